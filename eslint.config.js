@@ -1,0 +1,49 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+// What each folder of src/ may import, besides `model` and `text`. Only `cli` sees everything.
+const layers = {
+  model: [],
+  text: [],
+  parse: [],
+  history: [],
+  causes: ['history'],
+  config: ['causes', 'parse'],
+  cluster: ['parse'],
+  monitor: ['history', 'causes'],
+  generate: ['causes'],
+  server: ['causes', 'generate'],
+  simulate: [],
+};
+
+const importsRunOneWay = Object.entries(layers).map(([folder, below]) => {
+  const allowed = folder === 'model' ? [] : ['model', 'text', ...below];
+  const others = [...Object.keys(layers), 'cli'].filter((name) => name !== folder && !allowed.includes(name));
+  const pattern = {
+    regex: `^(\\.\\./)+(${others.join('|')})/`,
+    message: `src/${folder} may import only from: ${allowed.join(', ') || 'itself'}.`,
+  };
+  return {
+    files: [`src/${folder}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns: [pattern] }] },
+  };
+});
+
+export default defineConfig(
+  { ignores: ['dist', '.tap', '.tools'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['src/**/*.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  importsRunOneWay,
+);

@@ -1,0 +1,55 @@
+export interface LabelCensus {
+  name: string;
+  /** Distinct values. */
+  values: number;
+  estimated?: true;
+  /** A few of the values. May be empty when the label has few values. */
+  examples: string[];
+}
+
+export interface FamilyCensus {
+  name: string;
+  /** As the `# TYPE` line declares it, or `untyped`. */
+  type: string;
+  series: number;
+  /** Most values first. Empty when the labels were not counted. */
+  labels: LabelCensus[];
+}
+
+/** The count of one metrics page. */
+export interface Census {
+  series: number;
+  /** Largest first. */
+  families: FamilyCensus[];
+  /** The page was read only in part, so every count is a lower bound. */
+  truncated?: true;
+  /** Lines that are neither samples nor comments. */
+  malformed?: { lines: number; firstLine: number };
+}
+
+/** What a Go process says of itself on its page. A missing field is unknown, not zero. */
+export interface Vitals {
+  residentBytes?: number;
+  /** `go_gc_heap_live_bytes`, or else half of `next_gc_bytes`, or else the heap in use. */
+  heapBytes?: number;
+  goroutines?: number;
+  threads?: number;
+  openFds?: number;
+  maxFds?: number;
+  startTime?: number;
+  /** Such as `v1.25.3-eks-1`. */
+  version?: string;
+  runningPods?: number;
+  /** Requests in flight by the kubelet's `path` label. Missing on kubelets without the gauge. */
+  inflight?: [path: string, requests: number][];
+  /** Missing does not mean standby: most pages have no election metric. */
+  leader?: boolean;
+  queueDepths?: [queue: string, depth: number][];
+}
+
+export interface MetricsPage extends Census {
+  vitals: Vitals;
+}
+
+/** The values of `path` under which the kubelet counts long-lived streams. */
+export const STREAM_KINDS = ['portForward', 'exec', 'attach', 'containerLogs'] as const;

@@ -1,0 +1,107 @@
+export interface MetricDefinition {
+  name: string;
+  type: 'gauge' | 'counter' | 'histogram';
+  labels: readonly string[];
+  help: string;
+}
+
+const TARGET = ['node', 'component'];
+const PATH = [...TARGET, 'path'];
+/** A process has `component`; a container has the last four. The rest are left out. */
+const FINDING = ['cause', ...TARGET, 'namespace', 'workload', 'pod', 'container'];
+
+function gauge(name: string, labels: readonly string[], help: string): MetricDefinition {
+  return { name: `kubeleak_${name}`, type: 'gauge', labels, help };
+}
+
+export const OTHER_FAMILY = '(other)';
+
+/** Every metric that kubeleak exports about its targets. The server, rules and docs all read this list. */
+export const METRICS = {
+  targetUp: gauge(
+    'target_up',
+    PATH,
+    '1 if the last poll succeeded. kubeleak polls on its own timer, never on a scrape.',
+  ),
+  series: gauge('series', PATH, 'Sample lines on the page.'),
+  familySeries: gauge(
+    'family_series',
+    [...PATH, 'family'],
+    `Sample lines of one family: the largest and any growing. The rest add up under ${OTHER_FAMILY}.`,
+  ),
+  requestDuration: {
+    ...gauge('request_duration_seconds', PATH, 'Duration of polls, timed from outside, timeouts included.'),
+    type: 'histogram',
+  },
+  requestPending: gauge('request_pending_seconds', PATH, 'Age of the outstanding request, or 0.'),
+  lastSuccess: gauge('last_success_timestamp_seconds', PATH, 'When a poll last succeeded.'),
+
+  targetInfo: gauge('target_info', [...TARGET, 'version'], 'The version of the target, as a label.'),
+  residentMemory: gauge('target_resident_memory_bytes', TARGET, 'Resident memory of the target process.'),
+  heap: gauge(
+    'target_heap_bytes',
+    TARGET,
+    'Live Go heap of the target; on older versions, half the next collection goal.',
+  ),
+  goroutines: gauge('target_goroutines', TARGET, 'Goroutines in the target.'),
+  threads: gauge('target_threads', TARGET, 'Operating system threads of the target.'),
+  openFds: gauge('target_open_fds', TARGET, 'Open file descriptors of the target.'),
+  inflight: gauge(
+    'target_inflight_requests',
+    [...TARGET, 'kind'],
+    'Requests in flight in the kubelet: portForward, exec, attach, containerLogs, stats, metrics or other.',
+  ),
+  startTime: gauge('target_start_timestamp_seconds', TARGET, 'When the target process started.'),
+  leader: gauge(
+    'target_leader',
+    TARGET,
+    '1 for the leading controller-manager, 0 for a standby; absent if it does not say.',
+  ),
+  pods: gauge('node_pods', ['node'], 'Pods running on the node.'),
+  availableMemory: gauge('node_available_memory_bytes', ['node'], 'Memory available on the node.'),
+  runtimeMemory: gauge('node_runtime_memory_bytes', ['node'], 'Anonymous memory of the container runtime.'),
+  nodeExcused: gauge(
+    'node_excused',
+    ['node', 'reason'],
+    '1 while a node is not expected to answer: new, deleting, not-ready or virtual.',
+  ),
+  sourceUp: gauge(
+    'source_up',
+    ['source'],
+    '1 if a cluster-wide source works: nodes, pods or controller-managers.',
+  ),
+
+  finding: gauge('finding', FINDING, '1 while a cause is detected.'),
+  findingInfo: gauge(
+    'finding_info',
+    [...FINDING, 'culprit'],
+    'What is at fault, as a label: a family, a kind of stream, an owner or the hung paths.',
+  ),
+  findingSince: gauge('finding_since_timestamp_seconds', FINDING, 'When the cause was first detected.'),
+  findingExhaustion: gauge(
+    'finding_exhaustion_timestamp_seconds',
+    FINDING,
+    'When memory is expected to run out, if it grows.',
+  ),
+  findingMemoryGrowth: gauge(
+    'finding_growth_bytes_per_second',
+    FINDING,
+    'How fast the memory of the subject grows.',
+  ),
+  findingItemGrowth: gauge(
+    'finding_growth_items_per_second',
+    FINDING,
+    'How fast what the cause counts grows: streams, series, descriptors, goroutines or deleted pods.',
+  ),
+  findingSuggestedLimit: gauge(
+    'finding_suggested_limit_bytes',
+    FINDING,
+    'A memory limit with room for the spike.',
+  ),
+  findingsOmitted: gauge(
+    'findings_omitted',
+    ['cause'],
+    'Container findings left out of kubeleak_finding by its cap.',
+  ),
+  unknown: gauge('unknown', ['cause', ...TARGET, 'reason'], '1 while a cause cannot be judged.'),
+} satisfies Record<string, MetricDefinition>;

@@ -1,0 +1,88 @@
+import type { AlertingSettings } from './alerting-settings.js';
+
+/** Files are absolute paths. Durations are in seconds and sizes in bytes. */
+export interface Settings {
+  interval: number;
+  timeout: number;
+  /** With both lists empty, the cluster is discovered. */
+  kubelets: StaticTarget[];
+  controllerManagers: StaticTarget[];
+  /** How to talk to kubelets and controller-managers. Discovered ones fall back to the cluster's credentials. */
+  auth: AuthSettings;
+  /** A slow census of the kubelet's other pages. */
+  slowCensus: { cadvisor: boolean; probes: boolean; interval: number };
+  cluster: ClusterSettings;
+  shard: number;
+  totalShards: number;
+  server: ServerSettings;
+  stateDir?: string;
+  logLevel: 'debug' | 'info' | 'warn' | 'error';
+  metrics: MetricsSettings;
+  /** By cause id; a cause that is not listed has its defaults. */
+  causes: Record<string, CauseSettings>;
+  alerting: AlertingSettings;
+}
+
+export interface StaticTarget {
+  /** The `node` label. */
+  name: string;
+  /** The base address; paths are appended to it. */
+  url: string;
+}
+
+export interface AuthSettings {
+  caFile?: string;
+  tokenFile?: string;
+  certFile?: string;
+  keyFile?: string;
+  insecureSkipVerify: boolean;
+  /** Without this, a token is never sent over plain HTTP. */
+  allowTokenOverHttp: boolean;
+}
+
+export interface ClusterSettings {
+  kubeconfig?: string;
+  context?: string;
+  /** `auto` is direct in a cluster and through the API server's proxy elsewhere. */
+  access: 'auto' | 'direct' | 'proxy';
+  nodeSelector?: string;
+  /** Only these nodes; empty means all. */
+  nodes: string[];
+  addressTypes: string[];
+  watchPods: boolean;
+  findControllerManagers: boolean;
+}
+
+export interface ServerSettings {
+  host: string;
+  port: number;
+  certFile?: string;
+  keyFile?: string;
+  /** A file with the bearer token that every route but the probes requires. */
+  tokenFile?: string;
+}
+
+export interface MetricsSettings {
+  /** How many families of a page get series of their own. */
+  topFamilies: number | 'all';
+  /** Families that always do. */
+  families: string[];
+  maxContainerFindings: number;
+}
+
+/** All given fields must match. `*` in a pattern matches any text. */
+export interface SubjectMatch {
+  node?: string;
+  namespace?: string;
+  workload?: string;
+  container?: string;
+}
+
+export interface CauseSettings {
+  enabled: boolean;
+  /** Only the options that the user set. */
+  options: Record<string, number>;
+  ignore: SubjectMatch[];
+  /** Applied in order, so a later one wins. */
+  overrides: { match: SubjectMatch; options: Record<string, number> }[];
+}

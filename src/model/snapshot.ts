@@ -1,0 +1,70 @@
+import type { MetricsPage } from './census.js';
+import type { NodeState, Pod } from './pod.js';
+import type { Summary } from './summary.js';
+import type { Path, TargetId } from './target.js';
+
+/** Why a request gave nothing to read. */
+export type Failure =
+  | 'timeout' // connected, but no complete answer in time
+  | 'connection' // never connected, or dropped; also a proxy's 502, 503 and 504
+  | 'tls'
+  | 'unauthorized' // 401, or no credentials to send
+  | 'forbidden' // 403
+  | 'http-error' // any other status but 200
+  | 'bad-response' // 200, but not what the path should hold
+  | 'too-large';
+
+/** One finished request. `time` is when it ended. */
+export interface PollSnapshot extends TargetId {
+  kind: 'poll';
+  time: number;
+  path: Path;
+  seconds: number;
+  status?: number;
+  /** Missing when the request succeeded. */
+  failure?: Failure;
+  /** The failure and its fix, in a sentence. Never holds a credential or a body. */
+  detail?: string;
+  /** The end of a held request that was already reported as a timeout. */
+  late?: true;
+  /** A `timeout` or `too-large` may still carry the truncated page. */
+  page?: MetricsPage;
+  summary?: Summary;
+}
+
+export type EventType = 'ADDED' | 'MODIFIED' | 'DELETED';
+
+export interface PodSnapshot {
+  kind: 'pod';
+  time: number;
+  type: EventType;
+  pod: Pod;
+  /** Its node belongs to another shard: it counts as churn here, and nothing more. */
+  foreign?: true;
+}
+
+/** `DELETED` drops all that is known of the node. */
+export interface NodeSnapshot {
+  kind: 'node';
+  time: number;
+  type: EventType;
+  node: NodeState;
+}
+
+/** A target that is no longer polled, though its node may remain. */
+export interface TargetGoneSnapshot extends TargetId {
+  kind: 'target-gone';
+  time: number;
+}
+
+/** The state of a cluster-wide source, sent when it changes. No `problem` means that it works. */
+export interface SourceSnapshot {
+  kind: 'source';
+  time: number;
+  /** `pods` and `nodes` work once their list is complete, and for as long as their watch does. */
+  source: 'pods' | 'nodes' | 'controller-managers';
+  problem?: { reason: Failure | 'no-signal'; detail: string };
+}
+
+/** The one form that all input takes: live polls, files, recordings, simulations and Prometheus. */
+export type Snapshot = PollSnapshot | PodSnapshot | NodeSnapshot | TargetGoneSnapshot | SourceSnapshot;

@@ -1,0 +1,32 @@
+/** The memory of one cgroup. A missing field is unknown, not zero. */
+export interface CgroupMemory {
+  /** When the kubelet sampled it, by the node's clock. */
+  time?: number;
+  startTime?: number;
+  /** Includes active page cache. */
+  workingSetBytes?: number;
+  /** Anonymous memory. Missing on Windows. */
+  rssBytes?: number;
+  limitBytes?: number;
+}
+
+export interface ContainerMemory extends CgroupMemory {
+  name: string;
+}
+
+export interface PodMemory {
+  namespace: string;
+  name: string;
+  /** For a static pod, its config hash. */
+  uid: string;
+  containers: ContainerMemory[];
+}
+
+/** What the causes read of `/stats/summary`. */
+export interface Summary {
+  nodeName?: string;
+  availableBytes?: number;
+  /** `kubelet`, `runtime`, `pods` and `misc`, each optional, in the order of the response. */
+  system: ContainerMemory[];
+  pods: PodMemory[];
+}

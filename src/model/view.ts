@@ -1,0 +1,64 @@
+import type { LabelCensus, Vitals } from './census.js';
+import type { NodeState } from './pod.js';
+import type { Report, Signal, Subject } from './report.js';
+import type { Failure } from './snapshot.js';
+import type { Path, TargetId } from './target.js';
+
+/** Upper bounds of `kubeleak_request_duration_seconds`. Few, because each costs two series a node. */
+export const DURATION_BUCKETS = [0.1, 0.25, 0.5, 1, 2.5, 5, 10] as const;
+
+export interface PollRecord {
+  time: number;
+  seconds: number;
+  status?: number;
+  failure?: Failure;
+  detail?: string;
+  late?: true;
+}
+
+export interface FamilyView {
+  name: string;
+  series: number;
+  /** Over the last hours; missing for a family that has not changed. */
+  seriesPerHour?: number;
+  /** The labels with the most values, where they were counted. */
+  labels: LabelCensus[];
+}
+
+export interface PathView {
+  path: Path;
+  up: boolean;
+  lastSuccess?: number;
+  /** `counts[i]` requests took at most `DURATION_BUCKETS[i]`; not cumulative. */
+  durations: { counts: readonly number[]; count: number; sum: number };
+  /** The last few polls, newest last. */
+  recent: readonly PollRecord[];
+  /** The latest census, while it is fresh. `families` are the ones to export; `other` is the rest. */
+  page?: { series: number; truncated: boolean; families: FamilyView[]; other: number };
+}
+
+export interface TargetView extends TargetId {
+  paths: PathView[];
+  /** Only what is fresh; the version is kept. */
+  vitals: Vitals;
+  runtimeBytes?: number;
+  availableBytes?: number;
+}
+
+export interface Chart {
+  points: [time: number, value: number][];
+  /** The value at which memory runs out, where the signal has one. */
+  ceiling?: number;
+}
+
+/** What the server may read of the monitor. */
+export interface MonitorView {
+  report(): Report;
+  targetIds(): TargetId[];
+  target(id: TargetId): TargetView | undefined;
+  nodes(): NodeState[];
+  /** Whether each cluster-wide source that is in use works. */
+  sources(): { source: string; up: boolean }[];
+  /** The history held, or its last `seconds`. */
+  chart(subject: Subject, signal: Signal, seconds?: number): Chart;
+}

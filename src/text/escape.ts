@@ -1,0 +1,19 @@
+// Control characters, and the marks that reorder or break a line.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Spells out what a terminal would act on, so text from a cluster stays on its line. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (char) =>
+    char === '\n' ? '\\n' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** One shell word that stands for `text`, with anything unprintable spelled out. */
+export function shellQuote(text: string): string {
+  return /^[\w@%+:,./][\w@%+=:,./-]*$/.test(text) ? text : `'${printable(text).replaceAll("'", `'\\''`)}'`;
+}
+
+/** A pattern that matches `text` alone, in RE2 and in JavaScript. */
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

@@ -1,0 +1,41 @@
+import { UserError } from '../model/errors.js';
+import type { StaticTarget } from '../model/settings.js';
+
+/** Reads `HOST:PORT`, `[IPv6]:PORT` or `:PORT`. `name` is the flag or key, for the error. */
+export function parseListen(text: string, name = '--listen'): { host: string; port: number } {
+  const match = /^(?:\[([\da-fA-F:.]+)\]|([\w.-]*)):(\d{1,5})$/.exec(text);
+  const port = Number(match?.[3]);
+  if (!match || port > 65_535) {
+    throw new UserError(`${name} must be HOST:PORT, such as 127.0.0.1:9847, or :9847 for all interfaces.`);
+  }
+  return { host: match[1] ?? (match[2] || '0.0.0.0'), port };
+}
+
+/** A server's address without a final slash. The error never repeats it, since it may hold a password. */
+export function parseBaseUrl(text: string, name: string, example: string): string {
+  const url = URL.parse(text);
+  if (!url || !['http:', 'https:'].includes(url.protocol)) {
+    throw new UserError(`${name} needs an address that starts with https:// or http://, such as ${example}.`);
+  }
+  if (url.username || url.password || url.search || url.hash) {
+    throw new UserError(
+      `${name} must not hold a user, a password, a query or a fragment. Give credentials in a file.`,
+    );
+  }
+  return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
+export function staticTarget(target: { name?: string; url: string }, name: string): StaticTarget {
+  // People paste the address that they gave to curl; the paths are ours to append.
+  const url = parseBaseUrl(target.url, name, 'https://10.0.0.7:10250').replace(
+    /(?<!\/)\/(metrics(\/cadvisor|\/probes)?|stats\/summary)$/,
+    '',
+  );
+  return { name: target.name ?? new URL(url).host, url };
+}
+
+/** Reads `[NAME=]URL`. */
+export function parseTarget(text: string, name: string): StaticTarget {
+  const match = /^([^=/]+)=(.*)$/s.exec(text);
+  return staticTarget({ name: match?.[1], url: match?.[2] ?? text }, name);
+}

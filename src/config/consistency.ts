@@ -1,0 +1,43 @@
+import type { Settings, StaticTarget } from '../model/settings.js';
+import { DAY } from '../model/units.js';
+import { printable } from '../text/escape.js';
+
+/** A rule that the settings break, whether by flag or by file. `key` is where the file would hold it. */
+export interface Conflict {
+  key: string[];
+  message: string;
+}
+
+function repeatedName(targets: StaticTarget[]): string | undefined {
+  const seen = new Set<string>();
+  return targets.find(({ name }) => seen.size === seen.add(name).size)?.name;
+}
+
+export function findConflict(settings: Settings): Conflict | undefined {
+  const { auth, server, shard, totalShards } = settings;
+  const periods: [string[], number][] = [
+    [['interval'], settings.interval],
+    [['timeout'], settings.timeout],
+    [['slowCensus', 'interval'], settings.slowCensus.interval],
+  ];
+  for (const [key, seconds] of periods) {
+    if (seconds < 0.01 || seconds > DAY) return { key, message: `${key.join('.')} must be from 10ms to 1d.` };
+  }
+  for (const list of ['kubelets', 'controllerManagers'] as const) {
+    const name = repeatedName(settings[list]);
+    if (name !== undefined) {
+      return { key: [list], message: `Two targets are named "${printable(name)}". Give each its own name.` };
+    }
+  }
+  if (!auth.certFile !== !auth.keyFile) {
+    return { key: ['auth'], message: 'A client certificate needs both --cert-file and --key-file.' };
+  }
+  if (!server.certFile !== !server.keyFile) {
+    return { key: ['server'], message: 'Serving HTTPS needs both --server-cert-file and --server-key-file.' };
+  }
+  if (shard >= totalShards) {
+    const message = `Shard ${shard} of ${totalShards} does not exist. Shards count from 0, up to one less than --total-shards.`;
+    return { key: ['shard'], message };
+  }
+  return undefined;
+}

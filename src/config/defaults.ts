@@ -1,0 +1,39 @@
+import type { Settings } from '../model/settings.js';
+import { MINUTE } from '../model/units.js';
+
+export function defaultSettings(): Settings {
+  return {
+    interval: 30,
+    timeout: 10,
+    kubelets: [],
+    controllerManagers: [],
+    auth: { insecureSkipVerify: false, allowTokenOverHttp: false },
+    slowCensus: { cadvisor: false, probes: false, interval: 10 * MINUTE },
+    cluster: {
+      access: 'auto',
+      nodes: [],
+      addressTypes: ['InternalIP', 'ExternalIP', 'Hostname'],
+      watchPods: true,
+      findControllerManagers: true,
+    },
+    shard: 0,
+    totalShards: 1,
+    server: { host: '127.0.0.1', port: 9847 },
+    logLevel: 'info',
+    metrics: { topFamilies: 20, families: [], maxContainerFindings: 200 },
+    causes: {},
+    alerting: {
+      alerts: {},
+      selectors: {
+        kubeleak: 'job="kubeleak"',
+        kubelet: 'job="kubelet"',
+        cadvisor: 'job="kubelet"',
+        controllerManager: 'job="kube-controller-manager"',
+        kubeStateMetrics: 'job="kube-state-metrics"',
+      },
+      clusterLabel: 'cluster',
+      runbookUrl: '',
+      resource: { name: 'kubeleak', labels: {} },
+    },
+  };
+}

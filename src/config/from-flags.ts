@@ -1,0 +1,84 @@
+import { resolve } from 'node:path';
+import { UserError } from '../model/errors.js';
+import type { ClusterSettings, Settings } from '../model/settings.js';
+import { parseListen, parseTarget } from './addresses.js';
+import { parseDuration } from './duration.js';
+import { ifGiven, overlay } from './overlay.js';
+
+/** The flags that stand for settings, as commander hands them over. */
+export interface Flags {
+  config?: string;
+  kubelet?: string[];
+  controllerManager?: string[];
+  interval?: string;
+  timeout?: string;
+  slowCensus?: boolean;
+  caFile?: string;
+  tokenFile?: string;
+  certFile?: string;
+  keyFile?: string;
+  insecureSkipVerify?: boolean;
+  allowTokenOverHttp?: boolean;
+  kubeconfig?: string;
+  context?: string;
+  access?: ClusterSettings['access'];
+  node?: string[];
+  nodeSelector?: string;
+  logLevel?: Settings['logLevel'];
+  listen?: string;
+  serverCertFile?: string;
+  serverKeyFile?: string;
+  serverTokenFile?: string;
+  stateDir?: string;
+  shard?: string;
+  totalShards?: string;
+}
+
+function wholeNumber(text: string, flag: string): number {
+  if (!/^\d{1,6}$/.test(text)) throw new UserError(`${flag} must be a whole number.`);
+  return Number(text);
+}
+
+const file = (path?: string): string | undefined => ifGiven(path, resolve);
+
+export function applyFlags(base: Settings, flags: Flags): Settings {
+  // Targets are one choice: naming any on the command line sets aside all those of the file.
+  const targets = (flags.kubelet ?? flags.controllerManager) && {
+    kubelets: (flags.kubelet ?? []).map((text) => parseTarget(text, '--kubelet')),
+    controllerManagers: (flags.controllerManager ?? []).map((text) =>
+      parseTarget(text, '--controller-manager'),
+    ),
+  };
+  return overlay(base, {
+    ...targets,
+    interval: ifGiven(flags.interval, (text) => parseDuration(text, '--interval')),
+    timeout: ifGiven(flags.timeout, (text) => parseDuration(text, '--timeout')),
+    slowCensus: overlay(base.slowCensus, { cadvisor: flags.slowCensus, probes: flags.slowCensus }),
+    auth: overlay(base.auth, {
+      caFile: file(flags.caFile),
+      tokenFile: file(flags.tokenFile),
+      certFile: file(flags.certFile),
+      keyFile: file(flags.keyFile),
+      insecureSkipVerify: flags.insecureSkipVerify,
+      allowTokenOverHttp: flags.allowTokenOverHttp,
+    }),
+    cluster: overlay(base.cluster, {
+      kubeconfig: file(flags.kubeconfig),
+      context: flags.context,
+      access: flags.access,
+      nodes: flags.node,
+      nodeSelector: flags.nodeSelector,
+    }),
+    server: overlay(base.server, {
+      ...ifGiven(flags.listen, parseListen),
+      certFile: file(flags.serverCertFile),
+      keyFile: file(flags.serverKeyFile),
+      tokenFile: file(flags.serverTokenFile),
+    }),
+    // A StatefulSet's pod is named after its ordinal, as in kubeleak-2.
+    shard: ifGiven(flags.shard, (text) => wholeNumber(text.replace(/^.+-/, ''), '--shard')),
+    totalShards: ifGiven(flags.totalShards, (text) => wholeNumber(text, '--total-shards')),
+    stateDir: file(flags.stateDir),
+    logLevel: flags.logLevel,
+  });
+}

@@ -105,3 +105,9 @@ export const METRICS = {
   ),
   unknown: gauge('unknown', ['cause', ...TARGET, 'reason'], '1 while a cause cannot be judged.'),
 } satisfies Record<string, MetricDefinition>;
+
+/** What kubeleak exports about itself, besides the standard `process_*` and `nodejs_*` metrics. */
+export const SELF_METRICS = {
+  buildInfo: gauge('build_info', ['version'], 'The version of kubeleak, as a label.'),
+  renderDuration: gauge('render_duration_seconds', [], 'How long this page took to render, pauses included.'),
+} satisfies Record<string, MetricDefinition>;

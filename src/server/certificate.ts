@@ -1,0 +1,72 @@
+import { readFile } from 'node:fs/promises';
+import { createSecureContext, type Server } from 'node:tls';
+import { codeOf, messageOf, UserError } from '../model/errors.js';
+import type { Logger } from '../model/runtime.js';
+import type { ServerSettings } from '../model/settings.js';
+
+export interface Certificate {
+  cert: string;
+  key: string;
+}
+
+/** The server's certificate, or nothing when it serves plain HTTP. */
+export async function readCertificate({
+  certFile,
+  keyFile,
+}: ServerSettings): Promise<Certificate | undefined> {
+  if (certFile === undefined && keyFile === undefined) return undefined;
+  if (certFile === undefined || keyFile === undefined) {
+    throw new UserError('To serve HTTPS, set both server.certFile and server.keyFile.');
+  }
+  const certificate = { cert: await readPem(certFile, 'certFile'), key: await readPem(keyFile, 'keyFile') };
+  try {
+    createSecureContext(certificate);
+  } catch (error) {
+    throw new UserError(
+      `Cannot serve HTTPS with ${certFile} and ${keyFile} (${messageOf(error)}). ` +
+        'They must be a PEM certificate and its own unencrypted key.',
+    );
+  }
+  return certificate;
+}
+
+async function readPem(file: string, setting: string): Promise<string> {
+  const text = await readFile(file, 'utf8').catch((error: unknown) => {
+    throw new UserError(
+      `Cannot read ${file} (${codeOf(error) ?? messageOf(error)}). Check server.${setting}.`,
+    );
+  });
+  // Node takes an empty file for none, and would then fail every handshake.
+  if (!text.includes('-----BEGIN '))
+    throw new UserError(`${file} is not a PEM file. Check server.${setting}.`);
+  return text;
+}
+
+/** Each connection prompts a look at the files, so a renewed certificate serves from the one after it. */
+export function followRenewals(server: Server, first: Certificate, files: ServerSettings, log: Logger): void {
+  let current = first;
+  let looking = false;
+  let lastProblem: string | undefined;
+
+  async function look(): Promise<void> {
+    looking = true;
+    try {
+      const next = await readCertificate(files);
+      lastProblem = undefined;
+      if (!next || next.cert === current.cert) return;
+      server.setSecureContext(next);
+      current = next;
+      log.info({ file: files.certFile }, 'Serving a renewed certificate.');
+    } catch (error) {
+      if (lastProblem !== messageOf(error))
+        log.warn({}, `${messageOf(error)} The old certificate stays in use.`);
+      lastProblem = messageOf(error);
+    } finally {
+      looking = false;
+    }
+  }
+
+  server.on('connection', () => {
+    if (!looking) void look();
+  });
+}

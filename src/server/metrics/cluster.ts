@@ -1,0 +1,13 @@
+import { METRICS } from '../../model/metrics.js';
+import type { ServerContext } from '../context.js';
+import { excuseOf } from '../excuse.js';
+import { type Exposition, labels } from './exposition.js';
+
+export function writeCluster(out: Exposition, { view, clock }: ServerContext): void {
+  const now = clock.now() + clock.skew();
+  for (const node of view.nodes()) {
+    const reason = excuseOf(node, now);
+    if (reason) out.add(METRICS.nodeExcused, labels({ node: node.name, reason }), 1);
+  }
+  for (const { source, up } of view.sources()) out.add(METRICS.sourceUp, labels({ source }), Number(up));
+}

@@ -1,0 +1,29 @@
+import type { FastifyInstance } from 'fastify';
+import { prometheusContentType } from 'prom-client';
+import { reportToJson } from '../text/report-json.js';
+import type { ServerContext } from './context.js';
+import { createScraper } from './metrics/scrape.js';
+
+/** Neither depends on the targets: a sick cluster must not get its monitor restarted or unscraped. */
+export function addProbeRoutes(app: FastifyInstance): void {
+  app.get('/healthz', () => 'ok\n');
+  app.get('/readyz', () => 'ok\n');
+}
+
+export function addDataRoutes(app: FastifyInstance, context: ServerContext): void {
+  const scraper = createScraper(context);
+  app.addHook('onClose', () => scraper.close());
+
+  app.get('/metrics', async (request, reply) => {
+    const gzip = acceptsGzip(request.headers['accept-encoding']);
+    const page = await scraper.scrape({ gzip });
+    if (gzip) reply.header('content-encoding', 'gzip');
+    return reply.type(prometheusContentType).header('vary', 'accept-encoding').send(page);
+  });
+
+  app.get('/api/v1/report', () => reportToJson(context.view.report(), context.clock.skew()));
+}
+
+function acceptsGzip(acceptEncoding = ''): boolean {
+  return /\bgzip\b(?!\s*;\s*q=0(?![.\d]*[1-9]))/i.test(acceptEncoding);
+}

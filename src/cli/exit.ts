@@ -1,0 +1,9 @@
+/** The exit statuses, which scripts rely on. */
+export const EXIT = {
+  done: 0,
+  /** Also a failed `doctor` step, or a difference under `generate --check`. */
+  finding: 1,
+  error: 2,
+  /** `check` found nothing, but never managed to read one of its targets. */
+  blind: 3,
+} as const;

@@ -1,0 +1,60 @@
+import { createRequire } from 'node:module';
+import type { Command } from 'commander';
+import { EXIT } from './exit.js';
+
+/** Declares a command's arguments, flags and help, and imports the code that runs it only when it runs. */
+export interface Declaration {
+  summary: string;
+  declare(command: Command): Command;
+  /** Command lines for `--help`; one that starts with `#` is a remark. */
+  examples: string[];
+  /** Resolves to the exit status. */
+  run(command: Command): Promise<number>;
+}
+
+// In the order of --help.
+const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([]);
+
+const HELP = `
+Start with:
+  kubeleak demo                 see every kind of finding on a simulated cluster
+  kubeleak check                diagnose the cluster of your current kubectl context
+  kubeleak census metrics.txt   see what fills a saved metrics page
+
+Exit status: 0 no finding, 1 a finding, 2 an error, 3 no finding but a target was never read.`;
+
+// Importing a CommonJS package has Node parse it twice, which the start-up of a census would feel.
+const require = createRequire(import.meta.url);
+const commander = require('commander') as typeof import('commander');
+const { version, description } = require('../../package.json') as { version: string; description: string };
+
+/** Runs the command that `args` name, and resolves to its exit status. */
+export async function runProgram(args: string[]): Promise<number> {
+  let status: number = EXIT.done;
+  const program = new commander.Command('kubeleak')
+    .description(description)
+    .version(version)
+    .addHelpText('after', HELP)
+    .showHelpAfterError('Add --help for usage and examples.')
+    .exitOverride();
+
+  const named = [...COMMANDS].filter(([name]) => name === args[0]);
+  for (const [name, load] of named.length > 0 ? named : COMMANDS) {
+    const { declaration } = await load();
+    const command = program.command(name).summary(declaration.summary);
+    declaration
+      .declare(command)
+      .addHelpText('after', ['\nExamples:', ...declaration.examples].join('\n  '))
+      .action(async () => {
+        status = await declaration.run(command);
+      });
+  }
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof commander.CommanderError)) throw error;
+    return error.exitCode === 0 ? EXIT.done : EXIT.error;
+  }
+  return status;
+}

@@ -1,0 +1,21 @@
+const COMMANDS = 'curl|wget|kubectl|oc|k|z?cat|gunzip|type|Get-Content|Invoke-\\w+|journalctl';
+
+const PREAMBLE = [
+  /^[ \t\r]*\n/,
+  // A shell prompt with its command: `$ cmd`, `user@host:~# cmd`, `PS C:\> cmd`, or any other with a known command.
+  /^(?:[$❯➜] |(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[: ][^\n{"]{0,200}?[$#%] |(?:PS |[A-Z]:\\)[^\n>]{0,200}>)[^\n]*\n/,
+  new RegExp(`^(?:[^\\n#{"][^\\n{"]{0,200}?)?[$%>] (?:sudo )?(?:${COMMANDS}) [^\\n]*\\n`),
+  // The headers of `curl -i`. Those of a failure stay, as they say what went wrong.
+  /^HTTP\/[\d.]+ [123]\d\d[^\n]*\n(?:[\w-]+:[^\n]*\n)*/,
+];
+
+/** Blanks out what a terminal puts above a saved response. The lines stay, so line numbers still hold. */
+export function blankPreamble(text: string): { blank: string; length: number } {
+  let length = 0;
+  for (;;) {
+    const rest = text.slice(length);
+    const match = PREAMBLE.map((pattern) => pattern.exec(rest)).find(Boolean);
+    if (!match) return { blank: text.slice(0, length).replace(/[^\n]+/g, ''), length };
+    length += match[0].length;
+  }
+}

@@ -1,30 +1,30 @@
-export type Severity = 'critical' | 'warning' | 'info';
+export const SEVERITIES = ['critical', 'warning', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
 
 /** What a user may change of one alert. */
 export interface AlertTuning {
   enabled?: boolean;
   threshold?: number;
-  /** Seconds. */
-  for?: number;
+  /** As Prometheus writes a duration. */
+  for?: string;
   severity?: Severity;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
 }
 
+/** The scrape jobs that rules and dashboards read. */
+export type Job = 'kubeleak' | 'kubelet' | 'cadvisor' | 'controllerManager' | 'kubeStateMetrics';
+
 /** Everything that `generate` reads from the config. */
 export interface AlertingSettings {
   /** By alert name. */
   alerts: Record<string, AlertTuning>;
-  /** PromQL label matchers, such as `job="kubelet"`. */
-  selectors: {
-    kubeleak: string;
-    kubelet: string;
-    cadvisor: string;
-    controllerManager: string;
-    kubeStateMetrics: string;
-  };
+  /** PromQL label matchers, such as `job="kubelet"`. May be empty. */
+  selectors: Record<Job, string>;
   clusterLabel: string;
-  /** The alert's name is appended to it. */
+  /** From this many nodes with the same alert, one alert stands for them all. */
+  manyNodes?: number;
+  /** The alert's name replaces `{alert}` in it, or else is appended. */
   runbookUrl: string;
   resource: { name: string; namespace?: string; labels: Record<string, string> };
 }

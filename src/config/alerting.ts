@@ -1,0 +1,157 @@
+import { SEVERITIES, type AlertingSettings, type Job } from '../model/alerting-settings.js';
+import { UserError } from '../model/errors.js';
+
+/** The config's `alerting` key, once it has passed `alertingSchema`. */
+export type RawAlerting = Partial<Omit<AlertingSettings, 'selectors' | 'resource'>> & {
+  selectors?: Partial<AlertingSettings['selectors']>;
+  resource?: Partial<AlertingSettings['resource']>;
+};
+
+const DEFAULTS: AlertingSettings = {
+  alerts: {},
+  selectors: {
+    kubeleak: '',
+    kubelet: 'job="kubelet", metrics_path="/metrics"',
+    cadvisor: 'job="kubelet", metrics_path="/metrics/cadvisor"',
+    controllerManager: 'job="kube-controller-manager"',
+    kubeStateMetrics: 'job="kube-state-metrics"',
+  },
+  clusterLabel: 'cluster',
+  manyNodes: 3,
+  runbookUrl: 'http://localhost:9847/runbooks/',
+  resource: { name: 'kubeleak', labels: {} },
+};
+
+// Helm checks values against these patterns too, so they keep to what RE2 can read.
+const LABEL = '[a-zA-Z][a-zA-Z0-9_]*';
+const MATCHER = String.raw`${LABEL} *(=|!=|=~|!~) *"((?:[^"\\\x00-\x1f]|\\[\\"nt])*)"`;
+const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+const KUBERNETES_WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
+
+/** Labels that tell alerts apart. Setting one would merge alerts, which Prometheus refuses. */
+const OWN_LABELS =
+  'alertname alertstate severity scope cause node component namespace workload container source'.split(' ');
+
+function section(description: string, properties: Record<string, object>): object {
+  return { type: 'object', description, additionalProperties: false, properties };
+}
+
+function textMap(description: string, propertyNames: object, value: object = {}): object {
+  return { type: 'object', description, propertyNames, additionalProperties: { type: 'string', ...value } };
+}
+
+function selector(job: Job, what: string): object {
+  return {
+    type: 'string',
+    description: `PromQL label matchers, without braces, that select ${what}.`,
+    pattern: `^(${MATCHER}( *, *${MATCHER})*)?$`,
+    default: DEFAULTS.selectors[job],
+    examples: ['job="kubelet", env=~"prod.*"'],
+  };
+}
+
+const labelName = { type: 'string', pattern: `^${LABEL}$` };
+const freeLabelName = { ...labelName, not: { enum: OWN_LABELS } };
+
+const tuning = {
+  enabled: { type: 'boolean', description: 'Whether the alert is generated.', default: true },
+  for: {
+    type: 'string',
+    description: 'How long the condition must last before the alert fires.',
+    pattern: '^([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$',
+    minLength: 2,
+    examples: ['15m'],
+  },
+  severity: { type: 'string', description: 'The `severity` label.', enum: SEVERITIES },
+  labels: textMap('More labels. Values are text, not templates.', freeLabelName),
+  annotations: textMap('More annotations, or replacements. Values are text, not templates.', labelName),
+};
+
+export const alertingSchema = section('What `kubeleak generate` and the Helm chart write.', {
+  alerts: {
+    type: 'object',
+    description: 'Tuning by alert name.',
+    additionalProperties: section('One alert.', { ...tuning, threshold: { type: 'number' } }),
+  },
+  selectors: section('Which series rules and dashboards read.', {
+    kubeleak: selector('kubeleak', "kubeleak's own series; their names are enough unless you run several"),
+    kubelet: selector('kubelet', "the kubelets' /metrics, in rules-only mode"),
+    cadvisor: selector('cadvisor', "the kubelets' /metrics/cadvisor, in rules-only mode"),
+    controllerManager: selector('controllerManager', 'the controller-managers, in rules-only mode'),
+    kubeStateMetrics: selector('kubeStateMetrics', 'kube-state-metrics, in rules-only mode'),
+  }),
+  clusterLabel: {
+    ...freeLabelName,
+    description: 'The label that tells clusters apart. It need not exist.',
+    default: DEFAULTS.clusterLabel,
+  },
+  manyNodes: {
+    type: 'integer',
+    description: 'From this many nodes with the same alert, one alert stands for them all.',
+    minimum: 2,
+    maximum: 100_000,
+    default: DEFAULTS.manyNodes,
+  },
+  runbookUrl: {
+    type: 'string',
+    description: "Where runbooks are. The alert's name replaces `{alert}`, or else is appended.",
+    pattern: '^https?://[^ \\x00-\\x1f]+$',
+    default: DEFAULTS.runbookUrl,
+  },
+  resource: section('The PrometheusRule that `generate` writes.', {
+    name: {
+      type: 'string',
+      description: 'Its name. The rules-only one adds `-rules-only`.',
+      pattern: `^${DNS_LABEL}(\\.${DNS_LABEL})*$`,
+      maxLength: 242,
+      default: DEFAULTS.resource.name,
+    },
+    namespace: { type: 'string', description: 'Its namespace.', pattern: `^${DNS_LABEL}$`, maxLength: 63 },
+    labels: textMap(
+      'Its labels. kube-prometheus-stack loads only rules with `release: <its Helm release>`.',
+      { type: 'string', pattern: `^(${DNS_LABEL}(\\.${DNS_LABEL})*/)?${KUBERNETES_WORD}$` },
+      { pattern: `^(${KUBERNETES_WORD})?$` },
+    ),
+  }),
+});
+
+/** Fills in the defaults, and refuses the few mistakes that a schema cannot see. */
+export function toAlertingSettings(raw: RawAlerting = {}): AlertingSettings {
+  const settings = {
+    ...DEFAULTS,
+    ...raw,
+    selectors: { ...DEFAULTS.selectors, ...raw.selectors },
+    resource: { ...DEFAULTS.resource, ...raw.resource },
+  };
+  for (const [job, matchers] of Object.entries(settings.selectors)) checkPatterns(job, matchers);
+  for (const [name, { labels = {} }] of Object.entries(settings.alerts)) {
+    if (Object.hasOwn(labels, settings.clusterLabel)) {
+      throw new UserError(
+        `alerting.alerts.${name}.labels sets "${settings.clusterLabel}", the label that tells clusters apart. Use external_labels in Prometheus instead.`,
+      );
+    }
+  }
+  return settings;
+}
+
+/** One pattern that Prometheus cannot compile makes it drop every rule in the file. */
+function checkPatterns(job: string, matchers: string): void {
+  for (const [matcher, operator, quoted = ''] of matchers.matchAll(new RegExp(MATCHER, 'g'))) {
+    if (operator?.endsWith('~') && !isRe2(JSON.parse(`"${quoted}"`) as string)) {
+      throw new UserError(
+        `alerting.selectors.${job}: ${matcher} is not a regular expression that Prometheus can read. Check its brackets; RE2 has no look-around or back-references.`,
+      );
+    }
+  }
+}
+
+function isRe2(pattern: string): boolean {
+  if (/\(\?<?[=!]|\\[1-9]/.test(pattern.replace(/\\[\\(]/g, ''))) return false;
+  try {
+    // JavaScript has no inline flags.
+    new RegExp(pattern.replace(/\(\?[imsU]+(\)|(:))/g, (_flags, _end, group) => (group ? '(?:' : '')));
+    return true;
+  } catch {
+    return false;
+  }
+}

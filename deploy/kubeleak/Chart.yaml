@@ -1,0 +1,7 @@
+apiVersion: v2
+name: kubeleak
+description: Finds memory leaks in Kubernetes clusters and names their cause
+type: application
+version: 0.1.0
+appVersion: 0.1.0
+keywords: [kubelet, memory, monitoring, prometheus]

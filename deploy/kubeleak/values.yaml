@@ -1,0 +1,116 @@
+image:
+  # Required: no image is published. Build the Dockerfile and push it to your registry.
+  repository: ''
+  # Defaults to the chart's appVersion.
+  tag: ''
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+nameOverride: ''
+fullnameOverride: ''
+
+# Install only rules and a dashboard over what Prometheus already scrapes: no pod, no image, no rights.
+rulesOnly: false
+
+# How to reach kubelets: `direct`, or `proxy` through the API server.
+# WARNING: `proxy` grants nodes/proxy, which allows running commands in any container on any node.
+access: direct
+
+kubeletTLS:
+  # `verify` checks kubelets' certificates. Many clusters (kubeadm, kind) give kubelets self-signed ones,
+  # which cannot pass. `insecure` skips the check, so whoever can pose as a kubelet can take kubeleak's token.
+  mode: verify
+  # A ConfigMap whose `ca.crt` signed the kubelets' certificates. Defaults to the cluster's authority.
+  caConfigMap: ''
+
+# The config file (docs/configuration.md). `config.alerting` tunes the PrometheusRule.
+config: {}
+
+# More than one makes a StatefulSet whose pods share the nodes.
+shards: 1
+
+# The history is checkpointed to an emptyDir, which outlives a container but not its pod.
+# A claim outlives both, and makes the workload a StatefulSet.
+persistence:
+  enabled: false
+  size: 1Gi
+  storageClassName: ''
+
+# Node's heap is capped at 70% of the memory limit. docs/performance.md has sizes for larger clusters.
+resources:
+  requests:
+    cpu: 100m
+    memory: 128Mi
+  limits:
+    memory: 512Mi
+
+server:
+  # A Secret with `tls.crt` and `tls.key`, to serve HTTPS. The ServiceMonitor also reads its `ca.crt`.
+  tlsSecret: ''
+  # A Secret with a `token`, which every route but the probes then requires.
+  tokenSecret: ''
+
+service:
+  port: 9847
+  annotations: {}
+
+serviceAccount:
+  create: true
+  name: ''
+  annotations: {}
+
+rbac:
+  create: true
+
+# The next two need the Prometheus Operator. kube-prometheus-stack ignores them without its `release` label.
+serviceMonitor:
+  enabled: false
+  labels: {}
+  interval: 30s
+  scrapeTimeout: 10s
+  metricRelabelings: []
+
+prometheusRule:
+  enabled: false
+  namespace: ''
+  labels: {}
+
+# ConfigMaps for Grafana's sidecar.
+dashboards:
+  enabled: false
+  namespace: ''
+  labels:
+    grafana_dashboard: '1'
+  annotations: {}
+
+networkPolicy:
+  enabled: false
+  # Who may connect, as NetworkPolicy peers. Empty means the pods of kubeleak's namespace.
+  from: []
+  # NetworkPolicy egress rules. Empty leaves egress open, since nodes' addresses differ by cluster.
+  egress: []
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  fsGroup: 1000
+  seccompProfile:
+    type: RuntimeDefault
+
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ''
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+affinity: {}
+extraArgs: []
+extraVolumes: []
+extraVolumeMounts: []

@@ -1,0 +1,60 @@
+#!/bin/sh
+# Installs the real programs that `npm run test:e2e` and `npm run bench` use, on Debian.
+# Debian's packages go on the system; conda-forge's go in .tools/. Safe to run again.
+set -eu
+cd "$(dirname "$0")/.."
+
+DEBIAN_PACKAGES='prometheus prometheus-alertmanager chromium mawk'
+KUBERNETES='etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0'
+NODE='nodejs=24.16.0'
+POLICY=/usr/sbin/policy-rc.d
+
+fail() {
+  echo "install-programs: $1" >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_debian() {
+  missing=
+  for package in $DEBIAN_PACKAGES; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+  done
+  [ -n "$missing" ] || return 0
+  # Debian starts a server as it installs it, unless this file forbids that. The tests start their own.
+  if [ ! -e $POLICY ]; then
+    trap 'as_root rm -f $POLICY' EXIT
+    trap 'exit 1' INT TERM
+    printf '#!/bin/sh\nexit 101\n' | as_root tee $POLICY >/dev/null
+    as_root chmod +x $POLICY
+  fi
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+  for package in $missing; do
+    case $package in prometheus*)
+      # Nor should they start at the next boot.
+      if [ -d /run/systemd/system ]; then as_root systemctl disable --now "$package"; fi
+      ;;
+    esac
+  done
+}
+
+install_conda() {
+  folder="$PWD/.tools/$1"
+  [ "$(cat "$folder/.installed" 2>/dev/null)" != "$2" ] || return 0
+  command -v micromamba >/dev/null ||
+    fail "micromamba is not on PATH. It installs $2 from conda-forge. Install it and run this again."
+  rm -rf "$folder"
+  micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge $2
+  echo "$2" >"$folder/.installed"
+}
+
+command -v apt-get >/dev/null ||
+  fail "this needs Debian's apt-get. Elsewhere, put these on PATH: $DEBIAN_PACKAGES $KUBERNETES."
+install_conda kubernetes "$KUBERNETES"
+install_conda node24 "$NODE"
+install_debian
+echo 'The programs are installed.'

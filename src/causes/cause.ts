@@ -1,0 +1,67 @@
+import type { ClusterHistory } from '../history/cluster.js';
+import type { ContainerHistory } from '../history/container.js';
+import type { Growth } from '../history/growth.js';
+import type { PodHistory } from '../history/pods.js';
+import type { TargetHistory } from '../history/target.js';
+import type { Diagnosis, UnknownReason } from '../model/report.js';
+import type { Component } from '../model/target.js';
+import type { Option } from './option.js';
+
+/** What a cause wants back when it next judges a finding that is still open. */
+export interface Memo {
+  growth?: Growth;
+  /** Which of its signals grew. */
+  signal?: string;
+  confirmedAt?: number;
+}
+
+export type Verdict =
+  | { state: 'detected'; diagnosis: Diagnosis; memo: Memo }
+  | { state: 'clear' }
+  | { state: 'unknown'; reason: UnknownReason; detail: string };
+
+export const CLEAR: Verdict = { state: 'clear' };
+
+export function detected(diagnosis: Diagnosis, memo: Memo = {}): Verdict {
+  return { state: 'detected', diagnosis, memo };
+}
+
+export function unknown(reason: UnknownReason, detail: string): Verdict {
+  return { state: 'unknown', reason, detail };
+}
+
+export interface Context {
+  now: number;
+  cluster: ClusterHistory;
+  /** What came before is accounted for, by an earlier finding of this cause or of one that it yields to. */
+  notBefore: number;
+  /** Present while this cause has a finding open on the subject. */
+  open?: Memo;
+}
+
+export interface Container extends Readonly<
+  Pick<ContainerHistory, 'name' | 'limitBytes' | 'life' | 'kills'>
+> {
+  pod: PodHistory;
+}
+
+/** One way to lose memory. Its judges are pure: they do no I/O and read no clock. */
+export interface Cause<Key extends string = string> {
+  id: string;
+  description: string;
+  options: Record<Key, Option>;
+  /** More specific causes, listed earlier. While one has a finding on the subject, this one is silent. */
+  yieldsTo?: string[];
+  /** Its fault distorts what the causes that yield to it read, so they are unknown rather than clear. */
+  blinds?: true;
+  /** The processes that `judgeProcess` is asked about. */
+  components: Component[];
+  judgeProcess?(target: TargetHistory, options: Record<Key, number>, context: Context): Verdict;
+  judgeContainer?(container: Container, options: Record<Key, number>, context: Context): Verdict;
+  /** Says when the cluster gives it nothing to judge. */
+  judgeCluster?(cluster: ClusterHistory): Verdict;
+}
+
+export function defineCause<Key extends string>(cause: Cause<Key>): Cause<Key> {
+  return cause;
+}

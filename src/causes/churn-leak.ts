@@ -1,0 +1,159 @@
+import { busiestOwners, type OwnerChurn } from '../history/churn.js';
+import { controllerManagers } from '../history/cluster.js';
+import type { Growth } from '../history/growth.js';
+import type { TargetHistory } from '../history/target.js';
+import { ONE_LIFE, paceOf } from '../history/window.js';
+import type { Diagnosis } from '../model/report.js';
+import { HOUR, MiB, MINUTE } from '../model/units.js';
+import { shellQuote } from '../text/escape.js';
+import { formatBytes, formatCount } from '../text/format.js';
+import { CLEAR, defineCause, unknown, type Context } from './cause.js';
+import { saveProfile } from './commands.js';
+import { growthOptions, judgeGrowth } from './growth.js';
+import { memoryCandidates, outlook, perHour, residentSeries, withOutlook } from './memory.js';
+import { option } from './option.js';
+import { blindToPods } from './visibility.js';
+
+const OWNERS_SHOWN = 5;
+/** A rollout replaces a node's pod once; this many an hour is a loop. */
+const LOOP_PER_HOUR = 10;
+const QUEUE_GROWTH_PER_HOUR = 10;
+
+export const churnLeak = defineCause({
+  id: 'churn-leak',
+  description: 'The controller-manager keeps memory for pods that have been deleted.',
+  options: {
+    ...growthOptions('bytes', 'resident memory', {
+      window: 6 * HOUR,
+      minGrowth: 48 * MiB,
+      fastWindow: 2 * HOUR,
+      fastGrowth: 76 * MiB,
+      minPerHour: 4 * MiB,
+      perPod: MiB,
+    }),
+    minDeletedPerHour: option('count', 100, 'The fewest deleted pods an hour that count as churn.'),
+    maxPerDeletedPod: option('bytes', MiB, 'The most growth for each deleted pod that churn may explain.'),
+  },
+  components: ['controller-manager'],
+  judgeProcess(target, options, context) {
+    const deletions = ({ from }: Growth): number =>
+      paceOf(context.cluster.churn.deletedSeries, from, ONE_LIFE) ?? 0;
+    const accept = (growth: Growth): boolean => {
+      const bytesPerSecond = Math.max(
+        growth.perSecond,
+        outlook(target, growth.from, context).bytesPerSecond ?? 0,
+      );
+      return (
+        deletions(growth) * HOUR >= options.minDeletedPerHour &&
+        bytesPerSecond <= deletions(growth) * options.maxPerDeletedPod
+      );
+    };
+    const { heap, resident } = memoryCandidates(target, options, context);
+    return (
+      blindToPods(context.cluster) ??
+      judgeGrowth(target, options, context, {
+        candidates: [
+          { ...heap, accept },
+          { ...resident, accept },
+        ],
+        missing: 'The page has no process_resident_memory_bytes and no Go heap.',
+        describe: (growth) => describe(target, growth, deletions(growth), context),
+      })
+    );
+  },
+  judgeCluster(cluster) {
+    if (controllerManagers(cluster).length > 0) return CLEAR;
+    const { problem } = cluster.sources.get('controller-managers') ?? {};
+    return unknown(problem?.reason ?? 'no-signal', problem?.detail ?? 'No controller-manager was read.');
+  },
+});
+
+function describe(
+  target: TargetHistory,
+  growth: Growth,
+  deletedPerSecond: number,
+  context: Context,
+): Diagnosis {
+  const memory = outlook(target, growth.from, context);
+  const each =
+    deletedPerSecond > 0
+      ? Math.round((memory.bytesPerSecond ?? growth.perSecond) / deletedPerSecond)
+      : undefined;
+  const { since = context.now, owners } = busiestOwners(context.cluster.churn);
+  const hourly = ({ deleted }: OwnerChurn): number =>
+    Math.round((deleted * HOUR) / Math.max(10 * MINUTE, context.now - since));
+  const [busiest] = owners;
+  const looping = owners
+    .filter((owner) => owner.node !== undefined && hourly(owner) >= LOOP_PER_HOUR)
+    .slice(0, OWNERS_SHOWN);
+  const queues = [...target.queues]
+    .map(([name, depth]) => ({
+      name,
+      depth: depth.value,
+      perHour: perHour(paceOf(depth, growth.from, ONE_LIFE)) ?? 0,
+    }))
+    .filter((queue) => queue.perHour >= QUEUE_GROWTH_PER_HOUR && queue.depth >= QUEUE_GROWTH_PER_HOUR);
+  const replicas = controllerManagers(context.cluster).map((replica) => ({
+    node: replica.node,
+    leader: replica.vitals.leader,
+    residentBytes: residentSeries(replica)?.value,
+  }));
+  const others = replicas.flatMap(({ node, residentBytes }) =>
+    node !== target.node && residentBytes ? [formatBytes(residentBytes)] : [],
+  );
+
+  const sentences = [
+    each === undefined
+      ? 'The controller-manager grew with the pods deleted.'
+      : `The controller-manager keeps about ${formatBytes(each)} for each deleted pod, and ${formatCount(deletedPerSecond * HOUR)} are deleted an hour.`,
+    busiest &&
+      `The most come from ${nameOf(busiest)} (${formatCount(hourly(busiest))} an hour), whose pods have ${hasTolerations(busiest) ? '' : 'no '}tolerations of their own.`,
+    ...looping.map((owner) => `${nameOf(owner)} keeps replacing its pod on ${owner.node ?? ''}.`),
+    ...queues.map(({ name, depth }) => `The work queue ${name} grows too, to ${formatCount(depth)}.`),
+    others.length > 0 &&
+      `${target.vitals.leader ? 'This is the leader; the standbys' : 'The other replicas'} hold ${others.join(' and ')}.`,
+  ];
+  return withOutlook(memory, {
+    summary: sentences.filter(Boolean).join(' '),
+    evidence: {
+      bytesPerDeletedPod: each,
+      deletedPodsPerHour: perHour(deletedPerSecond),
+      livePods: context.cluster.churn.liveSeries?.value,
+      replicas,
+      owners: owners.slice(0, OWNERS_SHOWN).map((owner) => ({
+        owner: nameOf(owner),
+        deletedPerHour: hourly(owner),
+        ownTolerations: hasTolerations(owner),
+      })),
+      loopingDaemonSets: looping.map((owner) => ({
+        owner: nameOf(owner),
+        node: owner.node,
+        deletedPerHour: hourly(owner),
+      })),
+      growingQueues: queues,
+    },
+    remedy:
+      'Upgrade the control plane. Meanwhile cut the churn at the owner that makes it, and give the controller-manager a memory limit, ' +
+      'so that it is restarted before its node suffers.',
+    commands: [
+      ...(busiest && busiest.kind !== 'Pod'
+        ? [
+            `kubectl -n ${shellQuote(busiest.namespace)} describe ${shellQuote(`${busiest.kind.toLowerCase()}/${busiest.name}`)}`,
+          ]
+        : []),
+      ...saveProfile(target, 'heap', 'heap.pb.gz'),
+      'go tool pprof -top heap.pb.gz',
+    ],
+    culprit: busiest && nameOf(busiest),
+    signal: 'residentBytes',
+    itemsPerSecond: deletedPerSecond,
+  });
+}
+
+function nameOf({ kind, namespace, name }: OwnerChurn): string {
+  return `${kind} ${namespace}/${name}`;
+}
+
+function hasTolerations({ deleted, withTolerations }: OwnerChurn): boolean {
+  return withTolerations > deleted / 2;
+}

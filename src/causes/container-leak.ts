@@ -1,0 +1,159 @@
+import { kubeletOf } from '../history/cluster.js';
+import type { Life } from '../history/container.js';
+import { findGrowth, followGrowth, type Growth, type Thresholds } from '../history/growth.js';
+import { isControllerManager } from '../history/pods.js';
+import { read } from '../history/series.js';
+import { ONE_LIFE } from '../history/window.js';
+import type { Diagnosis } from '../model/report.js';
+import { PATHS } from '../model/target.js';
+import { HOUR, MiB, MINUTE } from '../model/units.js';
+import { shellQuote } from '../text/escape.js';
+import { formatBytes, formatDuration, plural } from '../text/format.js';
+import { CLEAR, defineCause, detected, type Container, type Context, type Verdict } from './cause.js';
+import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './kills.js';
+import { timeLeft, withOutlook } from './memory.js';
+import { option } from './option.js';
+import { blindTo, warmingUp } from './visibility.js';
+
+const options = {
+  minClimb: option(
+    'duration',
+    80 * MINUTE,
+    'How long memory must climb, without slowing, before a kill is foreseen.',
+  ),
+  minGrowth: option('bytes', 8 * MiB, 'The least growth that is a finding.'),
+  minShareOfLimit: option('ratio', 0.05, 'The least growth that is a finding, as a share of the limit.'),
+  lookAhead: option(
+    'ratio',
+    1,
+    'How far ahead a kill is foreseen, as a multiple of the time that the climb has lasted.',
+  ),
+};
+type Options = Record<keyof typeof options, number>;
+
+export const containerLeak = defineCause({
+  id: 'container-leak',
+  description: "A container's memory climbs steadily to its limit.",
+  options,
+  components: ['kubelet'],
+  // Containers are too many to list as unknown one by one, so their node stands for them.
+  judgeProcess(target, { minClimb }, { now }) {
+    const seen = target.signals.statsSeconds;
+    return (
+      blindTo(target, PATHS.summary, now) ??
+      (seen && seen.time - seen.since >= minClimb ? CLEAR : warmingUp(minClimb))
+    );
+  },
+  judgeContainer(container, settings, context) {
+    const { open, now, notBefore } = context;
+    // Its growth is named more precisely by the controller-manager's own causes.
+    if (isControllerManager(container.pod, container)) return CLEAR;
+    const kill = container.kills?.at(-1);
+    const isNews =
+      kill &&
+      kill.time > Math.max(notBefore, open?.confirmedAt ?? 0, now - HOUR) &&
+      (ageAt(kill) ?? Infinity) > SHORTEST_CLIMB;
+    const growth =
+      (isNews ? climbTo(kill) : undefined) ??
+      (open || !container.life ? undefined : findClimb(container, container.life, settings, context));
+    if (growth) return detected(describe(container, growth, context), { growth, confirmedAt: now });
+    return open?.growth ? follow(container, open.growth, open.confirmedAt ?? now, settings, context) : CLEAR;
+  },
+});
+
+function thresholdsFor(
+  { limitBytes = 0 }: Container,
+  { minClimb, minGrowth, minShareOfLimit }: Options,
+): Thresholds {
+  const least = Math.max(minGrowth, minShareOfLimit * limitBytes);
+  return { window: minClimb, fastWindow: minClimb, minGrowth: least, fastGrowth: least, minPerHour: 0 };
+}
+
+/** Caches and daily traffic climb too, so a kill is foreseen only as far ahead as the climb reaches back. */
+function findClimb(
+  container: Container,
+  life: Life,
+  settings: Options,
+  { cluster, notBefore }: Context,
+): Growth | undefined {
+  const { memory } = life;
+  const room =
+    container.limitBytes === undefined
+      ? kubeletOf(cluster, container.pod.node)?.signals.availableBytes?.value
+      : container.limitBytes - life.peak;
+  if (room === undefined || room > 1.1 * settings.lookAhead * (memory.value - life.lowest)) return undefined;
+  return findGrowth(
+    { series: memory, lives: ONE_LIFE },
+    thresholdsFor(container, settings),
+    notBefore,
+    (growth, shape) => {
+      const climbed = memory.time - growth.from;
+      const throughout = growth.seconds >= 3 * HOUR || Math.min(shape.first, shape.last) >= 0.11;
+      const earlier = read(memory, -Infinity);
+      // A level that this life has reached before, and come down from, is the top of a cycle.
+      const highest = earlier.values.every(
+        (value, index) => value < memory.value || (earlier.times[index] ?? 0) + earlier.width >= growth.from,
+      );
+      return throughout && highest && room / growth.perSecond <= settings.lookAhead * climbed;
+    },
+  );
+}
+
+/** The finding lasts through a kill, until the next life has shown that it does not climb. */
+function follow(
+  container: Container,
+  growth: Growth,
+  confirmedAt: number,
+  settings: Options,
+  context: Context,
+): Verdict {
+  const { life } = container;
+  const blind = blindTo(kubeletOf(context.cluster, container.pod.node), PATHS.summary, context.now);
+  if (blind) return blind;
+  const thresholds = thresholdsFor(container, settings);
+  const next =
+    life && life.memory.time > confirmedAt
+      ? followGrowth({ series: life.memory, lives: ONE_LIFE }, growth, thresholds)
+      : 'too-little-data';
+  if (typeof next === 'object')
+    return detected(describe(container, next, context), { growth: next, confirmedAt: life?.memory.time });
+  const patience = life ? Math.max(settings.minClimb, growth.seconds / 2) : HOUR;
+  if (next === 'stopped' || context.now - confirmedAt > patience) return CLEAR;
+  return detected(describe(container, growth, context), { growth, confirmedAt });
+}
+
+function describe(container: Container, { perSecond }: Growth, context: Context): Diagnosis {
+  const { life, limitBytes, kills = [], pod, name } = container;
+  const age = kills.map(ageAt).at(-1);
+  const level = life
+    ? ` It holds ${formatBytes(life.memory.value)}${limitBytes === undefined ? ' and has no limit' : ` of its ${formatBytes(limitBytes)} limit`}.`
+    : '';
+  const killed =
+    kills.length > 0
+      ? ` It has been OOM-killed ${kills.length === 1 ? 'once' : `at least ${plural(kills.length, 'time')}`}${age === undefined ? '' : `, last after ${formatDuration(age)}`}.`
+      : '';
+  const diagnosis: Diagnosis = {
+    summary: `The container's memory climbs steadily, by ${formatBytes(perSecond * HOUR)} an hour.${killed}${level}`,
+    evidence: { memoryBytes: life?.memory.value, limitBytes, earlierLives: kills.map(killEvidence) },
+    remedy:
+      'This is a leak in the application, so a higher limit only delays the kill. Take two heap profiles some time apart and ' +
+      'compare them, and see whether the climb began with a rollout. Until it is fixed, restart the pod at a time that you choose.',
+    commands: [
+      kubectl(container, 'top pod', shellQuote(pod.name), '--containers'),
+      kubectl(
+        container,
+        'logs',
+        shellQuote(pod.name),
+        '-c',
+        shellQuote(name),
+        ...(kills.length > 0 ? ['--previous'] : []),
+        '--tail=50',
+      ),
+    ],
+    signal: 'containerBytes',
+    bytesPerSecond: perSecond,
+  };
+  return life
+    ? withOutlook(timeLeft(pod.node, perSecond, context, (limitBytes ?? Infinity) - life.peak), diagnosis)
+    : diagnosis;
+}

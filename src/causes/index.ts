@@ -1,0 +1,27 @@
+import type { Cause } from './cause.js';
+import { churnLeak } from './churn-leak.js';
+import { connectionLeak } from './connection-leak.js';
+import { containerLeak } from './container-leak.js';
+import { goroutineLeak } from './goroutine-leak.js';
+import { heapLeak } from './heap-leak.js';
+import { oomSpike } from './oom-spike.js';
+import { runtimeLeak } from './runtime-leak.js';
+import { seriesLeak } from './series-leak.js';
+import { statsHang } from './stats-hang.js';
+import { streamLeak } from './stream-leak.js';
+import { unexplainedGrowth } from './unexplained-growth.js';
+
+/** Judged in this order, so a cause comes after those that it yields to. */
+export const causes: readonly Cause[] = [
+  statsHang,
+  streamLeak,
+  seriesLeak,
+  churnLeak,
+  connectionLeak,
+  goroutineLeak,
+  heapLeak,
+  unexplainedGrowth,
+  runtimeLeak,
+  containerLeak,
+  oomSpike,
+];

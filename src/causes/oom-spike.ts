@@ -1,0 +1,116 @@
+import type { Kill } from '../history/container.js';
+import { ONE_LIFE, paceOf } from '../history/window.js';
+import type { Diagnosis } from '../model/report.js';
+import { HOUR, MiB, MINUTE } from '../model/units.js';
+import { shellQuote } from '../text/escape.js';
+import { formatBytes, formatDuration } from '../text/format.js';
+import { CLEAR, defineCause, detected, unknown, type Container } from './cause.js';
+import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './kills.js';
+import { option } from './option.js';
+import { blindToPods } from './visibility.js';
+
+const LIMIT_STEP = 32 * MiB;
+/** This near the limit, a leak too slow to see in a short while would do. */
+const NEAR_LIMIT = 0.9;
+const RESIZABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
+
+export const oomSpike = defineCause({
+  id: 'oom-spike',
+  description: 'A container was OOM-killed by a short peak, not by a leak.',
+  options: {
+    shortLife: option('duration', SHORTEST_CLIMB, 'A life up to this long is too short for a leak.'),
+    minSamples: option('count', 5, 'The fewest samples that can show a longer life to be calm.'),
+    clearAfter: option('duration', HOUR, 'The time without a kill after which the finding clears.'),
+    limitFactor: option('ratio', 2, 'The suggested limit, as a multiple of the one that failed.'),
+  },
+  yieldsTo: ['container-leak'],
+  components: [],
+  judgeContainer(container, options, { now, notBefore }) {
+    const kills = container.kills?.filter(({ time }) => time > notBefore) ?? [];
+    // A kill that is read from a saved pod list is news however old it is.
+    const recent = kills.filter((kill) => now - kill.noticedAt < options.clearAfter);
+    const last = recent.at(-1);
+    if (!last) return CLEAR;
+    const spike = recent.findLast(
+      (kill) =>
+        kill.limitBytes &&
+        ((ageAt(kill) ?? Infinity) <= options.shortLife || wasCalm(kill, options.minSamples)),
+    );
+    if (spike?.limitBytes) return detected(describe(container, spike, spike.limitBytes, options));
+    if (!last.limitBytes) {
+      return unknown(
+        'no-limit',
+        "It was OOM-killed but has no memory limit, so the node's memory ran out, perhaps through another pod.",
+      );
+    }
+    return unknown(
+      'few-samples',
+      'It was OOM-killed, but too little of its life was seen to tell a spike from a leak.',
+    );
+  },
+  judgeCluster: (cluster) => blindToPods(cluster) ?? CLEAR,
+});
+
+function wasCalm(kill: Kill, minSamples: number): boolean {
+  const { life, limitBytes = 0, time } = kill;
+  if (!life || life.samples < minSamples || climbTo(kill)) return false;
+  const { memory } = life;
+  const observed = memory.time - memory.since;
+  const unseen = time - memory.time;
+  if (
+    observed < Math.min(SHORTEST_CLIMB, (ageAt(kill) ?? Infinity) / 2) ||
+    unseen > Math.max(5 * MINUTE, (3 * observed) / life.samples)
+  )
+    return false;
+  if (memory.value < NEAR_LIMIT * limitBytes) return true;
+  const lately = Math.min(observed, 6 * HOUR);
+  const usual = (paceOf(memory, memory.time - lately, ONE_LIFE) ?? Infinity) * lately;
+  // Either the last samples caught the spike itself, or it has long sat just under its limit.
+  return usual < 0.02 * limitBytes && (life.lowest < 0.75 * limitBytes || observed >= HOUR);
+}
+
+function describe(
+  container: Container,
+  kill: Kill,
+  limitBytes: number,
+  { limitFactor, shortLife }: Record<'limitFactor' | 'shortLife', number>,
+): Diagnosis {
+  const suggested =
+    Math.ceil((limitFactor * Math.max(limitBytes, kill.life?.highest ?? 0)) / LIMIT_STEP) * LIMIT_STEP;
+  const age = ageAt(kill);
+  const { workload, name: pod } = container.pod;
+  const why =
+    age !== undefined && age <= shortLife
+      ? 'That is too soon for a leak.'
+      : 'Its memory did not climb beforehand, so this is a spike, not a leak.';
+  const resize =
+    workload && RESIZABLE.has(workload.kind)
+      ? [
+          kubectl(
+            container,
+            'set resources',
+            shellQuote(`${workload.kind.toLowerCase()}/${workload.name}`),
+            '-c',
+            shellQuote(container.name),
+            `--limits=memory=${suggested / MiB}Mi`,
+          ),
+        ]
+      : [];
+  return {
+    summary:
+      `The container was OOM-killed at its ${formatBytes(limitBytes)} limit${age === undefined ? '' : `, ${formatDuration(age)} after it started`}. ${why} ` +
+      (kill.life
+        ? `The highest use seen was ${formatBytes(kill.life.highest)}.`
+        : 'Its memory was never sampled.'),
+    evidence: { ...killEvidence(kill), suggestedLimitBytes: suggested },
+    remedy:
+      `Raise the limit to ${suggested / MiB}Mi, or make the peak smaller. Do not size it from sampled use, which misses the peak: ` +
+      `the kill proves that the need was above ${formatBytes(limitBytes)}, by an unknown amount.`,
+    commands: [
+      kubectl(container, 'logs', shellQuote(pod), '-c', shellQuote(container.name), '--previous --tail=50'),
+      ...resize,
+    ],
+    signal: 'containerBytes',
+    suggestedLimitBytes: suggested,
+  };
+}

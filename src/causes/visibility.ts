@@ -1,0 +1,43 @@
+import type { ClusterHistory } from '../history/cluster.js';
+import { isFresh } from '../history/requests.js';
+import type { Series } from '../history/series.js';
+import type { TargetHistory } from '../history/target.js';
+import type { Path } from '../model/target.js';
+import { formatDuration } from '../text/format.js';
+import { unknown, type Verdict } from './cause.js';
+
+/** Why nothing current is known from a path, if that is so. */
+export function blindTo(target: TargetHistory | undefined, path: Path, now: number): Verdict | undefined {
+  const history = target?.paths.get(path);
+  const last = history?.recent.at(-1);
+  if (!last) return unknown('no-signal', `${path} has not been read.`);
+  if (last.failure)
+    return unknown(last.failure, last.detail ?? `The last request for ${path} failed (${last.failure}).`);
+  if (history?.overdue) return unknown('timeout', `${path} answers only after the timeout.`);
+  return isFresh(history, last.time, now) ? undefined : unknown('stale', `${path} has not been read lately.`);
+}
+
+/** The series, if the latest read of its path still had it. */
+export function current(
+  target: TargetHistory | undefined,
+  path: Path,
+  series: Series | undefined,
+): Series | undefined {
+  const history = target?.paths.get(path);
+  return isFresh(history, series?.time, history?.lastSuccess ?? Infinity) ? series : undefined;
+}
+
+export function warmingUp(seconds: number): Verdict {
+  return unknown('warming-up', `It takes ${formatDuration(seconds)} of history to rule this out.`);
+}
+
+/** Why pod events are not arriving, if that is so. */
+export function blindToPods({ sources }: ClusterHistory): Verdict | undefined {
+  const source = sources.get('pods');
+  if (!source)
+    return unknown(
+      'no-signal',
+      'There are no pod events. They come from a cluster, a recording of one, or `kubectl get pods -o json`.',
+    );
+  return source.problem && unknown(source.problem.reason, source.problem.detail);
+}

@@ -1,0 +1,119 @@
+import type { NodeState } from '../model/pod.js';
+import type { PodSnapshot, PollSnapshot, SourceSnapshot } from '../model/snapshot.js';
+import type { Summary } from '../model/summary.js';
+import { targetKey, type TargetId } from '../model/target.js';
+import { recordDeletion, sampleChurn, type Churn } from './churn.js';
+import {
+  isControllerManager,
+  podKey,
+  recordPodEvent,
+  recordPodMemory,
+  type PodHistory,
+  type Pods,
+} from './pods.js';
+import { createTarget, recordCgroup, recordPoll, type TargetHistory } from './target.js';
+
+/** All that is remembered. */
+export interface ClusterHistory {
+  /** Kills before this are not news. */
+  killsSince?: number;
+  targets: Map<string, TargetHistory>;
+  nodes: Map<string, NodeState>;
+  pods: Pods;
+  /** Every pod that the API server lists, other shards' too. */
+  livePods: Set<string>;
+  churn: Churn;
+  /** A source that was never heard of has no entry. */
+  sources: Map<SourceSnapshot['source'], Pick<SourceSnapshot, 'problem'>>;
+}
+
+export function createHistory(killsSince?: number): ClusterHistory {
+  const churn = { deleted: 0, tallies: [] };
+  return {
+    killsSince,
+    targets: new Map(),
+    nodes: new Map(),
+    pods: new Map(),
+    livePods: new Set(),
+    churn,
+    sources: new Map(),
+  };
+}
+
+/** Returns the targets and pods that the poll says something about. */
+export function addPoll(
+  cluster: ClusterHistory,
+  poll: PollSnapshot,
+): { targets: TargetHistory[]; pods: PodHistory[] } {
+  const target = targetFor(cluster, poll);
+  recordPoll(target, poll);
+  const pods = poll.summary ? recordPodMemory(cluster.pods, poll.node, poll.time, poll.summary) : [];
+  const staticPod = poll.summary && recordStaticPod(cluster, poll, poll.summary);
+  if (staticPod ?? poll.component === 'controller-manager') {
+    const pods = cluster.sources.get('pods');
+    sampleChurn(
+      cluster.churn,
+      poll.time,
+      pods ? cluster.livePods.size : podsOnKubelets(cluster),
+      pods !== undefined && !pods.problem,
+    );
+  }
+  return { targets: staticPod ? [target, staticPod] : [target], pods };
+}
+
+export function addPodEvent(cluster: ClusterHistory, event: PodSnapshot): PodHistory | undefined {
+  // Recordings from elsewhere have pod events but no word on their source.
+  if (!cluster.sources.has('pods')) cluster.sources.set('pods', {});
+  const id = event.pod.uid || podKey(event.pod);
+  if (event.type === 'DELETED') {
+    cluster.livePods.delete(id);
+    recordDeletion(cluster.churn, event.time, event.pod);
+  } else {
+    cluster.livePods.add(id);
+  }
+  return event.foreign ? undefined : recordPodEvent(cluster.pods, event, cluster.killsSince ?? event.time);
+}
+
+export function kubeletOf(cluster: ClusterHistory, node: string | undefined): TargetHistory | undefined {
+  return node === undefined ? undefined : cluster.targets.get(targetKey({ node, component: 'kubelet' }));
+}
+
+export function controllerManagers(cluster: ClusterHistory): TargetHistory[] {
+  return [...cluster.targets.values()].filter((target) => target.component === 'controller-manager');
+}
+
+function targetFor(cluster: ClusterHistory, id: TargetId): TargetHistory {
+  const target = cluster.targets.get(targetKey(id)) ?? createTarget(id);
+  cluster.targets.set(targetKey(id), target);
+  return target;
+}
+
+/** Under kubeadm a controller-manager cannot be reached, but its static pod is in its node's summary. */
+function recordStaticPod(
+  cluster: ClusterHistory,
+  { node, time }: PollSnapshot,
+  summary: Summary,
+): TargetHistory | undefined {
+  for (const pod of summary.pods) {
+    const container = pod.containers.find((candidate) => isControllerManager(pod, candidate));
+    if (!container) continue;
+    // One that is polled under a name of its own may be this very process.
+    if (
+      controllerManagers(cluster).some(
+        (other) => other.signals.residentBytes && !kubeletOf(cluster, other.node),
+      )
+    )
+      return undefined;
+    const target = targetFor(cluster, { node, component: 'controller-manager' });
+    recordCgroup(target, time, container);
+    return target;
+  }
+  return undefined;
+}
+
+function podsOnKubelets(cluster: ClusterHistory): number | undefined {
+  let pods: number | undefined;
+  for (const { signals } of cluster.targets.values())
+    if (signals.pods) pods = (pods ?? 0) + signals.pods.value;
+  return pods;
+}

@@ -1,0 +1,103 @@
+import type { OomKill } from '../model/pod.js';
+import type { ContainerMemory } from '../model/summary.js';
+import { MINUTE } from '../model/units.js';
+import { record, type Series } from './series.js';
+import { anonymousBytes } from './target.js';
+
+const KILLS_KEPT = 4;
+const PEAK_SECONDS = 15 * MINUTE;
+/** The summary and the pod's status give slightly different times for one start. */
+const START_TOLERANCE = 5;
+
+/** One run of a container, from its start to its end. */
+export interface Life {
+  /** By the node's clock. */
+  startTime?: number;
+  sampleTime?: number;
+  /** Without page cache, where the node says. */
+  memory: Series;
+  samples: number;
+  lowest: number;
+  highest: number;
+  /** The top of the sawtooth in the last few minutes. */
+  peak: number;
+  peakTime: number;
+}
+
+export interface Kill extends OomKill {
+  /** When it happened, or when we learnt of it if the node's clock says later. */
+  time: number;
+  noticedAt: number;
+  limitBytes?: number;
+  life?: Life;
+}
+
+export interface ContainerHistory {
+  name: string;
+  limitBytes?: number;
+  life?: Life;
+  /** Kept a while, since news of its kill may come after the next life's first sample. */
+  previous?: Life;
+  /** Oldest first. */
+  kills?: Kill[];
+}
+
+export function recordMemory(container: ContainerHistory, time: number, sample: ContainerMemory): void {
+  const bytes = anonymousBytes(sample);
+  container.limitBytes = sample.limitBytes ?? container.limitBytes;
+  const lastKill = container.kills?.at(-1)?.finishedAt ?? -Infinity;
+  // The kubelet repeats a sample until it takes the next, even one of a container that is gone.
+  if (
+    !bytes ||
+    (sample.time !== undefined && (sample.time === container.life?.sampleTime || sample.time <= lastKill))
+  )
+    return;
+  if (Math.abs((sample.startTime ?? NaN) - (container.life?.startTime ?? NaN)) > START_TOLERANCE)
+    endLife(container);
+  const memory = record(container.life?.memory, time, bytes, 'small');
+  const life = (container.life ??= {
+    startTime: sample.startTime,
+    sampleTime: sample.time,
+    memory,
+    samples: 0,
+    lowest: bytes,
+    highest: bytes,
+    peak: bytes,
+    peakTime: time,
+  });
+  life.sampleTime = sample.time;
+  life.samples++;
+  life.lowest = Math.min(life.lowest, bytes);
+  life.highest = Math.max(life.highest, bytes);
+  if (bytes >= life.peak || time - life.peakTime > PEAK_SECONDS) {
+    life.peak = bytes;
+    life.peakTime = time;
+  }
+  if (container.previous && time - container.previous.memory.time > 30 * MINUTE)
+    container.previous = undefined;
+}
+
+export function endLife(container: ContainerHistory): void {
+  container.previous = container.life ?? container.previous;
+  container.life = undefined;
+}
+
+/** Notes a kill, once however often the pod's status repeats it. */
+export function recordKill(container: ContainerHistory, time: number, kill: OomKill): void {
+  const kills = container.kills ?? [];
+  const end = kill.finishedAt ?? time;
+  if (kills.some(({ id, finishedAt = -Infinity }) => id === kill.id || finishedAt > end)) return;
+  const isKilled = (life: Life | undefined): life is Life =>
+    life !== undefined && (life.startTime ?? life.memory.since) < end - START_TOLERANCE;
+  const current = isKilled(container.life);
+  if (current) endLife(container);
+  const life =
+    isKilled(container.previous) && container.previous.memory.time >= (kill.startedAt ?? -Infinity)
+      ? container.previous
+      : undefined;
+  if (life) container.previous = undefined;
+  container.kills = [
+    ...kills,
+    { ...kill, time: Math.min(time, end), noticedAt: time, limitBytes: container.limitBytes, life },
+  ].slice(-KILLS_KEPT);
+}

@@ -1,0 +1,111 @@
+import type { Census, FamilyCensus, LabelCensus } from '../model/census.js';
+import { HOUR, MINUTE } from '../model/units.js';
+import { record, type Series } from './series.js';
+
+// Whatever a target sends, a page's history stays within these.
+const MAX_FAMILIES = 2000;
+const MAX_RISEN = 48;
+const MAX_LABELLED = 64;
+const LABELS_KEPT = 4;
+const MIN_SERIES_FOR_LABELS = 100;
+
+/** A family that has grown at least once. Most never do, and cost only their count. */
+export interface RisenFamily {
+  series: Series;
+  lowest: number;
+  lastRise: number;
+  /** Its labels when they were first counted, to tell which of them grows. */
+  firstLabels?: LabelCensus[];
+}
+
+export interface PageHistory {
+  total: Series;
+  /** The latest page was read only in part. */
+  truncated: boolean;
+  /** Series by family, largest first. */
+  counts: Map<string, number>;
+  familyCount: number;
+  /** Families that were not on the page before the latest. */
+  newcomers: Set<string>;
+  labels: Map<string, LabelCensus[]>;
+  risen: Map<string, RisenFamily>;
+  /** The families that have series of their own in kubeleak's metrics. */
+  exported: string[];
+}
+
+export function recordPage(history: PageHistory | undefined, time: number, census: Census): PageHistory {
+  // A page cut short is a lower bound: news when it is higher, and never a recovery.
+  if (history && census.truncated && census.series <= history.total.value) return history;
+  const total = record(history?.total, time, census.series);
+  const page: PageHistory = history ?? {
+    total,
+    truncated: false,
+    counts: new Map(),
+    familyCount: 0,
+    newcomers: new Set(),
+    labels: new Map(),
+    risen: new Map(),
+    exported: [],
+  };
+  const families = census.families.slice(0, MAX_FAMILIES);
+  page.truncated = census.truncated === true;
+  page.familyCount = census.families.length;
+  if (page.newcomers.size > 0) page.newcomers.clear();
+  if (
+    families.length !== page.counts.size ||
+    families.some(({ name, series }) => page.counts.get(name) !== series)
+  ) {
+    takeCounts(page, time, families);
+  }
+  for (const [name, family] of page.risen) {
+    const count = page.counts.get(name);
+    if (count !== undefined) record(family.series, time, count);
+    else if (time - family.series.time > HOUR) page.risen.delete(name);
+  }
+  return page;
+}
+
+function takeCounts(page: PageHistory, time: number, families: FamilyCensus[]): void {
+  const before = page.counts;
+  const labelsBefore = page.labels;
+  page.counts = new Map();
+  page.labels = new Map();
+  for (const { name, series, labels } of families) {
+    const previous = before.get(name);
+    page.counts.set(name, series);
+    if (previous === undefined && before.size > 0) page.newcomers.add(name);
+    const risen =
+      previous !== undefined && series > previous
+        ? noteRise(page, name, time, previous)
+        : page.risen.get(name);
+    if (risen) risen.lowest = Math.min(risen.lowest, series);
+    if (!risen && (series < MIN_SERIES_FOR_LABELS || page.labels.size >= MAX_LABELLED)) continue;
+    const kept = labels.length > 0 ? labels.slice(0, LABELS_KEPT) : labelsBefore.get(name);
+    if (!kept) continue;
+    page.labels.set(name, kept);
+    if (risen) risen.firstLabels ??= kept.map((label) => ({ ...label, examples: [] }));
+  }
+}
+
+function noteRise(page: PageHistory, name: string, time: number, previous: number): RisenFamily | undefined {
+  let family = page.risen.get(name);
+  if (!family) {
+    if (page.risen.size >= MAX_RISEN && !dropQuietest(page.risen, time)) return undefined;
+    family = { series: record(undefined, time, previous, 'small'), lowest: previous, lastRise: time };
+    page.risen.set(name, family);
+  }
+  family.lastRise = time;
+  return family;
+}
+
+function dropQuietest(risen: Map<string, RisenFamily>, time: number): boolean {
+  const [quietest] = [...risen]
+    .filter(([, family]) => time - family.series.since > 10 * MINUTE)
+    .sort(([, a], [, b]) => gainOf(a) - gainOf(b));
+  return quietest !== undefined && risen.delete(quietest[0]);
+}
+
+/** How far a family stands above its lowest count. */
+export function gainOf(family: RisenFamily | undefined): number {
+  return family ? family.series.value - family.lowest : 0;
+}

@@ -1,0 +1,154 @@
+import { HOUR } from '../model/units.js';
+import { heightAboveLowest, HISTORY_SECONDS, type Series } from './series.js';
+import { shapeOf, type Shape } from './shape.js';
+import { at, differences, fitLine, medianSlope, sum } from './statistics.js';
+import { SLICES, windowOf, type Lives, type Window } from './window.js';
+
+/** Growth counts from `minGrowth` over `window`, or `fastGrowth` over `fastWindow`, and in proportion between. */
+export interface Thresholds {
+  window: number;
+  minGrowth: number;
+  fastWindow: number;
+  fastGrowth: number;
+  /** Over longer times, the slowest growth that counts. */
+  minPerHour: number;
+}
+
+/** Another quantity, one more of which may cost up to `each` of the one that is watched. */
+export interface Allowance {
+  series: Series | undefined;
+  each: number;
+}
+
+export interface Watch {
+  series: Series;
+  lives: Lives;
+  /** Pods come and go, and give back what they cost. */
+  pods?: Allowance;
+  /** What more specific causes count. What these cost may stay when they go. */
+  allowances?: Allowance[];
+}
+
+/** Growth that has the shape of a leak. */
+export interface Growth {
+  perSecond: number;
+  /** When the stretch that `perSecond` describes begins. */
+  from: number;
+  /** The length of the window in which it was found. */
+  seconds: number;
+  /** The pace when it was found, against which it is later seen to stop. */
+  firstPerSecond: number;
+}
+
+const MAX_SCATTER = 0.08;
+const MIN_SETTLED_SHARE = 0.35;
+/** Below this length a rise must be nearly even. Above it, three steps will do. */
+const LONG_WINDOW = 3 * HOUR;
+/** Growth has stopped when it falls below this share of its first pace. */
+const STOPPED = 0.25;
+
+/** Looks for growth in ever longer windows that end now, and gives the first that fits and is accepted. */
+export function findGrowth(
+  watch: Watch,
+  thresholds: Thresholds,
+  notBefore: number,
+  accept: (growth: Growth, shape: Shape) => boolean = () => true,
+): Growth | undefined {
+  const { series, lives } = watch;
+  const held = Math.min(HISTORY_SECONDS, series.time - Math.max(notBefore, series.since));
+  for (const seconds of windowLengths(thresholds, held)) {
+    const from = series.time - seconds;
+    const restarted = (lives.starts.at(-1) ?? -Infinity) > from;
+    if (!restarted && heightAboveLowest(series, from) < requiredRise(thresholds, seconds)) continue;
+    const window = windowOf(series, from, lives);
+    if (!window || window.levels.length < SLICES || window.settledShare < MIN_SETTLED_SHARE) continue;
+    // A window that opens in a warm-up or a gap is shorter than it was meant to be.
+    if (window.seconds < 0.85 * Math.min(thresholds.fastWindow, thresholds.window)) continue;
+    const shape = leakShape(watch, window, requiredRise(thresholds, window.seconds) * window.settledShare);
+    if (!shape) continue;
+    const perSecond = fitLine(window.clock.slice(shape.onset), window.levels.slice(shape.onset)).slope;
+    const growth = { perSecond, firstPerSecond: perSecond, from: at(window.times, shape.onset), seconds };
+    if (perSecond > 0 && accept(growth, shape)) return growth;
+  }
+  return undefined;
+}
+
+/** Follows growth that was found earlier. It takes much less to go on than to begin, so findings do not flap. */
+export function followGrowth(
+  { series, lives, pods }: Watch,
+  growth: Growth,
+  thresholds: Thresholds,
+): Growth | 'stopped' | 'too-little-data' {
+  const seconds = Math.max(thresholds.fastWindow, 0.75 * growth.seconds);
+  const window = windowOf(series, series.time - seconds, lives);
+  if (
+    !window ||
+    window.levels.length < SLICES / 2 ||
+    window.seconds * window.settledShare < MIN_SETTLED_SHARE * seconds
+  ) {
+    return 'too-little-data';
+  }
+  const span = change(window.clock);
+  // The median misses a single step, and the ends are fooled by a single fall.
+  const pace = Math.max(medianSlope(window.clock, window.levels), change(window.levels) / span);
+  const freedByPods = pods?.series ? pods.each * Math.max(0, -change(window.levelsOf(pods.series))) : 0;
+  const least = STOPPED * growth.firstPerSecond;
+  if (pace + freedByPods / span < least) return 'stopped';
+  if (pace < least) return growth;
+  const from = Math.max(growth.from, series.time - growth.seconds);
+  const whole = windowOf(series, from, lives) ?? window;
+  return { ...growth, from, perSecond: Math.max(least, fitLine(whole.clock, whole.levels).slope) };
+}
+
+function windowLengths({ window, fastWindow }: Thresholds, held: number): number[] {
+  const lengths = new Set([window, held]);
+  for (let seconds = fastWindow; seconds < held; seconds *= 1.5) lengths.add(seconds);
+  return [...lengths]
+    .filter((seconds) => seconds >= Math.min(fastWindow, window) && seconds <= held)
+    .sort((a, b) => a - b);
+}
+
+function requiredRise(
+  { window, minGrowth, fastWindow, fastGrowth, minPerHour }: Thresholds,
+  seconds: number,
+): number {
+  if (seconds >= window || fastWindow >= window) return Math.max(minGrowth, (minPerHour * seconds) / HOUR);
+  const progress = Math.max(0, Math.log(seconds / fastWindow) / Math.log(window / fastWindow));
+  return fastGrowth ** (1 - progress) * minGrowth ** progress;
+}
+
+function leakShape({ pods, allowances = [] }: Watch, window: Window, required: number): Shape | undefined {
+  let { levels } = window;
+  let unexplained = change(levels);
+  if (unexplained < required) return undefined;
+  if (pods?.series) {
+    const counts = window.levelsOf(pods.series);
+    unexplained -= pods.each * Math.max(0, change(counts));
+    if (unexplained < required) return undefined;
+    // Takes out the ups and downs that follow the pod count, which would hide the shape of the rest.
+    const cost = Math.min(pods.each, Math.max(0, fitLine(differences(counts), differences(levels)).slope));
+    levels = levels.map((level, index) => level - cost * at(counts, index));
+  }
+  const shape = shapeOf(levels);
+  const even =
+    window.seconds < LONG_WINDOW
+      ? shape.spread >= 0.45 && shape.recent >= 0.27 && shape.last >= 0.08
+      : shape.spread >= 0.22 && shape.recent >= 0.2;
+  if (!even || shape.rise < required || shape.scatter > MAX_SCATTER) return undefined;
+
+  const { early, late } = window.shortLives();
+  if (early > 0.25 * shape.rise && late < 0.5 * early) return undefined;
+  unexplained -= Math.max(0, early - late);
+  unexplained -= sum(
+    allowances.map(({ series, each }) => (series ? each * peakRise(window.levelsOf(series)) : 0)),
+  );
+  return unexplained >= required ? shape : undefined;
+}
+
+function change(values: number[]): number {
+  return at(values, -1) - at(values, 0);
+}
+
+function peakRise(values: number[]): number {
+  return Math.max(...values) - at(values, 0);
+}

@@ -1,0 +1,117 @@
+import type { Pod } from '../model/pod.js';
+import type { PodSnapshot } from '../model/snapshot.js';
+import type { Summary } from '../model/summary.js';
+import { MINUTE } from '../model/units.js';
+import { recordKill, recordMemory, type ContainerHistory } from './container.js';
+
+/** How long a pod outlives its last sighting: past a crash loop's back-off, and long enough for a kill to alert. */
+const GRACE_SECONDS = 10 * MINUTE;
+
+export interface PodHistory {
+  namespace: string;
+  name: string;
+  node?: string;
+  /** Set while the API server lists the pod. */
+  uid?: string;
+  deleted: boolean;
+  workload?: Pod['workload'];
+  containers: ContainerHistory[];
+  /** The last word of it from the API server or its kubelet. */
+  seenAt: number;
+}
+
+/** By namespace and name, not by uid: a static pod has one uid in the summary and another in the API. */
+export type Pods = Map<string, PodHistory>;
+
+export function podKey({ namespace, name }: { namespace: string; name: string }): string {
+  return `${namespace}/${name}`;
+}
+
+export function recordPodEvent(
+  pods: Pods,
+  { time, type, pod }: PodSnapshot,
+  killsSince: number,
+): PodHistory | undefined {
+  const known = pods.get(podKey(pod));
+  // A StatefulSet reuses names, and the old pod's deletion may be reported after the new pod.
+  if (type === 'DELETED' && known?.uid !== undefined && known.uid !== pod.uid) return undefined;
+  const history = podFor(pods, pod, time);
+  history.node = pod.node ?? history.node;
+  history.workload ??= pod.workload;
+  history.uid = type === 'DELETED' ? undefined : pod.uid;
+  for (const { name, limitBytes, kills } of pod.containers) {
+    const container = containerFor(history, name);
+    container.limitBytes = limitBytes ?? container.limitBytes;
+    for (const kill of kills) {
+      if ((kill.finishedAt ?? (type === 'ADDED' ? -Infinity : time)) >= killsSince)
+        recordKill(container, time, kill);
+    }
+  }
+  history.deleted = type === 'DELETED';
+  const justKilled = history.containers.some(
+    ({ kills }) => time - (kills?.at(-1)?.noticedAt ?? -Infinity) < GRACE_SECONDS,
+  );
+  if (history.deleted && !justKilled) history.seenAt = -Infinity;
+  return history;
+}
+
+export function recordPodMemory(pods: Pods, node: string, time: number, summary: Summary): PodHistory[] {
+  return summary.pods.map((pod) => {
+    const history = podFor(pods, pod, time);
+    history.node = history.uid === undefined ? node : (history.node ?? node);
+    for (const sample of pod.containers) recordMemory(containerFor(history, sample.name), time, sample);
+    return history;
+  });
+}
+
+/** Whether a pod is gone, judged by a time at which its node was heard without it. */
+export function isGone(pod: PodHistory, heardAt: number): boolean {
+  return pod.uid === undefined && heardAt - pod.seenAt > GRACE_SECONDS;
+}
+
+/** Frees the samples of containers that have stopped, such as those of finished Jobs. */
+export function dropEndedLives(pod: PodHistory, heardAt: number): void {
+  for (const container of pod.containers) {
+    if (heardAt - (container.life?.memory.time ?? Infinity) > GRACE_SECONDS) container.life = undefined;
+    if (heardAt - (container.previous?.memory.time ?? Infinity) > 3 * GRACE_SECONDS)
+      container.previous = undefined;
+  }
+}
+
+export function isControllerManager(pod: { namespace: string }, container: { name: string }): boolean {
+  return pod.namespace === 'kube-system' && container.name === 'kube-controller-manager';
+}
+
+function podFor(
+  pods: Pods,
+  { namespace, name }: { namespace: string; name: string },
+  time: number,
+): PodHistory {
+  const key = podKey({ namespace, name });
+  let pod = pods.get(key);
+  if (!pod) {
+    pod = {
+      namespace,
+      name,
+      node: undefined,
+      uid: undefined,
+      deleted: false,
+      workload: undefined,
+      containers: [],
+      seenAt: time,
+    };
+    pods.set(key, pod);
+  }
+  pod.seenAt = time;
+  return pod;
+}
+
+function containerFor(pod: PodHistory, name: string): ContainerHistory {
+  let container = pod.containers.find((candidate) => candidate.name === name);
+  if (!container) {
+    container = { name, limitBytes: undefined, life: undefined };
+    // Not push, which would reserve room for 16 more in each of 150,000 pods.
+    pod.containers = pod.containers.concat(container);
+  }
+  return container;
+}

@@ -1,0 +1,102 @@
+import type { PollSnapshot } from '../model/snapshot.js';
+import { PATHS, type Path } from '../model/target.js';
+import { DURATION_BUCKETS, type PollRecord } from '../model/view.js';
+
+const RECENT_POLLS = 6;
+const USUAL_INTERVAL = 30;
+/** An answer that takes this long is a hang that gave up, not a slow answer. */
+const HUNG_ANSWER_SECONDS = 60;
+/** How much later than its interval a poll may end and still be the next one. */
+export const POLL_SLACK = 15;
+
+/** An unbroken wait for one path. */
+export interface Wait {
+  /** When the first unanswered request was sent. */
+  since: number;
+  timedOutAt: number;
+  /** From when the target is known to have been alive while it kept us waiting. */
+  aliveSince?: number;
+}
+
+export interface PathHistory {
+  recent: PollRecord[];
+  durations: { counts: number[]; count: number; sum: number };
+  lastSuccess?: number;
+  /** Seconds between polls, as observed. */
+  interval: number;
+  lastGap?: number;
+  /** It timed out, and has not answered in time since. */
+  overdue: boolean;
+  wait?: Wait;
+}
+
+export interface Requests {
+  paths: Map<Path, PathHistory>;
+  /** The last sign of life on any path. */
+  lastAnswer?: number;
+}
+
+export function recordRequest(requests: Requests, poll: PollSnapshot): void {
+  const { time, seconds, status, failure, detail, late } = poll;
+  let path = requests.paths.get(poll.path);
+  if (!path) {
+    const durations = { counts: DURATION_BUCKETS.map(() => 0), count: 0, sum: 0 };
+    path = { recent: [], durations, interval: USUAL_INTERVAL, overdue: false };
+    requests.paths.set(poll.path, path);
+  }
+  if (!late) {
+    countDuration(path, seconds);
+    learnInterval(path, poll);
+  }
+  followWaits(requests, path, poll);
+  if (!failure) path.lastSuccess = time;
+  path.recent.push({ time, seconds, status, failure, detail, late });
+  if (path.recent.length > RECENT_POLLS) path.recent.shift();
+}
+
+function countDuration({ durations }: PathHistory, seconds: number): void {
+  const bucket = DURATION_BUCKETS.findIndex((bound) => seconds <= bound);
+  if (bucket >= 0) durations.counts[bucket] = (durations.counts[bucket] ?? 0) + 1;
+  durations.count++;
+  durations.sum += seconds;
+}
+
+function learnInterval(path: PathHistory, poll: PollSnapshot): void {
+  const previous = path.recent.at(-1);
+  if (!previous || path.overdue) return;
+  const gap = poll.time - poll.seconds - (previous.time - previous.seconds);
+  if (gap <= 0) return;
+  // One long gap is an outage, not a new interval.
+  path.interval = Math.min(gap, path.lastGap ?? gap);
+  path.lastGap = gap;
+}
+
+function followWaits(requests: Requests, path: PathHistory, poll: PollSnapshot): void {
+  const { time, seconds, failure, late } = poll;
+  const unreachable = failure === 'connection' || failure === 'tls' || failure === 'unauthorized';
+  if (unreachable || (failure === 'timeout' && poll.path === PATHS.probes)) {
+    // The node is down, cut off or shut to us, which explains every wait so far. A held request that is
+    // dropped proves less: a proxy may have tired of it.
+    if (!late) for (const other of requests.paths.values()) other.wait = undefined;
+    return;
+  }
+  // A page that was still arriving is slow or huge, not hung.
+  const unanswered = failure === 'timeout' && !poll.page?.series;
+  if (unanswered || seconds >= HUNG_ANSWER_SECONDS) {
+    path.overdue = true;
+    path.wait ??= { since: time - seconds, timedOutAt: time };
+  } else {
+    path.overdue &&= late === true;
+    path.wait = undefined;
+  }
+  if (unanswered) return;
+  requests.lastAnswer = time;
+  for (const { wait, interval } of requests.paths.values()) {
+    if (wait) wait.aliveSince ??= time - wait.timedOutAt <= interval + POLL_SLACK ? wait.since : time;
+  }
+}
+
+/** Whether the path has been polled as recently as its interval leads us to expect. */
+export function isFresh(path: PathHistory | undefined, time: number | undefined, now: number): boolean {
+  return time !== undefined && now - time <= Math.max(300, 3 * (path?.interval ?? 0));
+}

@@ -1,0 +1,40 @@
+import { at, differences, neverFalling, sum } from './statistics.js';
+
+/** How a run of levels rises. All but `rise` and `onset` are shares of the rise. */
+export interface Shape {
+  rise: number;
+  /** How far the levels stray from never falling. */
+  scatter: number;
+  /** What is left without the two largest jumps: nothing for a step or a burst, 0.64 for a straight line. */
+  spread: number;
+  /** The rise in the first and last sixth (0.18 for a line), and in the last third (0.36). */
+  first: number;
+  last: number;
+  recent: number;
+  /** The last level before the rise begins. */
+  onset: number;
+}
+
+export function shapeOf(levels: readonly number[]): Shape {
+  const fit = neverFalling(levels);
+  const rise = at(fit, -1) - at(fit, 0);
+  const steps = differences(fit).map((step) => step / rise);
+  const sixth = Math.ceil(steps.length / 6);
+  return {
+    rise,
+    scatter:
+      Math.sqrt(sum(levels.map((level, index) => (level - at(fit, index)) ** 2)) / levels.length) / rise,
+    spread: sum(withoutLargestJump(withoutLargestJump(steps))),
+    first: sum(steps.slice(0, sixth)),
+    last: sum(steps.slice(-sixth)),
+    recent: sum(steps.slice(-Math.ceil(steps.length / 3))),
+    onset: fit.findLastIndex((level) => level <= at(fit, 0) + 0.03 * rise),
+  };
+}
+
+// A jump inside a slice shows on both sides of it, so neighbours go together.
+function withoutLargestJump(steps: number[]): number[] {
+  const pairs = steps.slice(1).map((step, index) => step + at(steps, index));
+  const largest = pairs.indexOf(Math.max(...pairs));
+  return steps.map((step, index) => (index === largest || index === largest + 1 ? 0 : step));
+}

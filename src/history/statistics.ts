@@ -1,0 +1,61 @@
+/** An element that is known to exist. Negative indexes count from the end. */
+export function at(values: readonly number[], index: number): number {
+  return values[index < 0 ? values.length + index : index] ?? NaN;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function differences(values: readonly number[]): number[] {
+  return values.slice(1).map((value, index) => value - at(values, index));
+}
+
+export function quantile(values: readonly number[], share: number): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const position = share * (sorted.length - 1);
+  const below = at(sorted, Math.floor(position));
+  return below + (at(sorted, Math.ceil(position)) - below) * (position % 1);
+}
+
+export interface Line {
+  slope: number;
+  valueAt(x: number): number;
+}
+
+/** Least squares. The slope is 0 when x does not vary. */
+export function fitLine(xs: readonly number[], ys: readonly number[]): Line {
+  const [meanX, meanY] = [sum(xs) / xs.length, sum(ys) / ys.length];
+  const spread = sum(xs.map((x) => (x - meanX) ** 2));
+  const slope = spread > 0 ? sum(xs.map((x, index) => (x - meanX) * (at(ys, index) - meanY))) / spread : 0;
+  return { slope, valueAt: (x) => meanY + slope * (x - meanX) };
+}
+
+/** The Theil-Sen slope: the median over all pairs of points, which a few outliers cannot move. */
+export function medianSlope(xs: readonly number[], ys: readonly number[]): number {
+  const slopes: number[] = [];
+  for (let later = 1; later < xs.length; later++) {
+    for (let earlier = 0; earlier < later; earlier++) {
+      const run = at(xs, later) - at(xs, earlier);
+      if (run > 0) slopes.push((at(ys, later) - at(ys, earlier)) / run);
+    }
+  }
+  return slopes.length > 0 ? quantile(slopes, 0.5) : 0;
+}
+
+/** The closest sequence that never falls (isotonic regression, by pooling neighbours that are out of order). */
+export function neverFalling(values: readonly number[]): number[] {
+  const pools: { mean: number; size: number }[] = [];
+  for (const value of values) {
+    let pool = { mean: value, size: 1 };
+    for (let last = pools.at(-1); last && last.mean > pool.mean; last = pools.at(-1)) {
+      const size = last.size + pool.size;
+      pool = { mean: (last.mean * last.size + pool.mean * pool.size) / size, size };
+      pools.pop();
+    }
+    pools.push(pool);
+  }
+  const fit: number[] = [];
+  for (const { mean, size } of pools) for (let count = 0; count < size; count++) fit.push(mean);
+  return fit;
+}

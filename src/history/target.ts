@@ -1,0 +1,161 @@
+import { STREAM_KINDS, type Vitals } from '../model/census.js';
+import type { PollSnapshot } from '../model/snapshot.js';
+import type { CgroupMemory, Summary } from '../model/summary.js';
+import { PATHS, type Path, type TargetId } from '../model/target.js';
+import { recordPage, type PageHistory } from './families.js';
+import { recordRequest, type Requests } from './requests.js';
+import { HISTORY_SECONDS, record, type Series } from './series.js';
+
+const MAX_STARTS = 64;
+const MAX_QUEUES = 16;
+/** A process's start time is worked out from the boot time, and wobbles. */
+const START_TOLERANCE = 5;
+
+const FROM_VITALS = ['residentBytes', 'heapBytes', 'goroutines', 'threads', 'openFds'] as const;
+
+export type SignalName =
+  | (typeof FROM_VITALS)[number]
+  | (typeof STREAM_KINDS)[number]
+  | 'streams'
+  | 'pods'
+  /** The process's cgroup in the summary. It stands in for resident memory, but is not the same quantity. */
+  | 'cgroupBytes'
+  | 'runtimeBytes'
+  | 'availableBytes'
+  | 'statsSeconds';
+
+/** The starts of a process, by our clock, and the latest as the process itself reported it. */
+export interface Starts {
+  times: number[];
+  reported?: number;
+  lastSeen?: number;
+}
+
+export interface TargetHistory extends TargetId, Requests {
+  signals: Partial<Record<SignalName, Series>>;
+  pages: Map<Path, PageHistory>;
+  /** From the latest `/metrics`. */
+  vitals: Vitals;
+  /** The latest word on resident memory when only `/metrics/cadvisor` answers. */
+  cadvisorBytes?: { time: number; value: number };
+  starts: Starts;
+  runtimeStarts: Starts;
+  queues: Map<string, Series>;
+  /** The limit of a controller-manager's static pod. */
+  limitBytes?: number;
+}
+
+export function createTarget({ node, component }: TargetId): TargetHistory {
+  const [starts, runtimeStarts] = [{ times: [] }, { times: [] }];
+  return {
+    node,
+    component,
+    paths: new Map(),
+    signals: {},
+    pages: new Map(),
+    vitals: {},
+    starts,
+    runtimeStarts,
+    queues: new Map(),
+  };
+}
+
+export function recordPoll(target: TargetHistory, poll: PollSnapshot): void {
+  const { time, path, page, summary } = poll;
+  recordRequest(target, poll);
+  if (path === PATHS.summary && !poll.late && (summary || poll.failure === 'timeout')) {
+    recordSignal(target, 'statsSeconds', time, poll.seconds, 'small');
+  }
+  if (summary) recordSummary(target, time, summary);
+  if (!page) return;
+  target.pages.set(path, recordPage(target.pages.get(path), time, page));
+  if (page.truncated) return;
+  if (path === PATHS.metrics) recordVitals(target, time, page.vitals);
+  const value = page.vitals.residentBytes;
+  if (path === PATHS.cadvisor && value !== undefined) target.cadvisorBytes = { time, value };
+}
+
+function recordSignal(
+  target: TargetHistory,
+  name: SignalName,
+  time: number,
+  value: number | undefined,
+  layout?: Series['layout'],
+): void {
+  if (value !== undefined && Number.isFinite(value))
+    target.signals[name] = record(target.signals[name], time, value, layout);
+}
+
+function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void {
+  noteStart(target.starts, time, vitals.startTime);
+  // A standby that takes over fills its caches as a new process does.
+  if (vitals.leader && target.vitals.leader === false) addStart(target.starts, time);
+  target.vitals = { ...vitals, version: vitals.version ?? target.vitals.version };
+  for (const name of FROM_VITALS) recordSignal(target, name, time, vitals[name]);
+  recordSignal(target, 'pods', time, vitals.runningPods);
+  if (vitals.inflight) recordStreams(target, time, new Map(vitals.inflight));
+  for (const [name, depth] of vitals.queueDepths ?? []) {
+    const queue = target.queues.get(name);
+    if (queue ?? (depth > 0 && target.queues.size < MAX_QUEUES))
+      target.queues.set(name, record(queue, time, depth, 'small'));
+  }
+  for (const [name, queue] of target.queues)
+    if (queue.value === 0 || queue.time < time) target.queues.delete(name);
+}
+
+function recordStreams(target: TargetHistory, time: number, inflight: Map<string, number>): void {
+  let streams = 0;
+  for (const kind of STREAM_KINDS) {
+    // The gauge has no series for a kind until its first use, so here missing does mean none.
+    const count = inflight.get(kind) ?? 0;
+    if (count > 0 || target.signals[kind]) recordSignal(target, kind, time, count, 'small');
+    streams += count;
+  }
+  recordSignal(target, 'streams', time, streams);
+}
+
+function recordSummary(target: TargetHistory, time: number, summary: Summary): void {
+  const [kubelet, runtime] = ['kubelet', 'runtime'].map((name) =>
+    summary.system.find((entry) => entry.name === name),
+  );
+  recordSignal(target, 'availableBytes', time, summary.availableBytes, 'small');
+  if (target.vitals.runningPods === undefined || target.paths.get(PATHS.metrics)?.recent.at(-1)?.failure) {
+    recordSignal(target, 'pods', time, summary.pods.length);
+  }
+  if (kubelet) recordCgroup(target, time, kubelet);
+  // Where both share a cgroup, its growth cannot be put down to the runtime.
+  if (runtime?.rssBytes && runtime.rssBytes !== kubelet?.rssBytes) {
+    noteStart(target.runtimeStarts, time, runtime.startTime);
+    recordSignal(target, 'runtimeBytes', time, runtime.rssBytes);
+  }
+}
+
+/** Takes a process's memory from its cgroup, unless its own page tells it better. */
+export function recordCgroup(target: TargetHistory, time: number, cgroup: CgroupMemory): void {
+  target.limitBytes = cgroup.limitBytes;
+  if (target.vitals.startTime === undefined) noteStart(target.starts, time, cgroup.startTime);
+  if (target.signals.residentBytes) delete target.signals.cgroupBytes;
+  else recordSignal(target, 'cgroupBytes', time, anonymousBytes(cgroup));
+}
+
+/** Memory without page cache where that is known. Some runtimes report an RSS of 0 for "no data". */
+export function anonymousBytes({ rssBytes, workingSetBytes }: CgroupMemory): number | undefined {
+  return rssBytes !== undefined && rssBytes > 0 ? rssBytes : workingSetBytes;
+}
+
+function noteStart(starts: Starts, time: number, reported: number | undefined): void {
+  if (reported === undefined) return;
+  if (starts.reported === undefined || Math.abs(reported - starts.reported) > START_TOLERANCE) {
+    // The node's clock may be wrong, but the start lies between our last two looks.
+    addStart(starts, Math.min(time, Math.max(reported, starts.lastSeen ?? -Infinity)));
+  }
+  starts.reported = reported;
+  starts.lastSeen = time;
+}
+
+function addStart(starts: Starts, time: number): void {
+  starts.times = [
+    ...starts.times.filter((start) => start < time && start > time - HISTORY_SECONDS),
+    time,
+  ].slice(-MAX_STARTS);
+}

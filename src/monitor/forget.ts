@@ -1,0 +1,49 @@
+import { kubeletOf } from '../history/cluster.js';
+import { dropEndedLives, isGone, podKey, type PodHistory } from '../history/pods.js';
+import { PATHS, targetKey, type TargetId } from '../model/target.js';
+import { HOUR } from '../model/units.js';
+import { close } from './casebook.js';
+import { containerKey, type Court } from './judge.js';
+
+export function forgetTarget({ cluster, casebook, onChange }: Court, id: TargetId, now: number): void {
+  cluster.targets.delete(targetKey(id));
+  close(casebook, targetKey(id), now, onChange);
+}
+
+export function forgetNode(court: Court, node: string, now: number): void {
+  court.cluster.nodes.delete(node);
+  forgetTarget(court, { node, component: 'kubelet' }, now);
+  forgetTarget(court, { node, component: 'controller-manager' }, now);
+  for (const pod of court.cluster.pods.values()) if (pod.node === node) forgetPod(court, pod, now);
+}
+
+/** Drops the pods that are gone. Returns those with a kill or a case, whose verdicts change with time alone. */
+export function forgetGonePods(
+  court: Court,
+  now: number,
+  pods: Iterable<PodHistory> = court.cluster.pods.values(),
+): PodHistory[] {
+  const toJudge: PodHistory[] = [];
+  for (const pod of pods) {
+    // A node that is silent says nothing of its pods, unless the API server has already deleted them.
+    const kubelet = kubeletOf(court.cluster, pod.node);
+    const heardAt = pod.deleted ? now : (kubelet?.paths.get(PATHS.summary)?.lastSuccess ?? now);
+    if (isGone(pod, heardAt)) {
+      forgetPod(court, pod, now);
+      continue;
+    }
+    dropEndedLives(pod, heardAt);
+    const changes = pod.containers.some(
+      ({ name, kills, life }) =>
+        now - (kills?.at(-1)?.noticedAt ?? -Infinity) < HOUR ||
+        (now - (life?.memory.time ?? 0) > 120 && court.casebook.has(containerKey(pod, name))),
+    );
+    if (changes) toJudge.push(pod);
+  }
+  return toJudge;
+}
+
+function forgetPod({ cluster, casebook, onChange }: Court, pod: PodHistory, now: number): void {
+  cluster.pods.delete(podKey(pod));
+  for (const { name } of pod.containers) close(casebook, containerKey(pod, name), now, onChange);
+}

@@ -1,0 +1,161 @@
+import { addPodEvent, addPoll, createHistory, type ClusterHistory } from '../history/cluster.js';
+import type { TargetHistory } from '../history/target.js';
+import type { Finding } from '../model/report.js';
+import type { Settings } from '../model/settings.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { targetKey } from '../model/target.js';
+import { MINUTE } from '../model/units.js';
+import type { MonitorView } from '../model/view.js';
+import { listCases, type Casebook } from './casebook.js';
+import { forgetGonePods, forgetNode, forgetTarget } from './forget.js';
+import { judgeCluster, judgePods, judgeTarget, type Court } from './judge.js';
+import { tuneCauses } from './tuning.js';
+import { viewChart, viewTarget } from './views.js';
+
+/** A wait becomes a hang between polls, so targets that keep us waiting are judged this often. */
+const TICK_SECONDS = 5;
+const LONGEST_TICKED_GAP = 3 * MINUTE;
+const SWEEP_SECONDS = MINUTE;
+
+export interface MonitorOptions extends Pick<Settings, 'causes' | 'metrics'> {
+  /** Kills before this raise nothing. By default, the time of the first snapshot. */
+  killsSince?: number;
+  /** Keeps findings that have ended in the report, for a run of bounded length. */
+  keepEnded?: boolean;
+  /** False for the shards that leave cluster-wide causes to the first. */
+  clusterWide?: boolean;
+  /** Called when a finding opens, and again, with `until` set, when it ends. */
+  onChange?: (finding: Finding) => void;
+  /** Carries on from a checkpoint. */
+  state?: MonitorState;
+}
+
+export interface MonitorState {
+  cluster: ClusterHistory;
+  casebook: Casebook;
+}
+
+export interface Monitor extends MonitorView {
+  /** Snapshots come in time order. */
+  ingest(snapshot: Snapshot): void;
+  /** Lets time pass without news. */
+  advance(now: number): void;
+  retune(settings: Pick<Settings, 'causes' | 'metrics'>): void;
+  readonly state: MonitorState;
+}
+
+export function createMonitor(options: MonitorOptions): Monitor {
+  const state = options.state ?? { cluster: createHistory(options.killsSince), casebook: new Map() };
+  const { cluster, casebook } = state;
+  const ended: Finding[] = [];
+  const waiting = new Set<TargetHistory>();
+  const court: Court = {
+    cluster,
+    casebook,
+    tuned: tuneCauses(options.causes),
+    onChange(finding) {
+      if (options.keepEnded && finding.until !== undefined) ended.push(finding);
+      options.onChange?.(finding);
+    },
+  };
+  let { metrics } = options;
+  let [now, lastTick, lastSweep] = [-Infinity, -Infinity, -Infinity];
+
+  function judgeAndTrack(target: TargetHistory, time: number): void {
+    judgeTarget(court, target, time);
+    const waits = [...target.paths.values()].some(({ wait }) => wait && time - wait.timedOutAt < 10 * MINUTE);
+    if (waits) waiting.add(target);
+    else waiting.delete(target);
+  }
+
+  function advance(time: number): void {
+    const last = Math.min(time, lastTick + LONGEST_TICKED_GAP);
+    for (; lastTick + TICK_SECONDS < last; lastTick += TICK_SECONDS) {
+      for (const target of waiting) {
+        if (cluster.targets.get(targetKey(target)) === target)
+          judgeAndTrack(target, Math.max(now, lastTick + TICK_SECONDS));
+        else waiting.delete(target);
+      }
+    }
+    now = Math.max(now, time);
+    if (lastTick < now - TICK_SECONDS) lastTick = now;
+    if (now - lastSweep >= SWEEP_SECONDS) sweep();
+  }
+
+  /** Judges what has had no news to prompt it: silent targets, and kills as they age. */
+  function sweep(): void {
+    lastSweep = now;
+    for (const target of cluster.targets.values()) {
+      const heard = [...target.paths.values()].some(
+        ({ recent }) => now - (recent.at(-1)?.time ?? 0) < 2 * SWEEP_SECONDS,
+      );
+      if (!heard) judgeTarget(court, target, now);
+    }
+    judgePods(court, forgetGonePods(court, now), now);
+  }
+
+  function ingest(snapshot: Snapshot): void {
+    cluster.killsSince ??= snapshot.time;
+    advance(snapshot.time);
+    switch (snapshot.kind) {
+      case 'poll': {
+        const { targets, pods } = addPoll(cluster, snapshot);
+        for (const target of targets) judgeAndTrack(target, now);
+        judgePods(court, pods, now);
+        break;
+      }
+      case 'pod': {
+        const pod = addPodEvent(cluster, snapshot);
+        if (pod)
+          judgePods(court, snapshot.type === 'DELETED' ? forgetGonePods(court, now, [pod]) : [pod], now);
+        break;
+      }
+      case 'node':
+        if (snapshot.type === 'DELETED') forgetNode(court, snapshot.node.name, now);
+        else cluster.nodes.set(snapshot.node.name, snapshot.node);
+        break;
+      case 'target-gone':
+        forgetTarget(court, snapshot, now);
+        break;
+      case 'source':
+        cluster.sources.set(snapshot.source, { problem: snapshot.problem });
+    }
+  }
+
+  return {
+    state,
+    ingest,
+    advance,
+    retune(settings) {
+      court.tuned = tuneCauses(settings.causes);
+      metrics = settings.metrics;
+    },
+    report() {
+      const time = Number.isFinite(now) ? now : 0;
+      if (options.clusterWide !== false) judgeCluster(court, time);
+      const { findings, unknown } = listCases(casebook);
+      return {
+        time,
+        findings: [...findings.sort(byUrgency), ...ended.toSorted((a, b) => a.since - b.since)],
+        unknown,
+      };
+    },
+    targetIds: () => [...cluster.targets.values()].map(({ node, component }) => ({ node, component })),
+    target(id) {
+      const target = cluster.targets.get(targetKey(id));
+      return target && viewTarget(cluster, target, metrics, now);
+    },
+    nodes: () => [...cluster.nodes.values()],
+    sources: () => [...cluster.sources].map(([source, { problem }]) => ({ source, up: !problem })),
+    chart: (subject, signal, seconds = Infinity) => viewChart(cluster, subject, signal, now - seconds),
+  };
+}
+
+/** A hang first, since it grows unseen; then what runs out soonest; then the newest. */
+function byUrgency(a: Finding, b: Finding): number {
+  const deadline = ({ cause, exhaustion, suggestedLimitBytes, since }: Finding): number =>
+    cause === 'stats-hang'
+      ? 0
+      : (exhaustion ?? (suggestedLimitBytes === undefined ? Number.MAX_VALUE : since + 6 * 60 * MINUTE));
+  return deadline(a) - deadline(b) || b.since - a.since;
+}

@@ -1,0 +1,120 @@
+import { residentSeries } from '../causes/memory.js';
+import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
+import type { PageHistory } from '../history/families.js';
+import { podKey } from '../history/pods.js';
+import { isFresh } from '../history/requests.js';
+import { read, type Series } from '../history/series.js';
+import { sum } from '../history/statistics.js';
+import type { TargetHistory } from '../history/target.js';
+import { paceOf } from '../history/window.js';
+import type { Signal, Subject } from '../model/report.js';
+import type { MetricsSettings } from '../model/settings.js';
+import { PATHS, targetKey, type Path } from '../model/target.js';
+import { HOUR } from '../model/units.js';
+import type { Chart, PathView, TargetView } from '../model/view.js';
+import { exportedFamilies } from './exported-families.js';
+
+export function viewTarget(
+  cluster: ClusterHistory,
+  target: TargetHistory,
+  settings: MetricsSettings,
+  now: number,
+): TargetView {
+  const { node, component, signals, vitals } = target;
+  const fresh = (
+    path: Path,
+    series: Series | undefined,
+    source: TargetHistory | undefined = target,
+  ): number | undefined => (isFresh(source.paths.get(path), series?.time, now) ? series?.value : undefined);
+  const metrics = target.paths.get(PATHS.metrics);
+  const known = isFresh(metrics, metrics?.lastSuccess, now) ? vitals : { version: vitals.version };
+  const cadvisorBytes =
+    target.cadvisorBytes && metrics?.overdue && now - target.cadvisorBytes.time < HOUR
+      ? target.cadvisorBytes.value
+      : undefined;
+  return {
+    node,
+    component,
+    vitals: {
+      ...known,
+      residentBytes:
+        cadvisorBytes ??
+        known.residentBytes ??
+        fresh(PATHS.summary, signals.cgroupBytes, kubeletOf(cluster, node)),
+      runningPods: known.runningPods ?? fresh(PATHS.summary, signals.pods),
+    },
+    runtimeBytes: fresh(PATHS.summary, signals.runtimeBytes),
+    availableBytes: fresh(PATHS.summary, signals.availableBytes),
+    paths: [...target.paths].map(([path, { recent, durations, lastSuccess }]) => {
+      const page = target.pages.get(path);
+      const last = recent.at(-1);
+      const up = last !== undefined && !last.failure && !last.late;
+      return {
+        path,
+        up,
+        lastSuccess,
+        durations,
+        recent,
+        page: page && fresh(path, page.total) !== undefined ? viewPage(target, page, settings) : undefined,
+      };
+    }),
+  };
+}
+
+function viewPage(target: TargetHistory, page: PageHistory, settings: MetricsSettings): PathView['page'] {
+  const families = exportedFamilies(page, settings).map((name) => ({
+    name,
+    series: page.counts.get(name) ?? 0,
+    labels: page.labels.get(name) ?? [],
+    // Only the page shows this, so a scrape of 5,000 nodes should not pay for it.
+    get seriesPerHour(): number | undefined {
+      const pace = paceOf(page.risen.get(name)?.series, page.total.time - 2 * HOUR, {
+        starts: target.starts.times,
+        warmUp: 0,
+      });
+      return pace === undefined ? undefined : pace * HOUR;
+    },
+  }));
+  const series = page.total.value;
+  return {
+    series,
+    truncated: page.truncated,
+    families,
+    other: series - sum(families.map((family) => family.series)),
+  };
+}
+
+export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Signal, from: number): Chart {
+  const { node = '', component = 'kubelet', namespace = '', pod = '' } = subject;
+  const available = kubeletOf(cluster, node)?.signals.availableBytes?.value;
+  const ceilingOf = (series: Series | undefined, limit: number | undefined): number | undefined =>
+    limit ?? (series && available !== undefined ? series.value + available : undefined);
+  if (signal === 'containerBytes') {
+    const container = cluster.pods
+      .get(podKey({ namespace, name: pod }))
+      ?.containers.find(({ name }) => name === subject.container);
+    const lives = [...(container?.kills ?? []).map(({ life }) => life), container?.previous, container?.life];
+    const points = lives.flatMap((life) => pointsOf(life?.memory, from)).sort(([a], [b]) => a - b);
+    return { points, ceiling: ceilingOf(container?.life?.memory, container?.limitBytes) };
+  }
+  const target = cluster.targets.get(targetKey({ node, component }));
+  if (!target) return { points: [] };
+  if (signal === 'series') return { points: pointsOf(target.pages.get(PATHS.metrics)?.total, from) };
+  if (signal === 'residentBytes') {
+    const series = residentSeries(target);
+    return { points: pointsOf(series, from), ceiling: ceilingOf(series, target.limitBytes) };
+  }
+  const series = target.signals[signal];
+  return {
+    points: pointsOf(series, from),
+    ceiling: signal === 'runtimeBytes' ? ceilingOf(series, undefined) : undefined,
+  };
+}
+
+function pointsOf(series: Series | undefined, from: number): Chart['points'] {
+  if (!series || series.time < from) return [];
+  const { times, values } = read(series, from);
+  const points = times.map((time, index): [number, number] => [time, values[index] ?? NaN]);
+  // A bucket shows its floor, but the chart should end at the value that the text quotes.
+  return [...points.filter(([time]) => time < series.time), [series.time, series.value]];
+}

@@ -28,6 +28,8 @@ export interface PathHistory {
   /** It timed out, and has not answered in time since. */
   overdue: boolean;
   wait?: Wait;
+  /** It was first asked because another path was overdue. */
+  standIn: boolean;
 }
 
 export interface Requests {
@@ -40,8 +42,9 @@ export function recordRequest(requests: Requests, poll: PollSnapshot): void {
   const { time, seconds, status, failure, detail, late } = poll;
   let path = requests.paths.get(poll.path);
   if (!path) {
+    const standIn = (poll.path === PATHS.probes || poll.path === PATHS.cadvisor) && isOverdue(requests);
     const durations = { counts: DURATION_BUCKETS.map(() => 0), count: 0, sum: 0 };
-    path = { recent: [], durations, interval: USUAL_INTERVAL, overdue: false };
+    path = { recent: [], durations, interval: USUAL_INTERVAL, overdue: false, standIn };
     requests.paths.set(poll.path, path);
   }
   if (!late) {
@@ -52,6 +55,10 @@ export function recordRequest(requests: Requests, poll: PollSnapshot): void {
   if (!failure) path.lastSuccess = time;
   path.recent.push({ time, seconds, status, failure, detail, late });
   if (path.recent.length > RECENT_POLLS) path.recent.shift();
+}
+
+export function isOverdue({ paths }: Requests): boolean {
+  return paths.get(PATHS.summary)?.overdue === true || paths.get(PATHS.metrics)?.overdue === true;
 }
 
 function countDuration({ durations }: PathHistory, seconds: number): void {

@@ -3,7 +3,7 @@ import type { PollSnapshot } from '../model/snapshot.js';
 import type { CgroupMemory, Summary } from '../model/summary.js';
 import { PATHS, type Path, type TargetId } from '../model/target.js';
 import { recordPage, type PageHistory } from './families.js';
-import { recordRequest, type Requests } from './requests.js';
+import { isOverdue, recordRequest, type Requests } from './requests.js';
 import { HISTORY_SECONDS, record, type Series } from './series.js';
 
 const MAX_STARTS = 64;
@@ -63,6 +63,7 @@ export function createTarget({ node, component }: TargetId): TargetHistory {
 export function recordPoll(target: TargetHistory, poll: PollSnapshot): void {
   const { time, path, page, summary } = poll;
   recordRequest(target, poll);
+  dropStandIns(target, poll);
   if (path === PATHS.summary && !poll.late && (summary || poll.failure === 'timeout')) {
     recordSignal(target, 'statsSeconds', time, poll.seconds, 'small');
   }
@@ -73,6 +74,16 @@ export function recordPoll(target: TargetHistory, poll: PollSnapshot): void {
   if (path === PATHS.metrics) recordVitals(target, time, page.vitals);
   const value = page.vitals.residentBytes;
   if (path === PATHS.cadvisor && value !== undefined) target.cadvisorBytes = { time, value };
+}
+
+/** The paths that were asked only during a hang go when it does, with the series that they cost. */
+function dropStandIns(target: TargetHistory, poll: PollSnapshot): void {
+  if (isOverdue(target)) return;
+  for (const [path, { standIn }] of target.paths) {
+    if (!standIn || path === poll.path) continue;
+    target.paths.delete(path);
+    target.pages.delete(path);
+  }
 }
 
 function recordSignal(

@@ -1,0 +1,84 @@
+// How well the causes do on simulated clusters. Usage: npm run scorecard -- [--seed N] [--trials N] [--days N]
+import { parseArgs } from 'node:util';
+import { quantile } from '#src/history/statistics.js';
+import { formatDuration } from '#src/text/format.js';
+import { play, score, throughParsers } from './scorecard/play.js';
+import { CASES, HEALTHY_DAYS, healthyTrial } from './scorecard/trials.js';
+
+// Thresholds are tuned on seeds below 100,000, and the figures are reported on seeds from there up.
+const { values } = parseArgs({
+  options: {
+    seed: { type: 'string', default: '100000' },
+    trials: { type: 'string', default: '200' },
+    days: { type: 'string', default: '1000' },
+    only: { type: 'string' },
+    verbose: { type: 'boolean' },
+  },
+});
+const seeds = (count) => Array.from({ length: count }, (_, index) => Number(values.seed) + index);
+const percent = (count, all) => `${Number(((100 * count) / all).toFixed(1))}%`;
+const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+const verdicts = (findings) =>
+  findings
+    .map(({ cause, subject }) => `${cause} ${subject.node}`)
+    .sort()
+    .join();
+const RENDERED_EVERY = 50;
+
+const total = { trials: 0, named: 0, wrong: 0, rendered: 0, differing: 0, alarms: 0 };
+console.log(`Simulated: ${values.trials} trials of each case, from seed ${values.seed}.\n`);
+row('Cause', 'Case', 'Named in time', 'Wrong cause', 'Flapped', 'Median', 'Worst');
+row(...Array(7).fill('---'));
+for (const { cause, name, make } of CASES.filter(({ cause }) => (values.only ?? cause) === cause)) {
+  const scores = seeds(Number(values.trials)).map((seed, index) => {
+    const trial = make(seed);
+    const findings = play(trial);
+    if (index % RENDERED_EVERY === 0) {
+      total.rendered++;
+      if (verdicts(play(trial, throughParsers)) !== verdicts(findings)) total.differing++;
+    }
+    const result = score(cause, trial, findings);
+    if (values.verbose && (!result.named || result.wrong.length > 0 || result.flapped))
+      console.error(seed, JSON.stringify(result));
+    return result;
+  });
+  const count = (test) => scores.filter(test).length;
+  const [named, wrong] = [count((result) => result.named), count((result) => result.wrong.length > 0)];
+  const times = scores.map(({ after }) => after).filter(Number.isFinite);
+  const worst =
+    times.length < scores.length
+      ? `never (${scores.length - times.length})`
+      : formatDuration(Math.max(...times));
+  row(
+    `\`${cause}\``,
+    name,
+    ...[named, wrong, count((result) => result.flapped)].map((n) => percent(n, scores.length)),
+    formatDuration(quantile(times, 0.5)),
+    worst,
+  );
+  total.trials += scores.length;
+  total.named += named;
+  total.wrong += wrong;
+}
+
+for (const seed of seeds(Math.ceil(Number(values.days) / HEALTHY_DAYS))) {
+  for (const { cause, subject, at, summary } of play(healthyTrial(seed))) {
+    total.alarms++;
+    console.error(
+      `False alarm, seed ${seed}, after ${formatDuration(at)}: ${cause} on ${subject.pod ?? subject.node}: ${summary}`,
+    );
+  }
+}
+
+console.log(
+  `\nNamed in time: ${percent(total.named, total.trials)}. Wrong cause: ${percent(total.wrong, total.trials)}.`,
+);
+console.log(`False alarms in ${values.days} healthy node-days: ${total.alarms}.`);
+console.log(
+  `Trials that differed when rendered as pages and parsed: ${total.differing} of ${total.rendered}.`,
+);
+const met =
+  total.named >= 0.95 * total.trials &&
+  total.wrong <= 0.01 * total.trials &&
+  total.alarms + total.differing === 0;
+process.exitCode = met ? 0 : 1;

@@ -1,0 +1,69 @@
+import { GiB, HOUR, MiB, MINUTE } from '../model/units.js';
+import type { Fault, NodeScenario, Scenario } from './scenario.js';
+
+/** How much simulated history the demo replays before it goes live. */
+export const DEMO_HISTORY = 10 * HOUR;
+
+/** A cluster with a node for each cause, and two healthy ones. */
+export function demoScenario(now: number): Scenario {
+  const ago = (seconds: number): number => DEMO_HISTORY - seconds;
+  const node = (name: string, more: Partial<NodeScenario>): NodeScenario => ({
+    name,
+    pods: 12,
+    families: 40,
+    memoryBytes: 4 * GiB,
+    ...more,
+  });
+  const sick = (name: string, fault: Fault, version?: string): NodeScenario =>
+    node(name, { faults: [fault], version });
+  return {
+    start: Math.floor(now) - DEMO_HISTORY,
+    interval: 45,
+    nodes: [
+      node('worker-1', { dailySwing: 0.4 }),
+      sick('worker-2', { cause: 'series-leak', at: ago(7 * HOUR), perHour: 60 * 24 }, 'v1.12.5'),
+      sick('worker-3', { cause: 'stats-hang', at: ago(40 * MINUTE), perHour: 240 }, 'v1.25.3'),
+      sick('worker-4', { cause: 'stream-leak', at: ago(2 * HOUR), perHour: 20 * 60 }),
+      sick('worker-5', { cause: 'connection-leak', at: ago(7 * HOUR), perHour: 80, every: 30 * MINUTE }),
+      sick('worker-6', { cause: 'goroutine-leak', at: ago(6 * HOUR), perHour: 150 }),
+      sick('worker-7', { cause: 'heap-leak', at: 0, perHour: 25 * MiB }, 'v1.36.1'),
+      sick('worker-8', { cause: 'unexplained-growth', at: 0, perHour: 18 * MiB }),
+      sick('worker-9', { cause: 'runtime-leak', at: 0, perHour: 40 * MiB }),
+      node('worker-10', {
+        containers: [
+          {
+            namespace: 'kubeapps',
+            workload: 'tiller-proxy',
+            name: 'proxy',
+            limitBytes: 128 * MiB,
+            baseBytes: 45 * MiB,
+            spikes: Array.from({ length: 96 }, (_, index) => ago(5 * MINUTE) + index * 45 * MINUTE),
+          },
+          {
+            namespace: 'shop',
+            workload: 'checkout',
+            name: 'api',
+            limitBytes: 512 * MiB,
+            baseBytes: 140 * MiB,
+            sawBytes: 12 * MiB,
+            leak: { at: ago(9 * HOUR), bytesPerHour: 110 * MiB },
+          },
+        ],
+      }),
+      node('worker-11', {
+        restarts: [ago(5 * HOUR)],
+        events: [{ kind: 'pods', at: ago(4 * HOUR), size: 20, seconds: 2 * HOUR }],
+        memoryBytes: 8 * GiB,
+      }),
+    ],
+    controllerManagers: [
+      {
+        name: 'control-plane-1',
+        version: 'v1.9.6',
+        faults: [{ cause: 'churn-leak', at: ago(8 * HOUR), perHour: 60 * MiB }],
+      },
+      { name: 'control-plane-2', version: 'v1.9.6' },
+    ],
+    churn: { podsPerHour: 1000, at: ago(8 * HOUR) },
+  };
+}

@@ -1,5 +1,12 @@
+import { networkInterfaces } from 'node:os';
 import { UserError } from '../model/errors.js';
 import type { StaticTarget } from '../model/settings.js';
+
+/** `::` takes IPv4 too and is all that works in an IPv6 cluster, but it fails where IPv6 is switched off. */
+function allInterfaces(): string {
+  const addresses = Object.values(networkInterfaces()).flat();
+  return addresses.some((own) => own?.family === 'IPv6' && !own.internal && own.scopeid === 0) ? '::' : '0.0.0.0';
+}
 
 /** Reads `HOST:PORT`, `[IPv6]:PORT` or `:PORT`. `name` is the flag or key, for the error. */
 export function parseListen(text: string, name = '--listen'): { host: string; port: number } {
@@ -8,7 +15,7 @@ export function parseListen(text: string, name = '--listen'): { host: string; po
   if (!match || port > 65_535) {
     throw new UserError(`${name} must be HOST:PORT, such as 127.0.0.1:9847, or :9847 for all interfaces.`);
   }
-  return { host: match[1] ?? (match[2] || '0.0.0.0'), port };
+  return { host: match[1] ?? (match[2] || allInterfaces()), port };
 }
 
 /** A server's address without a final slash. The error never repeats it, since it may hold a password. */

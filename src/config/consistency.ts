@@ -3,7 +3,7 @@ import { DAY } from '../model/units.js';
 import { printable } from '../text/escape.js';
 
 /** A rule that the settings break, whether by flag or by file. `key` is where the file would hold it. */
-export interface Conflict {
+export interface Mistake {
   key: string[];
   message: string;
 }
@@ -13,7 +13,7 @@ function repeatedName(targets: StaticTarget[]): string | undefined {
   return targets.find(({ name }) => seen.size === seen.add(name).size)?.name;
 }
 
-export function findConflict(settings: Settings): Conflict | undefined {
+export function findConflict(settings: Settings): Mistake | undefined {
   const { auth, server, shard, totalShards } = settings;
   const periods: [string[], number][] = [
     [['interval'], settings.interval],
@@ -30,10 +30,10 @@ export function findConflict(settings: Settings): Conflict | undefined {
     }
   }
   if (!auth.certFile !== !auth.keyFile) {
-    return { key: ['auth'], message: 'A client certificate needs both --cert-file and --key-file.' };
+    return { key: ['auth'], message: 'A client certificate needs both --cert-file and --key-file (auth.certFile and auth.keyFile).' };
   }
   if (!server.certFile !== !server.keyFile) {
-    return { key: ['server'], message: 'Serving HTTPS needs both --server-cert-file and --server-key-file.' };
+    return { key: ['server'], message: 'Serving HTTPS needs both --server-cert-file and --server-key-file (server.certFile and server.keyFile).' };
   }
   if (shard >= totalShards) {
     const message = `Shard ${shard} of ${totalShards} does not exist. Shards count from 0, up to one less than --total-shards.`;

@@ -1,5 +1,6 @@
 import type { Settings } from '../model/settings.js';
 import { MINUTE } from '../model/units.js';
+import { toAlertingSettings } from './alerting.js';
 
 export function defaultSettings(): Settings {
   return {
@@ -22,18 +23,6 @@ export function defaultSettings(): Settings {
     logLevel: 'info',
     metrics: { topFamilies: 20, families: [], maxContainerFindings: 200 },
     causes: {},
-    alerting: {
-      alerts: {},
-      selectors: {
-        kubeleak: 'job="kubeleak"',
-        kubelet: 'job="kubelet"',
-        cadvisor: 'job="kubelet"',
-        controllerManager: 'job="kube-controller-manager"',
-        kubeStateMetrics: 'job="kube-state-metrics"',
-      },
-      clusterLabel: 'cluster',
-      runbookUrl: '',
-      resource: { name: 'kubeleak', labels: {} },
-    },
+    alerting: toAlertingSettings(),
   };
 }

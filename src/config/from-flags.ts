@@ -76,7 +76,7 @@ export function applyFlags(base: Settings, flags: Flags): Settings {
       tokenFile: file(flags.serverTokenFile),
     }),
     // A StatefulSet's pod is named after its ordinal, as in kubeleak-2.
-    shard: ifGiven(flags.shard, (text) => wholeNumber(text.replace(/^.+-/, ''), '--shard')),
+    shard: ifGiven(flags.shard, (text) => wholeNumber(text.replace(/^[a-z].*-/, ''), '--shard')),
     totalShards: ifGiven(flags.totalShards, (text) => wholeNumber(text, '--total-shards')),
     stateDir: file(flags.stateDir),
     logLevel: flags.logLevel,

@@ -1,0 +1,77 @@
+import { causes } from '../causes/index.js';
+import type { Option } from '../causes/option.js';
+import type { CauseSettings, SubjectMatch } from '../model/settings.js';
+import { parseQuantity } from '../parse/quantity.js';
+import { parseDuration } from './duration.js';
+import { duration, list, section, size, text, toggle, type Schema } from './schema-parts.js';
+
+type Thresholds = Record<string, string | number>;
+
+/** One entry of the config's `causes` key, once it has passed `causesSchema`. */
+export interface RawCause {
+  enabled?: boolean;
+  thresholds?: Thresholds;
+  ignore?: SubjectMatch[];
+  overrides?: { match: SubjectMatch; thresholds: Thresholds }[];
+}
+
+function thresholdSchema({ unit, description, default: value }: Option): Schema {
+  if (unit === 'duration') return duration(description, value);
+  if (unit === 'bytes') return size(description, value);
+  return { type: 'number', description, minimum: 0, default: value };
+}
+
+const match: Schema = {
+  ...section('Every field that is given must match. `*` stands for any text.', {
+    node: text(),
+    namespace: text(),
+    workload: text(),
+    container: text(),
+  }),
+  title: 'a mapping with at least one of node, namespace, workload and container',
+  minProperties: 1,
+};
+
+function causeSchema(description: string, options: Record<string, Option>): Schema {
+  const thresholds = section(
+    'What counts as a finding.',
+    Object.fromEntries(Object.entries(options).map(([key, option]) => [key, thresholdSchema(option)])),
+  );
+  return section(description, {
+    enabled: toggle('Whether the cause is judged.', true),
+    thresholds,
+    ignore: list('Subjects on which it is never judged.', match),
+    overrides: list('Other thresholds for some subjects. A later entry wins.', {
+      ...section('One override.', { match, thresholds }),
+      required: ['match', 'thresholds'],
+    }),
+  });
+}
+
+export const causesSchema = section(
+  'Tuning by cause.',
+  Object.fromEntries(causes.map(({ id, description, options }) => [id, causeSchema(description, options)])),
+);
+
+function toOptions(options: Record<string, Option>, thresholds: Thresholds = {}): Record<string, number> {
+  const read = (key: string, value: string): number =>
+    options[key]?.unit === 'duration' ? parseDuration(value) : Number(parseQuantity(value));
+  return Object.fromEntries(
+    Object.entries(thresholds).map(([key, value]) => [key, typeof value === 'number' ? value : read(key, value)]),
+  );
+}
+
+export function toCauseSettings(raw: Record<string, RawCause> = {}): Record<string, CauseSettings> {
+  const settings: Record<string, CauseSettings> = {};
+  for (const { id, options } of causes) {
+    if (!raw[id]) continue;
+    const { enabled = true, thresholds, ignore = [], overrides = [] } = raw[id];
+    settings[id] = {
+      enabled,
+      options: toOptions(options, thresholds),
+      ignore,
+      overrides: overrides.map((entry) => ({ match: entry.match, options: toOptions(options, entry.thresholds) })),
+    };
+  }
+  return settings;
+}

@@ -1,0 +1,77 @@
+import { dirname, resolve } from 'node:path';
+import { UserError } from '../model/errors.js';
+import type { Settings, StaticTarget } from '../model/settings.js';
+import { parseListen, staticTarget } from './addresses.js';
+import { toAlertingSettings, type RawAlerting } from './alerting.js';
+import { toCauseSettings, type RawCause } from './causes.js';
+import { parseDuration } from './duration.js';
+import { ifGiven, overlay } from './overlay.js';
+import { readConfigText } from './read.js';
+import { findMistake } from './validate.js';
+import { parseYaml, type YamlFile } from './yaml-file.js';
+
+type RawTarget = Parameters<typeof staticTarget>[0];
+
+/** A config that has passed the schema. */
+interface RawConfig extends Partial<Pick<Settings, 'shard' | 'totalShards' | 'stateDir' | 'logLevel'>> {
+  interval?: string;
+  timeout?: string;
+  kubelets?: RawTarget[];
+  controllerManagers?: RawTarget[];
+  auth?: Partial<Settings['auth']>;
+  slowCensus?: { cadvisor?: boolean; probes?: boolean; interval?: string };
+  cluster?: Partial<Settings['cluster']>;
+  server?: { listen?: string; certFile?: string; keyFile?: string; tokenFile?: string };
+  metrics?: Partial<Settings['metrics']>;
+  causes?: Record<string, RawCause>;
+  alerting?: RawAlerting;
+}
+
+export async function applyFile(base: Settings, path: string): Promise<{ settings: Settings; file: YamlFile }> {
+  const file = parseYaml(path, await readConfigText(path));
+  const mistake = findMistake(file.value);
+  if (mistake) throw file.errorAt(mistake.key, mistake.message);
+  try {
+    return { settings: apply(base, file.value as RawConfig, dirname(path)), file };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    // Each of these messages starts with its key, as in `kubelets[2].url`.
+    throw file.errorAt(error.message.split(/[ :]/, 1).join().split(/[.[\]]+/), error.message);
+  }
+}
+
+function apply(base: Settings, raw: RawConfig, folder: string): Settings {
+  const path = (text?: string): string | undefined => ifGiven(text, (name) => resolve(folder, name));
+  const seconds = (text?: string): number | undefined => ifGiven(text, parseDuration);
+  const targets = (key: 'kubelets' | 'controllerManagers'): StaticTarget[] | undefined =>
+    raw[key]?.map((target, index) => staticTarget(target, `${key}[${index}].url`));
+  const { auth = {}, slowCensus = {}, cluster = {}, server = {} } = raw;
+  return overlay(base, {
+    interval: seconds(raw.interval),
+    timeout: seconds(raw.timeout),
+    kubelets: targets('kubelets'),
+    controllerManagers: targets('controllerManagers'),
+    auth: overlay(base.auth, {
+      ...auth,
+      caFile: path(auth.caFile),
+      tokenFile: path(auth.tokenFile),
+      certFile: path(auth.certFile),
+      keyFile: path(auth.keyFile),
+    }),
+    slowCensus: overlay(base.slowCensus, { ...slowCensus, interval: seconds(slowCensus.interval) }),
+    cluster: overlay(base.cluster, { ...cluster, kubeconfig: path(cluster.kubeconfig) }),
+    shard: raw.shard,
+    totalShards: raw.totalShards,
+    server: overlay(base.server, {
+      ...ifGiven(server.listen, (text) => parseListen(text, 'server.listen')),
+      certFile: path(server.certFile),
+      keyFile: path(server.keyFile),
+      tokenFile: path(server.tokenFile),
+    }),
+    stateDir: path(raw.stateDir),
+    logLevel: raw.logLevel,
+    metrics: overlay(base.metrics, raw.metrics),
+    causes: toCauseSettings(raw.causes),
+    alerting: toAlertingSettings(raw.alerting),
+  });
+}

@@ -1,0 +1,59 @@
+import { GiB, KiB, MiB } from '../model/units.js';
+import { DURATION_PATTERN, spellDuration } from './duration.js';
+
+/** The part of JSON Schema that the config uses. Helm reads it too, so patterns keep to RE2. */
+export interface Schema {
+  type?: string | string[];
+  /** What a value must be, as it reads after "must be". */
+  title?: string;
+  description?: string;
+  properties?: Record<string, Schema>;
+  additionalProperties?: boolean | Schema;
+  items?: Schema;
+  default?: unknown;
+  examples?: unknown[];
+  [keyword: string]: unknown;
+}
+
+export function section(description: string, properties: Record<string, Schema>): Schema {
+  return { type: 'object', description, additionalProperties: false, properties };
+}
+
+export function list(description: string, items: Schema, value?: unknown[]): Schema {
+  return { type: 'array', description, items, default: value };
+}
+
+export function text(description?: string, value?: string): Schema {
+  return { type: 'string', description, minLength: 1, default: value };
+}
+
+export function choice(description: string | undefined, choices: string[], value?: string): Schema {
+  return { type: 'string', description, enum: choices, default: value };
+}
+
+export function toggle(description: string, value: boolean): Schema {
+  return { type: 'boolean', description, default: value };
+}
+
+export function integer(description: string, minimum: number, value: number): Schema {
+  return { type: 'integer', description, minimum, default: value };
+}
+
+export function duration(description: string, seconds: number): Schema {
+  const title = 'a duration with a unit, such as 30s, 15m or 1h30m';
+  const shape = { pattern: DURATION_PATTERN, maxLength: 32 };
+  return { type: 'string', title, description, ...shape, default: spellDuration(seconds) };
+}
+
+export function size(description: string, bytes: number): Schema {
+  const unit = Object.entries({ Gi: GiB, Mi: MiB, Ki: KiB }).find(([, step]) => bytes % step === 0);
+  return {
+    type: ['string', 'integer'],
+    title: 'a size, such as 512Ki, 64Mi or 1.5Gi',
+    description,
+    // No `m`: to Kubernetes that is a thousandth of a byte, which nobody means.
+    pattern: '^[0-9]{1,15}(\\.[0-9]{1,9})?([KMGT]i|[kMGT])?$',
+    minimum: 0,
+    default: unit && bytes > 0 ? `${bytes / unit[1]}${unit[0]}` : bytes,
+  };
+}

@@ -1,0 +1,82 @@
+import { alertingSchema } from './alerting.js';
+import { causesSchema } from './causes.js';
+import { defaultSettings } from './defaults.js';
+import { choice, duration, integer, list, section, text, toggle, type Schema } from './schema-parts.js';
+
+const defaults = defaultSettings();
+const { auth, slowCensus, cluster, server, metrics } = defaults;
+
+const target: Schema = {
+  ...section('One target.', {
+    name: text("The `node` label. By default, the address's host and port."),
+    url: text('Its address, such as `https://10.0.0.7:10250`.'),
+  }),
+  title: 'a mapping such as {name: worker-1, url: "https://10.0.0.7:10250"}',
+  required: ['url'],
+};
+
+/** Published as schemas/config.schema.json. */
+export const configSchema = section('The config file of kubeleak. Every key is optional.', {
+  interval: duration('The time between polls of one path of one target.', defaults.interval),
+  timeout: duration('The time after which a request counts as hung.', defaults.timeout),
+  kubelets: list('Kubelets to poll. With no target of either kind, the cluster is discovered.', target),
+  controllerManagers: list('Controller-managers to poll.', target),
+  auth: section("How to talk to targets. Discovered ones fall back to the cluster's credentials.", {
+    caFile: text("The authority that signed the targets' certificates."),
+    tokenFile: text('A file with a bearer token.'),
+    certFile: text('A client certificate.'),
+    keyFile: text("The client certificate's key."),
+    insecureSkipVerify: toggle("Do not verify the targets' certificates.", auth.insecureSkipVerify),
+    allowTokenOverHttp: toggle('Send the token to `http://` addresses too.', auth.allowTokenOverHttp),
+  }),
+  slowCensus: section("An occasional count of the series on the kubelet's other pages.", {
+    cadvisor: toggle('Count `/metrics/cadvisor`.', slowCensus.cadvisor),
+    probes: toggle('Count `/metrics/probes`.', slowCensus.probes),
+    interval: duration('The time between counts.', slowCensus.interval),
+  }),
+  cluster: section('Discovery.', {
+    kubeconfig: text("The kubeconfig. By default, the pod's service account or the file that kubectl uses."),
+    context: text("The kubeconfig's context. By default, the current one."),
+    access: choice(
+      "Reach kubelets directly or by the API server's proxy. `auto` is direct only inside a cluster.",
+      ['auto', 'direct', 'proxy'],
+      cluster.access,
+    ),
+    nodeSelector: text('Only nodes with these labels, as in `kubectl -l`.'),
+    nodes: list('Only these nodes.', text()),
+    addressTypes: {
+      ...list(
+        "Which of a node's addresses to use, in order of preference.",
+        choice(undefined, ['InternalIP', 'ExternalIP', 'Hostname', 'InternalDNS', 'ExternalDNS']),
+        cluster.addressTypes,
+      ),
+      minItems: 1,
+    },
+    watchPods: toggle('Watch pods, for OOM kills and churn.', cluster.watchPods),
+    findControllerManagers: toggle('Look for controller-managers.', cluster.findControllerManagers),
+  }),
+  shard: integer("This process's shard, from 0.", 0, defaults.shard),
+  totalShards: integer('How many processes share the nodes.', 1, defaults.totalShards),
+  server: section("kubeleak's own server.", {
+    listen: text('`HOST:PORT`, or `:PORT` for all interfaces.', `${server.host}:${server.port}`),
+    certFile: text('Serve HTTPS with this certificate.'),
+    keyFile: text("The certificate's key."),
+    tokenFile: text('A file with the bearer token that every route but the probes requires.'),
+  }),
+  stateDir: text('A folder for a checkpoint of the history, which then survives restarts.'),
+  logLevel: choice('The least that is logged.', ['debug', 'info', 'warn', 'error'], defaults.logLevel),
+  metrics: section("Bounds on kubeleak's own series.", {
+    topFamilies: {
+      type: ['integer', 'string'],
+      title: 'a whole number or "all"',
+      description: 'How many families of a page get series of their own, or `all`.',
+      minimum: 0,
+      pattern: '^all$',
+      default: metrics.topFamilies,
+    },
+    families: list('Families that always do.', text()),
+    maxContainerFindings: integer('The most container findings that get series.', 0, metrics.maxContainerFindings),
+  }),
+  causes: causesSchema,
+  alerting: alertingSchema as Schema,
+});

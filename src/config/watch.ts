@@ -1,0 +1,72 @@
+import { stat } from 'node:fs/promises';
+import { messageOf } from '../model/errors.js';
+import type { Clock, Logger } from '../model/runtime.js';
+import type { Settings } from '../model/settings.js';
+import { loadSettings, type Flags } from './load.js';
+import { readConfigText } from './read.js';
+
+const LOOK_SECONDS = 2;
+
+interface Watcher {
+  clock: Clock;
+  log: Logger;
+  onChange: (settings: Settings) => void;
+}
+
+/** The file's text, or why there is none. A pipe can be read only once, so it is left alone. */
+async function contentOf(path: string): Promise<{ text: string; readable: boolean }> {
+  try {
+    if (!(await stat(path)).isFile()) return { text: `${path} is not a regular file.`, readable: false };
+    return { text: await readConfigText(path), readable: true };
+  } catch (error) {
+    return { text: messageOf(error), readable: false };
+  }
+}
+
+/**
+ * Loads the settings again when the config file changes, and on SIGHUP. Returns a function that stops it.
+ * It compares content, because a ConfigMap changes by a swap of symbolic links that file watchers miss.
+ */
+export function watchConfig(flags: Flags, { clock, log, onChange }: Watcher): () => void {
+  const path = flags.config;
+  if (path === undefined) return () => undefined;
+  const stopped = new AbortController();
+  let tried: string | undefined;
+  let seen: string | undefined;
+  let cancel = (): void => undefined;
+  let queue = Promise.resolve();
+
+  const look = async (forced: boolean): Promise<void> => {
+    const { text, readable } = await contentOf(path);
+    tried ??= text;
+    // Only content that is seen twice counts: a file caught while it is written is often valid, and wrong.
+    const isDue = forced || (text !== tried && text === seen);
+    seen = text;
+    if (!isDue) return;
+    tried = text;
+    try {
+      if (!readable) throw new Error(text);
+      const settings = await loadSettings(flags);
+      if (!stopped.signal.aborted) onChange(settings);
+    } catch (error) {
+      log.warn({ problem: messageOf(error) }, 'The config was not reloaded; the old settings stay.');
+    }
+  };
+
+  const lookNext = (forced: boolean): void => {
+    queue = queue.then(async () => {
+      cancel();
+      await look(forced);
+      if (!stopped.signal.aborted) cancel = clock.after(LOOK_SECONDS, () => lookNext(false));
+    });
+  };
+
+  const onHangUp = (): void => lookNext(true);
+  process.on('SIGHUP', onHangUp);
+  lookNext(false);
+  return () => {
+    stopped.abort();
+    cancel();
+    process.off('SIGHUP', onHangUp);
+  };
+}

@@ -5,7 +5,9 @@ import type { StaticTarget } from '../model/settings.js';
 /** `::` takes IPv4 too and is all that works in an IPv6 cluster, but it fails where IPv6 is switched off. */
 function allInterfaces(): string {
   const addresses = Object.values(networkInterfaces()).flat();
-  return addresses.some((own) => own?.family === 'IPv6' && !own.internal && own.scopeid === 0) ? '::' : '0.0.0.0';
+  return addresses.some((own) => own?.family === 'IPv6' && !own.internal && own.scopeid === 0)
+    ? '::'
+    : '0.0.0.0';
 }
 
 /** Reads `HOST:PORT`, `[IPv6]:PORT` or `:PORT`. `name` is the flag or key, for the error. */

@@ -57,7 +57,10 @@ function toOptions(options: Record<string, Option>, thresholds: Thresholds = {})
   const read = (key: string, value: string): number =>
     options[key]?.unit === 'duration' ? parseDuration(value) : Number(parseQuantity(value));
   return Object.fromEntries(
-    Object.entries(thresholds).map(([key, value]) => [key, typeof value === 'number' ? value : read(key, value)]),
+    Object.entries(thresholds).map(([key, value]) => [
+      key,
+      typeof value === 'number' ? value : read(key, value),
+    ]),
   );
 }
 
@@ -70,7 +73,10 @@ export function toCauseSettings(raw: Record<string, RawCause> = {}): Record<stri
       enabled,
       options: toOptions(options, thresholds),
       ignore,
-      overrides: overrides.map((entry) => ({ match: entry.match, options: toOptions(options, entry.thresholds) })),
+      overrides: overrides.map((entry) => ({
+        match: entry.match,
+        options: toOptions(options, entry.thresholds),
+      })),
     };
   }
   return settings;

@@ -30,10 +30,17 @@ export function findConflict(settings: Settings): Mistake | undefined {
     }
   }
   if (!auth.certFile !== !auth.keyFile) {
-    return { key: ['auth'], message: 'A client certificate needs both --cert-file and --key-file (auth.certFile and auth.keyFile).' };
+    return {
+      key: ['auth'],
+      message: 'A client certificate needs both --cert-file and --key-file (auth.certFile and auth.keyFile).',
+    };
   }
   if (!server.certFile !== !server.keyFile) {
-    return { key: ['server'], message: 'Serving HTTPS needs both --server-cert-file and --server-key-file (server.certFile and server.keyFile).' };
+    return {
+      key: ['server'],
+      message:
+        'Serving HTTPS needs both --server-cert-file and --server-key-file (server.certFile and server.keyFile).',
+    };
   }
   if (shard >= totalShards) {
     const message = `Shard ${shard} of ${totalShards} does not exist. Shards count from 0, up to one less than --total-shards.`;

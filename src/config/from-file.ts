@@ -27,7 +27,10 @@ interface RawConfig extends Partial<Pick<Settings, 'shard' | 'totalShards' | 'st
   alerting?: RawAlerting;
 }
 
-export async function applyFile(base: Settings, path: string): Promise<{ settings: Settings; file: YamlFile }> {
+export async function applyFile(
+  base: Settings,
+  path: string,
+): Promise<{ settings: Settings; file: YamlFile }> {
   const file = parseYaml(path, await readConfigText(path));
   const mistake = findMistake(file.value);
   if (mistake) throw file.errorAt(mistake.key, mistake.message);
@@ -36,7 +39,13 @@ export async function applyFile(base: Settings, path: string): Promise<{ setting
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     // Each of these messages starts with its key, as in `kubelets[2].url`.
-    throw file.errorAt(error.message.split(/[ :]/, 1).join().split(/[.[\]]+/), error.message);
+    throw file.errorAt(
+      error.message
+        .split(/[ :]/, 1)
+        .join()
+        .split(/[.[\]]+/),
+      error.message,
+    );
   }
 }
 

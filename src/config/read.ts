@@ -20,7 +20,9 @@ export async function readConfigText(path: string): Promise<string> {
     // A stream with an end, because a pipe or a device has no size to check first.
     const bytes = await buffer(createReadStream(path, { end: CONFIG_LIMITS.bytes }));
     if (bytes.length > CONFIG_LIMITS.bytes) {
-      throw new UserError(`It has more than ${formatBytes(CONFIG_LIMITS.bytes)}, which is past kubeleak's limit.`);
+      throw new UserError(
+        `It has more than ${formatBytes(CONFIG_LIMITS.bytes)}, which is past kubeleak's limit.`,
+      );
     }
     return decodeText(bytes, CONFIG_LIMITS.bytes).replace(/\r\n?/g, '\n');
   } catch (error) {

@@ -75,7 +75,11 @@ export const configSchema = section('The config file of kubeleak. Every key is o
       default: metrics.topFamilies,
     },
     families: list('Families that always do.', text()),
-    maxContainerFindings: integer('The most container findings that get series.', 0, metrics.maxContainerFindings),
+    maxContainerFindings: integer(
+      'The most container findings that get series.',
+      0,
+      metrics.maxContainerFindings,
+    ),
   }),
   causes: causesSchema,
   alerting: alertingSchema as Schema,

@@ -42,7 +42,8 @@ export function findMistake(config: unknown): Mistake | undefined {
 function dropEmptySections(value: unknown, schema: Schema): void {
   if (!isObject(value)) return;
   for (const [key, child] of Object.entries(schema.properties ?? {})) {
-    if (value[key] === null && ['object', 'array'].includes(String(child.type))) Reflect.deleteProperty(value, key);
+    if (value[key] === null && ['object', 'array'].includes(String(child.type)))
+      Reflect.deleteProperty(value, key);
     else dropEmptySections(value[key], child);
   }
 }
@@ -52,13 +53,21 @@ function explain(error: ErrorObject): Mistake {
     .split('/')
     .slice(1)
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  const name = key.map(showKey).join('.').replace(/\.(\d+)(?=\.|$)/g, '[$1]') || 'The config';
+  const name =
+    key
+      .map(showKey)
+      .join('.')
+      .replace(/\.(\d+)(?=\.|$)/g, '[$1]') || 'The config';
   const schema = error.parentSchema as Schema;
   const known = Object.keys(schema.properties ?? {});
   // A missing key is most often a misspelt one, so a stray key is reported first.
-  const stray = schema.properties && Object.keys(objectOf(error.data)).find((given) => !known.includes(given));
+  const stray =
+    schema.properties && Object.keys(objectOf(error.data)).find((given) => !known.includes(given));
   if (stray !== undefined) {
-    return { key: [...key, stray], message: `${name} has no key "${showKey(stray)}". ${suggest(stray, schema)}` };
+    return {
+      key: [...key, stray],
+      message: `${name} has no key "${showKey(stray)}". ${suggest(stray, schema)}`,
+    };
   }
   if (error.propertyName !== undefined) {
     const why = error.keyword === 'not' ? 'kubeleak sets that label itself' : 'it is not a valid name there';

@@ -28,7 +28,8 @@ const SYNTAX: Partial<Record<ErrorCode, string>> = {
   BAD_DQ_ESCAPE: 'Put text with backslashes in single quotes.',
   BAD_ALIAS: 'Put a value that starts with * in quotes.',
   MISSING_CHAR: 'A colon, a dash, a closing quote or a space is missing.',
-  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation here and on the next line, and quote a value that holds ": ".',
+  BLOCK_AS_IMPLICIT_KEY:
+    'Check the indentation here and on the next line, and quote a value that holds ": ".',
   TAG_RESOLVE_FAILED: 'Put a value that starts with ! in quotes.',
 };
 
@@ -46,13 +47,20 @@ export function parseYaml(path: string, text: string): YamlFile {
   checkNesting(text, lines, refusal);
 
   // The parser's own check for repeated keys takes quadratic time.
-  const documents = parseAllDocuments(text, { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
+  const documents = parseAllDocuments(text, {
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   const [fault] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   if (fault) {
     const advice = SYNTAX[fault.code] ?? 'Check its indentation, colons and quotes.';
     throw refusal(fault.pos[0], `This is not valid YAML. ${advice}`);
   }
-  const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
+  const [document, second] = documents.filter(
+    ({ contents }) => !isScalar(contents) || contents.value !== null,
+  );
   if (second) throw refusal(second.range[0], 'A second YAML document starts here. A config is one document.');
   return {
     value: document ? expand(document, refusal) : {},
@@ -68,7 +76,10 @@ function checkNesting(text: string, lines: LineCounter, refusal: Refusal): void 
     Array.from(parser.next(lexeme));
     // The stack also holds the document and the scalar being read.
     if (parser.stack.length > CONFIG_LIMITS.nesting + 2) {
-      throw refusal(parser.offset, `This is nested more than ${CONFIG_LIMITS.nesting} deep, which is past kubeleak's limit.`);
+      throw refusal(
+        parser.offset,
+        `This is nested more than ${CONFIG_LIMITS.nesting} deep, which is past kubeleak's limit.`,
+      );
     }
   }
 }
@@ -79,13 +90,15 @@ function expand(document: Document, refusal: Refusal): unknown {
   visit(document, {
     Alias(_, alias) {
       if (++aliases > CONFIG_LIMITS.aliases) throw refusal(alias.range?.[0], tooMany);
-      if (!alias.resolve(document)) throw refusal(alias.range?.[0], 'Put a value that starts with * in quotes.');
+      if (!alias.resolve(document))
+        throw refusal(alias.range?.[0], 'Put a value that starts with * in quotes.');
     },
     Map(_, { items }) {
       const seen = new Set<string>();
       for (const key of items.map((pair) => pair.key).filter(isScalar)) {
         const name = String(key.value);
-        if (seen.has(name)) throw refusal(key.range?.[0], `The key "${showKey(name)}" is given twice. Keep one.`);
+        if (seen.has(name))
+          throw refusal(key.range?.[0], `The key "${showKey(name)}" is given twice. Keep one.`);
         seen.add(name);
       }
     },
@@ -93,13 +106,18 @@ function expand(document: Document, refusal: Refusal): unknown {
   try {
     return document.toJS({ maxAliasCount: CONFIG_LIMITS.aliases + 1 });
   } catch (error) {
-    throw refusal(0, error instanceof ReferenceError ? tooMany : 'A merge key (<<) must point to another mapping.');
+    throw refusal(
+      0,
+      error instanceof ReferenceError ? tooMany : 'A merge key (<<) must point to another mapping.',
+    );
   }
 }
 
 function offsetOf(node: unknown, [step, ...rest]: string[]): number | undefined {
   if (step === undefined) return undefined;
-  const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+  const pair = isMap(node)
+    ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
+    : undefined;
   const child = isSeq(node) ? node.items[Number(step)] : pair?.value;
   const start = pair?.key ?? child;
   return offsetOf(child, rest) ?? (isNode(start) ? start.range?.[0] : undefined);

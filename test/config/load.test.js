@@ -25,26 +25,55 @@ t.test('the config of release 0.1 still reads the same, with paths relative to t
     ],
     controllerManagers: [{ name: 'control-1', url: 'https://10.0.0.2:10257' }],
     auth: {
-      caFile: here('tls/ca.crt'), tokenFile: '/run/secrets/token', certFile: here('tls/client.crt'), keyFile: here('tls/client.key'),
-      insecureSkipVerify: false, allowTokenOverHttp: true,
+      caFile: here('tls/ca.crt'),
+      tokenFile: '/run/secrets/token',
+      certFile: here('tls/client.crt'),
+      keyFile: here('tls/client.key'),
+      insecureSkipVerify: false,
+      allowTokenOverHttp: true,
     },
     slowCensus: { cadvisor: true, probes: false, interval: 5400 },
     cluster: {
-      kubeconfig: here('kubeconfig'), context: 'staging', access: 'proxy', nodeSelector: 'pool=batch', nodes: ['worker-1'],
-      addressTypes: ['Hostname'], watchPods: false, findControllerManagers: false,
+      kubeconfig: here('kubeconfig'),
+      context: 'staging',
+      access: 'proxy',
+      nodeSelector: 'pool=batch',
+      nodes: ['worker-1'],
+      addressTypes: ['Hostname'],
+      watchPods: false,
+      findControllerManagers: false,
     },
     shard: 1,
     totalShards: 2,
-    server: { host: '127.0.0.1', port: 9000, certFile: here('tls/server.crt'), keyFile: here('tls/server.key'), tokenFile: here('server-token') },
+    server: {
+      host: '127.0.0.1',
+      port: 9000,
+      certFile: here('tls/server.crt'),
+      keyFile: here('tls/server.key'),
+      tokenFile: here('server-token'),
+    },
     stateDir: here('state'),
     logLevel: 'warn',
     metrics: { topFamilies: 'all', families: ['rest_client_requests_total'], maxContainerFindings: 50 },
     causes: {
       'runtime-leak': { enabled: false, options: {}, ignore: [], overrides: [] },
-      'heap-leak': { enabled: true, options: { window: 86_400, minGrowth: 1_610_612_736 }, ignore: [{ node: 'ci-*' }], overrides: [] },
-      'oom-spike': { enabled: true, options: {}, ignore: [], overrides: [
-        { match: { namespace: 'café', workload: 'import-*', container: 'main' }, options: { limitFactor: 3, clearAfter: 900 } },
-      ] },
+      'heap-leak': {
+        enabled: true,
+        options: { window: 86_400, minGrowth: 1_610_612_736 },
+        ignore: [{ node: 'ci-*' }],
+        overrides: [],
+      },
+      'oom-spike': {
+        enabled: true,
+        options: {},
+        ignore: [],
+        overrides: [
+          {
+            match: { namespace: 'café', workload: 'import-*', container: 'main' },
+            options: { limitFactor: 3, clearAfter: 900 },
+          },
+        ],
+      },
     },
   });
 });
@@ -75,11 +104,17 @@ t.test('no file, an empty file and empty sections all give the defaults', async 
 t.test('every default that the schema publishes is accepted, and is the default', async (t) => {
   const { causes } = await import('#src/causes/index.js');
   const defaultsOf = ({ properties, default: value }) =>
-    properties ? Object.fromEntries(Object.entries(properties).map(([key, child]) => [key, defaultsOf(child)])) : value;
+    properties
+      ? Object.fromEntries(Object.entries(properties).map(([key, child]) => [key, defaultsOf(child)]))
+      : value;
   const settings = await loadText(JSON.stringify(defaultsOf(configSchema)));
   t.strictSame({ ...settings, causes: {} }, defaultSettings());
   for (const { id, options } of causes) {
-    t.strictSame(Object.values(settings.causes[id].options), Object.values(options).map((option) => option.default), id);
+    t.strictSame(
+      Object.values(settings.causes[id].options),
+      Object.values(options).map((option) => option.default),
+      id,
+    );
   }
 });
 
@@ -91,11 +126,16 @@ t.test('anchors and merge keys share thresholds between causes', async (t) => {
 });
 
 t.test('flags override the file, and leave the rest of it alone', async (t) => {
-  const flags = flagsOf('--interval 500ms --kubelet a=http://[::1]:1/metrics --kubelet http://b/x/ --listen [::1]:0 --shard kubeleak-0 --ca-file ca.pem');
+  const flags = flagsOf(
+    '--interval 500ms --kubelet a=http://[::1]:1/metrics --kubelet http://b/x/ --listen [::1]:0 --shard kubeleak-0 --ca-file ca.pem',
+  );
   t.hasStrict(await loadText(RELEASED, flags), {
     interval: 0.5,
     timeout: 15,
-    kubelets: [{ name: 'a', url: 'http://[::1]:1' }, { name: 'b', url: 'http://b/x' }],
+    kubelets: [
+      { name: 'a', url: 'http://[::1]:1' },
+      { name: 'b', url: 'http://b/x' },
+    ],
     server: { host: '::1', port: 0, tokenFile: here('server-token') },
     auth: { caFile: resolve('ca.pem'), allowTokenOverHttp: true },
     shard: 0,
@@ -121,13 +161,22 @@ t.test('a bad flag is refused by name', async (t) => {
     '--total-shards many': /^--total-shards must be a whole number/,
     '--config /no/such.yaml': /^Cannot read the config \/no\/such.yaml. There is no such file/,
   };
-  for (const [line, message] of Object.entries(cases)) t.match(await refusal(loadSettings(flagsOf(line))), message, line);
+  for (const [line, message] of Object.entries(cases))
+    t.match(await refusal(loadSettings(flagsOf(line))), message, line);
 });
 
 t.test('durations', async (t) => {
-  for (const [text, seconds] of Object.entries({ '500ms': 0.5, '1.5h': 5400, '1h30m': 5400, '1m5ms': 60.005, '2w': 1_209_600, 0: 0 })) {
+  for (const [text, seconds] of Object.entries({
+    '500ms': 0.5,
+    '1.5h': 5400,
+    '1h30m': 5400,
+    '1m5ms': 60.005,
+    '2w': 1_209_600,
+    0: 0,
+  })) {
     t.equal(parseDuration(text), seconds, text);
     t.equal(parseDuration(spellDuration(seconds)), seconds);
   }
-  for (const text of ['', '-5s', '1e3s', '5 s', '5M', '1h30']) t.throws(() => parseDuration(text), /with a unit/, text);
+  for (const text of ['', '-5s', '1e3s', '5 s', '5M', '1h30'])
+    t.throws(() => parseDuration(text), /with a unit/, text);
 });

@@ -70,6 +70,7 @@ export const METRICS = {
     ['source'],
     '1 if a cluster-wide source works: nodes, pods or controller-managers.',
   ),
+  shards: gauge('shards', ['shard'], 'How many shards there are; the label says which one this is.'),
 
   finding: gauge('finding', FINDING, '1 while a cause is detected.'),
   findingInfo: gauge(

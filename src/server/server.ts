@@ -5,6 +5,7 @@ import fastify, { type FastifyInstance, type FastifyServerFactory } from 'fastif
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import { followRenewals, readCertificate } from './certificate.js';
 import type { ServerContext } from './context.js';
+import { addPageRoutes } from './page/routes.js';
 import { addDataRoutes, addProbeRoutes } from './routes.js';
 import { readToken, requireToken } from './token.js';
 
@@ -92,6 +93,7 @@ function createApp(context: ServerContext, serverFactory: FastifyServerFactory):
   app.register((guarded, _options, done) => {
     requireToken(guarded, context);
     addDataRoutes(guarded, context);
+    addPageRoutes(guarded, context);
     done();
   });
   return app;

@@ -3,7 +3,9 @@ import type { ServerContext } from '../context.js';
 import { excuseOf } from '../excuse.js';
 import { type Exposition, labels } from './exposition.js';
 
-export function writeCluster(out: Exposition, { view, clock }: ServerContext): void {
+export function writeCluster(out: Exposition, { view, clock, settings }: ServerContext): void {
+  const { shard, totalShards } = settings();
+  out.add(METRICS.shards, labels({ shard: String(shard) }), totalShards);
   const now = clock.now() + clock.skew();
   for (const node of view.nodes()) {
     const reason = excuseOf(node, now);

@@ -1,0 +1,25 @@
+// Assets are modules, so that tsc alone puts them in dist.
+import { createHash } from 'node:crypto';
+import { chartStyle } from './chart-style.js';
+import { findingStyle } from './finding-style.js';
+import { icon } from './icon.js';
+import { pageStyle } from './page-style.js';
+import { script } from './script.js';
+import { tableStyle } from './table-style.js';
+import { theme } from './theme.js';
+
+function asset(type: string, body: string): { type: string; body: string; hash: string } {
+  const hash = createHash('sha256').update(body).digest('hex').slice(0, 12);
+  return { type: `${type}; charset=utf-8`, body, hash };
+}
+
+export const ASSETS = {
+  'page.css': asset('text/css', theme + pageStyle + findingStyle + chartStyle + tableStyle),
+  'page.js': asset('text/javascript', script),
+  'icon.svg': asset('image/svg+xml', icon),
+};
+
+/** The address changes with the content, so a browser may keep an asset for good. */
+export function assetLink(name: keyof typeof ASSETS): string {
+  return `assets/${name}?v=${ASSETS[name].hash}`;
+}

@@ -1,0 +1,71 @@
+export const pageStyle = `
+* { box-sizing: border-box; }
+body {
+  --gutter: max(16px, calc((100% - 1200px) / 2));
+  margin: 0; background: var(--page); color: var(--text); overflow-wrap: anywhere;
+  font: 14px/1.5 -apple-system, "Segoe UI", Roboto, "Helvetica Neue", "Liberation Sans", sans-serif;
+}
+h1, h2, h3, h4, p, ul, dl, dd, figure, pre { margin: 0; padding: 0; }
+ul { list-style: none; }
+h1 { font-size: 26px; line-height: 1.25; letter-spacing: -.015em; }
+h2 { font-size: 18px; letter-spacing: -.01em; }
+h3 { font-size: 15px; }
+a { color: var(--accent); text-decoration: none; }
+a:hover, main p a { text-decoration: underline; text-underline-offset: 2px; }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: 1px; }
+code { font: 12.5px/1.55 var(--mono); }
+:not(pre) > code { padding: 1px 4px; border-radius: 4px; background: var(--unknown-wash); }
+.muted, .heading p, .lead, footer { color: var(--muted); }
+
+.top {
+  display: flex; flex-wrap: wrap; align-items: center; gap: 6px 32px; padding: 12px var(--gutter);
+  background: var(--card); border-bottom: 1px solid var(--border);
+}
+.top nav { display: flex; flex-wrap: wrap; gap: 4px 20px; }
+.top nav a, .top p { color: var(--muted); }
+.top p { margin-left: auto; }
+.top p a { margin-left: 8px; }
+.brand { display: flex; align-items: center; gap: 7px; color: var(--text); font-size: 17px; font-weight: 700; }
+.banner { padding: 7px var(--gutter); background: var(--accent-wash); font-size: 13px; }
+.skip { position: absolute; top: -60px; left: 8px; }
+.skip:focus { top: 8px; }
+main { padding: 26px var(--gutter) 0; }
+footer { padding: 32px var(--gutter); font-size: 12px; }
+section { margin-top: 30px; scroll-margin-top: 12px; }
+.lead { margin-top: 4px; font-size: 15px; }
+.heading { display: flex; flex-wrap: wrap; align-items: baseline; gap: 6px 14px; margin-bottom: 10px; }
+.hero { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 16px 40px; }
+
+.card { background: var(--card); border: 1px solid var(--border); border-radius: 10px; }
+.empty { padding: 20px; color: var(--muted); }
+.badge {
+  display: inline-block; padding: 1px 9px; border-radius: 10px; background: var(--wash); color: var(--tone);
+  font-size: 12px; font-weight: 600; white-space: nowrap;
+}
+.facts { display: flex; flex-wrap: wrap; gap: 10px 30px; }
+.facts dt { color: var(--muted); font-size: 12px; }
+.facts dd { font-weight: 600; }
+.hero .facts dd { font-size: 20px; line-height: 1.3; }
+button, .button, input {
+  padding: 5px 12px; border: 1px solid var(--border); border-radius: 7px;
+  background: var(--card); color: var(--text); font: inherit; white-space: nowrap;
+}
+button { cursor: pointer; }
+button:hover, .button:hover { border-color: var(--accent); text-decoration: none; }
+.pager { display: flex; align-items: center; justify-content: end; gap: 8px; margin-top: 10px; }
+.pager span { margin-right: 6px; color: var(--muted); }
+.copyable {
+  display: flex; align-items: start; border: 1px solid var(--border); border-radius: 7px; background: var(--inset);
+}
+.copyable pre { flex: 1; min-width: 0; padding: 7px 10px; white-space: pre-wrap; line-height: 1.4; }
+.copyable button { margin: 5px; padding: 2px 0; width: 62px; font-size: 12px; }
+
+.runbook { max-width: 820px; }
+.runbook section { display: grid; gap: 10px; margin-top: 26px; font-size: 15px; }
+.runbook ul { padding-left: 20px; list-style: disc; }
+
+@media (max-width: 720px) {
+  h1 { font-size: 22px; }
+  .top nav { order: 1; width: 100%; }
+}
+`;

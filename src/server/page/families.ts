@@ -1,0 +1,57 @@
+import type { LabelCensus } from '../../model/census.js';
+import type { FamilyView, PathView } from '../../model/view.js';
+import { formatCount, plural } from '../../text/format.js';
+import { type Content, html, type Html, joined } from './html.js';
+import { table } from './parts.js';
+
+const SHOWN = 10;
+const LABELS_SHOWN = 3;
+
+/** The fastest-growing families of a page, then the largest of the rest. */
+export function familyTables({ path, page }: PathView): Content {
+  if (!page || page.families.length === 0) return undefined;
+  const growing = page.families.filter((family) => rateOf(family) > 0).sort((a, b) => rateOf(b) - rateOf(a));
+  const largest = page.families.toSorted((a, b) => b.series - a.series);
+  const shown = new Set([...growing.slice(0, SHOWN), ...largest.slice(0, SHOWN)]);
+  const head = html`<th scope="col">Family</th>
+    <th scope="col" class="number">Series</th>
+    <th scope="col" class="number">Per hour</th>
+    <th scope="col">Labels with the most values</th>`;
+  return html`<section>
+    <div class="heading">
+      <h3>Families on ${path}</h3>
+      <p>
+        ${page.truncated && 'The page was cut short, so these are lower bounds. '}${plural(page.series, 'series', 'series')}
+        in all.
+        ${growing.length > 0 ? 'The fastest-growing come first, then the largest.' : 'None grows; these are the largest.'}
+      </p>
+    </div>
+    ${table(`Families on ${path}`, head, [...shown].map(line))}
+  </section>`;
+}
+
+function rateOf({ seriesPerHour = 0 }: FamilyView): number {
+  return seriesPerHour;
+}
+
+function line(family: FamilyView): Html {
+  const rate = rateOf(family);
+  return html`<tr>
+    <th scope="row" class="name">${family.name}</th>
+    <td class="number">${formatCount(family.series)}</td>
+    <td class="number">
+      ${rate > 0 ? html`<strong>+${formatCount(rate)}</strong>` : rate < 0 && formatCount(rate)}
+    </td>
+    <td class="wide">
+      ${joined(family.labels.slice(0, LABELS_SHOWN).map(labelText), ', ')}${example(family.labels[0])}
+    </td>
+  </tr>`;
+}
+
+function labelText({ name, values, estimated }: LabelCensus): Html {
+  return html`<code>${name}</code> ${estimated && 'about '}${formatCount(values)}`;
+}
+
+function example(label: LabelCensus | undefined): Content {
+  return label?.examples[0] && html`<div class="muted">${label.name}="${label.examples[0]}"</div>`;
+}

@@ -1,0 +1,101 @@
+import type { Finding, KnownBug, Signal, Subject, Unknown } from '../../model/report.js';
+import { HOUR, MINUTE } from '../../model/units.js';
+import { formatBytes, formatDuration } from '../../text/format.js';
+import type { ServerContext } from '../context.js';
+import { describeCause, toneOf } from './causes.js';
+import { chartFigure, sparkline } from './chart.js';
+import { type Content, html, type Html, joined } from './html.js';
+import { nodeLink } from './links.js';
+import { ago, badge, copyable, type Moment, momentOf, prose, subjectName, type Tone } from './parts.js';
+
+const TONE_WORDS: Partial<Record<Tone, string>> = { critical: 'Critical', good: 'Ended' };
+
+/** `doubt` is why the finding cannot be confirmed now, if it cannot. */
+export function findingCard(
+  finding: Finding,
+  open: boolean,
+  doubt: Unknown | undefined,
+  context: ServerContext,
+): Html {
+  const { cause, subject, signal = memorySignal(finding) } = finding;
+  const moment = momentOf(context.clock);
+  const tone = toneOf(finding, context);
+  const evidence = context.view.chart(subject, signal);
+  const memory = memorySignal(finding);
+  const grows = finding.bytesPerSecond !== undefined;
+
+  return html`<details class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
+    <summary>
+      <span>${badge(tone, TONE_WORDS[tone] ?? 'Warning')}</span>
+      <div>
+        <h3>${cause} <span class="muted">on</span> ${subjectName(subject)}</h3>
+        <p>${describeCause(cause)}</p>
+      </div>
+      ${sparkline(evidence)}
+      <div class="clock">
+        ${urgency(finding, moment)}
+        <p>found ${ago(finding.since, moment)}</p>
+      </div>
+    </summary>
+    <div class="body">
+      <div>
+        ${doubt && html`<p class="notice"><strong>Not confirmed now.</strong> ${prose(doubt.detail)}</p>`}
+        <p>${prose(finding.summary)}</p>
+        ${knownBug(finding.knownBug)}
+        <h4>What to do</h4>
+        <p>${prose(finding.remedy)}</p>
+        ${finding.commands.map(copyable)}
+        ${finding.relabelRule && folded('Relabel rule that shields Prometheus', finding.relabelRule)}
+      </div>
+      <div>
+        ${chartFigure(signal, evidence, moment, signal === memory ? finding : { since: finding.since })}
+        ${signal !== memory && grows && chartFigure(memory, context.view.chart(subject, memory), moment, finding)}
+        ${folded('Evidence as JSON', JSON.stringify(finding.evidence, undefined, 2))}
+        <p>${joined(links(subject), ' · ')}</p>
+      </div>
+    </div>
+  </details>`;
+}
+
+/** The history of the memory that the finding's growth and exhaustion are about. */
+function memorySignal({ subject, signal }: Finding): Signal {
+  if (subject.container !== undefined) return 'containerBytes';
+  return signal === 'runtimeBytes' ? signal : 'residentBytes';
+}
+
+function urgency(
+  { until, exhaustion, bytesPerSecond, suggestedLimitBytes }: Finding,
+  moment: Moment,
+): Content {
+  let text: Content;
+  if (until !== undefined) text = ['ended ', ago(until, moment)];
+  else if (exhaustion !== undefined) text = timeLeft(exhaustion - moment.now);
+  else if (bytesPerSecond !== undefined) text = `+${formatBytes(bytesPerSecond * HOUR)} an hour`;
+  else if (suggestedLimitBytes !== undefined) text = `try a ${formatBytes(suggestedLimitBytes)} limit`;
+  return text && html`<strong>${text}</strong>`;
+}
+
+function timeLeft(seconds: number): string {
+  return seconds < MINUTE ? 'no time left' : `${formatDuration(seconds)} left`;
+}
+
+function knownBug(bug: KnownBug | undefined): Content {
+  return (
+    bug &&
+    html`<p class="notice">
+      <strong>Known bug:</strong> <a href="${bug.url}">${bug.issue}</a>, ${bug.title}. Fixed in
+      ${bug.fixedIn}.
+    </p>`
+  );
+}
+
+function folded(title: string, text: string): Html {
+  return html`<details class="more">
+    <summary>${title}</summary>
+    ${copyable(text)}
+  </details>`;
+}
+
+function links({ node }: Subject): Html[] {
+  return node === undefined ? [] : [html`<a href="${nodeLink(node)}">Node ${node}</a>`];
+}

@@ -1,0 +1,59 @@
+import { formatTime } from '../../text/format.js';
+import type { ServerContext } from '../context.js';
+import { version } from '../version.js';
+import { assetLink } from './assets/index.js';
+import { type Content, html, type Html } from './html.js';
+
+export interface Page {
+  title: string;
+  body: Content;
+  status?: number;
+}
+
+/** `root` leads from the page's own address back to kubeleak's, such as `./` or `../`. */
+export function layout({ title, body }: Page, root: string, { clock, simulated }: ServerContext): Html {
+  const now = formatTime(clock.now() + clock.skew());
+  return html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta name="color-scheme" content="light dark" />
+        <title>${title} · kubeleak</title>
+        <link rel="icon" href="${root}${assetLink('icon.svg')}" />
+        <link rel="stylesheet" href="${root}${assetLink('page.css')}" />
+        <script type="module" src="${root}${assetLink('page.js')}"></script>
+      </head>
+      <body>
+        <a class="skip button" href="#content">Skip to content</a>
+        <header class="top">
+          <a class="brand" href="${root}"
+            ><img src="${root}${assetLink('icon.svg')}" alt="" width="22" height="22" />kubeleak</a
+          >
+          <nav aria-label="Main">
+            <a href="${root}#findings">Findings</a>
+            <a href="${root}#nodes">Nodes</a>
+            <a href="${root}runbooks/">Runbooks</a>
+            <a href="${root}metrics">Metrics</a>
+            <a href="${root}api/v1/report">JSON</a>
+          </nav>
+          <p><time datetime="${now}">${now.slice(11, 19)} UTC</time> <a href="">Refresh</a></p>
+        </header>
+        ${
+          simulated &&
+          html`<p class="banner" role="note">
+            <strong>Simulated cluster.</strong> The nodes and their faults are made up; the diagnosis is
+            kubeleak's own.
+          </p>`
+        }
+        <main id="content">${body}</main>
+        <footer>kubeleak ${version} · All times are UTC.</footer>
+      </body>
+    </html>`;
+}
+
+export function notFound(title: string, explanation: Content): Page {
+  const body = html`<h1>${title}</h1>
+    <p class="lead">${explanation}</p>`;
+  return { title, body, status: 404 };
+}

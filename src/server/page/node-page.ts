@@ -1,0 +1,82 @@
+import type { Signal, Subject } from '../../model/report.js';
+import type { Component } from '../../model/target.js';
+import type { TargetView } from '../../model/view.js';
+import { formatBytes, formatCount } from '../../text/format.js';
+import type { ServerContext } from '../context.js';
+import { excuseOf } from '../excuse.js';
+import { runInSlices } from '../slices.js';
+import { chartFigure } from './chart.js';
+import { familyTables } from './families.js';
+import { findingsSection } from './findings.js';
+import { html, type Html } from './html.js';
+import { notFound, type Page } from './layout.js';
+import type { Query } from './links.js';
+import { ago, badge, facts, momentOf } from './parts.js';
+import { pollTable } from './polls.js';
+import { SIGNALS } from './signals.js';
+import { groupUnknown, unknownSection } from './unknown.js';
+
+const COMPONENTS: Record<Component, string> = {
+  kubelet: 'Kubelet',
+  'controller-manager': 'Controller-manager',
+};
+const CHARTED = (Object.keys(SIGNALS) as Signal[]).filter((signal) => signal !== 'containerBytes');
+
+export async function nodePage(query: Query, context: ServerContext): Promise<Page> {
+  const { view, clock } = context;
+  const { name = '' } = query;
+  const here = ({ subject }: { subject: Subject }): boolean => subject.node === name;
+  const all = view.report();
+  const report = { ...all, findings: all.findings.filter(here), unknown: all.unknown.filter(here) };
+  const state = view.nodes().find((node) => node.name === name);
+  const targets = (Object.keys(COMPONENTS) as Component[]).flatMap(
+    (component) => view.target({ node: name, component }) ?? [],
+  );
+  if (!state && targets.length === 0 && report.findings.length + report.unknown.length === 0) {
+    return notFound('No such node', [
+      `kubeleak does not watch “${name}”. It may have left the cluster, or belong to another shard. `,
+      html`<a href="./#nodes">See all nodes.</a>`,
+    ]);
+  }
+
+  const excuse = state && excuseOf(state, clock.now() + clock.skew());
+  const { vitals, availableBytes } = targets[0] ?? {};
+  const body = html`<div class="hero">
+      <div>
+        <p class="muted"><a href="./#nodes">Nodes</a> /</p>
+        <h1>${name} ${excuse && badge('unknown', excuse)}</h1>
+      </div>
+      ${facts([
+        ['Version', vitals?.version ?? state?.kubeletVersion],
+        ['Pods', vitals?.runningPods !== undefined && formatCount(vitals.runningPods)],
+        ['Memory available', availableBytes !== undefined && formatBytes(availableBytes)],
+      ])}
+    </div>
+    ${findingsSection(report, query, context)}
+    ${unknownSection(await runInSlices(groupUnknown(report.unknown)))}
+    ${targets.map((target) => targetSections(target, context))}`;
+  return { title: name, body };
+}
+
+function targetSections(target: TargetView, { view, clock }: ServerContext): Html {
+  const { node, component, vitals, paths } = target;
+  const moment = momentOf(clock);
+  const figures = CHARTED.flatMap(
+    (signal) => chartFigure(signal, view.chart({ node, component }, signal), moment) ?? [],
+  );
+  return html`<section id="${component}">
+      <div class="heading">
+        <h2>${COMPONENTS[component]}</h2>
+        ${vitals.leader !== undefined && badge('info', vitals.leader ? 'Leader' : 'Standby')}
+        ${vitals.startTime !== undefined && html`<p>Started ${ago(vitals.startTime - moment.skew, moment)}.</p>`}
+      </div>
+      ${
+        figures.length > 0
+          ? html`<div class="charts">
+              ${figures.map((figure) => html`<div class="card">${figure}</div>`)}
+            </div>`
+          : html`<p class="card empty">Nothing has been read from it yet.</p>`
+      }
+    </section>
+    ${paths.map(familyTables)} ${pollTable(target, moment)}`;
+}

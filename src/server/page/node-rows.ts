@@ -1,0 +1,84 @@
+import type { Finding, Report } from '../../model/report.js';
+import { PATHS, type TargetId, targetKey } from '../../model/target.js';
+import type { PollRecord, TargetView } from '../../model/view.js';
+import type { ServerContext } from '../context.js';
+import { excuseOf } from '../excuse.js';
+import type { Steps } from '../slices.js';
+
+/** One line of the node table: a target, or a node that has none. */
+export interface NodeRow extends TargetId {
+  version?: string;
+  excuse?: string;
+  /** The causes that are detected on it, the most urgent first. */
+  findings: Finding[];
+  /** The place in the report of its most urgent finding. */
+  urgency: number;
+  unknown: Set<string>;
+  polled: boolean;
+  failure?: PollRecord['failure'];
+  residentBytes?: number;
+  goroutines?: number;
+  openFds?: number;
+  series?: number;
+  statsSeconds?: number;
+  availableBytes?: number;
+}
+
+export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps<NodeRow[]> {
+  const rows = new Map<string, NodeRow>();
+  const add = (id: TargetId, fields: Partial<NodeRow>): void => {
+    const row = rows.get(targetKey(id)) ?? {
+      ...id,
+      findings: [],
+      urgency: Infinity,
+      unknown: new Set<string>(),
+      polled: false,
+    };
+    rows.set(targetKey(id), Object.assign(row, fields));
+  };
+  const rowOf = ({ node, component = 'kubelet' }: Partial<TargetId>): NodeRow | undefined =>
+    node === undefined ? undefined : rows.get(targetKey({ node, component }));
+
+  const now = clock.now() + clock.skew();
+  for (const node of view.nodes()) {
+    add(
+      { node: node.name, component: 'kubelet' },
+      { version: node.kubeletVersion, excuse: excuseOf(node, now) },
+    );
+    yield;
+  }
+  for (const id of view.targetIds()) {
+    const target = view.target(id);
+    if (target) add(id, { ...readings(target), version: target.vitals.version ?? rowOf(id)?.version });
+    yield;
+  }
+  for (const [rank, finding] of report.findings.entries()) {
+    const row = rowOf(finding.subject);
+    if (row && finding.until === undefined && !row.findings.some(({ cause }) => cause === finding.cause)) {
+      row.findings.push(finding);
+      row.urgency = Math.min(row.urgency, rank);
+    }
+    yield;
+  }
+  for (const { cause, subject } of report.unknown) {
+    rowOf(subject)?.unknown.add(cause);
+    yield;
+  }
+  return [...rows.values()];
+}
+
+function readings({ paths, vitals, availableBytes }: TargetView): Partial<NodeRow> {
+  const { residentBytes, goroutines, openFds } = vitals;
+  const stats = paths.find(({ path }) => path === PATHS.summary)?.recent.at(-1);
+  return {
+    polled: paths.length > 0,
+    failure: paths.find(({ up }) => !up)?.recent.findLast(({ failure }) => failure)?.failure,
+    residentBytes,
+    goroutines,
+    openFds,
+    series: paths.find(({ path }) => path === PATHS.metrics)?.page?.series,
+    // How fast a request was refused says nothing of the stats.
+    statsSeconds: !stats?.failure || stats.failure === 'timeout' ? stats?.seconds : undefined,
+    availableBytes,
+  };
+}

@@ -1,0 +1,70 @@
+import type { Finding } from '../../model/report.js';
+import { formatCount, plural } from '../../text/format.js';
+import type { ServerContext } from '../context.js';
+import { runInSlices } from '../slices.js';
+import { toneOf } from './causes.js';
+import { findingsSection } from './findings.js';
+import { html } from './html.js';
+import type { Page } from './layout.js';
+import type { Query } from './links.js';
+import { type NodeRow, nodeRows } from './node-rows.js';
+import { nodeTable } from './node-table.js';
+import { facts } from './parts.js';
+import { groupUnknown, unknownSection } from './unknown.js';
+
+export async function overviewPage(query: Query, context: ServerContext): Promise<Page> {
+  const report = context.view.report();
+  const rows = await runInSlices(nodeRows(context, report));
+  const unknown = await runInSlices(groupUnknown(report.unknown));
+  const open = report.findings.filter(({ until }) => until === undefined);
+  const answering = rows.filter(({ polled, failure }) => polled && !failure).length;
+  const { title, lead } =
+    open.length > 0 ? alarm(open, context) : calm(rows, answering, report.unknown.length > 0);
+
+  const body = html`<div class="hero">
+      <div>
+        <h1>${title}</h1>
+        <p class="lead">${lead}</p>
+      </div>
+      ${facts([
+        ['Nodes', formatCount(countNodes(rows))],
+        ['With findings', formatCount(countNodes(rows.filter(({ findings }) => findings.length > 0)))],
+        ['Failing polls', formatCount(countNodes(rows.filter(({ failure }) => failure)))],
+      ])}
+    </div>
+    ${findingsSection(report, query, context)} ${unknownSection(unknown)} ${nodeTable(rows, query, context)}`;
+  return { title, body };
+}
+
+interface Headline {
+  title: string;
+  lead: string;
+}
+
+function countNodes(rows: NodeRow[]): number {
+  return new Set(rows.map(({ node }) => node)).size;
+}
+
+function alarm(open: Finding[], context: ServerContext): Headline {
+  const critical = open.filter((finding) => toneOf(finding, context) === 'critical').length;
+  return {
+    title: plural(open.length, 'finding') + (critical > 0 ? `, ${formatCount(critical)} critical` : ''),
+    lead: 'What leaks, how long is left, and what to do about it.',
+  };
+}
+
+/** Says "no leak" only when every cause could be judged. */
+function calm(rows: NodeRow[], answering: number, anyUnknown: boolean): Headline {
+  if (!rows.some(({ polled }) => polled)) {
+    return { title: 'Waiting for the first poll', lead: 'If this lasts, run kubeleak doctor to see why.' };
+  }
+  if (answering === 0) {
+    return {
+      title: 'kubeleak cannot see its targets',
+      lead: 'Polls of every target fail. The reasons are below.',
+    };
+  }
+  return anyUnknown
+    ? { title: 'No findings so far', lead: 'Some causes cannot be judged now. The reasons are below.' }
+    : { title: 'No leak found', lead: 'Every cause is clear on every target.' };
+}

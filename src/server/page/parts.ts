@@ -1,0 +1,84 @@
+import type { Subject } from '../../model/report.js';
+import type { Clock } from '../../model/runtime.js';
+import { formatCount, formatDuration, formatTime } from '../../text/format.js';
+import { type Content, html, type Html, joined } from './html.js';
+import { nodeLink } from './links.js';
+
+export type Tone = 'critical' | 'warning' | 'info' | 'good' | 'unknown';
+
+/** The reader's time: instants are stored by a steady clock, and shown by the wall clock. */
+export interface Moment {
+  now: number;
+  skew: number;
+}
+
+export function momentOf(clock: Clock): Moment {
+  return { now: clock.now(), skew: clock.skew() };
+}
+
+export const MISSING = html`<span class="muted" title="Unknown">–</span>`;
+
+export function badge(tone: Tone, text: string): Html {
+  return html`<span class="badge ${tone}">${text}</span>`;
+}
+
+/** Plain text in which backticks mark code. */
+export function prose(text: string): Content {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+}
+
+export function copyable(text: string): Html {
+  // prettier-ignore
+  return html`<div class="copyable"><pre tabindex="0"><code>${text}</code></pre><button type="button" data-copy aria-live="polite" hidden>Copy</button></div>`;
+}
+
+export function ago(time: number, { now, skew }: Moment): Html {
+  const instant = formatTime(time + skew);
+  const age = formatDuration(Math.max(0, Math.round(now - time)));
+  return html`<time datetime="${instant}" title="${instant}">${age} ago</time>`;
+}
+
+export function subjectName({ node, component, namespace, workload, pod, container }: Subject): string {
+  if (container !== undefined) return `${namespace ?? ''}/${pod ?? workload ?? ''} (${container})`;
+  if (node === undefined) return component ?? 'the cluster';
+  return component === 'controller-manager' ? `${node} (${component})` : node;
+}
+
+export function subjectLink(subject: Subject): Content {
+  const name = subjectName(subject);
+  return subject.node === undefined ? name : html`<a href="${nodeLink(subject.node)}">${name}</a>`;
+}
+
+/** Names the first few of `total` things. */
+export function some(first: Content[], total: number): Content {
+  return [joined(first, ', '), total > first.length && ` and ${formatCount(total - first.length)} more`];
+}
+
+/** Wide tables scroll by themselves, by keyboard too, so that the page never does sideways. */
+export function table(name: string, head: Content, rows: Content): Html {
+  return html`<div class="card scroll" role="region" aria-label="${name}" tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          ${head}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+export function facts(entries: [name: string, value: Content][]): Html {
+  const known = entries.filter(([, value]) => value !== undefined && value !== false);
+  return html`<dl class="facts">
+    ${known.map(
+      ([name, value]) =>
+        html`<div>
+          <dt>${name}</dt>
+          <dd>${value}</dd>
+        </div>`,
+    )}
+  </dl>`;
+}

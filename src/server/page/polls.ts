@@ -1,0 +1,43 @@
+import type { PollRecord, TargetView } from '../../model/view.js';
+import { type Content, html, type Html } from './html.js';
+import { ago, badge, type Moment, prose, table } from './parts.js';
+import { formatLatency } from './signals.js';
+import { REASONS } from './unknown.js';
+
+// Enough successes to show the pace of polling. Failures are all shown.
+const SUCCESSES_SHOWN = 3;
+
+export function pollTable({ paths, component }: TargetView, moment: Moment): Content {
+  const polls = paths
+    .flatMap(({ path, recent }) =>
+      recent
+        .filter(({ failure }, index) => failure !== undefined || index >= recent.length - SUCCESSES_SHOWN)
+        .map((poll) => ({ path, poll })),
+    )
+    .sort((a, b) => b.poll.time - a.poll.time);
+  const head = html`<th scope="col">When</th>
+    <th scope="col">Path</th>
+    <th scope="col" class="number">Took</th>
+    <th scope="col">Result</th>`;
+  const lines = polls.map(
+    ({ path, poll }) =>
+      html`<tr>
+        <td class="nowrap">${ago(poll.time, moment)}</td>
+        <td class="nowrap">${path}</td>
+        <td class="number">${formatLatency(poll.seconds)}</td>
+        <td class="wide">${result(poll)} ${poll.detail && prose(poll.detail)}</td>
+      </tr>`,
+  );
+  return (
+    lines.length > 0 &&
+    html`<section>
+      <div class="heading"><h3>Last polls</h3></div>
+      ${table(`Last polls of the ${component}`, head, lines)}
+    </section>`
+  );
+}
+
+function result({ failure, status, late }: PollRecord): Html {
+  if (failure) return badge('critical', REASONS[failure] + (status && status !== 200 ? ` (${status})` : ''));
+  return late ? badge('warning', 'Answered late') : badge('good', 'OK');
+}

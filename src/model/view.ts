@@ -49,6 +49,8 @@ export interface Chart {
   points: [time: number, value: number][];
   /** The value at which memory runs out, where the signal has one. */
   ceiling?: number;
+  /** When the container was OOM-killed. */
+  kills?: number[];
 }
 
 /** What the server may read of the monitor. */

@@ -41,8 +41,10 @@ export function chartFigure(
   const ticks = valueTicks(Math.max(peak, ceiling ?? 0), unit);
   const x = scale(from, to);
   const y = scale(ticks.at(-1) ?? 1, 0);
-  const { line, area } = plot(points, x, y, 200);
+  const { line } = plot(floors(points), x, y, 200);
+  const whole = plot(points, x, y, 200);
   const since = marks.since !== undefined && marks.since >= from ? marks.since : undefined;
+  const kills = chart.kills?.filter((time) => time >= from && time <= now) ?? [];
   const description = `${title}: from ${format(first[1])} to ${format(last[1])} in ${formatDuration(last[0] - first[0])}`;
 
   return html`<figure class="chart">
@@ -57,20 +59,28 @@ export function chartFigure(
           html`<text class="time" x="${x(at - moment.skew)}%" y="100%" dy="17">${text}</text>`,
       )}
       <svg viewBox="0 0 100 100" preserveAspectRatio="none">
-        <path class="area" d="${area}" />
+        <path class="area" d="${whole.area}" />
+        <path class="line faint" d="${whole.line}" />
         <path class="line" d="${line}" />
       </svg>
       ${since !== undefined && rule('since', x(since), 0, x(since), 100)}
       ${ceiling !== undefined && rule('ceiling', 0, y(ceiling), 100, y(ceiling))}
       ${projected && rule('projection', x(last[0]), y(last[1]), 100, y(projected[1]))}
+      ${kills.map((time) => html`<text class="kill" x="${x(time)}%" y="${y(ceiling ?? peak)}%">×</text>`)}
       <circle cx="${x(last[0])}%" cy="${y(last[1])}%" r="3" />
     </svg>
     <ul class="legend">
       ${key('since', since !== undefined && 'Detected')}
       ${key('projection', projected && projectionText(marks.exhaustion, now))}
-      ${key('ceiling', ceiling !== undefined && `${signal === 'containerBytes' ? 'Limit' : 'Node full at'} ${format(ceiling)}`)}
+      ${key('ceiling', ceiling !== undefined && `${signal === 'containerBytes' ? 'Limit' : 'Out of memory at'} ${format(ceiling)}`)}
+      ${key('kill', kills.length > 0 && 'OOM kill')}
     </ul>
   </figure>`;
+}
+
+/** The last point is a reading and the rest are floors, so a line up to it would show growth where there is none. */
+function floors(points: Point[]): Point[] {
+  return points.slice(0, -1);
 }
 
 /** Where the dashed line ends: at exhaustion, or on the way there when that is far off. */
@@ -105,7 +115,8 @@ function key(kind: string, text: Content): Content {
 // A sparkline spans at least this share of its peak, so that noise looks flat and only growth climbs.
 const MIN_SPARK_RANGE = 0.4;
 
-export function sparkline({ points }: Chart): Html {
+export function sparkline(chart: Chart): Html {
+  const points = floors(chart.points);
   const { min, max } = valueRange(points);
   const half = Math.max(max - min, MIN_SPARK_RANGE * max, Number.EPSILON) / 2;
   const x = scale(points[0]?.[0] ?? 0, points.at(-1)?.[0] ?? 0);

@@ -42,16 +42,12 @@ function line(family: FamilyView): Html {
     <td class="number">
       ${rate > 0 ? html`<strong>+${formatCount(rate)}</strong>` : rate < 0 && formatCount(rate)}
     </td>
-    <td class="wide">
-      ${joined(family.labels.slice(0, LABELS_SHOWN).map(labelText), ', ')}${example(family.labels[0])}
-    </td>
+    <td class="wide">${joined(family.labels.slice(0, LABELS_SHOWN).map(labelText), '; ')}</td>
   </tr>`;
 }
 
-function labelText({ name, values, estimated }: LabelCensus): Html {
-  return html`<code>${name}</code> ${estimated && 'about '}${formatCount(values)}`;
-}
-
-function example(label: LabelCensus | undefined): Content {
-  return label?.examples[0] && html`<div class="muted">${label.name}="${label.examples[0]}"</div>`;
+function labelText({ name, values, estimated, examples }: LabelCensus, rank: number): Html {
+  const example = rank === 0 && examples[0];
+  return html`<code>${name}</code>
+    ${estimated && 'about '}${plural(values, 'value')}${example && html`<span class="muted">, such as ${example}</span>`}`;
 }

@@ -83,8 +83,8 @@ function knownBug(bug: KnownBug | undefined): Content {
   return (
     bug &&
     html`<p class="notice">
-      <strong>Known bug:</strong> <a href="${bug.url}">${bug.issue}</a>, ${bug.title}. Fixed in
-      ${bug.fixedIn}.
+      <strong>Known bug, fixed in ${bug.fixedIn}.</strong> ${bug.title} (<a href="${bug.url}">${bug.issue}</a
+      >).
     </p>`
   );
 }

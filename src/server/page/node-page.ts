@@ -68,7 +68,10 @@ function targetSections(target: TargetView, { view, clock }: ServerContext): Htm
       <div class="heading">
         <h2>${COMPONENTS[component]}</h2>
         ${vitals.leader !== undefined && badge('info', vitals.leader ? 'Leader' : 'Standby')}
-        ${vitals.startTime !== undefined && html`<p>Started ${ago(vitals.startTime - moment.skew, moment)}.</p>`}
+        <p>
+          ${vitals.startTime !== undefined && html`Started ${ago(vitals.startTime - moment.skew, moment)}.`}
+          Lines follow the lowest readings; the dot is the latest.
+        </p>
       </div>
       ${
         figures.length > 0

@@ -1,5 +1,6 @@
 import type { Finding } from '../../model/report.js';
-import { formatCount, plural } from '../../text/format.js';
+import { MINUTE } from '../../model/units.js';
+import { formatCount, formatDuration, plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { runInSlices } from '../slices.js';
 import { toneOf } from './causes.js';
@@ -9,7 +10,7 @@ import type { Page } from './layout.js';
 import type { Query } from './links.js';
 import { type NodeRow, nodeRows } from './node-rows.js';
 import { nodeTable } from './node-table.js';
-import { facts } from './parts.js';
+import { facts, subjectName } from './parts.js';
 import { groupUnknown, unknownSection } from './unknown.js';
 
 export async function overviewPage(query: Query, context: ServerContext): Promise<Page> {
@@ -49,8 +50,16 @@ function alarm(open: Finding[], context: ServerContext): Headline {
   const critical = open.filter((finding) => toneOf(finding, context) === 'critical').length;
   return {
     title: plural(open.length, 'finding') + (critical > 0 ? `, ${formatCount(critical)} critical` : ''),
-    lead: 'What leaks, how long is left, and what to do about it.',
+    lead: soonest(open, context.clock.now()),
   };
+}
+
+function soonest(open: Finding[], now: number): string {
+  const deadline = ({ exhaustion = Infinity }: Finding): number => exhaustion;
+  const { subject, exhaustion } = open.reduce((a, b) => (deadline(b) < deadline(a) ? b : a));
+  if (exhaustion === undefined) return 'None of them has an estimate of the time left.';
+  const when = exhaustion - now < MINUTE ? 'at any moment' : `in ${formatDuration(exhaustion - now)}`;
+  return `First to run out of memory: ${subjectName(subject)}, ${when}.`;
 }
 
 /** Says "no leak" only when every cause could be judged. */

@@ -28,8 +28,15 @@ export function prose(text: string): Content {
 }
 
 export function copyable(text: string): Html {
+  // Each word of a command is a box, so that a line breaks between words and not inside `--flag`.
+  const content = text.includes('\n')
+    ? text
+    : joined(
+        text.split(' ').map((word) => html`<span>${word}</span>`),
+        ' ',
+      );
   // prettier-ignore
-  return html`<div class="copyable"><pre tabindex="0"><code>${text}</code></pre><button type="button" data-copy aria-live="polite" hidden>Copy</button></div>`;
+  return html`<div class="copyable"><pre tabindex="0"><code>${content}</code></pre><button type="button" data-copy aria-live="polite" hidden>Copy</button></div>`;
 }
 
 export function ago(time: number, { now, skew }: Moment): Html {

@@ -57,7 +57,7 @@ export function unknownSection(groups: UnknownGroup[]): Content {
     html`<section id="unknown">
       <div class="heading">
         <h2>Unknown</h2>
-        <p>What kubeleak cannot judge now. Unknown is not clear.</p>
+        <p>What kubeleak cannot judge now, and why.</p>
       </div>
       <div class="card">${groups.map(reasonGroup)}</div>
     </section>`

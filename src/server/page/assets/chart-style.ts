@@ -1,19 +1,21 @@
 export const chartStyle = `
-.charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 330px), 1fr)); gap: 10px; }
+.charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 270px), 1fr)); gap: 10px; }
 .charts .card { padding: 12px 14px 8px; }
 .chart figcaption { display: flex; justify-content: space-between; gap: 12px; font-size: 13px; }
 .chart figcaption span { color: var(--muted); }
-.chart > svg { display: block; width: calc(100% - 72px); height: 120px; margin: 14px 14px 26px 58px; }
-.finding .chart:only-of-type > svg { height: 170px; }
+.chart > svg { display: block; width: calc(100% - 72px); height: 104px; margin: 14px 14px 26px 58px; }
+.finding .chart:only-of-type > svg { height: 150px; }
 .chart svg, .spark { overflow: visible; }
 .chart text { fill: var(--muted); font-size: 11px; }
 .chart .value { text-anchor: end; dominant-baseline: central; }
 .chart .time { text-anchor: middle; }
+.chart text.kill { fill: var(--critical); font-size: 22px; text-anchor: middle; dominant-baseline: central; }
 .chart circle { fill: var(--accent); }
 path.line {
   fill: none; stroke: var(--accent); stroke-width: 1.6; stroke-linecap: round; stroke-linejoin: round;
   vector-effect: non-scaling-stroke;
 }
+path.faint { opacity: .35; }
 path.area { fill: var(--accent); opacity: .1; }
 line.grid { stroke: var(--grid); shape-rendering: crispEdges; }
 line.since { stroke: var(--muted); stroke-dasharray: 1 3; }
@@ -25,6 +27,7 @@ line.projection { stroke: var(--critical); stroke-width: 1.6; stroke-dasharray: 
   border-top: 2px solid var(--critical);
 }
 .legend .projection::before { border-top-style: dashed; }
+.legend .kill::before { content: "×"; width: auto; border: 0; color: var(--critical); font-size: 16px; line-height: 1; }
 .legend .since::before { width: 0; height: 12px; border: 0; border-left: 2px dotted var(--muted); }
 .spark { width: 64px; height: 18px; vertical-align: middle; }
 .spark .line { stroke-width: 1.3; }

@@ -58,6 +58,7 @@ button:hover, .button:hover { border-color: var(--accent); text-decoration: none
   display: flex; align-items: start; border: 1px solid var(--border); border-radius: 7px; background: var(--inset);
 }
 .copyable pre { flex: 1; min-width: 0; padding: 7px 10px; white-space: pre-wrap; line-height: 1.4; }
+.copyable span { display: inline-block; }
 .copyable button { margin: 5px; padding: 2px 0; width: 62px; font-size: 12px; }
 
 .runbook { max-width: 820px; }

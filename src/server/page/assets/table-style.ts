@@ -15,6 +15,7 @@ tbody th small { display: block; color: var(--muted); font-size: 12px; font-weig
 td .muted { font-size: 12px; }
 .number { text-align: right; white-space: nowrap; }
 .number .spark + span { display: inline-block; min-width: 58px; }
+.number + .wide, .number + th:not(.number) { padding-left: 28px; }
 .nowrap { white-space: nowrap; }
 .wide { width: 55%; min-width: 300px; overflow-wrap: anywhere; }
 .name { font: 12.5px var(--mono); }

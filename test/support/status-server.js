@@ -1,0 +1,145 @@
+// kubeleak's server on loopback, over a view that a test writes out or a simulation fills.
+import { defaultSettings } from '#src/config/load.js';
+import { MiB } from '#src/model/units.js';
+import { createMonitor } from '#src/monitor/monitor.js';
+import { createServer } from '#src/server/server.js';
+import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
+import { createSimulation } from '#src/simulate/simulation.js';
+import { manualClock } from './manual-clock.js';
+
+export const NOW = Date.parse('2026-01-05T19:00:00Z') / 1000;
+
+export const HOSTILE_NAMES = [
+  '"><img src=x onerror=alert(1)><script>alert(1)</script>',
+  "a' onmouseover='alert(1)",
+  'line\nkubeleak_finding{cause="forged"} 1',
+  'back\\slash\\',
+  'x,component:kubelet',
+  '__proto__',
+  '../../metrics?a=b&name=c#d %2e',
+  '\u001b[31mred\u202egnirts',
+];
+
+/** Listens for the length of test `t`. `settings` may be changed meanwhile, as by a reload. */
+export async function startServer(t, view, { server: listener, ...context } = {}) {
+  const settings = defaultSettings();
+  settings.server = { host: '127.0.0.1', port: 0, ...listener };
+  const logged = [];
+  const keep = (_fields, message) => logged.push(message);
+  const log = { debug: keep, info: keep, warn: keep, error: keep };
+  const clock = manualClock(NOW);
+  const server = createServer({
+    view,
+    pendingSeconds: () => 0,
+    settings: () => settings,
+    clock,
+    log,
+    ...context,
+  });
+  t.teardown(() => server.close());
+  const url = await server.listen();
+  const text = async (path) => (await fetch(url + path)).text();
+  return { url, text, settings, clock, logged, close: server.close };
+}
+
+/** The real monitor after the demo's simulated hours, which end at NOW. */
+export function demoView() {
+  const monitor = createMonitor(defaultSettings());
+  for (const snapshot of createSimulation(demoScenario(NOW)).run(DEMO_HISTORY)) monitor.ingest(snapshot);
+  return monitor;
+}
+
+export function fixedView({ targets = [], findings = [], unknown = [], nodes = [], sources = [] } = {}) {
+  const byKey = new Map(targets.map((target) => [`${target.component}/${target.node}`, target]));
+  const points = Array.from({ length: 60 }, (_, minute) => [NOW - (59 - minute) * 60, (100 + minute) * MiB]);
+  return {
+    report: () => ({ time: NOW, findings, unknown }),
+    targetIds: () => targets.map(({ node, component }) => ({ node, component })),
+    target: ({ node, component }) => byKey.get(`${component}/${node}`),
+    nodes: () => nodes,
+    sources: () => sources,
+    chart: (_subject, signal) => ({ points: signal === 'residentBytes' ? points : [] }),
+  };
+}
+
+export function pathView(path, more = {}) {
+  return {
+    path,
+    up: true,
+    lastSuccess: NOW - 5,
+    durations: { counts: [1, 2, 0, 0, 0, 0, 0], count: 4, sum: 10.45 },
+    recent: [{ time: NOW - 5, seconds: 0.2, status: 200 }],
+    ...more,
+  };
+}
+
+export function kubelet(
+  node,
+  { families = ['go_goroutines', 'rest_client_requests_total'], ...vitals } = {},
+) {
+  const page = {
+    series: 1000,
+    truncated: false,
+    families: families.map((name) => ({
+      name,
+      series: 10,
+      labels: [{ name, values: 10, examples: [name] }],
+    })),
+    other: 1000 - 10 * families.length,
+  };
+  return {
+    node,
+    component: 'kubelet',
+    paths: [pathView('/metrics', { page }), pathView('/stats/summary')],
+    vitals: {
+      residentBytes: 100 * MiB,
+      heapBytes: 30 * MiB,
+      goroutines: 160,
+      threads: 14,
+      openFds: 38,
+      startTime: NOW - 86_400,
+      version: 'v1.33.1',
+      runningPods: 12,
+      ...vitals,
+    },
+    runtimeBytes: 60 * MiB,
+    availableBytes: 2048 * MiB,
+  };
+}
+
+export function finding(cause, subject, more = {}) {
+  return {
+    cause,
+    subject,
+    since: NOW - 600,
+    summary: 'It grows.',
+    evidence: {},
+    remedy: 'Stop it.',
+    commands: [],
+    ...more,
+  };
+}
+
+/** Each hostile name in every place that holds text from a cluster. */
+export function hostileView() {
+  const container = (name) => ({ node: name, namespace: name, workload: name, pod: name, container: name });
+  return fixedView({
+    targets: HOSTILE_NAMES.map((name) => kubelet(name, { families: HOSTILE_NAMES, version: name })),
+    findings: HOSTILE_NAMES.map((name) =>
+      finding('oom-spike', container(name), {
+        summary: `${name} \`${name}\``,
+        remedy: name,
+        culprit: name,
+        commands: [name],
+        relabelRule: name,
+        evidence: { [name]: name },
+      }),
+    ),
+    unknown: HOSTILE_NAMES.map((name) => ({
+      cause: 'container-leak',
+      subject: container(name),
+      reason: 'no-limit',
+      detail: name,
+    })),
+  });
+}

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 
 export type { Flags } from '../config/from-flags.js';
 
@@ -6,42 +6,46 @@ const append = (value: string, earlier: string[] = []): string[] => [...earlier,
 
 // No flag has a default here: one that was not given must not override the config file.
 
-/** The flags of every command that talks to a cluster or to kubelets. */
-export function addTargetFlags(command: Command): Command {
+export function addCredentialFlags(command: Command): Command {
   return command
-    .option('--config <file>', 'a YAML config file; flags override it')
-    .optionsGroup('Targets (with none, the cluster is discovered):')
-    .option('--kubelet <[name=]url>', 'a kubelet to poll; repeatable', append)
-    .option('--controller-manager <[name=]url>', 'a controller-manager to poll; repeatable', append)
-    .option('--interval <duration>', 'time between polls (default: 30s)')
-    .option('--timeout <duration>', 'time after which a request counts as hung (default: 10s)')
-    .option('--slow-census', 'also count the series of /metrics/cadvisor and /metrics/probes, now and then')
     .optionsGroup('Credentials for targets:')
     .option('--ca-file <file>', "the authority that signed the targets' certificates")
     .option('--token-file <file>', 'a file with a bearer token')
     .option('--cert-file <file>', 'a client certificate')
     .option('--key-file <file>', "the client certificate's key")
     .option('--insecure-skip-verify', "do not verify the targets' certificates")
-    .option('--allow-token-over-http', 'send the token to http:// addresses too')
+    .option('--allow-token-over-http', 'send the token to http:// addresses too');
+}
+
+/** The flags of every command that talks to a cluster or to kubelets. */
+export function addTargetFlags(command: Command): Command {
+  command
+    .option('--config <file>', 'a YAML config file; flags override it')
+    .optionsGroup('Targets (with none, the cluster is discovered):')
+    .option('--kubelet <[name=]url>', 'a kubelet to poll; repeatable', append)
+    .option('--controller-manager <[name=]url>', 'a controller-manager to poll; repeatable', append)
+    .option('--interval <duration>', 'time between polls (default: 30s)')
+    .option('--timeout <duration>', 'time after which a request counts as hung (default: 10s)')
+    .option('--slow-census', 'also count the series of /metrics/cadvisor and /metrics/probes, now and then');
+  return addCredentialFlags(command)
     .optionsGroup('Discovery:')
     .option('--kubeconfig <file>', 'the kubeconfig (default: as kubectl finds it)')
     .option('--context <name>', "the kubeconfig's context (default: the current one)")
     .addOption(
-      new Option(
-        '--access <mode>',
-        "reach kubelets directly or by the API server's proxy; auto is direct only inside a cluster",
-      ).choices(['auto', 'direct', 'proxy']),
+      command
+        .createOption(
+          '--access <mode>',
+          "reach kubelets directly or by the API server's proxy; auto is direct only inside a cluster",
+        )
+        .choices(['auto', 'direct', 'proxy']),
     )
     .option('--node <name>', 'only this node; repeatable', append)
     .option('--node-selector <selector>', 'only nodes with these labels, as in kubectl -l')
     .optionsGroup('Options:')
     .addOption(
-      new Option('--log-level <level>', 'the least that is logged').choices([
-        'debug',
-        'info',
-        'warn',
-        'error',
-      ]),
+      command
+        .createOption('--log-level <level>', 'the least that is logged')
+        .choices(['debug', 'info', 'warn', 'error']),
     );
 }
 

@@ -13,7 +13,11 @@ export interface Declaration {
 }
 
 // In the order of --help.
-const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([]);
+const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([
+  ['check', () => import('./commands/check.js')],
+  ['census', () => import('./commands/census.js')],
+  ['record', () => import('./commands/record.js')],
+]);
 
 const HELP = `
 Start with:

@@ -1,9 +1,13 @@
+/** How far into a file a preamble is looked for. */
+export const PREAMBLE_BYTES = 16_384;
+
 const COMMANDS = 'curl|wget|kubectl|oc|k|z?cat|gunzip|type|Get-Content|Invoke-\\w+|journalctl';
 
 const PREAMBLE = [
   /^[ \t\r]*\n/,
+  // The arrows are there as text and as UTF-8 bytes.
   // A shell prompt with its command: `$ cmd`, `user@host:~# cmd`, `PS C:\> cmd`, or any other with a known command.
-  /^(?:[$❯➜] |(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[: ][^\n{"]{0,200}?[$#%] |(?:PS |[A-Z]:\\)[^\n>]{0,200}>)[^\n]*\n/,
+  /^(?:[$❯➜] |\xe2\x9d\xaf |\xe2\x9e\x9c |(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[: ][^\n{"]{0,200}?[$#%] |(?:PS |[A-Z]:\\)[^\n>]{0,200}>)[^\n]*\n/,
   new RegExp(`^(?:[^\\n#{"][^\\n{"]{0,200}?)?[$%>] (?:sudo )?(?:${COMMANDS}) [^\\n]*\\n`),
   // The headers of `curl -i`. Those of a failure stay, as they say what went wrong.
   /^HTTP\/[\d.]+ [123]\d\d[^\n]*\n(?:[\w-]+:[^\n]*\n)*/,

@@ -4,7 +4,7 @@ import { formatBytes } from '../text/format.js';
 import { encodingOf, isGzip } from './encoding.js';
 import { ParseError, pastLimit } from './errors.js';
 import { LIMITS } from './limits.js';
-import { blankPreamble } from './preamble.js';
+import { blankPreamble, PREAMBLE_BYTES } from './preamble.js';
 
 function inflate(bytes: Uint8Array, maxBytes: number): Uint8Array {
   try {
@@ -19,6 +19,6 @@ function inflate(bytes: Uint8Array, maxBytes: number): Uint8Array {
 export function decodeText(bytes: Uint8Array, maxBytes: number = LIMITS.summaryBytes): string {
   const plain = isGzip(bytes) ? inflate(bytes, maxBytes) : bytes;
   const text = new TextDecoder(encodingOf(plain)).decode(plain);
-  const { blank, length } = blankPreamble(text.slice(0, 16_384));
+  const { blank, length } = blankPreamble(text.slice(0, PREAMBLE_BYTES));
   return blank + text.slice(length);
 }

@@ -18,7 +18,9 @@ const PLAIN = new Set([
   'kubelet_running_pod_count',
 ]);
 const INFLIGHT = 'kubelet_http_inflight_requests';
+const CGROUP_MEMORY = ['container_memory_rss', 'container_memory_working_set_bytes'];
 const LABELLED = new Set([
+  ...CGROUP_MEMORY,
   INFLIGHT,
   'kubernetes_build_info',
   'leader_election_master_status',
@@ -51,6 +53,7 @@ export class VitalsReader {
   read(name: string, value: number, label: LabelReader): void {
     if (!Number.isFinite(value) || value < 0) return;
     if (PLAIN.has(name)) this.plain.set(name, value);
+    else if (CGROUP_MEMORY.includes(name)) this.readCgroup(name, value, label('id'));
     else if (name === INFLIGHT) addTo(this.inflight, label('path'), value);
     else if (name === 'workqueue_depth') addTo(this.queues, label('name'), value);
     else if (name === 'leader_election_master_status') this.leader = this.leader === true || value === 1;
@@ -62,7 +65,9 @@ export class VitalsReader {
     const { plain, inflight } = this;
     const queues = this.queues.size > 0 ? this.queues : this.oldQueues;
     const found: Vitals = {
-      residentBytes: plain.get('process_resident_memory_bytes'),
+      residentBytes: ['process_resident_memory_bytes', ...CGROUP_MEMORY]
+        .map((name) => plain.get(name))
+        .find(Boolean),
       heapBytes: this.heapBytes(),
       goroutines: plain.get('go_goroutines'),
       threads: plain.get('go_threads'),
@@ -76,6 +81,11 @@ export class VitalsReader {
       queueDepths: queues.size > 0 ? [...queues] : undefined,
     };
     return Object.fromEntries(Object.entries(found).filter(([, value]) => value !== undefined));
+  }
+
+  /** `/metrics/cadvisor` has no process metrics, but may have the kubelet's own cgroup. */
+  private readCgroup(name: string, value: number, id: string | undefined): void {
+    if (id?.endsWith('/kubelet.service')) this.plain.set(name, value);
   }
 
   private heapBytes(): number | undefined {

@@ -1,0 +1,58 @@
+import type { Census } from '../model/census.js';
+import { UserError } from '../model/errors.js';
+import { censusToJson } from '../parse/census-json.js';
+import { ParseError } from '../parse/errors.js';
+import { kindOf } from '../parse/kind.js';
+import { readPage } from '../parse/page.js';
+import { printableJson } from '../text/layout.js';
+import { EXIT } from './exit.js';
+import type { Flags } from './flags.js';
+import { checkOneStdin, readInput } from './input.js';
+
+export interface CensusFlags extends Flags {
+  output: 'table' | 'json';
+  top: string;
+}
+
+function parseTop(text: string): number {
+  if (text === 'all') return Infinity;
+  if (!/^[1-9]\d*$/.test(text)) throw new UserError('--top must be a whole number above 0, or "all".');
+  return Number(text);
+}
+
+function count(input: string, flags: Flags): Promise<Census> {
+  return readInput(input, flags, (saved, warn) => {
+    const kind = kindOf(saved.head);
+    const isObjects = kind === 'json' && /"(?:nodeName|items|containers)"/.test(saved.head);
+    if (kind === 'recording' || kind === 'goroutines' || isObjects) {
+      const what = {
+        recording: 'a recording',
+        goroutines: 'a goroutine dump',
+        json: 'the JSON of a summary, pods or nodes',
+      }[kind];
+      throw new ParseError(`It is ${what}, not a metrics page. Give it to "kubeleak check".`);
+    }
+    return readPage(saved, warn);
+  });
+}
+
+async function render(
+  first: Census,
+  later: Census | undefined,
+  output: string,
+  top: number,
+): Promise<string> {
+  const growth = later && (await import('./census/growth.js')).growthBetween(first, later);
+  if (output === 'json') return printableJson(growth ?? censusToJson(first));
+  const { censusTable, growthTable } = await import('./census/table.js');
+  return (growth ? growthTable(growth, top) : censusTable(first, top)).join('\n');
+}
+
+export async function run(inputs: string[], flags: CensusFlags): Promise<number> {
+  checkOneStdin(inputs);
+  const top = parseTop(flags.top);
+  const first = await count(inputs[0] ?? '-', flags);
+  const later = inputs[1] === undefined ? undefined : await count(inputs[1], flags);
+  process.stdout.write(`${await render(first, later, flags.output, top)}\n`);
+  return (first.truncated ?? later?.truncated) ? EXIT.error : EXIT.done;
+}

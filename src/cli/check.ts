@@ -1,0 +1,78 @@
+import { loadSettings, parseDuration } from '../config/load.js';
+import { UserError } from '../model/errors.js';
+import { printableJson } from '../text/layout.js';
+import { reportToJson } from '../text/report-json.js';
+import { checkInputs } from './check/inputs.js';
+import { toMarkdown } from './check/markdown.js';
+import { merge, type Outcome } from './check/outcome.js';
+import { outline } from './check/outline.js';
+import { toTerminal } from './check/terminal.js';
+import { EXIT } from './exit.js';
+import type { Flags } from './flags.js';
+import { checkOneStdin, isUrl } from './input.js';
+
+export interface CheckFlags extends Flags {
+  output: 'table' | 'json' | 'markdown';
+  duration?: string;
+}
+
+const CONTROLLER_MANAGER_PORT = '10257';
+const STACKS_IN_JSON = 20;
+
+/** An address with no page named is a target to watch; so is that of a page, given a duration. */
+function isTarget(input: string, flags: CheckFlags): boolean {
+  return (
+    isUrl(input) &&
+    (flags.duration !== undefined || /^\/$|\/proxy\/?$/.test(URL.parse(input)?.pathname ?? '/'))
+  );
+}
+
+function withTargets(flags: CheckFlags, urls: string[]): CheckFlags {
+  if (urls.length === 0) return flags;
+  const controls = (url: string): boolean => URL.parse(url)?.port === CONTROLLER_MANAGER_PORT;
+  return {
+    ...flags,
+    kubelet: [...(flags.kubelet ?? []), ...urls.filter((url) => !controls(url))],
+    controllerManager: [...(flags.controllerManager ?? []), ...urls.filter(controls)],
+  };
+}
+
+async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
+  const saved = inputs.filter((input) => !isTarget(input, given));
+  const flags = withTargets(
+    given,
+    inputs.filter((input) => isTarget(input, given)),
+  );
+  const live = saved.length === 0 || (flags.kubelet ?? flags.controllerManager) !== undefined;
+  const duration = flags.duration === undefined ? undefined : parseDuration(flags.duration, '--duration');
+  if (duration !== undefined && !live)
+    throw new UserError('--duration is for live targets. Files are read whole.');
+  // The report says what failed, so by default the log does not say it too.
+  const settings = await loadSettings({ logLevel: 'error', ...flags });
+
+  const outcomes = await checkInputs(saved, flags, settings);
+  if (live) {
+    const { checkLive } = await import('./check/live.js');
+    outcomes.push(await checkLive(settings, duration, flags.interval !== undefined));
+  }
+  return merge(outcomes);
+}
+
+function render(outcome: Outcome, format: CheckFlags['output']): string {
+  if (format !== 'json') return (format === 'table' ? toTerminal : toMarkdown)(outline(outcome));
+  const { report, unread, goroutineDumps } = outcome;
+  const dumps = goroutineDumps.map((dump) => ({ ...dump, stacks: dump.stacks.slice(0, STACKS_IN_JSON) }));
+  return printableJson({
+    ...reportToJson(report),
+    unread: unread.length > 0 ? unread : undefined,
+    goroutineDumps: dumps.length > 0 ? dumps : undefined,
+  });
+}
+
+export async function run(inputs: string[], flags: CheckFlags): Promise<number> {
+  checkOneStdin(inputs);
+  const outcome = await diagnose(inputs, flags);
+  process.stdout.write(`${render(outcome, flags.output)}\n`);
+  if (outcome.report.findings.length > 0) return EXIT.finding;
+  return outcome.unread.length > 0 ? EXIT.blind : EXIT.done;
+}

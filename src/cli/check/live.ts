@@ -1,0 +1,72 @@
+import { causes } from '../../causes/index.js';
+import type { Settings } from '../../model/settings.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { PATHS, type TargetId } from '../../model/target.js';
+import { HOUR } from '../../model/units.js';
+import { formatDuration, plural } from '../../text/format.js';
+import { systemClock } from '../clock.js';
+import { watch } from '../watch.js';
+import { examine, type Outcome } from './outcome.js';
+
+const DEFAULT_SECONDS = 20;
+const LEAST_POLLS = 3;
+
+/** How long after its start a stuck request has either been called a hang or never will be. */
+function secondsToSettle({ causes: tuning, timeout, interval }: Settings): number {
+  const byDefault = causes.find(({ id }) => id === 'stats-hang')?.options.minDuration?.default ?? 0;
+  return (tuning['stats-hang']?.options.minDuration ?? byDefault) + timeout + 2 * interval;
+}
+
+/** Watches live targets for `duration`. With none given it watches briefly, but waits out a request that is stuck. */
+export async function checkLive(
+  given: Settings,
+  duration: number | undefined,
+  keepInterval: boolean,
+): Promise<Outcome> {
+  const seconds = duration ?? DEFAULT_SECONDS;
+  const interval = keepInterval
+    ? given.interval
+    : Math.min(given.interval, Math.max(1, seconds / LEAST_POLLS));
+  const settings = { ...given, interval };
+  // A kill of the last hour is still news to someone who has just come to look.
+  const examination = examine(settings, systemClock.now() - HOUR);
+  const kubelets = new Set<string>();
+  const expect = (target: TargetId): void => {
+    examination.expect(target);
+    if (target.component === 'kubelet') kubelets.add(target.node);
+  };
+  for (const { name } of settings.kubelets) expect({ node: name, component: 'kubelet' });
+  for (const { name } of settings.controllerManagers) expect({ node: name, component: 'controller-manager' });
+
+  let polls = 0;
+  function onSnapshot(snapshot: Snapshot): void {
+    if (snapshot.kind === 'poll') polls++;
+    if (snapshot.kind === 'node' && snapshot.type === 'ADDED' && !snapshot.node.virtual) {
+      expect({ node: snapshot.node.name, component: 'kubelet' });
+    }
+    examination.ingest(snapshot);
+  }
+
+  const settle = secondsToSettle(settings);
+  const watched = await watch(settings, {
+    onSnapshot,
+    tick(elapsed, feed) {
+      const status = `Watching ${examination.targets()}: ${plural(polls, 'request')} made`;
+      if (elapsed < seconds)
+        return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;
+      if (duration !== undefined || elapsed > seconds + settle) return undefined;
+      const waits = [...kubelets].flatMap((node) =>
+        [PATHS.summary, PATHS.metrics].map((path) =>
+          feed.pendingSeconds({ node, component: 'kubelet' }, path),
+        ),
+      );
+      const stuck = waits.filter((wait) => wait >= settings.timeout && wait < settle);
+      if (stuck.length === 0) return undefined;
+      return `${plural(stuck.length, 'request is', 'requests are')} stuck. Waiting up to ${formatDuration(Math.ceil(settle - Math.min(...stuck)))} to see if it is a hang.`;
+    },
+  });
+  return examination.conclude(
+    [`${examination.targets()} over ${formatDuration(Math.round(watched))}`],
+    systemClock.now(),
+  );
+}

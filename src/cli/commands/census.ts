@@ -1,0 +1,31 @@
+import type { CensusFlags } from '../census.js';
+import { addCredentialFlags } from '../flags.js';
+import type { Declaration } from '../program.js';
+
+export const declaration: Declaration = {
+  summary: 'count the series of a metrics page, or show what grew between two',
+  declare: (command) =>
+    addCredentialFlags(
+      command
+        .description(
+          'Counts the series of each metric family on a page, and the distinct values of each label.',
+        )
+        .argument('<input>', 'a metrics page: a file (gzipped or not), a URL, or - for standard input')
+        .argument('[later]', 'a later page of the same process, to see what grew')
+        .addOption(
+          command
+            .createOption('-o, --output <format>', 'the format')
+            .choices(['table', 'json'])
+            .default('table'),
+        )
+        .option('--top <count>', 'families in the table, or "all"', '20')
+        .option('--timeout <duration>', 'how long to wait for a URL (default: 10s)'),
+    ),
+  examples: [
+    "# What fills this kubelet's page?",
+    'kubectl get --raw /api/v1/nodes/worker-1/proxy/metrics | kubeleak census -',
+    '# What grew between two saved pages?',
+    'kubeleak census monday.txt tuesday.txt.gz',
+  ],
+  run: async (command) => (await import('../census.js')).run(command.args, command.opts<CensusFlags>()),
+};

@@ -1,0 +1,90 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { loadSettings, parseDuration } from '../config/load.js';
+import { messageOf, UserError } from '../model/errors.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { createRedactor } from '../parse/recording/redact.js';
+import { HEADER_LINE, recordingLine } from '../parse/recording/write.js';
+import { shellQuote } from '../text/escape.js';
+import { formatBytes, formatDuration, plural } from '../text/format.js';
+import { EXIT } from './exit.js';
+import type { Flags } from './flags.js';
+import { watch } from './watch.js';
+
+export interface RecordFlags extends Flags {
+  out: string;
+  duration?: string;
+  redact?: boolean;
+  bodies?: boolean;
+}
+
+/** Lines are saved in batches, each a gzip member of its own, so a kill loses at most the last batch. */
+class RecordingFile {
+  bytes = 0;
+  private batch = [HEADER_LINE];
+  private file: number | undefined;
+
+  constructor(private readonly path: string) {}
+
+  add(line: string): void {
+    this.batch.push(line);
+  }
+
+  /** The first call opens the file, so a start that fails leaves an earlier recording whole. */
+  save(): void {
+    if (this.batch.length === 0) return;
+    const text = Buffer.concat(this.batch.splice(0).map((line) => Buffer.from(line)));
+    const data = this.path.endsWith('.gz') ? gzipSync(text) : text;
+    this.bytes += data.length;
+    try {
+      if (this.path === '-') process.stdout.write(data);
+      else writeFileSync((this.file ??= openSync(this.path, 'w')), data);
+    } catch (error) {
+      throw new UserError(
+        `Cannot write the recording (${messageOf(error)}). What was saved before still opens.`,
+      );
+    }
+  }
+
+  close(): void {
+    this.save();
+    if (this.file !== undefined) closeSync(this.file);
+  }
+}
+
+export async function run(flags: RecordFlags): Promise<number> {
+  const duration = flags.duration === undefined ? Infinity : parseDuration(flags.duration, '--duration');
+  const settings = await loadSettings({ logLevel: 'warn', ...flags });
+  const recording = new RecordingFile(flags.out);
+  const redact = flags.redact ? createRedactor() : undefined;
+  const bodies = new WeakMap<Snapshot, string>();
+  let requests = 0;
+  let answers = 0;
+  let pipeClosed = false;
+  process.stdout.once('error', () => (pipeClosed = true));
+
+  const seconds = await watch(settings, {
+    onBody: flags.bodies ? (snapshot, body) => bodies.set(snapshot, body) : undefined,
+    onSnapshot(snapshot) {
+      if (snapshot.kind === 'poll') requests++;
+      if (snapshot.kind === 'poll' && !snapshot.failure) answers++;
+      recording.add(recordingLine(redact?.(snapshot) ?? snapshot, bodies.get(snapshot)));
+    },
+    tick(elapsed) {
+      recording.save();
+      if (elapsed >= duration || pipeClosed) return undefined;
+      const end =
+        duration === Infinity ? 'Ctrl-C ends it' : `${formatDuration(Math.ceil(duration - elapsed))} left`;
+      return `Recording: ${plural(requests, 'request')}, ${formatBytes(recording.bytes)}. ${end}.`;
+    },
+  });
+  recording.close();
+
+  const size = `${plural(requests, 'request')} over ${formatDuration(Math.round(seconds))} (${formatBytes(recording.bytes)})`;
+  const next =
+    answers > 0
+      ? `Read it with: kubeleak check ${flags.out === '-' ? '-' : shellQuote(flags.out)}`
+      : 'None succeeded; "kubeleak doctor" tells why.';
+  console.error(`Recorded ${size}. ${next}`);
+  return EXIT.done;
+}

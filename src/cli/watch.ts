@@ -1,0 +1,44 @@
+import { type Feed, startFeed } from '../cluster/feed.js';
+import type { Settings } from '../model/settings.js';
+import { systemClock } from './clock.js';
+import { createLogger } from './logger.js';
+import { createProgress } from './progress.js';
+
+type FeedOptions = Parameters<typeof startFeed>[1];
+
+export interface Watcher extends Pick<FeedOptions, 'onSnapshot' | 'onBody'> {
+  /** Called every quarter of a second. Gives the text of the progress line, or nothing to end the watch. */
+  tick(elapsedSeconds: number, feed: Feed): string | undefined;
+}
+
+const TICK_SECONDS = 0.25;
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+/** Polls live targets until the watcher has seen enough or the user interrupts. Resolves to the seconds it took. */
+export async function watch(settings: Settings, watcher: Watcher): Promise<number> {
+  const { onSnapshot, onBody } = watcher;
+  const feed = await startFeed(settings, {
+    clock: systemClock,
+    log: createLogger(settings.logLevel),
+    onSnapshot,
+    onBody,
+  });
+  const start = systemClock.now();
+  const progress = createProgress();
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort();
+  for (const signal of SIGNALS) process.once(signal, interrupt);
+  try {
+    while (!interruption.signal.aborted) {
+      const text = watcher.tick(systemClock.now() - start, feed);
+      if (text === undefined) break;
+      progress.show(text);
+      await new Promise<void>((resolve) => systemClock.after(TICK_SECONDS, resolve));
+    }
+    return systemClock.now() - start;
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+    progress.clear();
+    await feed.stop();
+  }
+}

@@ -1,0 +1,37 @@
+import type { MetricsPage } from '../model/census.js';
+import { UserError } from '../model/errors.js';
+import { formatCount, plural } from '../text/format.js';
+import { createCensus } from './census.js';
+import { ParseError } from './errors.js';
+import type { Saved } from './saved.js';
+import { wrongKind } from './wrong-kind.js';
+
+export type Warn = (message: string) => void;
+
+export function malformedWarning({ lines, firstLine }: { lines: number; firstLine: number }): string {
+  return `${plural(lines, 'line')} could not be parsed, the first at line ${formatCount(firstLine)}.`;
+}
+
+/**
+ * The census of a saved page. One that breaks off or passes a limit gives what was counted, marked as
+ * truncated, because a page too big to finish is itself evidence of a leak.
+ */
+export async function readPage(saved: Saved, warn: Warn): Promise<MetricsPage> {
+  const census = createCensus();
+  let stoppedBy: UserError | undefined;
+  try {
+    for await (const chunk of saved.chunks) census.write(chunk);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    if (error instanceof ParseError && error.failure === 'bad-response') throw error;
+    stoppedBy = error;
+  }
+  const page = census.end({ truncated: saved.cutShort || stoppedBy !== undefined });
+  if (page.series === 0) {
+    // A page of comments alone is a valid one with nothing to count.
+    if (stoppedBy || !/^#\s*(?:HELP|TYPE|EOF)/m.test(saved.head)) throw stoppedBy ?? wrongKind(saved.head);
+  }
+  if (page.malformed) warn(malformedWarning(page.malformed));
+  if (page.truncated) warn(`${stoppedBy?.message ?? 'It was cut short.'} Its counts are lower bounds.`);
+  return page;
+}

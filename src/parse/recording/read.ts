@@ -1,0 +1,109 @@
+import type { Snapshot, SourceSnapshot } from '../../model/snapshot.js';
+import { PATHS } from '../../model/target.js';
+import { MINUTE } from '../../model/units.js';
+import { formatCount, formatDuration } from '../../text/format.js';
+import { ParseError } from '../errors.js';
+import { type Fields, isObject, numberOf, objectOf, textOf, timeOf, tryJson } from '../json.js';
+import { LIMITS } from '../limits.js';
+import { forEachLine } from '../lines.js';
+import { parseNode } from '../node.js';
+import { malformedWarning, type Warn } from '../page.js';
+import { parsePod } from '../pod.js';
+import type { Saved } from '../saved.js';
+import { API_SERVER, HEADER, SOURCE_PATHS } from './format.js';
+import { failureOf, outcomeOf } from './read-poll.js';
+
+const SOURCES = Object.keys(SOURCE_PATHS) as SourceSnapshot['source'][];
+const EVENT_TYPES = ['ADDED', 'MODIFIED', 'DELETED'] as const;
+// Lines a little out of order are read as simultaneous; more would bend every trend.
+const MAX_DISORDER = 5 * MINUTE;
+
+function clusterSnapshot(line: Fields, time: number, path: string | undefined): Snapshot | undefined {
+  const source = SOURCES.find((name) => SOURCE_PATHS[name] === path);
+  if (source === undefined) return undefined;
+  if (line.working === true) return { kind: 'source', time, source };
+  if (line.working === false) {
+    const reason = line.error === 'no-signal' ? line.error : failureOf(line.error);
+    return {
+      kind: 'source',
+      time,
+      source,
+      problem: { reason, detail: textOf(line.detail) ?? `The ${source} could not be read.` },
+    };
+  }
+  const event = objectOf(line.event);
+  const type = EVENT_TYPES.find((known) => known === event.type);
+  const pod = source === 'pods' ? parsePod(event.object) : undefined;
+  const node = source === 'nodes' ? parseNode(event.object) : undefined;
+  if (type && pod) return { kind: 'pod', time, type, pod, ...(line.foreign === true && { foreign: true }) };
+  return type && node && { kind: 'node', time, type, node };
+}
+
+/** `undefined` for a line about something that this version does not know. */
+function snapshotOf(line: Fields, time: number): Snapshot | undefined {
+  const { component } = line;
+  const requested = textOf(line.path)?.split('?')[0];
+  if (component === API_SERVER) return clusterSnapshot(line, time, requested);
+  if (component !== 'kubelet' && component !== 'controller-manager') return undefined;
+  const node = textOf(line.node) ?? component;
+  if (line.gone === true) return { kind: 'target-gone', time, component, node };
+  const path = Object.values(PATHS).find((known) => known === requested);
+  if (path === undefined) return undefined;
+  const request = {
+    component,
+    node,
+    path,
+    seconds: numberOf(line.seconds) ?? 0,
+    status: numberOf(line.status),
+  } as const;
+  return {
+    kind: 'poll',
+    time,
+    ...request,
+    ...(line.late === true && { late: true }),
+    ...outcomeOf(line, path),
+  };
+}
+
+function checkVersion({ version }: Fields): void {
+  if (version === HEADER.version) return;
+  throw new ParseError(
+    typeof version === 'number' && version > HEADER.version
+      ? `It is a recording of version ${version}, and this kubeleak reads version ${HEADER.version}. Upgrade kubeleak.`
+      : `Its first line must be ${JSON.stringify(HEADER)}.`,
+  );
+}
+
+/** Replays a recording, a line at a time. */
+export async function readRecording(
+  saved: Saved,
+  onSnapshot: (snapshot: Snapshot) => void,
+  warn: Warn,
+): Promise<void> {
+  const malformed = { lines: 0, firstLine: 0 };
+  let lineNumber = 0;
+  let latest = 0;
+  await forEachLine(saved.chunks, LIMITS.objectBytes, (text, ended) => {
+    lineNumber++;
+    if (text.trim() === '') return;
+    const line = tryJson(text);
+    if (isObject(line) && line.kubeleak === HEADER.kubeleak) return checkVersion(line);
+    const time = timeOf(objectOf(line).time);
+    if (time === undefined) {
+      if (!ended && text.startsWith('{')) saved.cutShort = true;
+      else if (malformed.lines++ === 0) malformed.firstLine = lineNumber;
+      return;
+    }
+    const snapshot = snapshotOf(objectOf(line), Math.max(latest, time));
+    if (!snapshot) return;
+    if (time < latest - MAX_DISORDER) {
+      throw new ParseError(
+        `Line ${formatCount(lineNumber)} is ${formatDuration(latest - time)} earlier than one above it. A recording must be in time order: sort its lines, or check its parts one by one.`,
+      );
+    }
+    latest = snapshot.time;
+    onSnapshot(snapshot);
+  });
+  if (malformed.lines > 0) warn(malformedWarning(malformed));
+  if (saved.cutShort) warn('It was cut short. Everything before the cut was read.');
+}

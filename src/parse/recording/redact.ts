@@ -1,0 +1,85 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import type { MetricsPage } from '../../model/census.js';
+import type { Pod } from '../../model/pod.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { Summary } from '../../model/summary.js';
+
+type Hide = (name: string) => string;
+
+// The same in every cluster, and needed to find the controller-manager in its node's summary.
+const CONTROLLER_MANAGER = 'kube-controller-manager';
+const PUBLIC_NAMES = new Set(['', 'kube-system', CONTROLLER_MANAGER]);
+
+function redactPage(page: MetricsPage, hide: Hide): MetricsPage {
+  const families = page.families.map((family) => ({
+    ...family,
+    labels: family.labels.map((label) => ({ ...label, examples: label.examples.map(hide) })),
+  }));
+  return { ...page, families };
+}
+
+function redactSummary(summary: Summary, hide: Hide): Summary {
+  const pods = summary.pods.map(({ namespace, name, uid, containers }) => ({
+    namespace: hide(namespace),
+    name: hide(name),
+    uid: hide(uid),
+    containers: containers.map((container) => ({ ...container, name: hide(container.name) })),
+  }));
+  return { ...summary, nodeName: summary.nodeName && hide(summary.nodeName), pods };
+}
+
+function redactPod(pod: Pod, hide: Hide): Pod {
+  const { owner, workload } = pod;
+  // The template hash or scheduled time stays, as it is what ties the owner to its workload.
+  const hideOwner: Hide = (name) =>
+    name.startsWith(workload.name) ? hide(workload.name) + name.slice(workload.name.length) : hide(name);
+  return {
+    namespace: hide(pod.namespace),
+    name: hide(pod.name),
+    uid: hide(pod.uid),
+    node: pod.node && hide(pod.node),
+    owner: owner && {
+      kind: owner.kind,
+      name: owner.kind === 'Node' ? hide(owner.name) : hideOwner(owner.name),
+    },
+    workload: { kind: workload.kind, name: hide(workload.name) },
+    ownTolerations: pod.ownTolerations,
+    containers: pod.containers.map(({ name, limitBytes, kills }) => ({
+      name: hide(name),
+      limitBytes,
+      kills: kills.map((kill) => ({ ...kill, id: hide(kill.id) })),
+    })),
+  };
+}
+
+/**
+ * Replaces every name from the cluster with a hash. The key is random and never stored, so that nobody can
+ * test a guess. Details of failures go too, as they hold names and addresses.
+ */
+export function createRedactor(): (snapshot: Snapshot) => Snapshot {
+  const key = randomBytes(32);
+  const hide: Hide = (name) => {
+    if (PUBLIC_NAMES.has(name)) return name;
+    if (name.startsWith(`${CONTROLLER_MANAGER}-`)) {
+      return `${CONTROLLER_MANAGER}-${hide(name.slice(CONTROLLER_MANAGER.length + 1))}`;
+    }
+    return `x${createHmac('sha256', key).update(name).digest('hex').slice(0, 15)}`;
+  };
+  return (snapshot) => {
+    switch (snapshot.kind) {
+      case 'poll': {
+        const page = snapshot.page && redactPage(snapshot.page, hide);
+        const summary = snapshot.summary && redactSummary(snapshot.summary, hide);
+        return { ...snapshot, node: hide(snapshot.node), detail: undefined, page, summary };
+      }
+      case 'pod':
+        return { ...snapshot, pod: redactPod(snapshot.pod, hide) };
+      case 'node':
+        return { ...snapshot, node: { ...snapshot.node, name: hide(snapshot.node.name) } };
+      case 'target-gone':
+        return { ...snapshot, node: hide(snapshot.node) };
+      case 'source':
+        return { ...snapshot, problem: snapshot.problem && { reason: snapshot.problem.reason, detail: '' } };
+    }
+  };
+}

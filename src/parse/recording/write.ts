@@ -1,0 +1,66 @@
+import type { Vitals } from '../../model/census.js';
+import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
+import { censusToJson } from '../census-json.js';
+import type { Fields } from '../json.js';
+import { API_SERVER, HEADER, SOURCE_PATHS, stamp, VITAL_NUMBERS } from './format.js';
+import { nodeObject, podObject, summaryObject } from './objects.js';
+
+export const HEADER_LINE = `${JSON.stringify(HEADER)}\n`;
+
+function vitalsToJson(vitals: Vitals): Fields {
+  return {
+    ...Object.fromEntries(VITAL_NUMBERS.map((name) => [name, vitals[name]])),
+    version: vitals.version,
+    leader: vitals.leader,
+    inflight: vitals.inflight && Object.fromEntries(vitals.inflight),
+    queueDepths: vitals.queueDepths && Object.fromEntries(vitals.queueDepths),
+  };
+}
+
+function pollFields(poll: PollSnapshot, body: string | undefined): Fields {
+  const { component, node, path, status, failure, detail, late, page, summary } = poll;
+  const request = {
+    component,
+    node,
+    path,
+    seconds: Number(poll.seconds.toFixed(3)),
+    status,
+    error: failure,
+    detail,
+    late,
+  };
+  if (body !== undefined && !failure) return { ...request, body };
+  return {
+    ...request,
+    census: page && censusToJson(page),
+    vitals: page && vitalsToJson(page.vitals),
+    summary: summary && summaryObject(summary),
+  };
+}
+
+function fieldsOf(snapshot: Snapshot, body: string | undefined): Fields {
+  switch (snapshot.kind) {
+    case 'poll':
+      return pollFields(snapshot, body);
+    case 'pod': {
+      const event = { type: snapshot.type, object: podObject(snapshot.pod) };
+      return { component: API_SERVER, path: SOURCE_PATHS.pods, event, foreign: snapshot.foreign };
+    }
+    case 'node': {
+      const event = { type: snapshot.type, object: nodeObject(snapshot.node, snapshot.time) };
+      return { component: API_SERVER, path: SOURCE_PATHS.nodes, event };
+    }
+    case 'target-gone':
+      return { component: snapshot.component, node: snapshot.node, gone: true };
+    case 'source': {
+      const { source, problem } = snapshot;
+      const state = { working: !problem, error: problem?.reason, detail: problem?.detail };
+      return { component: API_SERVER, path: SOURCE_PATHS[source], ...state };
+    }
+  }
+}
+
+/** One line of a recording. With `body`, a successful poll keeps that in place of the reduced form. */
+export function recordingLine(snapshot: Snapshot, body?: string): string {
+  return `${JSON.stringify({ time: stamp(snapshot.time), ...fieldsOf(snapshot, body) })}\n`;
+}

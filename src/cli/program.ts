@@ -16,6 +16,7 @@ export interface Declaration {
 const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([
   ['check', () => import('./commands/check.js')],
   ['census', () => import('./commands/census.js')],
+  ['generate', () => import('./commands/generate.js')],
   ['record', () => import('./commands/record.js')],
 ]);
 

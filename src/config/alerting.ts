@@ -1,5 +1,7 @@
+import { ALERTS } from '../causes/guides/catalogue.js';
 import { SEVERITIES, type AlertingSettings, type Job } from '../model/alerting-settings.js';
 import { UserError } from '../model/errors.js';
+import type { Alert } from '../model/guide.js';
 
 /** The config's `alerting` key, once it has passed `alertingSchema`. */
 export type RawAlerting = Partial<Omit<AlertingSettings, 'selectors' | 'resource'>> & {
@@ -67,12 +69,32 @@ const tuning = {
   annotations: textMap('More annotations, or replacements. Values are text, not templates.', labelName),
 };
 
+function tuningOf({ summary, threshold, ...alert }: Alert): object {
+  return section(summary, {
+    ...tuning,
+    for: { ...tuning.for, default: alert.for },
+    severity: { ...tuning.severity, default: alert.severity },
+    ...(threshold && {
+      threshold: {
+        type: 'number',
+        description: `In ${threshold.unit}.`,
+        exclusiveMinimum: 0,
+        maximum: 1e12,
+        default: threshold.default,
+      },
+    }),
+  });
+}
+
 export const alertingSchema = section('What `kubeleak generate` and the Helm chart write.', {
-  alerts: {
-    type: 'object',
-    description: 'Tuning by alert name.',
-    additionalProperties: section('One alert.', { ...tuning, threshold: { type: 'number' } }),
-  },
+  alerts: section(
+    'Tuning by alert name.',
+    Object.fromEntries(
+      Object.values(ALERTS)
+        .flat()
+        .map((alert) => [alert.name, tuningOf(alert)]),
+    ),
+  ),
   selectors: section('Which series rules and dashboards read.', {
     kubeleak: selector('kubeleak', "kubeleak's own series; their names are enough unless you run several"),
     kubelet: selector('kubelet', "the kubelets' /metrics, in rules-only mode"),

@@ -23,7 +23,7 @@ export interface AlertingSettings {
   selectors: Record<Job, string>;
   clusterLabel: string;
   /** From this many nodes with the same alert, one alert stands for them all. */
-  manyNodes?: number;
+  manyNodes: number;
   /** The alert's name replaces `{alert}` in it, or else is appended. */
   runbookUrl: string;
   resource: { name: string; namespace?: string; labels: Record<string, string> };

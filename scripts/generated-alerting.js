@@ -1,0 +1,56 @@
+// The repository's copies of the default rules, dashboards and runbooks, and the chart's data.
+import { ALERTS } from '#src/causes/guides/catalogue.js';
+import { toAlertingSettings } from '#src/config/alerting.js';
+import { dashboards } from '#src/generate/dashboards/index.js';
+import { generateFiles, RULE_SETS } from '#src/generate/files.js';
+import { ruleGroups } from '#src/generate/rules.js';
+
+const CHART = 'deploy/kubeleak/generated';
+const defaults = toAlertingSettings();
+const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.keys(object).map((key) => [key, change(key)]));
+
+export function defaultOutput() {
+  return [...generateFiles(defaults)].map(([path, text]) => [
+    path.replace(/^runbooks/, 'docs/runbooks'),
+    text,
+  ]);
+}
+
+/** The same output with a blank, such as `@kubelet@`, for each setting that templates/_alerting.tpl fills in. */
+export function chartData() {
+  const tunable = Object.values(ALERTS)
+    .flat()
+    .filter(({ threshold }) => threshold);
+  const thresholds = Object.fromEntries(tunable.map(({ name, threshold }) => [name, threshold.default]));
+  const blanks = {
+    ...defaults,
+    selectors: mapValues(defaults.selectors, (job) => `@${job}@`),
+    clusterLabel: '@clusterLabel@',
+    manyNodes: '@manyNodes@',
+    alerts: mapValues(thresholds, (name) => ({ threshold: `@${name}@` })),
+  };
+  const { selectors, clusterLabel, manyNodes, runbookUrl } = defaults;
+  return [
+    [`${CHART}/defaults.json`, json({ selectors, clusterLabel, manyNodes, runbookUrl, thresholds })],
+    ...RULE_SETS.flatMap((set) => [
+      [`${CHART}/${set}/rules.json`, json({ groups: ruleGroups(set, blanks) })],
+      ...dashboards(set, blanks).map(([name, text]) => [`${CHART}/${set}/dashboards/${name}`, text]),
+    ]),
+  ];
+}
+
+const row = (cells) => `| ${cells.join(' | ')} |`;
+const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(row).join('\n');
+
+export function alertTable(set, last, explain) {
+  const rows = ALERTS[set].map((alert) => [
+    `[${alert.name}](runbooks/${alert.name}.md)`,
+    alert.severity,
+    alert.for,
+    alert.threshold ? `${alert.threshold.default} ${alert.threshold.unit}` : '',
+    explain(alert),
+  ]);
+  return table(['Alert', 'Severity', 'For', 'Threshold', last], rows);
+}

@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { loadSettings } from '../config/load.js';
+import { generateFiles } from '../generate/files.js';
+import { staleFiles, writeFiles } from '../generate/folder.js';
+import { UserError } from '../model/errors.js';
+import { printable } from '../text/escape.js';
+import { plural } from '../text/format.js';
+import { EXIT } from './exit.js';
+
+export interface GenerateFlags {
+  out: string;
+  config?: string;
+  check?: true;
+}
+
+export async function run({ out, config, check }: GenerateFlags): Promise<number> {
+  if (out === '') throw new UserError('--out is empty. Give it a folder, or "." for the current one.');
+  const files = generateFiles((await loadSettings({ config })).alerting);
+  const print = (paths: string[]): void => {
+    process.stdout.write(paths.map((path) => `${printable(join(out, path))}\n`).join(''));
+  };
+  if (!check) {
+    await writeFiles(out, files);
+    print([...files.keys()].filter((path) => !path.startsWith('runbooks/')).concat('runbooks/'));
+    return EXIT.done;
+  }
+  const stale = await staleFiles(out, files);
+  print(stale);
+  process.stderr.write(
+    stale.length > 0
+      ? `Missing or out of date: ${plural(stale.length, 'file')}. Run the same command without --check.\n`
+      : `All ${files.size} files are up to date.\n`,
+  );
+  return stale.length > 0 ? EXIT.finding : EXIT.done;
+}

@@ -1,0 +1,47 @@
+import { stringify } from 'yaml';
+import type { AlertingSettings } from '../model/alerting-settings.js';
+import { dashboards } from './dashboards/index.js';
+import { ruleGroups, SET_NAMES, type RuleSet } from './rules.js';
+import { runbookMarkdown, runbooks } from './runbooks.js';
+
+/** Contents by path, relative to the output folder. */
+export type Files = Map<string, string>;
+
+export const RULE_SETS: RuleSet[] = ['exporter', 'rulesOnly'];
+
+const HEADER =
+  '# Written by `kubeleak generate`. To change it, set `alerting` in the config and run that again.\n';
+
+export function generateFiles(settings: AlertingSettings): Files {
+  return new Map([
+    ...RULE_SETS.flatMap((set) => ruleFiles(set, settings)),
+    ...RULE_SETS.flatMap((set) => dashboards(set, settings)).map(
+      ([name, json]) => [`dashboards/${name}`, json] as const,
+    ),
+    ...runbooks(settings).map((page) => [`runbooks/${page.alert}.md`, runbookMarkdown(page)] as const),
+  ]);
+}
+
+function ruleFiles(set: RuleSet, settings: AlertingSettings): [string, string][] {
+  const { name, namespace, labels } = settings.resource;
+  const groups = ruleGroups(set, settings);
+  const resource = {
+    apiVersion: 'monitoring.coreos.com/v1',
+    kind: 'PrometheusRule',
+    metadata: {
+      name: set === 'rulesOnly' ? `${name}-rules-only` : name,
+      namespace,
+      labels: { 'app.kubernetes.io/name': 'kubeleak', ...labels },
+    },
+    spec: { groups },
+  };
+  return [
+    [`rules/${SET_NAMES[set]}.rules.yaml`, toYaml({ groups })],
+    [`rules/${SET_NAMES[set]}.prometheusrule.yaml`, toYaml(resource)],
+  ];
+}
+
+/** kubectl reads YAML 1.1, in which a bare `no` or `on` is not text. */
+function toYaml(value: object): string {
+  return HEADER + stringify(value, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false });
+}

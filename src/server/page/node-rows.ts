@@ -15,6 +15,8 @@ export interface NodeRow extends TargetId {
   urgency: number;
   unknown: Set<string>;
   polled: boolean;
+  /** At least one of its paths does. */
+  answers?: boolean;
   failure?: PollRecord['failure'];
   residentBytes?: number;
   goroutines?: number;
@@ -72,6 +74,7 @@ function readings({ paths, vitals, availableBytes }: TargetView): Partial<NodeRo
   const stats = paths.find(({ path }) => path === PATHS.summary)?.recent.at(-1);
   return {
     polled: paths.length > 0,
+    answers: paths.some(({ up }) => up),
     failure: paths.find(({ up }) => !up)?.recent.findLast(({ failure }) => failure)?.failure,
     residentBytes,
     goroutines,

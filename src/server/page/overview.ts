@@ -18,9 +18,7 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
   const rows = await runInSlices(nodeRows(context, report));
   const unknown = await runInSlices(groupUnknown(report.unknown));
   const open = report.findings.filter(({ until }) => until === undefined);
-  const answering = rows.filter(({ polled, failure }) => polled && !failure).length;
-  const { title, lead } =
-    open.length > 0 ? alarm(open, context) : calm(rows, answering, report.unknown.length > 0);
+  const { title, lead } = open.length > 0 ? alarm(open, context) : calm(rows, report.unknown.length > 0);
 
   const body = html`<div class="hero">
       <div>
@@ -63,17 +61,17 @@ function soonest(open: Finding[], now: number): string {
 }
 
 /** Says "no leak" only when every cause could be judged. */
-function calm(rows: NodeRow[], answering: number, anyUnknown: boolean): Headline {
+function calm(rows: NodeRow[], anyUnknown: boolean): Headline {
   if (!rows.some(({ polled }) => polled)) {
     return { title: 'Waiting for the first poll', lead: 'If this lasts, run kubeleak doctor to see why.' };
   }
-  if (answering === 0) {
+  if (rows.every(({ answers }) => !answers)) {
     return {
       title: 'kubeleak cannot see its targets',
       lead: 'Polls of every target fail. The reasons are below.',
     };
   }
-  return anyUnknown
+  return anyUnknown || rows.some(({ polled, excuse, failure }) => failure ?? (!polled && !excuse))
     ? { title: 'No findings so far', lead: 'Some causes cannot be judged now. The reasons are below.' }
     : { title: 'No leak found', lead: 'Every cause is clear on every target.' };
 }

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import { prometheusContentType } from 'prom-client';
 import { reportToJson } from '../text/report-json.js';
@@ -16,9 +17,11 @@ export function addDataRoutes(app: FastifyInstance, context: ServerContext): voi
 
   app.get('/metrics', async (request, reply) => {
     const gzip = acceptsGzip(request.headers['accept-encoding']);
-    const page = await scraper.scrape({ gzip });
+    const blocks = await scraper.scrape({ gzip });
     if (gzip) reply.header('content-encoding', 'gzip');
-    return reply.type(prometheusContentType).header('vary', 'accept-encoding').send(page);
+    const length = blocks.reduce((sum, block) => sum + block.length, 0);
+    reply.type(prometheusContentType).headers({ vary: 'accept-encoding', 'content-length': length });
+    return reply.send(Readable.from(blocks));
   });
 
   app.get('/api/v1/report', () => reportToJson(context.view.report(), context.clock.skew()));

@@ -42,10 +42,11 @@ export async function startServer(t, view, { server: listener, ...context } = {}
   return { url, text, settings, clock, logged, close: server.close };
 }
 
-/** The real monitor after the demo's simulated hours, which end at NOW. */
+/** The real monitor after the demo's simulated hours, which end at NOW. It polls less often, to be quick. */
 export function demoView() {
   const monitor = createMonitor(defaultSettings());
-  for (const snapshot of createSimulation(demoScenario(NOW)).run(DEMO_HISTORY)) monitor.ingest(snapshot);
+  for (const snapshot of createSimulation({ ...demoScenario(NOW), interval: 120 }).run(DEMO_HISTORY))
+    monitor.ingest(snapshot);
   return monitor;
 }
 

@@ -1,9 +1,10 @@
 import type { MetricDefinition } from '../../model/metrics.js';
-import { KiB } from '../../model/units.js';
-import type { Steps } from '../slices.js';
+import { KiB, MiB } from '../../model/units.js';
 
 // Small enough that pending text is collected young, however large the page.
-const CHUNK_LENGTH = 16 * KiB;
+const PENDING_LENGTH = 8 * KiB;
+// Large, because gzip waits for a turn of the event loop after each block.
+const MAX_BLOCK_BYTES = MiB;
 
 // Half a surrogate pair has no UTF-8 form: unless spelled out, two names could become one series.
 const SPECIAL = /[\\"\n\p{Cs}]/gu;
@@ -27,9 +28,33 @@ export function labels(values: Record<string, string | undefined>): string {
   return pairs.join(',');
 }
 
-interface FamilyText {
-  chunks: Buffer[];
-  pending: string;
+/** The text of one family, kept as bytes outside the heap. */
+class FamilyText {
+  readonly #full: Buffer[] = [];
+  #block = Buffer.alloc(0);
+  #used = 0;
+  #pending = '';
+
+  append(text: string): void {
+    this.#pending += text;
+    if (this.#pending.length > PENDING_LENGTH) this.#flush();
+  }
+
+  blocks(): Buffer[] {
+    this.#flush();
+    return [...this.#full, this.#block.subarray(0, this.#used)];
+  }
+
+  #flush(): void {
+    const bytes = Buffer.byteLength(this.#pending);
+    if (this.#used + bytes > this.#block.length) {
+      if (this.#used > 0) this.#full.push(this.#block.subarray(0, this.#used));
+      this.#block = Buffer.allocUnsafe(Math.max(bytes, Math.min(2 * this.#block.length, MAX_BLOCK_BYTES)));
+      this.#used = 0;
+    }
+    this.#used += this.#block.write(this.#pending, this.#used);
+    this.#pending = '';
+  }
 }
 
 /**
@@ -46,30 +71,17 @@ export class Exposition {
     let family = this.#families.get(metric);
     if (!family) {
       const { name, help, type } = metric;
-      family = { chunks: [], pending: `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n` };
+      family = new FamilyText();
+      family.append(`# HELP ${name} ${help}\n# TYPE ${name} ${type}\n`);
       this.#families.set(metric, family);
     }
     this.series++;
-    family.pending += `${metric.name}${suffix}{${labelText}} ${value}\n`;
-    if (family.pending.length > CHUNK_LENGTH) flush(family);
+    family.append(`${metric.name}${suffix}{${labelText}} ${value}\n`);
   }
 
-  /** The page, with `tail` after the families. */
-  *finish(tail: string): Steps<Buffer> {
+  /** The page, in pieces: joining them would double its memory. */
+  blocks(): Buffer[] {
     const families = [...this.#families].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
-    const chunks = [...families.flatMap(([, family]) => flush(family)), Buffer.from(tail)];
-    const page = Buffer.allocUnsafe(chunks.reduce((length, chunk) => length + chunk.length, 0));
-    let offset = 0;
-    for (const chunk of chunks) {
-      offset += chunk.copy(page, offset);
-      yield;
-    }
-    return page;
+    return families.flatMap(([, family]) => family.blocks());
   }
-}
-
-function flush(family: FamilyText): Buffer[] {
-  family.chunks.push(Buffer.from(family.pending));
-  family.pending = '';
-  return family.chunks;
 }

@@ -1,6 +1,7 @@
-import { promisify } from 'node:util';
-import { constants, gzip } from 'node:zlib';
-import { MiB } from '../../model/units.js';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { constants, createGzip } from 'node:zlib';
+import { KiB } from '../../model/units.js';
 import type { ServerContext } from '../context.js';
 import { runInSlices } from '../slices.js';
 import { writeCluster } from './cluster.js';
@@ -9,19 +10,19 @@ import { selfMetrics } from './self.js';
 import { writeTargets } from './targets.js';
 import { writeVerdicts } from './verdicts.js';
 
-// A page is kept for some twenty times as long as it takes to render: 10 s at 5,000 nodes.
+// A page is kept for some ten times as long as it takes to render: 10 s at 5,000 nodes.
 const SERIES_PER_CACHED_SECOND = 35_000;
 // Below this, about 150 nodes, every scrape gets a fresh page.
 const MIN_CACHED_SERIES = 10_000;
 
 interface Page {
   series: number;
-  plain: Buffer;
-  gzipped?: Promise<Buffer>;
+  plain: Buffer[];
+  gzipped?: Promise<Buffer[]>;
 }
 
 export interface Scraper {
-  scrape(options: { gzip: boolean }): Promise<Buffer>;
+  scrape(options: { gzip: boolean }): Promise<Buffer[]>;
   close(): void;
 }
 
@@ -39,7 +40,7 @@ export function createScraper(context: ServerContext): Scraper {
     await runInSlices(writeTargets(out, context));
     writeCluster(out, context);
     stopTimer();
-    return { series: out.series, plain: await runInSlices(out.finish(await registry.metrics())) };
+    return { series: out.series, plain: [...out.blocks(), Buffer.from(await registry.metrics())] };
   }
 
   function drop(): void {
@@ -67,8 +68,12 @@ export function createScraper(context: ServerContext): Scraper {
   };
 }
 
-/** On the thread pool, in large steps, because each step waits for a turn of the event loop. */
-function compress(plain: Buffer): Promise<Buffer> {
-  const chunkSize = Math.min(MiB, Math.max(plain.length, constants.Z_MIN_CHUNK));
-  return promisify(gzip)(plain, { level: constants.Z_BEST_SPEED, chunkSize });
+/** zlib works on the thread pool, off the event loop. */
+async function compress(plain: Buffer[]): Promise<Buffer[]> {
+  const gzipped: Buffer[] = [];
+  const gzip = createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 128 * KiB });
+  await pipeline(Readable.from(plain), gzip, async (blocks: AsyncIterable<Buffer>) => {
+    for await (const block of blocks) gzipped.push(block);
+  });
+  return gzipped;
 }

@@ -1,0 +1,149 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer, get } from 'node:http';
+import { join } from 'node:path';
+import t from 'tap';
+import { launchBrowser } from '../support/browser.js';
+import { scratchFolder } from '../support/programs.js';
+import { demoView, HOSTILE_NAMES, hostileView, startServer } from '../support/status-server.js';
+
+const browser = await launchBrowser();
+t.teardown(() => browser.close());
+const view = demoView();
+const demo = await startServer(t, view, { simulated: true });
+
+/** A page whose `problems` are its errors, policy violations, dialogs, failed requests and requests outside `base`. */
+async function open(t, base, options) {
+  const context = await browser.newContext({
+    permissions: ['clipboard-read', 'clipboard-write'],
+    ...options,
+  });
+  t.teardown(() => context.close());
+  const page = await context.newPage();
+  const problems = [];
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('dialog', (dialog) => (problems.push('a dialog'), dialog.dismiss()));
+  page.on('request', (request) => request.url().startsWith(base) || problems.push(request.url()));
+  page.on('response', (response) => response.ok() || problems.push(response.url()));
+  await page.goto(base);
+  return { page, problems };
+}
+
+async function startProxy(t, prefix, url) {
+  const proxy = createServer((request, response) => {
+    if (!request.url.startsWith(prefix)) return response.writeHead(404).end();
+    get(`${url}/${request.url.slice(prefix.length)}`, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    );
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  t.teardown(() => proxy.close().closeAllConnections());
+  return `http://127.0.0.1:${proxy.address().port}${prefix}`;
+}
+
+const heading = (page, name) => page.getByRole('heading', { level: 1, name }).waitFor();
+const clipboard = (page) => page.evaluate('navigator.clipboard.readText()');
+
+t.test('behind a path prefix, an engineer sorts, searches, and opens a node and a runbook', async (t) => {
+  const { page, problems } = await open(t, await startProxy(t, '/tools/kubeleak/', demo.url));
+  const names = () => page.locator('#nodes tbody th a').allTextContents();
+
+  await page.getByRole('link', { name: 'Goroutines', exact: true }).click();
+  await page.waitForURL(/sort=goroutines/);
+  t.equal((await names())[0], 'worker-4');
+  await page.getByRole('searchbox').fill('series-leak');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(/q=series-leak&sort=goroutines/);
+  t.strictSame(await names(), ['worker-2']);
+
+  await page.locator('#nodes tbody th a').click();
+  await heading(page, 'worker-2');
+  await page.getByRole('link', { name: /^Runbook Kubeleak/ }).click();
+  await heading(page, /^Kubeleak/);
+  t.strictSame(await page.locator('h2').allTextContents(), ['Meaning', 'Impact', 'Diagnosis', 'Mitigation']);
+  await page.getByRole('link', { name: 'Runbooks' }).first().click();
+  await heading(page, 'Runbooks');
+  await page.getByRole('link', { name: 'kubeleak', exact: true }).click();
+  await heading(page, /findings/);
+  await page.waitForLoadState();
+  t.strictSame(problems, []);
+});
+
+t.test('by keyboard alone, a command is copied exactly and a finding unfolds', async (t) => {
+  const { page } = await open(t, `${demo.url}/`);
+  const [{ commands }] = view.report().findings;
+  async function tabTo(selector) {
+    for (let presses = 0; presses < 50; presses++) {
+      await page.keyboard.press('Tab');
+      if (await page.locator(`${selector}:focus`).count()) return page.keyboard.press('Enter');
+    }
+    throw new Error(`The keyboard does not reach ${selector}.`);
+  }
+  await tabTo('.skip');
+  await tabTo('[data-copy]');
+  await page.getByRole('button', { name: 'Copied' }).waitFor();
+  t.equal(await clipboard(page), commands[0]);
+  await tabTo('.finding:not([open]) > summary');
+  t.equal(await page.locator('.finding[open]').count(), 2);
+});
+
+t.test('copying works where the browser withholds the clipboard, as on plain HTTP', async (t) => {
+  const { page } = await open(t, `${demo.url}/`);
+  await page.evaluate(
+    'navigator.clipboard.writeText("before").then(() => { navigator.clipboard.writeText = undefined; })',
+  );
+  await page.getByRole('button', { name: 'Copy' }).first().click();
+  await page.getByRole('button', { name: 'Copied' }).waitFor();
+  t.equal(await clipboard(page), view.report().findings[0].commands[0]);
+});
+
+t.test('hostile names are shown as text, and each leads to its own page', async (t) => {
+  const { url } = await startServer(t, hostileView());
+  const { page, problems } = await open(t, `${url}/`);
+  const links = await page
+    .locator('#nodes tbody th a')
+    .evaluateAll((anchors) => anchors.map(({ href }) => href));
+  const shown = [];
+  for (const link of links) {
+    await page.goto(link);
+    shown.push((await page.locator('h1').textContent()).trim());
+    t.equal(await page.locator('main img, main script, [onmouseover]').count(), 0);
+  }
+  const spelledOut = HOSTILE_NAMES.map((name) =>
+    name.replace('\u001b', '\\u001b').replace('\u202e', '\\u202e'),
+  );
+  t.strictSame(shown.sort(), spelledOut.sort());
+  t.strictSame(problems, []);
+
+  await t.rejects(page.addScriptTag({ content: 'window.ran = true' }), /Content Security Policy/);
+  t.equal(await page.evaluate('window.ran'), undefined);
+});
+
+t.test('on a phone, in light and dark, no page scrolls sideways', async (t) => {
+  const backgrounds = new Set();
+  for (const colorScheme of ['light', 'dark']) {
+    const { page, problems } = await open(t, `${demo.url}/`, {
+      colorScheme,
+      viewport: { width: 360, height: 700 },
+    });
+    for (const path of ['/', '/node?name=worker-2', '/runbooks/']) {
+      await page.goto(demo.url + path);
+      await page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
+      t.equal(await page.evaluate('document.documentElement.scrollWidth'), 360, path);
+    }
+    backgrounds.add(await page.evaluate('getComputedStyle(document.body).backgroundColor'));
+    t.strictSame(problems, []);
+  }
+  t.equal(backgrounds.size, 2);
+});
+
+t.test('a browser gets past the token by giving it as a password', async (t) => {
+  const tokenFile = join(scratchFolder(), 'token');
+  writeFileSync(tokenFile, 'a-test-token');
+  const { url } = await startServer(t, view, { server: { tokenFile } });
+  const { page } = await open(t, `${url}/`, {
+    httpCredentials: { username: 'me', password: 'a-test-token' },
+  });
+  t.ok(await page.getByRole('button', { name: 'Copy' }).first().isVisible(), 'the page and its script load');
+});

@@ -10,8 +10,9 @@ import { toTerminal } from './check/terminal.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
 import { checkOneStdin, isUrl } from './input.js';
+import { strayLookBackFlag, type LookBackFlags } from './look-back-flags.js';
 
-export interface CheckFlags extends Flags {
+export interface CheckFlags extends Flags, LookBackFlags {
   output: 'table' | 'json' | 'markdown';
   duration?: string;
 }
@@ -37,7 +38,20 @@ function withTargets(flags: CheckFlags, urls: string[]): CheckFlags {
   };
 }
 
+async function diagnosePast(url: string, inputs: string[], flags: CheckFlags): Promise<Outcome> {
+  if (inputs.length > 0 || (flags.kubelet ?? flags.controllerManager ?? flags.duration) !== undefined) {
+    throw new UserError(
+      '--prometheus takes no other input, no target and no --duration. Use --since and --node.',
+    );
+  }
+  const { checkPrometheus } = await import('./check/look-back.js');
+  return checkPrometheus(url, flags, await loadSettings(flags));
+}
+
 async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
+  if (given.prometheus !== undefined) return diagnosePast(given.prometheus, inputs, given);
+  const stray = strayLookBackFlag(given);
+  if (stray) throw new UserError(`--${stray} is for looking back. Add --prometheus URL.`);
   const saved = inputs.filter((input) => !isTarget(input, given));
   const flags = withTargets(
     given,

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+
+export interface LookBackFlags {
+  prometheus?: string;
+  since?: string;
+  until?: string;
+  step?: string;
+  selector?: string;
+  header?: string[];
+}
+
+/** A flag that means nothing without --prometheus, if one was given. */
+export function strayLookBackFlag(flags: LookBackFlags): string | undefined {
+  return (['since', 'until', 'step', 'selector', 'header'] as const).find(
+    (name) => flags[name] !== undefined,
+  );
+}
+
+export function addLookBackFlags(command: Command): Command {
+  return command
+    .optionsGroup('Looking back:')
+    .option('--prometheus <url>', 'read what this Prometheus already holds, instead of polling')
+    .option('--since <time>', 'how long ago to start, such as 7d, or an RFC 3339 time (default: 1d)')
+    .option('--until <time>', 'how long ago to end, or an RFC 3339 time (default: now)')
+    .option('--step <duration>', 'time between the points read (default: 1m up to 2 days, then 2m)')
+    .option('--selector <matchers>', 'label matchers for every query, such as cluster="prod"')
+    .option(
+      '--header <header>',
+      '"Name: value" to send with every query, or @FILE with one a line; repeatable',
+      (value: string, earlier: string[] = []) => [...earlier, value],
+    )
+    .optionsGroup('Options:');
+}

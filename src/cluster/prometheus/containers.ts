@@ -1,0 +1,112 @@
+import type { OomKill } from '../../model/pod.js';
+import type { PollSnapshot } from '../../model/snapshot.js';
+import type { PodMemory } from '../../model/summary.js';
+import { PATHS } from '../../model/target.js';
+import { HOUR, MINUTE } from '../../model/units.js';
+import type { Chunk } from './chunks.js';
+import { podOf, type Row } from './table.js';
+
+/** How long kube-state-metrics may take to show a kill, besides the step. */
+const KILL_DELAY = 1.5 * MINUTE;
+const LIVES_KEPT = 4;
+
+/** One run of a container: cAdvisor gives each its own `id`. */
+interface Life {
+  id?: string;
+  /** Unknown for one that was there from the first and has no start time on record. */
+  start?: number;
+  killed?: true;
+}
+
+interface Container {
+  /** Oldest first. */
+  lives: Life[];
+  seenAt: number;
+}
+
+/** Turns cAdvisor's series into the summaries that kubeleak would have read. */
+export class Containers {
+  private readonly known = new Map<string, Container>();
+  private samples = new Map<string, { row: Row; life: Life }[]>();
+
+  /** Notes which life of each container is the current one. An ended one's series lingers for five minutes. */
+  follow({ containers: { memory, started } }: Chunk, index: number, time: number): void {
+    this.samples = new Map();
+    for (const node of memory.groups.keys()) {
+      const starts = new Map(started.rowsAt(node, index).map((row) => [lifeKey(row), row.values[index]]));
+      const seen = memory.rowsAt(node, index).map((row) => {
+        const container = this.containerFor(`${podOf(row.labels)}/${row.labels.container ?? ''}`, time);
+        return { row, container, life: lifeOf(container, row.labels.id, starts.get(lifeKey(row)), time) };
+      });
+      this.samples.set(
+        node,
+        seen.filter(({ container, life }) => life === container.lives.at(-1)),
+      );
+    }
+    if (index > 0) return;
+    for (const [key, { seenAt }] of this.known) if (time - seenAt > HOUR) this.known.delete(key);
+  }
+
+  /** Dates a kill that has just shown, and finds the life that it ended. */
+  kill(pod: string, name: string, time: number, step: number, reported?: number): OomKill {
+    const lives = this.known.get(`${pod}/${name}`)?.lives ?? [];
+    const restart = lives.length > 1 && !lives.at(-2)?.killed ? lives.at(-1)?.start : undefined;
+    const finishedAt =
+      reported ?? (restart !== undefined && time - restart <= step + KILL_DELAY ? restart : time);
+    const life = lives.findLast(({ start = -Infinity }) => start < finishedAt - 1);
+    // If that life was killed before, this one was too short to be scraped at all.
+    const startedAt = life?.killed ? undefined : life?.start;
+    if (life?.id !== undefined) life.killed = true;
+    return { id: String(finishedAt), startedAt, finishedAt };
+  }
+
+  summaries(chunk: Chunk, index: number, time: number): PollSnapshot[] {
+    const { up, runtime, available } = chunk.containers;
+    return [...this.samples].flatMap(([node, samples]) => {
+      // Lingering series must not make a dead node look alive.
+      const scraped = up.at(node, index) ?? chunk.targets.kubelet.up.at(node, index);
+      if (scraped === 0 || samples.length === 0) return [];
+      const pods = new Map<string, PodMemory>();
+      for (const { row, life } of samples) {
+        const { namespace = '', pod: name = '', container = '' } = row.labels;
+        const pod = pods.get(podOf(row.labels)) ?? { namespace, name, uid: '', containers: [] };
+        if (!life.killed)
+          pod.containers.push({ name: container, startTime: life.start, rssBytes: row.values[index] });
+        pods.set(podOf(row.labels), pod);
+      }
+      const rssBytes = runtime.at(node, index);
+      const system = rssBytes === undefined ? [] : [{ name: 'runtime', rssBytes }];
+      const summary = { availableBytes: available.at(node, index), system, pods: [...pods.values()] };
+      return {
+        kind: 'poll',
+        time,
+        node,
+        component: 'kubelet',
+        path: PATHS.summary,
+        seconds: 0,
+        status: 200,
+        summary,
+      } as const;
+    });
+  }
+
+  private containerFor(key: string, time: number): Container {
+    const container = this.known.get(key) ?? { lives: [], seenAt: time };
+    container.seenAt = time;
+    this.known.set(key, container);
+    return container;
+  }
+}
+
+function lifeKey({ labels }: Row): string {
+  return labels.id ?? `${podOf(labels)}/${labels.container ?? ''}`;
+}
+
+function lifeOf(container: Container, id: string | undefined, start: number | undefined, time: number): Life {
+  const { lives } = container;
+  const known = lives.find((life) => life.id === id && (id !== undefined || life.start === start));
+  if (known) return known;
+  const life = { id, start: start ?? (lives.length > 0 ? time : undefined) };
+  container.lives = [...lives, life].sort((a, b) => (a.start ?? 0) - (b.start ?? 0)).slice(-LIVES_KEPT);
+  return life;
+}

@@ -8,6 +8,8 @@ const MAX_BLOCK_BYTES = MiB;
 
 // Half a surrogate pair has no UTF-8 form: unless spelled out, two names could become one series.
 const SPECIAL = /[\\"\n\p{Cs}]/gu;
+// Testing for nothing to do is several times quicker than replacing nothing.
+const MAYBE_SPECIAL = /[\\"\n\ud800-\udfff]/;
 
 function escapeCharacter(character: string): string {
   if (character === '\n') return '\\n';
@@ -15,7 +17,7 @@ function escapeCharacter(character: string): string {
 }
 
 export function label(name: string, value: string): string {
-  return `${name}="${value.replace(SPECIAL, escapeCharacter)}"`;
+  return `${name}="${MAYBE_SPECIAL.test(value) ? value.replace(SPECIAL, escapeCharacter) : value}"`;
 }
 
 /** The text between a series' braces. Labels with no value are left out. */

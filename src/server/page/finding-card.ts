@@ -1,14 +1,12 @@
-import type { Finding, KnownBug, Signal, Subject, Unknown } from '../../model/report.js';
+import type { Finding, KnownBug, Signal, Unknown } from '../../model/report.js';
 import { HOUR, MINUTE } from '../../model/units.js';
 import { formatBytes, formatDuration } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { describeCause, toneOf } from './causes.js';
+import { alertOn, describeCause, toneOf } from './causes.js';
 import { chartFigure, sparkline } from './chart.js';
-import { type Content, html, type Html, joined } from './html.js';
+import { type Content, html, type Html } from './html.js';
 import { nodeLink } from './links.js';
-import { ago, badge, copyable, type Moment, momentOf, prose, subjectName, type Tone } from './parts.js';
-
-const TONE_WORDS: Partial<Record<Tone, string>> = { critical: 'Critical', good: 'Ended' };
+import { ago, badge, copyable, momentOf, prose, subjectName } from './parts.js';
 
 /** `doubt` is why the finding cannot be confirmed now, if it cannot. */
 export function findingCard(
@@ -26,14 +24,14 @@ export function findingCard(
 
   return html`<details class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
     <summary>
-      <span>${badge(tone, TONE_WORDS[tone] ?? 'Warning')}</span>
+      <span>${badge(tone, tone)}</span>
       <div>
         <h3>${cause} <span class="muted">on</span> ${subjectName(subject)}</h3>
         <p>${describeCause(cause)}</p>
       </div>
       ${sparkline(evidence)}
       <div class="clock">
-        ${urgency(finding, moment)}
+        <strong>${outlook(finding, moment.now)}</strong>
         <p>found ${ago(finding.since, moment)}</p>
       </div>
     </summary>
@@ -46,12 +44,11 @@ export function findingCard(
         <p>${prose(finding.remedy)}</p>
         ${finding.commands.map(copyable)}
         ${finding.relabelRule && folded('Relabel rule that shields Prometheus', finding.relabelRule)}
+        ${folded('Evidence as JSON', JSON.stringify(finding.evidence, undefined, 2))} ${links(finding)}
       </div>
       <div>
         ${chartFigure(signal, evidence, moment, signal === memory ? finding : { since: finding.since })}
         ${signal !== memory && grows && chartFigure(memory, context.view.chart(subject, memory), moment, finding)}
-        ${folded('Evidence as JSON', JSON.stringify(finding.evidence, undefined, 2))}
-        <p>${joined(links(subject), ' · ')}</p>
       </div>
     </div>
   </details>`;
@@ -63,20 +60,12 @@ function memorySignal({ subject, signal }: Finding): Signal {
   return signal === 'runtimeBytes' ? signal : 'residentBytes';
 }
 
-function urgency(
-  { until, exhaustion, bytesPerSecond, suggestedLimitBytes }: Finding,
-  moment: Moment,
-): Content {
-  let text: Content;
-  if (until !== undefined) text = ['ended ', ago(until, moment)];
-  else if (exhaustion !== undefined) text = timeLeft(exhaustion - moment.now);
-  else if (bytesPerSecond !== undefined) text = `+${formatBytes(bytesPerSecond * HOUR)} an hour`;
-  else if (suggestedLimitBytes !== undefined) text = `try a ${formatBytes(suggestedLimitBytes)} limit`;
-  return text && html`<strong>${text}</strong>`;
-}
-
-function timeLeft(seconds: number): string {
-  return seconds < MINUTE ? 'no time left' : `${formatDuration(seconds)} left`;
+function outlook({ exhaustion, bytesPerSecond, suggestedLimitBytes }: Finding, now: number): Content {
+  if (exhaustion !== undefined) {
+    return exhaustion - now < MINUTE ? 'no time left' : `${formatDuration(exhaustion - now)} left`;
+  }
+  if (bytesPerSecond !== undefined) return `+${formatBytes(bytesPerSecond * HOUR)} an hour`;
+  return suggestedLimitBytes !== undefined && `try a ${formatBytes(suggestedLimitBytes)} limit`;
 }
 
 function knownBug(bug: KnownBug | undefined): Content {
@@ -96,6 +85,10 @@ function folded(title: string, text: string): Html {
   </details>`;
 }
 
-function links({ node }: Subject): Html[] {
-  return node === undefined ? [] : [html`<a href="${nodeLink(node)}">Node ${node}</a>`];
+function links({ cause, subject: { node } }: Finding): Html {
+  const alert = alertOn(cause)?.name;
+  return html`<div class="links">
+    ${alert && html`<a href="runbooks/${alert}">Runbook ${alert}</a>`}
+    ${node !== undefined && html`<a href="${nodeLink(node)}">Node ${node}</a>`}
+  </div>`;
 }

@@ -10,6 +10,12 @@ const PAGE_SIZE = 20;
 // A short list is read in full. A long one is scanned, so only its most urgent finding is unfolded.
 const MOST_UNFOLDED = 3;
 
+/** The page is about the present, so it leaves out findings that have ended. */
+export function openReport({ view }: ServerContext): Report {
+  const report = view.report();
+  return { ...report, findings: report.findings.filter(({ until }) => until === undefined) };
+}
+
 export function findingsSection(
   { findings, unknown }: Report,
   query: Query,

@@ -7,7 +7,7 @@ import { excuseOf } from '../excuse.js';
 import { runInSlices } from '../slices.js';
 import { chartFigure } from './chart.js';
 import { familyTables } from './families.js';
-import { findingsSection } from './findings.js';
+import { findingsSection, openReport } from './findings.js';
 import { html, type Html } from './html.js';
 import { notFound, type Page } from './layout.js';
 import type { Query } from './links.js';
@@ -26,7 +26,7 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
   const { view, clock } = context;
   const { name = '' } = query;
   const here = ({ subject }: { subject: Subject }): boolean => subject.node === name;
-  const all = view.report();
+  const all = openReport(context);
   const report = { ...all, findings: all.findings.filter(here), unknown: all.unknown.filter(here) };
   const state = view.nodes().find((node) => node.name === name);
   const targets = (Object.keys(COMPONENTS) as Component[]).flatMap(

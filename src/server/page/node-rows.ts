@@ -7,6 +7,8 @@ import type { Steps } from '../slices.js';
 
 /** One line of the node table: a target, or a node that has none. */
 export interface NodeRow extends TargetId {
+  /** Sorts worker-9 before worker-10, far faster than a collator. */
+  sortName: string;
   version?: string;
   excuse?: string;
   /** The causes that are detected on it, the most urgent first. */
@@ -31,6 +33,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
   const add = (id: TargetId, fields: Partial<NodeRow>): void => {
     const row = rows.get(targetKey(id)) ?? {
       ...id,
+      sortName: id.node.replace(/\d+/g, (digits) => digits.padStart(10, '0')),
       findings: [],
       urgency: Infinity,
       unknown: new Set<string>(),
@@ -56,7 +59,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
   }
   for (const [rank, finding] of report.findings.entries()) {
     const row = rowOf(finding.subject);
-    if (row && finding.until === undefined && !row.findings.some(({ cause }) => cause === finding.cause)) {
+    if (row && !row.findings.some(({ cause }) => cause === finding.cause)) {
       row.findings.push(finding);
       row.urgency = Math.min(row.urgency, rank);
     }

@@ -35,8 +35,6 @@ interface Order {
   ascending: boolean;
 }
 
-const { compare: compareNames } = new Intl.Collator('en', { numeric: true });
-
 export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext): Html {
   const order = orderOf(query.sort, query.order);
   const { shown, pager } = paged(sorted(matching(rows, query.q), order), {
@@ -101,10 +99,14 @@ function matching(rows: NodeRow[], search = ''): NodeRow[] {
 /** Unknown values come last either way. */
 function sorted(rows: NodeRow[], { sort, ascending }: Order): NodeRow[] {
   const sign = ascending ? 1 : -1;
-  if (sort === 'name') return rows.toSorted((a, b) => sign * compareNames(a.node, b.node));
+  if (sort === 'name') return rows.toSorted((a, b) => sign * byName(a, b));
   const signal = MEASURES.find((measure) => measure.sort === sort)?.signal;
   const rank = (row: NodeRow): number => sign * ((signal ? row[signal] : trouble(row)) ?? sign * Infinity);
-  return rows.toSorted((a, b) => rank(a) - rank(b) || compareNames(a.node, b.node));
+  return rows.toSorted((a, b) => rank(a) - rank(b) || byName(a, b));
+}
+
+function byName(a: NodeRow, b: NodeRow): number {
+  return a.sortName < b.sortName ? -1 : Number(a.sortName > b.sortName);
 }
 
 /** Findings by their urgency, then failing polls, then the rest. */

@@ -4,7 +4,7 @@ import { formatCount, formatDuration, plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { runInSlices } from '../slices.js';
 import { toneOf } from './causes.js';
-import { findingsSection } from './findings.js';
+import { findingsSection, openReport } from './findings.js';
 import { html } from './html.js';
 import type { Page } from './layout.js';
 import type { Query } from './links.js';
@@ -14,11 +14,11 @@ import { facts, subjectName } from './parts.js';
 import { groupUnknown, unknownSection } from './unknown.js';
 
 export async function overviewPage(query: Query, context: ServerContext): Promise<Page> {
-  const report = context.view.report();
+  const report = openReport(context);
   const rows = await runInSlices(nodeRows(context, report));
   const unknown = await runInSlices(groupUnknown(report.unknown));
-  const open = report.findings.filter(({ until }) => until === undefined);
-  const { title, lead } = open.length > 0 ? alarm(open, context) : calm(rows, report.unknown.length > 0);
+  const { title, lead } =
+    report.findings.length > 0 ? alarm(report.findings, context) : calm(rows, report.unknown.length > 0);
 
   const body = html`<div class="hero">
       <div>

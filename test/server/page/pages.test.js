@@ -1,4 +1,5 @@
 import t from 'tap';
+import { ALERTS } from '#src/causes/guides/catalogue.js';
 import { causes } from '#src/causes/index.js';
 import { MiB } from '#src/model/units.js';
 import {
@@ -69,6 +70,41 @@ t.test('a finding on a silent node says that it is not confirmed', async (t) => 
     page.split('data-cause').map((card) => card.includes('Not confirmed now')),
     [false, false, true],
   );
+});
+
+t.test('a finding has the severity of the alert that it raises', async (t) => {
+  const soon = { exhaustion: NOW + 3 * 3600 };
+  const findings = [
+    finding('stats-hang', process('a')),
+    finding('heap-leak', process('b'), soon),
+    finding('container-leak', { node: 'c', container: 'app' }, soon),
+    finding('stream-leak', process('d'), { until: NOW }),
+  ];
+  const server = await startServer(t, fixedView({ findings }));
+  const severities = async () => all(await server.text('/'), /class="card finding (\w+)"/g);
+  t.strictSame(await severities(), ['critical', 'critical', 'warning']);
+  server.settings.alerting.alerts = {
+    KubeleakMemoryRunningOut: { threshold: 2 },
+    KubeleakContainerLeak: { severity: 'info' },
+  };
+  t.strictSame(await severities(), ['critical', 'warning', 'info']);
+});
+
+t.test('every alert has a runbook, and every finding links to one', async (t) => {
+  const server = await startServer(
+    t,
+    fixedView({ findings: causes.map(({ id }) => finding(id, process('a'))) }),
+  );
+  server.settings.alerting.alerts = { KubeleakHeapLeak: { enabled: false } };
+  const alerts = Object.values(ALERTS).flatMap((set) => set.map(({ name }) => name));
+  t.strictSame(all(await server.text('/runbooks'), /href="(Kubeleak\w+)"/g), alerts);
+  const linked = all(await server.text('/'), /href="runbooks\/(\w+)"/g);
+  t.equal(new Set(linked.filter((name) => alerts.includes(name))).size, causes.length);
+  for (const alert of alerts) {
+    const sections = all(await server.text(`/runbooks/${alert}`), /<h2>(.*?)</g);
+    t.equal(sections.join(), 'Meaning,Impact,Diagnosis,Mitigation', alert);
+  }
+  t.equal((await fetch(`${server.url}/runbooks/__proto__`)).status, 404);
 });
 
 t.test('5,000 nodes fit a small page', async (t) => {

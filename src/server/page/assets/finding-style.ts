@@ -32,6 +32,8 @@ export const findingStyle = `
 .finding .more summary { width: fit-content; color: var(--muted); cursor: pointer; }
 .finding .more .copyable { margin-top: 8px; }
 .finding .more pre { max-height: 300px; overflow: auto; }
+.finding .links { display: flex; flex-wrap: wrap; gap: 4px 20px; }
+.finding > summary .badge { text-transform: capitalize; }
 .finding .notice { padding: 7px 10px; border-radius: 7px; background: var(--unknown-wash); }
 
 .reason + .reason { border-top: 1px solid var(--border); }

@@ -16,6 +16,7 @@ function node(random, more = {}) {
     name: 'node',
     version: random.pick(VERSIONS),
     pods: random.integer(5, 110),
+    memoryBytes: 32 * 1024 * MiB,
     podsInSummary: PODS_IN_SUMMARY,
     ...more,
   };

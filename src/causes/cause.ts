@@ -32,6 +32,8 @@ export function unknown(reason: UnknownReason, detail: string): Verdict {
 
 export interface Context {
   now: number;
+  /** The time of the poll that prompts this, if one does. A series that ends earlier has been judged already. */
+  newsAt?: number;
   cluster: ClusterHistory;
   /** What came before is accounted for, by an earlier finding of this cause or of one that it yields to. */
   notBefore: number;

@@ -48,14 +48,11 @@ export const churnLeak = defineCause({
         bytesPerSecond <= deletions(growth) * options.maxPerDeletedPod
       );
     };
-    const { heap, resident } = memoryCandidates(target, options, context);
+    const { heap, resident } = memoryCandidates(target, options, context, { heap: accept, resident: accept });
     return (
       blindToPods(context.cluster) ??
       judgeGrowth(target, options, context, {
-        candidates: [
-          { ...heap, accept },
-          { ...resident, accept },
-        ],
+        candidates: [heap, resident],
         missing: 'The page has no process_resident_memory_bytes and no Go heap.',
         describe: (growth) => describe(target, growth, deletions(growth), context),
       })

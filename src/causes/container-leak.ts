@@ -2,8 +2,9 @@ import { kubeletOf } from '../history/cluster.js';
 import type { Life } from '../history/container.js';
 import { findGrowth, followGrowth, type Growth, type Thresholds } from '../history/growth.js';
 import { isControllerManager } from '../history/pods.js';
-import { read } from '../history/series.js';
-import { ONE_LIFE } from '../history/window.js';
+import { read, type Series } from '../history/series.js';
+import { at, fitLine } from '../history/statistics.js';
+import { ONE_LIFE, type Window } from '../history/window.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS } from '../model/target.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
@@ -14,6 +15,9 @@ import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './kills.j
 import { timeLeft, withOutlook } from './memory.js';
 import { option } from './option.js';
 import { blindTo, warmingUp } from './visibility.js';
+
+/** The pace of the second half of a climb, as a share of the first. */
+const LEAST_LATE_PACE = 0.78;
 
 const options = {
   minClimb: option(
@@ -74,29 +78,47 @@ function findClimb(
   container: Container,
   life: Life,
   settings: Options,
-  { cluster, notBefore }: Context,
+  { cluster, notBefore, newsAt }: Context,
 ): Growth | undefined {
   const { memory } = life;
   const room =
     container.limitBytes === undefined
       ? kubeletOf(cluster, container.pod.node)?.signals.availableBytes?.value
       : container.limitBytes - life.peak;
-  if (room === undefined || room > 1.1 * settings.lookAhead * (memory.value - life.lowest)) return undefined;
+  if (
+    memory.time !== newsAt ||
+    room === undefined ||
+    room > 1.1 * settings.lookAhead * (memory.value - life.lowest)
+  )
+    return undefined;
   return findGrowth(
     { series: memory, lives: ONE_LIFE },
     thresholdsFor(container, settings),
     notBefore,
-    (growth, shape) => {
+    (growth, window, { onset }) => {
       const climbed = memory.time - growth.from;
-      const throughout = growth.seconds >= 3 * HOUR || Math.min(shape.first, shape.last) >= 0.11;
-      const earlier = read(memory, -Infinity);
-      // A level that this life has reached before, and come down from, is the top of a cycle.
-      const highest = earlier.values.every(
-        (value, index) => value < memory.value || (earlier.times[index] ?? 0) + earlier.width >= growth.from,
+      return (
+        climbed >= 0.88 * settings.minClimb &&
+        room / growth.perSecond <= settings.lookAhead * climbed &&
+        keepsPace(window, onset) &&
+        isNewHigh(memory, growth)
       );
-      return throughout && highest && room / growth.perSecond <= settings.lookAhead * climbed;
     },
   );
+}
+
+/** A heap that fills slows down as it goes. The slice of the onset is left out, since it may be partly flat. */
+function keepsPace({ clock, levels }: Window, onset: number): boolean {
+  const middle = Math.ceil((onset + levels.length) / 2);
+  const pace = (start: number, end?: number): number =>
+    fitLine(clock.slice(start, end), levels.slice(start, end)).slope;
+  return pace(middle) >= LEAST_LATE_PACE * pace(onset + 1, middle + 1) && pace(-3) >= 0.6 * pace(onset);
+}
+
+/** A level that this life has reached before, and come down from, is the top of a cycle. */
+function isNewHigh(memory: Series, { from }: Growth): boolean {
+  const { times, values, width } = read(memory, -Infinity);
+  return values.every((value, index) => value < memory.value || at(times, index) + width >= from);
 }
 
 /** The finding lasts through a kill, until the next life has shown that it does not climb. */

@@ -84,12 +84,15 @@ export function judgeGrowth(
     const series = blind ? undefined : current(source.target, source.path, candidate.series);
     verdict ??= blind;
     if (!series) continue;
-    const watch = watchOf(target, series, candidate, options, context);
-    const thresholds = scaled(options, candidate.scale ?? 1);
-    const growth =
-      followed.length > 0 && open?.growth
-        ? followGrowth(watch, open.growth, thresholds)
+    const earlier = followed.length > 0 ? open?.growth : undefined;
+    let growth: ReturnType<typeof followGrowth> | undefined;
+    if (earlier ?? series.time === context.newsAt) {
+      const watch = watchOf(target, series, candidate, options, context);
+      const thresholds = scaled(options, candidate.scale ?? 1);
+      growth = earlier
+        ? followGrowth(watch, earlier, thresholds)
         : findGrowth(watch, thresholds, notBefore, candidate.accept);
+    }
     if (typeof growth === 'object')
       return detected(question.describe(growth, candidate.signal), { growth, signal: candidate.signal });
     const ruledOut = growth === 'stopped' || (!growth && series.time - series.since >= needed);

@@ -18,12 +18,13 @@ export const heapLeak = defineCause({
   components: ['kubelet', 'controller-manager'],
   judgeProcess(target, options, context) {
     const { heapBytes } = target.signals;
-    const { heap, resident } = memoryCandidates(target, options, context);
+
     const heapPace = ({ from }: Growth): number =>
       Math.max(0, paceOf(heapBytes, from, livesOf(target, options)) ?? 0);
     const accept = (growth: Growth): boolean => heapPace(growth) >= LEAST_HEAP_SHARE * growth.perSecond;
+    const { heap, resident } = memoryCandidates(target, options, context, { resident: accept });
     return judgeGrowth(target, options, context, {
-      candidates: heapBytes ? [heap, { ...resident, accept }] : [heap],
+      candidates: heapBytes ? [heap, resident] : [heap],
       missing: "The page has none of Go's heap metrics.",
       describe: (growth) =>
         withOutlook(outlook(target, growth.from, context), {

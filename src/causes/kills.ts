@@ -1,7 +1,7 @@
 import type { Kill } from '../history/container.js';
-import type { Growth } from '../history/growth.js';
+import { growthIn, type Growth } from '../history/growth.js';
 import { shapeOf } from '../history/shape.js';
-import { at, fitLine } from '../history/statistics.js';
+import { at } from '../history/statistics.js';
 import { ONE_LIFE, windowOf } from '../history/window.js';
 import type { Json } from '../model/report.js';
 import { MINUTE } from '../model/units.js';
@@ -41,15 +41,13 @@ export function climbTo({ life, limitBytes, time }: Kill): Growth | undefined {
     const window = windowOf(memory, memory.time - seconds, ONE_LIFE);
     if (!window || window.levels.length < 4) continue;
     const { rise, scatter, spread, recent, onset } = shapeOf(window.levels);
-    const from = at(window.times, onset);
-    const perSecond = fitLine(window.clock.slice(onset), window.levels.slice(onset)).slope;
+    const growth = growthIn(window, onset, time - at(window.times, onset));
     // With few levels, two jumps are all there is.
     const gradual = window.levels.length < 8 ? onset <= 1 : spread >= 0.25;
-    const reached = (life.peak + perSecond * Math.max(0, time - memory.time)) / limitBytes;
+    const reached = (life.peak + growth.perSecond * Math.max(0, time - memory.time)) / limitBytes;
     const far = CLIMBS.some((climb) => reached >= climb.reached && rise / limitBytes >= climb.covered);
-    if (far && gradual && scatter <= 0.15 && recent >= 0.15 && time - from >= 0.8 * SHORTEST_CLIMB) {
-      return { perSecond, firstPerSecond: perSecond, from, seconds: time - from };
-    }
+    if (far && gradual && scatter <= 0.15 && recent >= 0.15 && growth.seconds >= 0.8 * SHORTEST_CLIMB)
+      return growth;
   }
   return undefined;
 }

@@ -35,22 +35,35 @@ export function memoryCandidates(
   target: TargetHistory,
   options: GrowthOptions,
   { cluster }: Context,
+  accept: Partial<Record<'heap' | 'resident', Candidate['accept']>> = {},
 ): Record<'heap' | 'resident', Candidate> {
-  const shared = {
-    perPod:
-      target.component === 'kubelet' ? options.perPod : Math.min(options.perPod, MOST_BYTES_PER_CLUSTER_POD),
-    allowances: [...target.pages.values()].map(({ total }) => ({
-      series: total,
-      each: MOST_BYTES_PER_SERIES,
-    })),
-  };
+  const perPod =
+    target.component === 'kubelet' ? options.perPod : Math.min(options.perPod, MOST_BYTES_PER_CLUSTER_POD);
+  const allowances = Array.from(target.pages.values(), ({ total }) => ({
+    series: total,
+    each: MOST_BYTES_PER_SERIES,
+  }));
   const source = target.signals.cgroupBytes && {
     target: kubeletOf(cluster, target.node),
     path: PATHS.summary,
   };
   return {
-    heap: { ...shared, signal: 'heap', series: target.signals.heapBytes, scale: HEAP_SCALE },
-    resident: { ...shared, signal: 'resident', series: residentSeries(target), source },
+    heap: {
+      signal: 'heap',
+      series: target.signals.heapBytes,
+      scale: HEAP_SCALE,
+      perPod,
+      allowances,
+      accept: accept.heap,
+    },
+    resident: {
+      signal: 'resident',
+      series: residentSeries(target),
+      source,
+      perPod,
+      allowances,
+      accept: accept.resident,
+    },
   };
 }
 

@@ -1,11 +1,13 @@
 import { POLL_SLACK } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
+import { ONE_LIFE, paceOf } from '../history/window.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS, type Path } from '../model/target.js';
+import { HOUR } from '../model/units.js';
 import { formatBytes, formatDuration, formatTime, plural } from '../text/format.js';
 import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
 import { enterNode } from './commands.js';
-import { outlook, withOutlook } from './memory.js';
+import { outlook, timeLeft, withOutlook, type Outlook } from './memory.js';
 import { option } from './option.js';
 import { blindTo } from './visibility.js';
 
@@ -85,17 +87,26 @@ function describe(target: TargetHistory, paths: Path[], since: number, context: 
     culprit: paths.join(' and '),
     signal: 'statsSeconds',
   };
-  if (!metricsHang) return withOutlook(outlook(target, since, context), diagnosis);
-  const memory =
-    target.cadvisorBytes && target.cadvisorBytes.time >= since ? target.cadvisorBytes.value : undefined;
-  const before = target.signals.residentBytes?.value;
-  const sentence =
-    (memory === undefined
-      ? 'Its memory cannot be read now'
-      : `By ${PATHS.cadvisor} its memory is ${formatBytes(memory)}`) +
-    (before === undefined ? '.' : `; before the hang it was ${formatBytes(before)}.`);
   return withOutlook(
-    { sentence, evidence: { residentBytes: memory, residentBytesBefore: before } },
+    metricsHang ? outlookByCadvisor(target, since, context) : outlook(target, since, context),
     diagnosis,
   );
+}
+
+function outlookByCadvisor({ node, signals }: TargetHistory, since: number, context: Context): Outlook {
+  const { cadvisorBytes: cgroup, residentBytes: before } = signals;
+  if (!cgroup || cgroup.time < since) {
+    const earlier = before ? `; before the hang it was ${formatBytes(before.value)}` : '';
+    return {
+      sentence: `Its memory cannot be read now${earlier}.`,
+      evidence: { residentBytesBefore: before?.value },
+    };
+  }
+  const pace = paceOf(cgroup, since, ONE_LIFE) ?? 0;
+  const left = pace > 0 ? timeLeft(node, pace, context) : undefined;
+  return {
+    ...left,
+    sentence: `By ${PATHS.cadvisor}, its cgroup holds ${formatBytes(cgroup.value)}${left ? ` and grows by ${formatBytes(pace * HOUR)} an hour. ${left.sentence}` : '.'}`,
+    evidence: { cgroupBytes: cgroup.value, ...left?.evidence },
+  };
 }

@@ -16,8 +16,10 @@ export interface Declaration {
 const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([
   ['check', () => import('./commands/check.js')],
   ['census', () => import('./commands/census.js')],
+  ['serve', () => import('./commands/serve.js')],
   ['generate', () => import('./commands/generate.js')],
   ['record', () => import('./commands/record.js')],
+  ['demo', () => import('./commands/demo.js')],
 ]);
 
 const HELP = `

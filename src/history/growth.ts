@@ -1,7 +1,7 @@
 import { HOUR } from '../model/units.js';
-import { heightAboveLowest, HISTORY_SECONDS, type Series } from './series.js';
+import { extremes, HISTORY_SECONDS, type Series } from './series.js';
 import { shapeOf, type Shape } from './shape.js';
-import { at, differences, fitLine, medianSlope, sum } from './statistics.js';
+import { at, differences, fitLine, medianSlope, neverFalling, sum } from './statistics.js';
 import { SLICES, windowOf, type Lives, type Window } from './window.js';
 
 /** Growth counts from `minGrowth` over `window`, or `fastGrowth` over `fastWindow`, and in proportion between. */
@@ -52,25 +52,31 @@ export function findGrowth(
   watch: Watch,
   thresholds: Thresholds,
   notBefore: number,
-  accept: (growth: Growth, shape: Shape) => boolean = () => true,
+  accept: (growth: Growth, window: Window, shape: Shape) => boolean = () => true,
 ): Growth | undefined {
   const { series, lives } = watch;
   const held = Math.min(HISTORY_SECONDS, series.time - Math.max(notBefore, series.since));
+  if (mostRise(watch, series.time - held) < Math.min(thresholds.minGrowth, thresholds.fastGrowth))
+    return undefined;
   for (const seconds of windowLengths(thresholds, held)) {
     const from = series.time - seconds;
-    const restarted = (lives.starts.at(-1) ?? -Infinity) > from;
-    if (!restarted && heightAboveLowest(series, from) < requiredRise(thresholds, seconds)) continue;
+    if (!isDue(series, seconds) || mostRise(watch, from) < requiredRise(thresholds, seconds)) continue;
     const window = windowOf(series, from, lives);
     if (!window || window.levels.length < SLICES || window.settledShare < MIN_SETTLED_SHARE) continue;
     // A window that opens in a warm-up or a gap is shorter than it was meant to be.
     if (window.seconds < 0.85 * Math.min(thresholds.fastWindow, thresholds.window)) continue;
     const shape = leakShape(watch, window, requiredRise(thresholds, window.seconds) * window.settledShare);
     if (!shape) continue;
-    const perSecond = fitLine(window.clock.slice(shape.onset), window.levels.slice(shape.onset)).slope;
-    const growth = { perSecond, firstPerSecond: perSecond, from: at(window.times, shape.onset), seconds };
-    if (perSecond > 0 && accept(growth, shape)) return growth;
+    const growth = growthIn(window, shape.onset, seconds);
+    if (growth.perSecond > 0 && accept(growth, window, shape)) return growth;
   }
   return undefined;
+}
+
+/** The growth in a window from one of its slices on. */
+export function growthIn({ clock, levels, times }: Window, onset: number, seconds: number): Growth {
+  const perSecond = fitLine(clock.slice(onset), levels.slice(onset)).slope;
+  return { perSecond, firstPerSecond: perSecond, from: at(times, onset), seconds };
 }
 
 /** Follows growth that was found earlier. It takes much less to go on than to begin, so findings do not flap. */
@@ -101,11 +107,23 @@ export function followGrowth(
 }
 
 function windowLengths({ window, fastWindow }: Thresholds, held: number): number[] {
-  const lengths = new Set([window, held]);
-  for (let seconds = fastWindow; seconds < held; seconds *= 1.5) lengths.add(seconds);
-  return [...lengths]
-    .filter((seconds) => seconds >= Math.min(fastWindow, window) && seconds <= held)
-    .sort((a, b) => a - b);
+  if (held < Math.min(window, fastWindow)) return [];
+  const lengths = window < held ? [window, held] : [held];
+  for (let seconds = fastWindow; seconds < held; seconds *= 1.5)
+    if (seconds !== window) lengths.push(seconds);
+  return lengths.sort((a, b) => a - b);
+}
+
+/** One more sample changes little in a long window, so each is looked at a few times a slice, at a power of two. */
+function isDue({ time, previousTime }: Series, seconds: number): boolean {
+  const step = 1 << (31 - Math.clz32(Math.max(1, seconds / (3 * SLICES))));
+  return Math.floor(time / step) > Math.floor(previousTime / step);
+}
+
+function mostRise({ series, lives }: Watch, from: number): number {
+  const { lowest, highest } = extremes(series, from);
+  const restarts = lives.starts.filter((start) => start + lives.warmUp > from).length;
+  return restarts === 0 ? series.value - lowest : ((restarts + 1) * (highest - lowest)) / MIN_SETTLED_SHARE;
 }
 
 function requiredRise(
@@ -118,31 +136,31 @@ function requiredRise(
 }
 
 function leakShape({ pods, allowances = [] }: Watch, window: Window, required: number): Shape | undefined {
-  let { levels } = window;
-  let unexplained = change(levels);
-  if (unexplained < required) return undefined;
-  if (pods?.series) {
-    const counts = window.levelsOf(pods.series);
-    unexplained -= pods.each * Math.max(0, change(counts));
-    if (unexplained < required) return undefined;
-    // Takes out the ups and downs that follow the pod count, which would hide the shape of the rest.
-    const cost = Math.min(pods.each, Math.max(0, fitLine(differences(counts), differences(levels)).slope));
-    levels = levels.map((level, index) => level - cost * at(counts, index));
-  }
+  const looksLikeLeak = ({ rise, spread, recent, last }: Shape): boolean =>
+    rise >= required &&
+    (window.seconds < LONG_WINDOW
+      ? spread >= 0.45 && recent >= 0.27 && last >= 0.08
+      : spread >= 0.22 && recent >= 0.2);
+  if (change(window.levels) < required || !looksLikeLeak(shapeOf(window.levels))) return undefined;
+  const levels = pods?.series
+    ? withoutPods(window.levels, window.levelsOf(pods.series), pods.each)
+    : window.levels;
   const shape = shapeOf(levels);
-  const even =
-    window.seconds < LONG_WINDOW
-      ? shape.spread >= 0.45 && shape.recent >= 0.27 && shape.last >= 0.08
-      : shape.spread >= 0.22 && shape.recent >= 0.2;
-  if (!even || shape.rise < required || shape.scatter > MAX_SCATTER) return undefined;
+  if (!looksLikeLeak(shape) || shape.scatter > MAX_SCATTER) return undefined;
 
   const { early, late } = window.shortLives();
   if (early > 0.25 * shape.rise && late < 0.5 * early) return undefined;
-  unexplained -= Math.max(0, early - late);
-  unexplained -= sum(
+  const allowed = sum(
     allowances.map(({ series, each }) => (series ? each * peakRise(window.levelsOf(series)) : 0)),
   );
-  return unexplained >= required ? shape : undefined;
+  return shape.rise - Math.max(0, early - late) - allowed >= required ? shape : undefined;
+}
+
+/** Takes out what follows the pod count up and down, and all that a lasting rise in it could explain. */
+function withoutPods(levels: number[], pods: number[], most: number): number[] {
+  const cost = Math.min(most, Math.max(0, medianSlope(differences(pods), differences(levels))));
+  const lasting = neverFalling(pods);
+  return levels.map((level, index) => level - cost * at(pods, index) - (most - cost) * at(lasting, index));
 }
 
 function change(values: number[]): number {

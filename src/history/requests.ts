@@ -5,7 +5,7 @@ import { DURATION_BUCKETS, type PollRecord } from '../model/view.js';
 const RECENT_POLLS = 6;
 const USUAL_INTERVAL = 30;
 /** An answer that takes this long is a hang that gave up, not a slow answer. */
-const HUNG_ANSWER_SECONDS = 60;
+export const HUNG_ANSWER_SECONDS = 60;
 /** How much later than its interval a poll may end and still be the next one. */
 export const POLL_SLACK = 15;
 

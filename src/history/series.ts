@@ -34,6 +34,8 @@ export interface Series {
   /** The latest sample. */
   time: number;
   value: number;
+  /** The time of the sample before it. */
+  previousTime: number;
 }
 
 export interface Points {
@@ -52,7 +54,14 @@ export function record(
 ): Series {
   if (!series) {
     const size = LAYOUTS[layout].reduce((sum, tier) => sum + tier.size, 0);
-    series = { layout, floors: new Float32Array(size).fill(NaN), since: time, time, value };
+    series = {
+      layout,
+      floors: new Float32Array(size).fill(NaN),
+      since: time,
+      time,
+      value,
+      previousTime: time,
+    };
   }
   if (time < series.time) return series;
   let offset = 0;
@@ -64,6 +73,7 @@ export function record(
     if (!((series.floors[slot] ?? NaN) <= value)) series.floors[slot] = value;
     offset += size;
   }
+  series.previousTime = series.time;
   series.time = time;
   series.value = value;
   return series;
@@ -100,15 +110,16 @@ export function read(series: Series, from: number): Points {
   return points;
 }
 
-/** How far the latest sample is above the lowest since `from`: a cheap bound on any growth in that time. */
-export function heightAboveLowest(series: Series, from: number): number {
+/** The lowest and highest floor since `from`: a cheap bound on any growth in that time. */
+export function extremes(series: Series, from: number): { lowest: number; highest: number } {
   const { size, offset, first, last } = rangeFrom(series, from);
-  let lowest = series.value;
+  let [lowest, highest] = [series.value, series.value];
   for (let bucket = first; bucket <= last; bucket++) {
     const value = series.floors[offset + (bucket % size)] ?? NaN;
     if (value < lowest) lowest = value;
+    if (value > highest) highest = value;
   }
-  return series.value - lowest;
+  return { lowest, highest };
 }
 
 /** The series at each of the ascending `times`. Gaps take the value before them, or else the first one. */

@@ -1,5 +1,5 @@
 /** An element that is known to exist. Negative indexes count from the end. */
-export function at(values: readonly number[], index: number): number {
+export function at(values: ArrayLike<number>, index: number): number {
   return values[index < 0 ? values.length + index : index] ?? NaN;
 }
 
@@ -12,7 +12,7 @@ export function differences(values: readonly number[]): number[] {
 }
 
 export function quantile(values: readonly number[], share: number): number {
-  const sorted = values.toSorted((a, b) => a - b);
+  const sorted = Float64Array.from(values).sort();
   const position = share * (sorted.length - 1);
   const below = at(sorted, Math.floor(position));
   return below + (at(sorted, Math.ceil(position)) - below) * (position % 1);
@@ -37,7 +37,7 @@ export function medianSlope(xs: readonly number[], ys: readonly number[]): numbe
   for (let later = 1; later < xs.length; later++) {
     for (let earlier = 0; earlier < later; earlier++) {
       const run = at(xs, later) - at(xs, earlier);
-      if (run > 0) slopes.push((at(ys, later) - at(ys, earlier)) / run);
+      if (run !== 0) slopes.push((at(ys, later) - at(ys, earlier)) / run);
     }
   }
   return slopes.length > 0 ? quantile(slopes, 0.5) : 0;

@@ -3,7 +3,7 @@ import type { PollSnapshot } from '../model/snapshot.js';
 import type { CgroupMemory, Summary } from '../model/summary.js';
 import { PATHS, type Path, type TargetId } from '../model/target.js';
 import { recordPage, type PageHistory } from './families.js';
-import { isOverdue, recordRequest, type Requests } from './requests.js';
+import { HUNG_ANSWER_SECONDS, isOverdue, recordRequest, type Requests } from './requests.js';
 import { HISTORY_SECONDS, record, type Series } from './series.js';
 
 const MAX_STARTS = 64;
@@ -20,6 +20,8 @@ export type SignalName =
   | 'pods'
   /** The process's cgroup in the summary. It stands in for resident memory, but is not the same quantity. */
   | 'cgroupBytes'
+  /** The same cgroup by `/metrics/cadvisor`, for when nothing else answers. */
+  | 'cadvisorBytes'
   | 'runtimeBytes'
   | 'availableBytes'
   | 'statsSeconds';
@@ -36,8 +38,7 @@ export interface TargetHistory extends TargetId, Requests {
   pages: Map<Path, PageHistory>;
   /** From the latest `/metrics`. */
   vitals: Vitals;
-  /** The latest word on resident memory when only `/metrics/cadvisor` answers. */
-  cadvisorBytes?: { time: number; value: number };
+
   starts: Starts;
   runtimeStarts: Starts;
   queues: Map<string, Series>;
@@ -65,15 +66,17 @@ export function recordPoll(target: TargetHistory, poll: PollSnapshot): void {
   recordRequest(target, poll);
   dropStandIns(target, poll);
   if (path === PATHS.summary && !poll.late && (summary || poll.failure === 'timeout')) {
-    recordSignal(target, 'statsSeconds', time, poll.seconds, 'small');
+    recordSignal(target, 'statsSeconds', time, poll.seconds);
   }
   if (summary) recordSummary(target, time, summary);
   if (!page) return;
-  target.pages.set(path, recordPage(target.pages.get(path), time, page));
+  // A kubelet that gave up on its runtime answers without some families.
+  if (poll.seconds < HUNG_ANSWER_SECONDS)
+    target.pages.set(path, recordPage(target.pages.get(path), time, page));
   if (page.truncated) return;
   if (path === PATHS.metrics) recordVitals(target, time, page.vitals);
-  const value = page.vitals.residentBytes;
-  if (path === PATHS.cadvisor && value !== undefined) target.cadvisorBytes = { time, value };
+  if (path === PATHS.cadvisor)
+    recordSignal(target, 'cadvisorBytes', time, page.vitals.residentBytes, 'small');
 }
 
 /** The paths that were asked only during a hang go when it does, with the series that they cost. */

@@ -20,7 +20,7 @@ const SHORT_LIFE = 2 * HOUR;
 export interface Window {
   /** The floor of each slice. */
   levels: number[];
-  /** The middle of each slice, on a clock that stops during restarts and warm-ups. */
+  /** The time of each level, on a clock that stops during restarts and warm-ups. */
   clock: number[];
   /** When each slice starts, in real time. */
   times: number[];
@@ -40,15 +40,17 @@ export function windowOf(series: Series, from: number, lives: Lives): Window | u
   if (times.length < 2) return undefined;
   const count = Math.min(SLICES, times.length);
   const edges = Array.from({ length: count + 1 }, (_, index) => Math.round((index * times.length) / count));
-  const slice = (all: number[], share: number): number[] =>
-    edges.slice(1).map((end, index) => quantile(all.slice(at(edges, index), end), share));
+
   // The lower quartile follows the floor of a sawtooth, yet one low outlier cannot move it.
-  const levelsOf = (all: number[]): number[] => slice(join(times, all, runs), 0.25);
+  const levelsOf = (all: number[]): number[] => {
+    const joined = join(times, all, runs);
+    return edges.slice(1).map((end, index) => quantile(joined.slice(at(edges, index), end), 0.25));
+  };
   const clock = join(times, times, runs);
   const seconds = at(times, -1) - at(times, 0);
   return {
     levels: levelsOf(values),
-    clock: slice(clock, 0.25),
+    clock: edges.slice(1).map((end, index) => 0.75 * at(clock, at(edges, index)) + 0.25 * at(clock, end - 1)),
     times: edges.slice(0, -1).map((edge) => at(times, edge)),
     seconds,
     settledShare: (at(clock, -1) - at(clock, 0)) / seconds,
@@ -102,11 +104,13 @@ function join(times: number[], values: number[], runs: Run[]): number[] {
   if (runs.length === 1) return values;
   const levelAt = (index: number, start: number, end: number): number =>
     fitLine(times.slice(start, end), values.slice(start, end)).valueAt(at(times, index));
+  const joined: number[] = [];
   let reached: number | undefined;
-  return runs.flatMap(([start, end]) => {
+  for (const [start, end] of runs) {
     const shift =
       reached === undefined ? 0 : reached - levelAt(start, start, Math.min(end, start + POINTS_AT_A_JOIN));
     reached = shift + levelAt(end - 1, Math.max(start, end - POINTS_AT_A_JOIN), end);
-    return values.slice(start, end).map((value) => value + shift);
-  });
+    for (let index = start; index < end; index++) joined.push(at(values, index) + shift);
+  }
+  return joined;
 }

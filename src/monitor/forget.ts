@@ -1,5 +1,6 @@
-import { kubeletOf } from '../history/cluster.js';
+import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import { dropEndedLives, isGone, podKey, type PodHistory } from '../history/pods.js';
+import type { TargetHistory } from '../history/target.js';
 import { PATHS, targetKey, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import { close } from './casebook.js';
@@ -15,6 +16,25 @@ export function forgetNode(court: Court, node: string, now: number): void {
   forgetTarget(court, { node, component: 'kubelet' }, now);
   forgetTarget(court, { node, component: 'controller-manager' }, now);
   for (const pod of court.cluster.pods.values()) if (pod.node === node) forgetPod(court, pod, now);
+}
+
+/** Drops what only an unbroken watch or request can vouch for. The new ones will say it again. */
+export function forgetSources({ nodes, sources, livePods, pods, targets }: ClusterHistory): void {
+  nodes.clear();
+  sources.clear();
+  livePods.clear();
+  for (const pod of pods.values()) pod.uid = undefined;
+  for (const { paths } of targets.values()) for (const path of paths.values()) path.wait = undefined;
+}
+
+/** A controller-manager that was known only from its node's summary, and has long been missing from it. */
+export function isAbandonedStaticPod(
+  cluster: ClusterHistory,
+  { node, paths, signals }: TargetHistory,
+): boolean {
+  if (paths.size > 0) return false;
+  const heardAt = kubeletOf(cluster, node)?.paths.get(PATHS.summary)?.lastSuccess ?? Infinity;
+  return heardAt - (signals.cgroupBytes?.time ?? -Infinity) > HOUR;
 }
 
 /** Drops the pods that are gone. Returns those with a kill or a case, whose verdicts change with time alone. */

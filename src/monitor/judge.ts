@@ -23,13 +23,13 @@ export function containerKey(pod: PodHistory, container: string): string {
   return `container/${podKey(pod)}/${container}`;
 }
 
-export function judgeTarget(court: Court, target: TargetHistory, now: number): void {
+export function judgeTarget(court: Court, target: TargetHistory, now: number, newsAt?: number): void {
   const { node, component } = target;
   const version =
     target.vitals.version ??
     (component === 'kubelet' ? court.cluster.nodes.get(node)?.kubeletVersion : undefined);
   const tuned = court.tuned.filter(({ cause }) => cause.components.includes(component));
-  judge(court, tuned, targetKey(target), { node, component }, now, (cause, options, context) => {
+  judge(court, tuned, targetKey(target), { node, component }, now, newsAt, (cause, options, context) => {
     const verdict = cause.judgeProcess?.(target, options, context);
     if (verdict?.state === 'detected')
       verdict.diagnosis.knownBug = knownBug(cause.id, component, version, verdict.diagnosis.culprit);
@@ -37,14 +37,14 @@ export function judgeTarget(court: Court, target: TargetHistory, now: number): v
   });
 }
 
-export function judgePods(court: Court, pods: Iterable<PodHistory>, now: number): void {
+export function judgePods(court: Court, pods: Iterable<PodHistory>, now: number, newsAt?: number): void {
   const tuned = court.tuned.filter(({ cause }) => 'judgeContainer' in cause);
   for (const pod of pods) {
     const workload = pod.workload?.name ?? guessWorkload(pod.name);
     for (const { name, limitBytes, life, kills } of pod.containers) {
       const container = { pod, name, limitBytes, life, kills };
       const subject = { node: pod.node, namespace: pod.namespace, workload, pod: pod.name, container: name };
-      judge(court, tuned, containerKey(pod, name), subject, now, (cause, options, context) =>
+      judge(court, tuned, containerKey(pod, name), subject, now, newsAt, (cause, options, context) =>
         cause.judgeContainer?.(container, options, context),
       );
     }
@@ -52,7 +52,7 @@ export function judgePods(court: Court, pods: Iterable<PodHistory>, now: number)
 }
 
 export function judgeCluster(court: Court, now: number): void {
-  judge(court, court.tuned, 'cluster', {}, now, (cause) => cause.judgeCluster?.(court.cluster));
+  judge(court, court.tuned, 'cluster', {}, now, undefined, (cause) => cause.judgeCluster?.(court.cluster));
 }
 
 function judge(
@@ -61,6 +61,7 @@ function judge(
   key: string,
   subject: Subject,
   now: number,
+  newsAt: number | undefined,
   ask: Ask,
 ): void {
   let file = casebook.get(key);
@@ -71,8 +72,13 @@ function judge(
     const verdict =
       'state' in standing
         ? standing
-        : (ask(cause, options ?? {}, { now, cluster, notBefore: standing.notBefore, open: standing.open }) ??
-          CLEAR);
+        : (ask(cause, options ?? {}, {
+            now,
+            newsAt,
+            cluster,
+            notBefore: standing.notBefore,
+            open: standing.open,
+          }) ?? CLEAR);
     if (!file && verdict.state === 'clear') continue;
     if (!file) casebook.set(key, (file = { subject, standings: new Map() }));
     file.subject = subject;

@@ -7,7 +7,7 @@ import { targetKey } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
 import { listCases, type Casebook } from './casebook.js';
-import { forgetGonePods, forgetNode, forgetTarget } from './forget.js';
+import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { judgeCluster, judgePods, judgeTarget, type Court } from './judge.js';
 import { tuneCauses } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
@@ -16,6 +16,8 @@ import { viewChart, viewTarget } from './views.js';
 const TICK_SECONDS = 5;
 const LONGEST_TICKED_GAP = 3 * MINUTE;
 const SWEEP_SECONDS = MINUTE;
+/** Once polls come in again, a target that is still polled shows up within this time. */
+const CONFIRM_SECONDS = 10 * MINUTE;
 
 export interface MonitorOptions extends Pick<Settings, 'causes' | 'metrics'> {
   /** Kills before this raise nothing. By default, the time of the first snapshot. */
@@ -41,6 +43,8 @@ export interface Monitor extends MonitorView {
   /** Lets time pass without news. */
   advance(now: number): void;
   retune(settings: Pick<Settings, 'causes' | 'metrics'>): void;
+  /** The input starts afresh, as after a restart. Targets that it no longer mentions are dropped in a while. */
+  restartInput(): void;
   readonly state: MonitorState;
 }
 
@@ -49,6 +53,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const { cluster, casebook } = state;
   const ended: Finding[] = [];
   const waiting = new Set<TargetHistory>();
+  const unconfirmed = { keys: new Set<string>(), since: undefined as number | undefined };
   const court: Court = {
     cluster,
     casebook,
@@ -61,8 +66,8 @@ export function createMonitor(options: MonitorOptions): Monitor {
   let { metrics } = options;
   let [now, lastTick, lastSweep] = [-Infinity, -Infinity, -Infinity];
 
-  function judgeAndTrack(target: TargetHistory, time: number): void {
-    judgeTarget(court, target, time);
+  function judgeAndTrack(target: TargetHistory, time: number, newsAt?: number): void {
+    judgeTarget(court, target, time, newsAt);
     const waits = [...target.paths.values()].some(({ wait }) => wait && time - wait.timedOutAt < 10 * MINUTE);
     if (waits) waiting.add(target);
     else waiting.delete(target);
@@ -85,7 +90,12 @@ export function createMonitor(options: MonitorOptions): Monitor {
   /** Judges what has had no news to prompt it: silent targets, and kills as they age. */
   function sweep(): void {
     lastSweep = now;
-    for (const target of cluster.targets.values()) {
+    const overdue = now - (unconfirmed.since ?? now) > CONFIRM_SECONDS;
+    for (const [key, target] of cluster.targets) {
+      if ((overdue && unconfirmed.keys.delete(key)) || isAbandonedStaticPod(cluster, target)) {
+        forgetTarget(court, target, now);
+        continue;
+      }
       const heard = [...target.paths.values()].some(
         ({ recent }) => now - (recent.at(-1)?.time ?? 0) < 2 * SWEEP_SECONDS,
       );
@@ -100,8 +110,12 @@ export function createMonitor(options: MonitorOptions): Monitor {
     switch (snapshot.kind) {
       case 'poll': {
         const { targets, pods } = addPoll(cluster, snapshot);
-        for (const target of targets) judgeAndTrack(target, now);
-        judgePods(court, pods, now);
+        unconfirmed.since ??= now;
+        for (const target of targets) {
+          if (unconfirmed.keys.size > 0) unconfirmed.keys.delete(targetKey(target));
+          judgeAndTrack(target, now, snapshot.time);
+        }
+        judgePods(court, pods, now, snapshot.time);
         break;
       }
       case 'pod': {
@@ -126,6 +140,11 @@ export function createMonitor(options: MonitorOptions): Monitor {
     state,
     ingest,
     advance,
+    restartInput() {
+      forgetSources(cluster);
+      unconfirmed.keys = new Set(cluster.targets.keys());
+      unconfirmed.since = undefined;
+    },
     retune(settings) {
       court.tuned = tuneCauses(settings.causes);
       metrics = settings.metrics;

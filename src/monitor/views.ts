@@ -28,19 +28,13 @@ export function viewTarget(
   ): number | undefined => (isFresh(source.paths.get(path), series?.time, now) ? series?.value : undefined);
   const metrics = target.paths.get(PATHS.metrics);
   const known = isFresh(metrics, metrics?.lastSuccess, now) ? vitals : { version: vitals.version };
-  const cadvisorBytes =
-    target.cadvisorBytes && metrics?.overdue && now - target.cadvisorBytes.time < HOUR
-      ? target.cadvisorBytes.value
-      : undefined;
   return {
     node,
     component,
     vitals: {
       ...known,
       residentBytes:
-        cadvisorBytes ??
-        known.residentBytes ??
-        fresh(PATHS.summary, signals.cgroupBytes, kubeletOf(cluster, node)),
+        known.residentBytes ?? fresh(PATHS.summary, signals.cgroupBytes, kubeletOf(cluster, node)),
       runningPods: known.runningPods ?? fresh(PATHS.summary, signals.pods),
     },
     runtimeBytes: fresh(PATHS.summary, signals.runtimeBytes),
@@ -95,7 +89,8 @@ export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Sig
       ?.containers.find(({ name }) => name === subject.container);
     const lives = [...(container?.kills ?? []).map(({ life }) => life), container?.previous, container?.life];
     const points = lives.flatMap((life) => pointsOf(life?.memory, from)).sort(([a], [b]) => a - b);
-    return { points, ceiling: ceilingOf(container?.life?.memory, container?.limitBytes) };
+    const kills = container?.kills?.map(({ time }) => time).filter((time) => time >= from);
+    return { points, kills, ceiling: ceilingOf(container?.life?.memory, container?.limitBytes) };
   }
   const target = cluster.targets.get(targetKey({ node, component }));
   if (!target) return { points: [] };

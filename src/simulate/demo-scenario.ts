@@ -4,7 +4,7 @@ import type { Fault, NodeScenario, Scenario } from './scenario.js';
 /** How much simulated history the demo replays before it goes live. */
 export const DEMO_HISTORY = 10 * HOUR;
 
-/** A cluster with a node for each cause, and two healthy ones. */
+/** A cluster with a node for each cause, and some healthy ones. */
 export function demoScenario(now: number): Scenario {
   const ago = (seconds: number): number => DEMO_HISTORY - seconds;
   const node = (name: string, more: Partial<NodeScenario>): NodeScenario => ({
@@ -20,6 +20,7 @@ export function demoScenario(now: number): Scenario {
     start: Math.floor(now) - DEMO_HISTORY,
     interval: 45,
     nodes: [
+      node('control-plane-1', { version: 'v1.9.6' }),
       node('worker-1', { dailySwing: 0.4 }),
       sick('worker-2', { cause: 'series-leak', at: ago(7 * HOUR), perHour: 60 * 24 }, 'v1.12.5'),
       sick('worker-3', { cause: 'stats-hang', at: ago(40 * MINUTE), perHour: 240 }, 'v1.25.3'),

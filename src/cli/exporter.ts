@@ -1,0 +1,110 @@
+import { isDeepStrictEqual } from 'node:util';
+import { startFeed, type Feed } from '../cluster/feed.js';
+import { messageOf } from '../model/errors.js';
+import type { Logger } from '../model/runtime.js';
+import type { Settings } from '../model/settings.js';
+import type { Monitor } from '../monitor/monitor.js';
+import { createServer } from '../server/server.js';
+import { systemClock as clock } from './clock.js';
+
+const POLLING = [
+  'interval',
+  'timeout',
+  'kubelets',
+  'controllerManagers',
+  'auth',
+  'slowCensus',
+  'cluster',
+] as const;
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+export interface Exporter {
+  url: string;
+  /** Takes new settings, and keeps the history. */
+  reload: (settings: Settings) => void;
+  stop(): Promise<void>;
+}
+
+/** Feeds the monitor from live targets and serves it. */
+export async function startExporter(
+  initial: Settings,
+  monitor: Monitor,
+  log: Logger,
+  simulated = false,
+): Promise<Exporter> {
+  let settings = initial;
+  let feed: Feed | undefined;
+  const start = (from: Settings): Promise<Feed> =>
+    startFeed(from, { clock, log, onSnapshot: (snapshot) => monitor.ingest(snapshot) });
+  const server = createServer({
+    view: monitor,
+    pendingSeconds: (target, path) => feed?.pendingSeconds(target, path) ?? 0,
+    settings: () => settings,
+    clock,
+    log,
+    simulated,
+  });
+  const url = await server.listen();
+  try {
+    feed = await start(settings);
+  } catch (error) {
+    await server.close();
+    throw error;
+  }
+  monitor.advance(clock.now());
+  const ticker = setInterval(() => monitor.advance(clock.now()), 1000);
+
+  async function apply(next: Settings): Promise<void> {
+    const fixed = ({ server: { host, port }, stateDir, shard, totalShards }: Settings): unknown => [
+      host,
+      port,
+      stateDir,
+      shard,
+      totalShards,
+    ];
+    if (!isDeepStrictEqual(fixed(next), fixed(initial)))
+      log.warn({}, 'A change of address, state directory or shard takes a restart.');
+    const wanted = { ...next, shard: initial.shard, totalShards: initial.totalShards };
+    if (POLLING.some((key) => !isDeepStrictEqual(wanted[key], settings[key]))) {
+      await feed?.stop();
+      monitor.restartInput();
+      try {
+        feed = await start(wanted);
+      } catch (error) {
+        feed = await start(settings);
+        throw error;
+      }
+    }
+    settings = wanted;
+    monitor.retune(settings);
+    log.info({}, 'Reloaded the config.');
+  }
+
+  let reloading = Promise.resolve();
+  return {
+    url,
+    reload(next) {
+      reloading = reloading
+        .then(() => apply(next))
+        .catch((error: unknown) =>
+          log.warn({ problem: messageOf(error) }, 'The new config cannot be used; the old settings stay.'),
+        );
+    },
+    async stop() {
+      clearInterval(ticker);
+      await reloading;
+      await Promise.all([feed?.stop(), server.close()]);
+    },
+  };
+}
+
+/** Resolves at the first SIGINT or SIGTERM. A second one ends the process at once, as usual. */
+export function untilStopped(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      for (const signal of SIGNALS) process.off(signal, stop);
+      resolve();
+    };
+    for (const signal of SIGNALS) process.on(signal, stop);
+  });
+}

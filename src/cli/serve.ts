@@ -1,0 +1,64 @@
+import { loadSettings } from '../config/load.js';
+import { watchConfig } from '../config/watch.js';
+import type { Finding } from '../model/report.js';
+import type { Logger } from '../model/runtime.js';
+import type { Settings } from '../model/settings.js';
+import { createMonitor } from '../monitor/monitor.js';
+import { openStateDir } from '../monitor/state-dir.js';
+import { systemClock as clock } from './clock.js';
+import { EXIT } from './exit.js';
+import { startExporter, untilStopped } from './exporter.js';
+import type { Flags } from './flags.js';
+import { createLogger } from './logger.js';
+
+export async function run(flags: Flags): Promise<number> {
+  const stopped = untilStopped();
+  const settings = await loadSettings(flags);
+  const log = createLogger(settings.logLevel);
+  const stateDir =
+    settings.stateDir === undefined
+      ? undefined
+      : openStateDir(settings.stateDir, identityOf(settings), clock, log);
+  const monitor = createMonitor({
+    causes: settings.causes,
+    metrics: settings.metrics,
+    killsSince: Math.floor(clock.now()),
+    clusterWide: settings.shard === 0,
+    state: await stateDir?.restore(),
+    onChange: (finding) => logFinding(log, finding),
+  });
+  monitor.restartInput();
+  const exporter = await startExporter(settings, monitor, log);
+  const stopKeeping = stateDir?.keep(monitor.state);
+  const stopWatching = watchConfig(flags, {
+    clock,
+    log,
+    onChange(next) {
+      log.level = next.logLevel;
+      exporter.reload(next);
+    },
+  });
+  log.info({ url: exporter.url }, 'Serving /metrics, /api/v1/report and the status page.');
+
+  await stopped;
+  stopWatching();
+  await exporter.stop();
+  await stopKeeping?.();
+  log.info({}, 'Stopped.');
+  return EXIT.done;
+}
+
+function identityOf({ shard, totalShards, cluster }: Settings): string {
+  return JSON.stringify([
+    shard,
+    totalShards,
+    cluster.kubeconfig,
+    cluster.context,
+    process.env.KUBERNETES_SERVICE_HOST,
+  ]);
+}
+
+function logFinding(log: Logger, { cause, subject, summary, until }: Finding): void {
+  if (until === undefined) log.warn({ cause, ...subject }, summary);
+  else log.info({ cause, ...subject }, 'The finding has cleared.');
+}

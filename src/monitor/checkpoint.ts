@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { Deserializer, Serializer } from 'node:v8';
+import { createHistory } from '../history/cluster.js';
+import type { MonitorState } from './monitor.js';
+
+/** Raise the number when the shape of the history changes. A checkpoint is a cache, so an old one is only dropped. */
+const MAGIC = 'kubeleak checkpoint 1\n';
+const HASH_BYTES = 32;
+const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
+/** Entries to a block, sized so that making one holds up polling for a few milliseconds. */
+const BLOCK_SIZES = { targets: 10, pods: 300, casebook: 300 };
+
+export interface Stamp {
+  /** What the history is of. A checkpoint of anything else is foreign. */
+  identity: string;
+  time: number;
+}
+
+type Table = keyof typeof BLOCK_SIZES;
+type Block =
+  | { table: Table; entries: [string, never][] }
+  | (Stamp & Pick<MonitorState['cluster'], 'churn' | 'killsSince'>)
+  | 'end';
+
+function tableOf({ cluster, casebook }: MonitorState, table: Table): Map<string, unknown> {
+  return table === 'casebook' ? casebook : cluster[table];
+}
+
+/** Writes beside the old checkpoint and then takes its place, so a kill or a full disk leaves the old one whole. */
+export async function saveCheckpoint(path: string, state: MonitorState, stamp: Stamp): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  const draft = `${path}.draft`;
+  const file = await open(draft, 'w', 0o600);
+  try {
+    await file.appendFile(MAGIC);
+    await file.appendFile(
+      encode({ ...stamp, churn: state.cluster.churn, killsSince: state.cluster.killsSince }),
+    );
+    for (const [table, size] of Object.entries(BLOCK_SIZES) as [Table, number][]) {
+      const entries = [...tableOf(state, table)];
+      for (let start = 0; start < entries.length; start += size)
+        await file.appendFile(encode({ table, entries: entries.slice(start, start + size) }));
+    }
+    await file.appendFile(encode('end'));
+    await file.sync();
+    await rename(draft, path);
+  } finally {
+    await file.close();
+    await rm(draft, { force: true });
+  }
+}
+
+/** Throws if the file is missing, damaged or foreign. */
+export async function loadCheckpoint(path: string, stamp: Stamp): Promise<MonitorState> {
+  const file = await open(path);
+  try {
+    if ((await take(file, MAGIC.length)).toString() !== MAGIC)
+      throw new Error('It is not a checkpoint of this release of kubeleak.');
+    const state: MonitorState = { cluster: createHistory(), casebook: new Map() };
+    for (let block = await decode(file); block !== 'end'; block = await decode(file)) {
+      if ('table' in block) {
+        for (const [key, value] of block.entries) tableOf(state, block.table).set(key, value);
+      } else {
+        if (block.identity !== stamp.identity)
+          throw new Error('It was written for another cluster or another shard.');
+        if (block.time > stamp.time + 60)
+          throw new Error('It was written in the future, so a clock is or was wrong.');
+        Object.assign(state.cluster, { churn: block.churn, killsSince: block.killsSince });
+      }
+    }
+    return state;
+  } finally {
+    await file.close();
+  }
+}
+
+function encode(block: unknown): Buffer {
+  // Not v8.serialize, whose arrays would come back as views that keep each whole block in memory.
+  const serializer = new Serializer();
+  serializer.writeHeader();
+  serializer.writeValue(block);
+  const body = serializer.releaseBuffer();
+  const length = Buffer.alloc(4);
+  length.writeUInt32BE(body.length);
+  return Buffer.concat([length, createHash('sha256').update(body).digest(), body]);
+}
+
+async function decode(file: FileHandle): Promise<Block> {
+  const head = await take(file, 4 + HASH_BYTES);
+  const body = await take(file, Math.min(head.readUInt32BE(), MAX_BLOCK_BYTES));
+  if (!createHash('sha256').update(body).digest().equals(head.subarray(4))) throw new Error('It is damaged.');
+  const deserializer = new Deserializer(body);
+  deserializer.readHeader();
+  return deserializer.readValue() as Block;
+}
+
+async function take(file: FileHandle, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, null);
+  if (bytesRead < length) throw new Error('It is cut short, or is not a checkpoint.');
+  return buffer;
+}

@@ -1,8 +1,8 @@
-import { UserError } from '../model/errors.js';
 import type { Clock, Logger } from '../model/runtime.js';
 import type { Settings } from '../model/settings.js';
 import type { PollSnapshot, Snapshot } from '../model/snapshot.js';
 import type { Path, TargetId } from '../model/target.js';
+import { discover } from './discover/discover.js';
 import { Client } from './http/client.js';
 import { fileCredentials } from './http/credentials.js';
 import { Fleet } from './poll/fleet.js';
@@ -58,14 +58,14 @@ export async function startFeed(settings: Settings, options: FeedOptions): Promi
     },
   };
   const fleet = new Fleet(polling);
-  if (!hasStaticTargets(settings)) throw new UserError('Name a target with --kubelet.');
-  const stop = await pollStaticTargets(settings, fleet, polling);
+  const stopSource = hasStaticTargets(settings)
+    ? await pollStaticTargets(settings, fleet, polling)
+    : await discover(settings, fleet, polling, onSnapshot);
   return {
     pendingSeconds: (target, path) => fleet.pendingSeconds(target, path),
-    stop() {
+    async stop() {
       fleet.stop();
-      stop();
-      return Promise.resolve();
+      await stopSource();
     },
   };
 }

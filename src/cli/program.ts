@@ -17,6 +17,7 @@ const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([
   ['check', () => import('./commands/check.js')],
   ['census', () => import('./commands/census.js')],
   ['serve', () => import('./commands/serve.js')],
+  ['doctor', () => import('./commands/doctor.js')],
   ['generate', () => import('./commands/generate.js')],
   ['record', () => import('./commands/record.js')],
   ['demo', () => import('./commands/demo.js')],

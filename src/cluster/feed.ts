@@ -29,7 +29,7 @@ async function pollStaticTargets(
   settings: Settings,
   fleet: Fleet,
   { clock, log }: Polling,
-): Promise<() => void> {
+): Promise<() => Promise<void>> {
   const { auth } = settings;
   const client = new Client(fileCredentials(auth, () => clock.now()));
   await client.check();
@@ -38,7 +38,10 @@ async function pollStaticTargets(
     log.warn({}, 'The token is not sent to targets on plain HTTP. Use https, or --allow-token-over-http.');
   }
   for (const target of targets) fleet.set(target);
-  return () => client.close();
+  return () => {
+    client.close();
+    return Promise.resolve();
+  };
 }
 
 /** Polls the targets in `settings`, or else those of the cluster. Throws a UserError if credentials are unusable. */

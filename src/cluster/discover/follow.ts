@@ -80,7 +80,6 @@ export async function follow<Item, Memo>(
   }
 
   while (!stopped()) {
-    openedAt = Infinity;
     let retryAfter = 0;
     try {
       version ??= await list();
@@ -100,6 +99,7 @@ export async function follow<Item, Memo>(
         onState({ reason: failure.failure, detail: api.explain(failure, collection) });
       }
     }
+    openedAt = Infinity;
     const backOff = Math.min(LONGEST_DELAY_SECONDS, FIRST_DELAY_SECONDS * 2 ** Math.max(0, failures - 1));
     // Jitter, so that shards do not return to a restarted API server together.
     await pause(discovery, Math.max(retryAfter, backOff * (0.5 + Math.random() / 2)));

@@ -1,5 +1,6 @@
 import { codeOf, messageOf, UserError } from '../../model/errors.js';
 import type { Failure } from '../../model/snapshot.js';
+import { failureOfStatus } from '../../parse/status.js';
 import { printable } from '../../text/escape.js';
 
 /** A request that gave nothing to read. Its message never holds a credential or a body. */
@@ -35,6 +36,12 @@ const MEANINGS: Partial<Record<string, string>> = {
   ERR_TLS_CERT_ALTNAME_INVALID: 'Its certificate is for another name or address',
 };
 
+const STATUS_MEANINGS: Partial<Record<Failure, string>> = {
+  unauthorized: ' Unauthorized',
+  forbidden: ' Forbidden',
+  connection: ', as a proxy does when it cannot reach its target',
+};
+
 /** Names an error of the network, of TLS or of node-fetch. Their own messages may quote a URL or a header. */
 export function failureOf(error: unknown): RequestFailure {
   if (error instanceof RequestFailure) return error;
@@ -51,17 +58,10 @@ export function failureOf(error: unknown): RequestFailure {
 }
 
 export function statusFailure(status: number, retryAfter?: string | null): RequestFailure {
-  const facts = { status, retryAfter: /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) : undefined };
-  const answered = `It answered ${status}`;
-  if (status === 401) return new RequestFailure('unauthorized', `${answered} Unauthorized.`, facts);
-  if (status === 403) return new RequestFailure('forbidden', `${answered} Forbidden.`, facts);
-  if (status >= 502 && status <= 504) {
-    return new RequestFailure(
-      'connection',
-      `${answered}, as a proxy does when it cannot reach its target.`,
-      facts,
-    );
-  }
+  const failure = failureOfStatus(status);
   const redirect = status >= 300 && status < 400 ? ', a redirect, which kubeleak never follows' : '';
-  return new RequestFailure('http-error', `${answered}${redirect}.`, facts);
+  return new RequestFailure(failure, `It answered ${status}${STATUS_MEANINGS[failure] ?? redirect}.`, {
+    status,
+    retryAfter: /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) : undefined,
+  });
 }

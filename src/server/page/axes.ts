@@ -24,13 +24,17 @@ export function valueTicks(max: number, unit: Unit): number[] {
   return Array.from({ length: Math.max(1, Math.ceil(max / step)) + 1 }, (_, index) => index * step);
 }
 
+export function clockTime(time: number): string {
+  return formatTime(time).slice(11, 16);
+}
+
 /** Round times in UTC. Midnight is named by its date. */
 export function timeTicks(from: number, to: number): Tick[] {
   const least = (to - from) / (MAX_STEPS + 1);
   const step = TIME_STEPS.find((seconds) => seconds >= least) ?? Math.ceil(least / DAY) * DAY;
   const ticks = [];
   for (let at = Math.ceil(from / step) * step; at <= to; at += step) {
-    const text = at % DAY ? formatTime(at).slice(11, 16) : new Date(at * 1000).toUTCString().slice(5, 11);
+    const text = at % DAY ? clockTime(at) : new Date(at * 1000).toUTCString().slice(5, 11);
     ticks.push({ at, text });
   }
   return ticks;

@@ -2,7 +2,7 @@ import type { Signal } from '../../model/report.js';
 import { MINUTE } from '../../model/units.js';
 import type { Chart } from '../../model/view.js';
 import { formatDuration } from '../../text/format.js';
-import { timeTicks, valueTicks } from './axes.js';
+import { clockTime, timeTicks, valueTicks } from './axes.js';
 import { type Content, html, type Html } from './html.js';
 import type { Moment } from './parts.js';
 import { plot, type Point, scale, valueRange } from './plot.js';
@@ -18,6 +18,8 @@ export interface Marks {
 // Beyond these, drawing the end would flatten the evidence, so the legend alone states it.
 const MAX_FUTURE_PER_PAST = 3;
 const MAX_CEILING_PER_PEAK = 4;
+// An older reading is shown with its time, so that it does not pass for the present.
+const STALE_SECONDS = 6 * MINUTE;
 
 /** A history, drawn in percentages so that it fits any width while its text keeps its size. */
 export function chartFigure(
@@ -45,10 +47,16 @@ export function chartFigure(
   const whole = plot(points, x, y, 200);
   const since = marks.since !== undefined && marks.since >= from ? marks.since : undefined;
   const kills = chart.kills?.filter((time) => time >= from && time <= now) ?? [];
+  const stale = now - last[0] > STALE_SECONDS;
   const description = `${title}: from ${format(first[1])} to ${format(last[1])} in ${formatDuration(last[0] - first[0])}`;
 
   return html`<figure class="chart">
-    <figcaption><span>${title}</span><strong>${format(last[1])}</strong></figcaption>
+    <figcaption>
+      <span>${title}</span
+      ><strong
+        >${format(last[1])}${stale && html`<span> at ${clockTime(last[0] + moment.skew)}</span>`}</strong
+      >
+    </figcaption>
     <svg role="img" aria-label="${description}">
       ${ticks.map((value) => [
         rule('grid', 0, y(value), 100, y(value)),

@@ -37,7 +37,7 @@ export function findingCard(
     </summary>
     <div class="body">
       <div>
-        ${doubt && html`<p class="notice"><strong>Not confirmed now.</strong> ${prose(doubt.detail)}</p>`}
+        ${doubt && html`<p class="notice unknown"><strong>Not confirmed now.</strong> ${prose(doubt.detail)}</p>`}
         <p>${prose(finding.summary)}</p>
         ${knownBug(finding.knownBug)}
         <h4>What to do</h4>
@@ -71,7 +71,7 @@ function outlook({ exhaustion, bytesPerSecond, suggestedLimitBytes }: Finding, n
 function knownBug(bug: KnownBug | undefined): Content {
   return (
     bug &&
-    html`<p class="notice">
+    html`<p class="notice unknown">
       <strong>Known bug, fixed in ${bug.fixedIn}.</strong> ${bug.title} (<a href="${bug.url}">${bug.issue}</a
       >).
     </p>`

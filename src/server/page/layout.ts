@@ -11,7 +11,12 @@ export interface Page {
 }
 
 /** `root` leads from the page's own address back to kubeleak's, such as `./` or `../`. */
-export function layout({ title, body }: Page, root: string, { clock, simulated }: ServerContext): Html {
+export function layout(
+  { title, body }: Page,
+  root: string,
+  { clock, settings, simulated }: ServerContext,
+): Html {
+  const { shard, totalShards } = settings();
   const now = formatTime(clock.now() + clock.skew());
   return html`<!doctype html>
     <html lang="en">
@@ -46,6 +51,7 @@ export function layout({ title, body }: Page, root: string, { clock, simulated }
             kubeleak's own.
           </p>`
         }
+        ${totalShards > 1 && html`<p class="banner" role="note"><strong>Shard ${shard} of ${totalShards}, counting from 0.</strong> The other shards' nodes and findings are not shown here.</p>`}
         <main id="content">${body}</main>
         <footer>kubeleak ${version} · All times are UTC.</footer>
       </body>

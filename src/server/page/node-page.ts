@@ -58,7 +58,8 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
   return { title: name, body };
 }
 
-function targetSections(target: TargetView, { view, clock }: ServerContext): Html {
+function targetSections(target: TargetView, context: ServerContext): Html {
+  const { view, clock } = context;
   const { node, component, vitals, paths } = target;
   const moment = momentOf(clock);
   const figures = CHARTED.flatMap(
@@ -81,5 +82,5 @@ function targetSections(target: TargetView, { view, clock }: ServerContext): Htm
           : html`<p class="card empty">Nothing has been read from it yet.</p>`
       }
     </section>
-    ${paths.map(familyTables)} ${pollTable(target, moment)}`;
+    ${paths.map(familyTables)} ${pollTable(target, context)}`;
 }

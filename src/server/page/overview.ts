@@ -17,8 +17,11 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
   const report = openReport(context);
   const rows = await runInSlices(nodeRows(context, report));
   const unknown = await runInSlices(groupUnknown(report.unknown));
+  const nodesLost = context.view.sources().some(({ source, up }) => source === 'nodes' && !up);
   const { title, lead } =
-    report.findings.length > 0 ? alarm(report.findings, context) : calm(rows, report.unknown.length > 0);
+    report.findings.length > 0
+      ? alarm(report.findings, context)
+      : calm(rows, nodesLost || report.unknown.length > 0);
 
   const body = html`<div class="hero">
       <div>
@@ -31,6 +34,7 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
         ['Failing polls', formatCount(countNodes(rows.filter(({ failure }) => failure)))],
       ])}
     </div>
+    ${nodesLost && html`<p class="notice warning">kubeleak cannot watch the cluster's nodes, so their list may be out of date. Its log and <code>kubeleak doctor</code> say why.</p>`}
     ${findingsSection(report, query, context)} ${unknownSection(unknown)} ${nodeTable(rows, query, context)}`;
   return { title, body };
 }

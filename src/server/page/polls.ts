@@ -1,13 +1,20 @@
 import type { PollRecord, TargetView } from '../../model/view.js';
+import { formatDuration } from '../../text/format.js';
+import type { ServerContext } from '../context.js';
 import { type Content, html, type Html } from './html.js';
-import { ago, badge, type Moment, prose, table } from './parts.js';
+import { ago, badge, momentOf, prose, table } from './parts.js';
 import { formatLatency } from './signals.js';
 import { REASONS } from './unknown.js';
 
 // Enough successes to show the pace of polling. Failures are all shown.
 const SUCCESSES_SHOWN = 3;
 
-export function pollTable({ paths, component }: TargetView, moment: Moment): Content {
+export function pollTable(target: TargetView, { clock, pendingSeconds, settings }: ServerContext): Content {
+  const { paths, component } = target;
+  const moment = momentOf(clock);
+  const held = paths
+    .map(({ path }) => ({ path, seconds: pendingSeconds(target, path) }))
+    .filter(({ seconds }) => seconds > settings().timeout);
   const polls = paths
     .flatMap(({ path, recent }) =>
       recent
@@ -32,6 +39,7 @@ export function pollTable({ paths, component }: TargetView, moment: Moment): Con
     lines.length > 0 &&
     html`<section>
       <div class="heading"><h3>Last polls</h3></div>
+      ${held.map(({ path, seconds }) => html`<p class="notice warning">A request for ${path} has been open for ${formatDuration(seconds)}. kubeleak waits for it rather than add another.</p>`)}
       ${table(`Last polls of the ${component}`, head, lines)}
     </section>`
   );

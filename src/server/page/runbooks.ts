@@ -48,7 +48,7 @@ export function runbookPage(name: string, context: ServerContext): Page {
       html`kubeleak has no alert “${name}”. <a href="./">See all runbooks.</a>`,
     );
   }
-  const body = html`<article class="runbook">
+  const body = html`<article class="card runbook">
     <p class="muted"><a href="./">Runbooks</a> /</p>
     <h1>${name}</h1>
     <p class="lead">${runbook.summary}</p>

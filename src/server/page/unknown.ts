@@ -21,6 +21,8 @@ export const REASONS: Record<UnknownReason, string> = {
   'warming-up': 'Warming up',
 };
 
+/** These call for no action, so they start folded. */
+const ROUTINE = new Set<UnknownReason>(['no-signal', 'warming-up']);
 const EXAMPLES = 3;
 
 interface CauseGroup {
@@ -66,7 +68,7 @@ export function unknownSection(groups: UnknownGroup[]): Content {
 
 function reasonGroup({ reason, nodes, causes }: UnknownGroup): Html {
   const where = nodes.size > 1 ? plural(nodes.size, 'node') : ([...nodes][0] ?? 'The cluster');
-  return html`<details class="reason">
+  return html`<details class="reason" ${!ROUTINE.has(reason) && html`open`}>
     <summary>
       <span>${badge('unknown', REASONS[reason])}</span><strong>${where}</strong>
       <span class="muted">${some([...causes.keys()].slice(0, EXAMPLES), causes.size)}</span>

@@ -59,6 +59,22 @@ t.test('the headline never calls a cluster healthy that was not seen', async (t)
   t.notMatch(healthy, 'Simulated');
 });
 
+t.test('the page says what it may be missing: other shards, a lost watch, a held request', async (t) => {
+  const view = fixedView({ targets: [kubelet('a')], sources: [{ source: 'nodes', up: false }] });
+  const server = await startServer(t, view, {
+    pendingSeconds: (_target, path) => (path === '/metrics' ? 1 : 600),
+  });
+  Object.assign(server.settings, { shard: 1, totalShards: 3 });
+  t.match(
+    words(await server.text('/')),
+    /Shard 1 of 3.*No findings so far.*cannot watch the cluster's nodes/,
+  );
+  const node = words(await server.text('/node?name=a'));
+  t.strictSame(all(node, /request for (\S+ has been open for .*?)\./g), [
+    '/stats/summary has been open for 10 minutes',
+  ]);
+});
+
 t.test('a finding on a silent node says that it is not confirmed', async (t) => {
   const findings = ['a', 'b'].map((node) => finding('heap-leak', process(node), { exhaustion: NOW + 600 }));
   const unknown = [

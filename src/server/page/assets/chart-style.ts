@@ -1,10 +1,12 @@
 export const chartStyle = `
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 270px), 1fr)); gap: 10px; }
 .charts .card { padding: 12px 14px 8px; }
+.chart { display: flex; flex: 1; flex-direction: column; max-height: 340px; }
 .chart figcaption { display: flex; justify-content: space-between; gap: 12px; font-size: 13px; }
-.chart figcaption span { color: var(--muted); }
-.chart > svg { display: block; width: calc(100% - 72px); height: 104px; margin: 14px 14px 26px 58px; }
-.finding .chart:only-of-type > svg { height: 150px; }
+.chart figcaption span { color: var(--muted); font-weight: 400; }
+.chart figcaption strong { white-space: nowrap; }
+.chart > svg { flex: 1 0 104px; width: calc(100% - 72px); height: 0; margin: 14px 14px 26px 58px; }
+.finding .chart:only-of-type > svg { flex-basis: 150px; }
 .chart svg, .spark { overflow: visible; }
 .chart text { fill: var(--muted); font-size: 11px; }
 .chart .value { text-anchor: end; dominant-baseline: central; }

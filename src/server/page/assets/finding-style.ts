@@ -34,7 +34,6 @@ export const findingStyle = `
 .finding .more pre { max-height: 300px; overflow: auto; }
 .finding .links { display: flex; flex-wrap: wrap; gap: 4px 20px; }
 .finding > summary .badge { text-transform: capitalize; }
-.finding .notice { padding: 7px 10px; border-radius: 7px; background: var(--unknown-wash); }
 
 .reason + .reason { border-top: 1px solid var(--border); }
 .reason > summary { grid-template-columns: 150px minmax(110px, auto) 1fr 10px; }

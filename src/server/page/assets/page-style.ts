@@ -37,6 +37,9 @@ section { margin-top: 30px; scroll-margin-top: 12px; }
 .hero { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 16px 40px; }
 
 .card { background: var(--card); border: 1px solid var(--border); border-radius: 10px; }
+.notice { padding: 7px 10px; border-radius: 7px; background: var(--wash); }
+main > .notice { margin-top: 18px; }
+.notice + :is(.card, .notice) { margin-top: 10px; }
 .empty { padding: 20px; color: var(--muted); }
 .badge {
   display: inline-block; padding: 1px 9px; border-radius: 10px; background: var(--wash); color: var(--tone);
@@ -61,9 +64,8 @@ button:hover, .button:hover { border-color: var(--accent); text-decoration: none
 .copyable span { display: inline-block; }
 .copyable button { margin: 5px; padding: 2px 0; width: 62px; font-size: 12px; }
 
-.runbook { max-width: 820px; }
+.runbook { max-width: 900px; margin: auto; padding: clamp(16px, 4vw, 36px); }
 .runbook section { display: grid; gap: 10px; margin-top: 26px; font-size: 15px; }
-.runbook ul { padding-left: 20px; list-style: disc; }
 
 @media (max-width: 720px) {
   h1 { font-size: 22px; }

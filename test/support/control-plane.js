@@ -2,6 +2,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeKubeconfig } from './api-server.js';
 import { createAuthority } from './certificates.js';
 import { freePort, output, run, scratchFolder, start, waitUntil } from './programs.js';
 
@@ -37,19 +38,8 @@ export async function startControlPlane(t) {
   const url = `https://127.0.0.1:${port}`;
 
   /** A kubeconfig file for `user`, which is a kubeconfig's user entry. */
-  function kubeconfigFor(user) {
-    const file = join(scratchFolder(), 'kubeconfig');
-    const config = {
-      apiVersion: 'v1',
-      kind: 'Config',
-      'current-context': 'test',
-      clusters: [{ name: 'test', cluster: { server: url, 'certificate-authority': ca.certFile } }],
-      contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
-      users: [{ name: 'test', user }],
-    };
-    writeFileSync(file, JSON.stringify(config), { mode: 0o600 });
-    return file;
-  }
+  const kubeconfigFor = (user) =>
+    writeKubeconfig({ server: url, 'certificate-authority': ca.certFile }, user);
   const kubeconfig = kubeconfigFor({ 'client-certificate': admin.certFile, 'client-key': admin.keyFile });
   const env = { KUBECONFIG: kubeconfig };
   const kubectl = (args, input) => output('kubectl', args, { env, input });

@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { startFeed } from '#src/cluster/feed.js';
 import { defaultSettings } from '#src/config/load.js';
 import { PATHS } from '#src/model/target.js';
+import { createMonitor } from '#src/monitor/monitor.js';
 import { manualClock } from './manual-clock.js';
 
 /** Like `waitUntil`, but quick enough to be called thousands of times. */
@@ -29,16 +30,20 @@ export function settingsWith(changes = {}) {
   return settings;
 }
 
-/** `kubelets` maps node names to stand-ins. */
+/** `kubelets` maps node names to stand-ins; with none, `changes.cluster` must name a kubeconfig. */
 export async function runFeed(t, kubelets, changes = {}, options = {}) {
   const clock = options.clock ?? manualClock();
   const log = recordingLog();
   const snapshots = [];
   const targets = Object.entries(kubelets).map(([name, { url }]) => ({ name, url }));
   const settings = settingsWith({ kubelets: targets, ...changes });
+  if (settings.kubelets.length + settings.controllerManagers.length === 0 && !settings.cluster.kubeconfig) {
+    throw new Error("Name a target or a kubeconfig: a test must never find the user's cluster.");
+  }
+  const monitor = createMonitor({ ...settings, clusterWide: settings.shard === 0, killsSince: clock.now() });
   function onSnapshot(snapshot) {
+    monitor.ingest(snapshot);
     snapshots.push(snapshot);
-    options.onSnapshot?.(snapshot);
   }
   const feed = await startFeed(settings, { ...options, clock, log, onSnapshot });
   t.teardown(() => feed.stop());
@@ -67,7 +72,20 @@ export async function runFeed(t, kubelets, changes = {}, options = {}) {
     }
   }
 
+  function report() {
+    monitor.advance(clock.now());
+    return monitor.report();
+  }
+
+  /** Moves the clock in small steps until `probe` holds: for retries, whose delays are random. */
+  function passUntil(what, probe, step = 0.05) {
+    return until(what, () => probe() || clock.advance(step));
+  }
+
   return {
+    report,
+    monitor,
+    passUntil,
     feed,
     clock,
     log,

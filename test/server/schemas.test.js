@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import t from 'tap';
+import { REASONS } from '#src/server/page/unknown.js';
 import { ROOT, runKubeleak, scratchFolder } from '../support/programs.js';
 import { demoView, hostileView, startServer } from '../support/status-server.js';
 
@@ -54,6 +55,15 @@ t.test('so does the JSON of check', async (t) => {
     goroutineDumps: [{ goroutines: 1 }],
   });
   t.strictSame(reportErrors(report), []);
+});
+
+t.test('so does the example in the docs, which also explain every reason', async (t) => {
+  const docs = readFileSync(join(ROOT, 'docs/api.md'), 'utf8');
+  t.strictSame(reportErrors(JSON.parse(/```json(.*?)```/s.exec(docs)[1])), []);
+  t.strictSame(
+    Object.keys(REASONS).filter((reason) => !docs.includes(`\`${reason}\``)),
+    [],
+  );
 });
 
 t.test('the census of one page and of two fits its schema', async (t) => {

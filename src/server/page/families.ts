@@ -6,6 +6,8 @@ import { table } from './parts.js';
 
 const SHOWN = 10;
 const LABELS_SHOWN = 3;
+// Every histogram or summary has a fixed set of these, so they never point to a leak.
+const STRUCTURAL = new Set(['le', 'quantile']);
 
 /** The fastest-growing families of a page, then the largest of the rest. */
 export function familyTables({ path, page }: PathView): Content {
@@ -23,7 +25,7 @@ export function familyTables({ path, page }: PathView): Content {
       <p>
         ${page.truncated && 'The page was cut short, so these are lower bounds. '}${plural(page.series, 'series', 'series')}
         in all.
-        ${growing.length > 0 ? 'The fastest-growing come first, then the largest.' : 'None grows; these are the largest.'}
+        ${growing.length > 0 ? 'The fastest-growing come first, then the largest.' : 'None has been seen to grow; these are the largest.'}
       </p>
     </div>
     ${table(`Families on ${path}`, head, [...shown].map(line))}
@@ -36,13 +38,14 @@ function rateOf({ seriesPerHour = 0 }: FamilyView): number {
 
 function line(family: FamilyView): Html {
   const rate = rateOf(family);
+  const labels = family.labels.filter(({ name }) => !STRUCTURAL.has(name)).slice(0, LABELS_SHOWN);
   return html`<tr>
     <th scope="row" class="name">${family.name}</th>
     <td class="number">${formatCount(family.series)}</td>
     <td class="number">
       ${rate > 0 ? html`<strong>+${formatCount(rate)}</strong>` : rate < 0 && formatCount(rate)}
     </td>
-    <td class="wide">${joined(family.labels.slice(0, LABELS_SHOWN).map(labelText), '; ')}</td>
+    <td class="wide">${joined(labels.map(labelText), '; ')}</td>
   </tr>`;
 }
 

@@ -1,4 +1,5 @@
 import type { Signal } from '../../model/report.js';
+import { plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { toneOf } from './causes.js';
 import { sparkline } from './chart.js';
@@ -143,5 +144,7 @@ function status({ findings, failure, excuse, unknown, polled }: NodeRow, context
   if (excuse) badges.push(badge('unknown', excuse));
   if (badges.length > 0) return joined(badges, ' ');
   if (!polled) return badge('unknown', 'Not polled yet');
-  return unknown.size > 0 ? badge('unknown', `${unknown.size} unknown`) : badge('good', 'Clear');
+  return unknown.size > 0
+    ? badge('unknown', `${plural(unknown.size, 'cause')} unknown`)
+    : badge('good', 'Clear');
 }

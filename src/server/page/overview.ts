@@ -59,7 +59,7 @@ function alarm(open: Finding[], context: ServerContext): Headline {
 function soonest(open: Finding[], now: number): string {
   const deadline = ({ exhaustion = Infinity }: Finding): number => exhaustion;
   const { subject, exhaustion } = open.reduce((a, b) => (deadline(b) < deadline(a) ? b : a));
-  if (exhaustion === undefined) return 'None of them has an estimate of the time left.';
+  if (exhaustion === undefined) return 'There is no estimate of the time left.';
   const when = exhaustion - now < MINUTE ? 'at any moment' : `in ${formatDuration(exhaustion - now)}`;
   return `First to run out of memory: ${subjectName(subject)}, ${when}.`;
 }

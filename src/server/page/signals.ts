@@ -24,7 +24,7 @@ export const SIGNALS: Record<Signal, { title: string; unit: Unit }> = {
   streams: { title: 'Open streams', unit: 'count' },
   threads: { title: 'Threads', unit: 'count' },
   pods: { title: 'Pods', unit: 'count' },
-  runtimeBytes: { title: 'Container runtime memory', unit: 'bytes' },
-  availableBytes: { title: 'Memory available on the node', unit: 'bytes' },
+  runtimeBytes: { title: 'Runtime memory', unit: 'bytes' },
+  availableBytes: { title: 'Available on node', unit: 'bytes' },
   containerBytes: { title: 'Container memory', unit: 'bytes' },
 };

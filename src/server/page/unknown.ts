@@ -28,6 +28,7 @@ const EXAMPLES = 3;
 interface CauseGroup {
   /** The first subject's, which stands for the rest. */
   detail: string;
+  detailsDiffer?: true;
   examples: Subject[];
   count: number;
 }
@@ -45,8 +46,9 @@ export function* groupUnknown(unknown: Unknown[]): Steps<UnknownGroup[]> {
     const group = groups.get(reason) ?? { reason, nodes: new Set(), causes: new Map<string, CauseGroup>() };
     groups.set(reason, group);
     if (subject.node !== undefined) group.nodes.add(subject.node);
-    const ofCause = group.causes.get(cause) ?? { detail, examples: [], count: 0 };
+    const ofCause: CauseGroup = group.causes.get(cause) ?? { detail, examples: [], count: 0 };
     group.causes.set(cause, ofCause);
+    if (detail !== ofCause.detail) ofCause.detailsDiffer = true;
     if (ofCause.count++ < EXAMPLES) ofCause.examples.push(subject);
     yield;
   }
@@ -75,9 +77,9 @@ function reasonGroup({ reason, nodes, causes }: UnknownGroup): Html {
     </summary>
     <ul>
       ${mergeAlike(causes).map(
-        ({ ids, detail, examples, count }) =>
+        ({ ids, detail, detailsDiffer, examples, count }) =>
           html`<li>
-            <p>${prose(detail)}</p>
+            <p>${detailsDiffer && 'For example: '}${prose(detail)}</p>
             <p class="muted">${joined(ids, ', ')} on ${some(examples.map(subjectLink), count)}</p>
           </li>`,
       )}

@@ -146,7 +146,7 @@ t.test('5,000 nodes fit a small page', async (t) => {
   const page = await server.text('/');
   t.ok(page.length < 200_000, `${page.length} characters`);
   t.equal(all(page, /(class="reason")/g).length, 1);
-  t.match(words(page), /Warming up ?5,000 nodes.* n0, n1, n2 and 4,997 more/);
+  t.match(words(page), /Warming up ?5,000 nodes.*For example: Wait for n0.* n0, n1, n2 and 4,997 more/);
   t.match(listedNodes(page), { length: 50, 0: 'n1000' });
   t.strictSame(listedCauses(await server.text('/?cause=stream-leak')), ['stream-leak']);
   t.equal(listedCauses(await server.text('/?findings=201')).length, 1);

@@ -30,7 +30,7 @@ export function checkOneStdin(inputs: string[]): void {
 
 /** One buffer, reused: a stream's fresh buffer for each read would cost a third more time and memory. */
 function* fileChunks(path: string): Generator<Uint8Array> {
-  const buffer = Buffer.allocUnsafe(256 * KiB);
+  const buffer = Buffer.allocUnsafe(128 * KiB);
   let file: number | undefined;
   try {
     file = openSync(path, 'r');

@@ -5,6 +5,8 @@ import { LIMITS } from './limits.js';
 
 const REGISTERS = 1 << 16;
 
+const rankOf = (low: number): number => Math.min(30, Math.clz32(low) + 1);
+
 /**
  * A HyperLogLog with the martingale estimator: each change of a register adds the inverse of the chance
  * that a new value had of causing one. It is unbiased at every size, with a standard error of 0.33%.
@@ -14,11 +16,16 @@ class Sketch {
   private readonly ranks = new Uint8Array(REGISTERS);
   private chance = 1;
 
+  /** Whether adding this hash would change anything. */
+  lacks(high: number, low: number): boolean {
+    return rankOf(low) > (this.ranks[high >>> 16] ?? 0);
+  }
+
+  /** Only for a hash that it lacks. */
   add(high: number, low: number): void {
     const register = high >>> 16;
-    const rank = Math.min(30, Math.clz32(low) + 1);
+    const rank = rankOf(low);
     const before = this.ranks[register] ?? 0;
-    if (rank <= before) return;
     this.estimate += 1 / this.chance;
     this.chance -= (1 / (1 << before) - 1 / (1 << rank)) / REGISTERS;
     this.ranks[register] = rank;
@@ -31,9 +38,6 @@ export class Label {
   /** Counts the values that came after the exact ones. */
   sketch: Sketch | undefined = undefined;
   examples: string[] | undefined = undefined;
-  /** The hash of the value on the line before, which the next line often repeats. */
-  lastHigh = 0;
-  lastLow = 0;
 
   constructor(
     readonly name: string,
@@ -73,6 +77,8 @@ export class DistinctValues {
     const high = avalanche(rawHigh ^ Math.imul(rawLow, 0x27d4eb2f));
     // Zero marks an empty slot.
     const low = avalanche(rawLow) | 1;
+    // The sketch is asked first because it fits the processor's cache, and the table does not.
+    if (label.sketch?.lacks(high, low) === false) return false;
     const slot = slotOf(this.table, high, low);
     if (this.table[slot + 1] !== 0) return false;
     if (label.exact === LIMITS.exactValues) {

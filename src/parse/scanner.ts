@@ -1,5 +1,6 @@
-// The hot loop of the census. It reads each byte once, mostly four at a time, and makes a string only for a
-// name that the lines just above did not have. test/parse/census.test.js holds it to a simple reference count.
+// The hot loop of the census. It compares each line with those just above, eight bytes at a time, hashes only
+// the label values that differ, and makes a string only for a new name.
+// test/parse/census.test.js holds it to a simple reference count.
 import { KiB } from '../model/units.js';
 import { formatCount } from '../text/format.js';
 import { DistinctValues, type Label } from './distinct.js';
@@ -8,37 +9,32 @@ import { Families, type Family } from './families.js';
 import { LIMITS } from './limits.js';
 import { isVital, VitalsReader } from './vitals.js';
 
-export const BLOCK_BYTES = 256 * KiB;
+export const BLOCK_BYTES = 128 * KiB;
 
 /**
  * The lines being scanned. Scans are synchronous, so all pages share it, and V8 compiles a constant buffer to
- * bare loads. Every line in it ends in a newline, which stops every loop; the slack is for reading whole words.
+ * bare loads. Every line in it ends in a newline, which stops every loop; the second half is slack for reading ahead.
  */
-export const block = Buffer.alloc(LIMITS.lineBytes + BLOCK_BYTES + 8);
+export const block = Buffer.alloc(2 * (LIMITS.lineBytes + BLOCK_BYTES));
 const view = new DataView(block.buffer, block.byteOffset, block.length);
 
-// Of the line being read, for each label: where its value starts and ends, and the two halves of its hash.
-const values = new Int32Array(4 * LIMITS.labelsPerSeries);
-
-const enum Char {
-  Tab = 9,
-  Newline = 10,
-  Return = 13,
-  Space = 32,
-  Quote = 34,
-  Hash = 35,
-  Plus = 43,
-  Comma = 44,
-  Minus = 45,
-  Dot = 46,
-  Zero = 48,
-  Equals = 61,
-  H = 72,
-  Backslash = 92,
-  E = 101,
-  Open = 123,
-  Close = 125,
-}
+const TAB = 9;
+const NEWLINE = 10;
+const RETURN = 13;
+const SPACE = 32;
+const QUOTE = 34;
+const HASH = 35;
+const PLUS = 43;
+const COMMA = 44;
+const MINUS = 45;
+const DOT = 46;
+const ZERO = 48;
+const EQUALS = 61;
+const CAPITAL_H = 72;
+const BACKSLASH = 92;
+const SMALL_E = 101;
+const OPEN = 123;
+const CLOSE = 125;
 
 /** What the functions below return in place of a position when the line is malformed. */
 const BAD = -1;
@@ -51,8 +47,8 @@ const MAX_EXAMPLE_BYTES = 200;
 const RECENT_NAMES = 4;
 
 const byteAt = (at: number): number => view.getUint8(at);
-const isDigit = (byte: number): boolean => (byte - Char.Zero) >>> 0 < 10;
-const isBlank = (byte: Char): boolean => byte === Char.Space || byte === Char.Tab || byte === Char.Return;
+const isDigit = (byte: number): boolean => (byte - ZERO) >>> 0 < 10;
+const isBlank = (byte: number): boolean => byte <= SPACE && (byte === SPACE || byte === TAB || byte === RETURN);
 const is = (at: number, char: number): boolean => view.getUint8(at) === char;
 
 function skipBlanks(at: number): number {
@@ -66,16 +62,16 @@ function skipDigits(at: number): number {
 }
 
 function skipSign(at: number): number {
-  return is(at, Char.Minus) || is(at, Char.Plus) ? at + 1 : at;
+  return is(at, MINUS) || is(at, PLUS) ? at + 1 : at;
 }
 
 /** Skips a bare or quoted name. */
 function skipName(start: number): number {
   let at = start;
-  if (is(at, Char.Quote)) {
-    for (at++; !is(at, Char.Quote); at++) {
-      if (is(at, Char.Backslash)) at++;
-      if (is(at, Char.Newline)) return BAD;
+  if (is(at, QUOTE)) {
+    for (at++; !is(at, QUOTE); at++) {
+      if (is(at, BACKSLASH)) at++;
+      if (is(at, NEWLINE)) return BAD;
     }
     return at > start + 1 ? at + 1 : BAD;
   }
@@ -87,39 +83,42 @@ function skipNumber(start: number): number {
   if ((view.getInt32(start, true) & 0xffffff) === NAN) return start + 3;
   const first = skipSign(start);
   let at = skipDigits(first);
-  const dots = is(at, Char.Dot) ? 1 : 0;
+  const dots = is(at, DOT) ? 1 : 0;
   if (dots === 1) at = skipDigits(at + 1);
   if (at === first + dots) {
     const word = /^(?:inf(?:inity)?|nan)/i.exec(block.toString('latin1', first, first + 8));
     return word ? first + word[0].length : BAD;
   }
-  if ((byteAt(at) | 0x20) !== (Char.E as number)) return at;
+  if ((byteAt(at) | 0x20) !== SMALL_E) return at;
   const exponent = skipSign(at + 1);
   return isDigit(byteAt(exponent)) ? skipDigits(exponent) : BAD;
 }
 
 /** Skips what may follow a value (a timestamp, an exemplar) up to the newline. */
 function skipToNewline(start: number): number {
-  if (is(start, Char.Newline)) return start;
+  if (is(start, NEWLINE)) return start;
   if (!isBlank(byteAt(start))) return BAD;
   let at = skipBlanks(start);
-  if (!is(at, Char.Newline) && !is(at, Char.Hash)) {
+  if (!is(at, NEWLINE) && !is(at, HASH)) {
     at = skipNumber(at);
     if (at === BAD) return BAD;
     at = skipBlanks(at);
   }
-  if (is(at, Char.Hash)) return block.indexOf(Char.Newline, at);
-  return is(at, Char.Newline) ? at : BAD;
+  if (is(at, HASH)) return block.indexOf(NEWLINE, at);
+  return is(at, NEWLINE) ? at : BAD;
 }
 
-/** Whether the bytes at `at` repeat those at `earlier`. Those hold no newline, so this stays on its line. */
+/** Whether the bytes at `at` repeat those at `earlier`, which hold no newline. The end, where they differ most, goes first. */
 function repeats(at: number, earlier: number, length: number): boolean {
-  let offset = 0;
-  for (; offset + 4 <= length; offset += 4) {
-    if (view.getInt32(at + offset, true) !== view.getInt32(earlier + offset, true)) return false;
+  if (length < 8) {
+    for (let offset = 0; offset < length; offset++) if (byteAt(at + offset) !== byteAt(earlier + offset)) return false;
+    return true;
   }
-  for (; offset < length; offset++) if (byteAt(at + offset) !== byteAt(earlier + offset)) return false;
-  return true;
+  // A double is the widest load that JavaScript has. Text never spells NaN or -0, the two that compare oddly.
+  for (let offset = length - 8; offset > 0; offset -= 8) {
+    if (view.getFloat64(at + offset, true) !== view.getFloat64(earlier + offset, true)) return false;
+  }
+  return view.getFloat64(at, true) === view.getFloat64(earlier, true);
 }
 
 /** Whether any of four bytes is a quote, a backslash or a newline: `(x - 1) & ~x` tops only a zero byte. */
@@ -131,18 +130,18 @@ function hasSpecial(word: number): boolean {
   return (zeroes & ~word & 0x80808080) !== 0;
 }
 
-/** Hashes the label value at `start` into `values`, and returns the position of its closing quote. */
-function hashValue(start: number, seed: number, slot: number): number {
-  let at = start;
-  let high = seed;
-  let low = ~seed;
+/** Hashes the value of the pair at `start` into `pair`. False if it has no end. */
+function hashValue(start: number, pair: Pair): boolean {
+  let at = start + pair.nameLength;
+  let high = pair.label.seed;
+  let low = ~high;
   for (;;) {
     let word = view.getInt32(at, true);
     if (hasSpecial(word)) {
       word = byteAt(at++);
-      if (word === (Char.Quote as number)) break;
-      if (word === (Char.Backslash as number)) word |= byteAt(at++) << 8;
-      if (is(at - 1, Char.Newline)) return BAD;
+      if (word === QUOTE) break;
+      if (word === BACKSLASH) word |= byteAt(at++) << 8;
+      if (is(at - 1, NEWLINE)) return false;
     } else {
       at += 4;
     }
@@ -150,11 +149,12 @@ function hashValue(start: number, seed: number, slot: number): number {
     high ^= high >>> 15;
     low = (Math.imul(low, 0x85ebca77) + high) | 0;
   }
-  values[slot] = start;
-  values[slot + 1] = at - 1;
-  values[slot + 2] = high;
-  values[slot + 3] = (low + at - start) | 0;
-  return at - 1;
+  pair.start = start;
+  pair.length = at - start;
+  pair.high = high;
+  pair.low = (low + at - start) | 0;
+  pair.counted = false;
+  return true;
 }
 
 function unescape(text: string): string {
@@ -168,7 +168,7 @@ function textAt(start: number, end: number): string {
 }
 
 function nameAt(start: number, end: number): string {
-  return is(start, Char.Quote) ? textAt(start + 1, end - 1) : block.toString('latin1', start, end);
+  return is(start, QUOTE) ? textAt(start + 1, end - 1) : block.toString('latin1', start, end);
 }
 
 /** Text on an earlier line of the block, and what it stood for. */
@@ -183,10 +183,16 @@ interface SampleName extends Seen {
   vital: boolean;
 }
 
-/** From the start of a label's name to the opening quote of its value. */
-interface LabelName extends Seen {
+/** A label's `name="value"`. */
+interface Pair extends Seen {
+  /** Up to and including the opening quote. */
+  nameLength: number;
   family: Family;
   label: Label;
+  /** The two halves of the value's hash. */
+  high: number;
+  low: number;
+  counted: boolean;
 }
 
 /** Counts the lines of one page, a block at a time. */
@@ -198,8 +204,8 @@ export class Scanner {
   private readonly distinct = new DistinctValues();
   /** A histogram's lines take turns among a few names. */
   private recentNames: SampleName[] = [];
-  /** By position on the line. */
-  private recentLabels: LabelName[] = [];
+  /** The last seen at each position on a line. The next line mostly repeats them. */
+  private pairs: Pair[] = [];
   private labelCount = 0;
 
   constructor(
@@ -211,13 +217,13 @@ export class Scanner {
   /** Scans `block` up to `end`, which follows a newline. */
   scan(end: number): void {
     this.recentNames = [];
-    this.recentLabels = [];
+    this.pairs = [];
     for (let start = 0; start < end;) {
       this.lines++;
       const at = skipBlanks(start);
-      let newline = is(at, Char.Newline) ? at : is(at, Char.Hash) ? this.comment(at) : this.sample(at);
+      let newline = is(at, NEWLINE) ? at : is(at, HASH) ? this.comment(at) : this.sample(at);
       if (newline === BAD) {
-        newline = block.indexOf(Char.Newline, at);
+        newline = block.indexOf(NEWLINE, at);
         this.onMalformed(at, newline);
       }
       if (newline - start > LIMITS.lineBytes) throw lineTooLong();
@@ -226,8 +232,8 @@ export class Scanner {
   }
 
   private comment(start: number): number {
-    const newline = block.indexOf(Char.Newline, start);
-    if (is(start + 2, Char.H)) return newline;
+    const newline = block.indexOf(NEWLINE, start);
+    if (is(start + 2, CAPITAL_H)) return newline;
     const [, quoted, bare, type] = TYPE_LINE.exec(block.toString('utf8', start, newline)) ?? [];
     if (type !== undefined) {
       this.families.declare(bare ?? unescape(quoted ?? ''), type);
@@ -238,16 +244,16 @@ export class Scanner {
 
   private sample(start: number): number {
     // Prometheus 3 puts a name that needs quotes inside the braces.
-    const braced = is(start, Char.Open);
+    const braced = is(start, OPEN);
     const nameStart = braced ? skipBlanks(start + 1) : start;
-    const name = braced === is(nameStart, Char.Quote) ? this.sampleName(nameStart) : undefined;
+    const name = braced === is(nameStart, QUOTE) ? this.sampleName(nameStart) : undefined;
     if (!name) return BAD;
 
     const nameEnd = nameStart + name.length;
     let at = skipBlanks(nameEnd);
     this.labelCount = 0;
-    if (braced && is(at, Char.Close)) at++;
-    else if (is(at, braced ? Char.Comma : Char.Open)) at = this.labels(at + 1, name.family);
+    if (braced && is(at, CLOSE)) at++;
+    else if (is(at, braced ? COMMA : OPEN)) at = this.labels(at + 1, name.family);
     else if (braced || at === nameEnd) return BAD;
     if (at === BAD) return BAD;
 
@@ -285,64 +291,63 @@ export class Scanner {
   /** Reads up to and including the closing brace. */
   private labels(start: number, family: Family): number {
     let at = skipBlanks(start);
-    while (!is(at, Char.Close)) {
-      let seen = this.recentLabels[this.labelCount];
-      if (seen?.family !== family || !repeats(at, seen.start, seen.length)) seen = this.labelName(at, family);
-      if (!seen) return BAD;
-      at = hashValue(at + seen.length, seen.label.seed, 4 * this.labelCount++);
-      if (at === BAD) return BAD;
-      at = skipBlanks(at + 1);
-      if (is(at, Char.Comma)) at = skipBlanks(at + 1);
-      else if (!is(at, Char.Close)) return BAD;
+    while (!is(at, CLOSE)) {
+      let pair = this.pairs[this.labelCount];
+      if (pair?.family !== family || !repeats(at, pair.start, pair.length)) {
+        if (pair?.family !== family || !repeats(at, pair.start, pair.nameLength)) pair = this.pairAt(at, family);
+        if (!pair || !hashValue(at, pair)) return BAD;
+        this.pairs[this.labelCount] = pair;
+      }
+      this.labelCount++;
+      at = skipBlanks(at + pair.length);
+      if (is(at, COMMA)) at = skipBlanks(at + 1);
+      else if (!is(at, CLOSE)) return BAD;
     }
     return at + 1;
   }
 
-  private labelName(start: number, family: Family): LabelName | undefined {
+  private pairAt(start: number, family: Family): Pair | undefined {
     if (this.labelCount === LIMITS.labelsPerSeries) {
       throw pastLimit(`a series with more than ${this.labelCount} labels`);
     }
     const end = skipName(start);
     if (end === BAD) return undefined;
     const equals = skipBlanks(end);
-    if (!is(equals, Char.Equals)) return undefined;
+    if (!is(equals, EQUALS)) return undefined;
     const quote = skipBlanks(equals + 1);
-    if (!is(quote, Char.Quote)) return undefined;
+    if (!is(quote, QUOTE)) return undefined;
     const label = this.families.label(family, nameAt(start, end));
-    return (this.recentLabels[this.labelCount] = { start, length: quote + 1 - start, family, label });
+    return { start, length: 0, nameLength: quote + 1 - start, family, label, high: 0, low: 0, counted: false };
   }
 
   /** Only once the whole line is known to be a sample. */
   private countValues(): void {
     for (let index = 0; index < this.labelCount; index++) {
-      const { label } = this.recentLabels[index] as LabelName;
-      const high = values[4 * index + 2] ?? 0;
-      const low = values[4 * index + 3] ?? 0;
-      if (high === label.lastHigh && low === label.lastLow) continue;
-      label.lastHigh = high;
-      label.lastLow = low;
-      if (this.distinct.add(label, high, low)) this.keepExample(label, index);
+      const pair = this.pairs[index] as Pair;
+      if (pair.counted) continue;
+      pair.counted = true;
+      if (this.distinct.add(pair.label, pair.high, pair.low)) this.keepExample(pair);
     }
   }
 
   /** Keeps ever later values, because a leaking label's first few are usually its healthy ones. */
-  private keepExample(label: Label, index: number): void {
+  private keepExample(pair: Pair): void {
+    const { label } = pair;
     const count = label.exact;
     if (count < this.examplesFrom || (count > 3 && (count & (count - 1)) !== 0)) return;
-    if ((label.examples ??= []).push(valueOf(index)) > 3) label.examples.shift();
+    if ((label.examples ??= []).push(valueOf(pair)) > 3) label.examples.shift();
   }
 
   private readVital(name: string, start: number, end: number): void {
     this.vitals.read(name, Number(block.toString('latin1', start, end)), (wanted) => {
-      const index = this.recentLabels.findIndex(({ label }) => label.name === wanted);
-      return index >= 0 && index < this.labelCount ? valueOf(index) : undefined;
+      const pair = this.pairs.find(({ label }, index) => index < this.labelCount && label.name === wanted);
+      return pair && valueOf(pair);
     });
   }
 }
 
-function valueOf(index: number): string {
-  const start = values[4 * index] ?? 0;
-  return textAt(start, Math.min(values[4 * index + 1] ?? 0, start + MAX_EXAMPLE_BYTES));
+function valueOf({ start, nameLength, length }: Pair): string {
+  return textAt(start + nameLength, start + Math.min(length - 1, nameLength + MAX_EXAMPLE_BYTES));
 }
 
 export function lineTooLong(): Error {

@@ -1,9 +1,11 @@
 import type { MetricsPage } from '../../model/census.js';
+import type { Finding } from '../../model/report.js';
 import type { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { type Component, type Path, PATHS } from '../../model/target.js';
 import type { GoroutineDump } from '../../parse/goroutines.js';
 import type { Objects } from '../../parse/objects.js';
+import { escapeRegex, shellQuote } from '../../text/escape.js';
 import { examine, merge, type Outcome } from './outcome.js';
 import { judgeStacks } from './stacks.js';
 
@@ -82,6 +84,15 @@ function checkStacks(
   return { report, sources: [name], unread: [], goroutineDumps: [{ name, ...dump }] };
 }
 
+/** The name of a file is no node's, so a command that would use it gets a placeholder to fill in. */
+function withPlaceholder(finding: Finding, files: string[]): Finding {
+  const { node } = finding.subject;
+  if (node === undefined || !files.includes(node)) return finding;
+  const quoted = shellQuote(` ${node}`).slice(2, -1);
+  const name = new RegExp(`(?<=nodes?/|nodeName=|manager-)${escapeRegex(quoted)}`, 'g');
+  return { ...finding, commands: finding.commands.map((command) => command.replace(name, 'NODE')) };
+}
+
 /** Judges saved responses together, as one moment of one cluster. */
 export function checkDumps(dumps: Dump[], settings: Settings, time: number): Outcome {
   const node = commonNode(dumps, settings);
@@ -97,5 +108,8 @@ export function checkDumps(dumps: Dump[], settings: Settings, time: number): Out
     for (const dump of ordered) snapshotsOf(dump, node, time).forEach(examination.ingest);
     outcomes.unshift(examination.conclude(responses.map(({ name }) => name)));
   }
-  return { ...merge(outcomes), timeless: true };
+  const outcome = merge(outcomes);
+  const files = dumps.map(({ name }) => name);
+  const findings = outcome.report.findings.map((finding) => withPlaceholder(finding, files));
+  return { ...outcome, report: { ...outcome.report, findings }, timeless: true };
 }

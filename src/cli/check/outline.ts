@@ -39,15 +39,20 @@ function subjectName({ node, component, namespace, pod, container }: Subject): s
   return node === undefined ? 'the cluster' : node + (component ? ` (${component})` : '');
 }
 
-/** `bytesPerSeries` reads as "bytes per series". */
+/** Values are shown with their units, so `bytesPerSeries` reads as "memory per series". */
 function words(key: string): string {
-  return key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  return key
+    .replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
+    .replace(/(?<=limit|memory|heap) bytes| seconds$/, '')
+    .replace('bytes', 'memory')
+    .replace(/^seconds/, 'time')
+    .replace(/\bfds\b/, 'descriptors');
 }
 
 function factOf(key: string, value: Json): string {
   if (typeof value === 'number') {
     if (/bytes/i.test(key)) return formatBytes(value);
-    return /Seconds$/.test(key) ? formatDuration(value) : formatCount(value);
+    return /^seconds|Seconds$/.test(key) ? formatDuration(value) : formatCount(value);
   }
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value === 'string') return value;
@@ -64,7 +69,7 @@ function factOf(key: string, value: Json): string {
 function factsOf(evidence: Record<string, Json>): [string, string][] {
   return Object.entries(evidence)
     .map(([key, value]): [string, string] => [
-      words(key).replace(/ seconds$| bytes$/, ''),
+      words(key),
       factOf(key, value),
     ])
     .filter(([, value]) => value !== '');

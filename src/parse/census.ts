@@ -2,6 +2,7 @@ import type { MetricsPage } from '../model/census.js';
 import { formatBytes } from '../text/format.js';
 import { pastLimit } from './errors.js';
 import { LIMITS } from './limits.js';
+import { isIdlePrompt } from './preamble.js';
 import { block, BLOCK_BYTES, lineTooLong, Scanner } from './scanner.js';
 import { wrongKind } from './wrong-kind.js';
 
@@ -78,10 +79,10 @@ class PageCensus implements CensusWriter {
   /** Counts a last line that has no newline. True if it breaks off inside a sample, as in a page cut short. */
   private finishLastLine(): boolean {
     const before = this.scanner.series;
-    const begun = /^[\w:]+(?:\{|\s*$)/.test(this.partial.toString('latin1', 0, this.partialBytes));
-    if (this.partialBytes > 0) this.writeBlock(NEWLINE);
+    const line = this.partial.toString('latin1', 0, this.partialBytes);
+    if (line !== '' && !isIdlePrompt(line)) this.writeBlock(NEWLINE);
     if (this.malformed && this.malformed.lines > this.scanner.series) throw wrongKind(this.head);
-    return begun && this.scanner.series === before;
+    return this.scanner.series === before && /^[\w:]+(?:\{|\s*$)/.test(line);
   }
 
   private noteMalformed(start: number, end: number): void {

@@ -76,7 +76,7 @@ class Grouper {
 
 /** Groups the stacks of a pprof goroutine profile (debug=1 or 2), or of a log with a SIGQUIT dump in it. */
 export async function readGoroutines(saved: Saved): Promise<GoroutineDump> {
-  if (saved.head.includes('\0')) throw wrongKind(saved.head);
+  if (/^\s*$|\0/.test(saved.head)) throw wrongKind(saved.head);
   const grouper = new Grouper();
   let bytes = 0;
   await forEachLine(saved.chunks, LIMITS.summaryBytes, (line) => {

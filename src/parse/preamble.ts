@@ -23,3 +23,8 @@ export function blankPreamble(text: string): { blank: string; length: number } {
     length += match[0].length;
   }
 }
+
+/** Whether a last line with no newline is the next prompt, copied along from a terminal. */
+export function isIdlePrompt(line: string): boolean {
+  return /^[^{"]{0,200}[$#%>] ?$/.test(line) && !line.startsWith('<');
+}

@@ -152,7 +152,7 @@ function hashValue(start: number, pair: Pair): boolean {
   pair.start = start;
   pair.length = at - start;
   pair.high = high;
-  pair.low = (low + at - start) | 0;
+  pair.low = (low + pair.length - pair.nameLength) | 0;
   pair.counted = false;
   return true;
 }

@@ -4,8 +4,8 @@ type Owner = Pod['workload'];
 
 // Kubernetes spells generated hashes without vowels or the digits 0, 1 and 3; before 1.8 they were decimal.
 const TEMPLATE_HASH = /-(?:[bcdfghjklmnpqrstvwxz24-9]{6,10}|\d{8,10})$/;
-// A CronJob appends the scheduled time: minutes since 1970, or seconds before 1.21.
-const SCHEDULED_TIME = /-(?:[2-9]\d{7}|1\d{9})$/;
+// A CronJob appends the scheduled time: minutes since 1970, or seconds before 1.21. A date (20260105) is neither.
+const SCHEDULED_TIME = /-(?:(?:2[5-9]|[3-9]\d)\d{6}|1\d{9})$/;
 
 /** The owner that people know a pod by, judged from names alone so that no other object need be read. */
 export function workloadOf(podName: string, owner?: Owner, templateHash?: string): Owner {

@@ -7,7 +7,8 @@ export type FamilyGrowth = Grown<Omit<FamilyCensus, 'labels'>> & { labels: Grown
 /** The later census, with what each count gained. Only families that changed are listed, most growth first. */
 export interface CensusGrowth {
   series: number;
-  growth: number;
+  /** Unknown if either page was read only in part. */
+  growth?: number;
   truncated?: true;
   families: FamilyGrowth[];
 }
@@ -33,10 +34,11 @@ export function growthBetween(before: Census, after: Census): CensusGrowth {
   const families = [...after.families, ...gone].map((family) =>
     familyGrowth(earlier.get(family.name), family),
   );
+  const truncated = before.truncated ?? after.truncated;
   return {
     series: after.series,
-    growth: after.series - before.series,
-    truncated: before.truncated ?? after.truncated,
+    growth: truncated ? undefined : after.series - before.series,
+    truncated,
     // What a page cut short lacks is unknown, and must not read as a recovery.
     families: families.filter(({ growth }) => (after.truncated ? growth > 0 : growth !== 0)).sort(byGrowth),
   };

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { UserError } from '../../model/errors.js';
+import { RequestFailure } from '../../cluster/http/failure.js';
 import type { Settings } from '../../model/settings.js';
-import { ParseError } from '../../parse/errors.js';
+import { PATHS } from '../../model/target.js';
 import { readGoroutines } from '../../parse/goroutines.js';
 import { kindOf } from '../../parse/kind.js';
 import { readObjects } from '../../parse/objects.js';
@@ -45,15 +45,13 @@ function read(input: string, name: string, flags: Flags, settings: Settings): Pr
   });
 }
 
-function unreadUrl(name: string, detail: string, settings: Settings): Outcome {
+/** A URL that does not answer is a target that could not be read, not a mistake in the command. */
+function unreadUrl(node: string, { failure, message }: RequestFailure, settings: Settings): Outcome {
   const examination = examine(settings);
-  const target = { node: name, component: 'kubelet' } as const;
-  examination.expect(target);
-  const outcome = examination.conclude([name], systemClock.now());
-  return {
-    ...outcome,
-    unread: [{ name, detail: `${detail} To watch it, which can tell a hang, add --duration 2m.` }],
-  };
+  const detail = failure === 'timeout' ? `${message} To see if it is a hang, add --duration 2m.` : message;
+  const request = { node, component: 'kubelet', path: PATHS.metrics, seconds: 0 } as const;
+  examination.ingest({ kind: 'poll', time: systemClock.now(), ...request, failure, detail });
+  return examination.conclude([node]);
 }
 
 /** Judges each recording by itself, and all dumps together. */
@@ -67,9 +65,8 @@ export async function checkInputs(inputs: string[], flags: Flags, settings: Sett
       if ('report' in result) outcomes.push(result);
       else dumps.push(result);
     } catch (error) {
-      // A URL that does not answer is a target that could not be read, not a mistake in the command.
-      if (!isUrl(input) || !(error instanceof UserError) || error instanceof ParseError) throw error;
-      outcomes.push(unreadUrl(name, error.message, settings));
+      if (!(error instanceof RequestFailure)) throw error;
+      outcomes.push(unreadUrl(name, error, settings));
     }
   }
   return dumps.length > 0 ? [checkDumps(dumps, settings, systemClock.now()), ...outcomes] : outcomes;

@@ -9,6 +9,7 @@ import { forEachLine } from '../lines.js';
 import { parseNode } from '../node.js';
 import { malformedWarning, type Warn } from '../page.js';
 import { parsePod } from '../pod.js';
+import { isIdlePrompt } from '../preamble.js';
 import type { Saved } from '../saved.js';
 import { API_SERVER, HEADER, SOURCE_PATHS } from './format.js';
 import { failureOf, outcomeOf } from './read-poll.js';
@@ -85,7 +86,7 @@ export async function readRecording(
   let latest = 0;
   await forEachLine(saved.chunks, LIMITS.objectBytes, (text, ended) => {
     lineNumber++;
-    if (text.trim() === '') return;
+    if (text.trim() === '' || (!ended && isIdlePrompt(text))) return;
     const line = tryJson(text);
     if (isObject(line) && line.kubeleak === HEADER.kubeleak) return checkVersion(line);
     const time = timeOf(objectOf(line).time);

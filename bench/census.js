@@ -41,8 +41,14 @@ function racePage(scale, runs, folder) {
   const page = writePieces(join(folder, 'page.txt'), leakyPage(reflectors));
   const results = race(contenders(page, reflectors), runs, folder);
   const megabytes = (statSync(page).size / 1e6).toFixed(0);
-  const rows = results.map((each) => [each.name, ...figuresOf(each), `${(each.wall / results[0].wall).toFixed(2)}x`]);
-  console.log(`\nCensus at ${scale}x: ${formatCount(24 * reflectors)} leaked series, ${megabytes} MB; median of ${runs}`);
+  const rows = results.map((each) => [
+    each.name,
+    ...figuresOf(each),
+    `${(each.wall / results[0].wall).toFixed(2)}x`,
+  ]);
+  console.log(
+    `\nCensus at ${scale}x: ${formatCount(24 * reflectors)} leaked series, ${megabytes} MB; median of ${runs}`,
+  );
   console.log(columns([['', ...FIGURES, 'WALL / OURS'], ...rows], [1, 2, 3, 4]).join('\n'));
 }
 

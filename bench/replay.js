@@ -20,7 +20,10 @@ function summaryAt(time) {
     containers: [container('app', 5e7)],
   }));
   const systemContainers = [container('kubelet', 9e7), container('runtime', 6e7)];
-  return JSON.stringify({ node: { nodeName: 'worker-1', memory: { availableBytes: 4e9 }, systemContainers }, pods });
+  return JSON.stringify({
+    node: { nodeName: 'worker-1', memory: { availableBytes: 4e9 }, systemContainers },
+    pods,
+  });
 }
 
 function* recording(days) {
@@ -49,5 +52,7 @@ export default async function benchmarkReplay() {
     `${(each.wall / results[0].wall).toFixed(1)}x`,
   ]);
   console.log(`\nReplay of one node with ${PODS} pods: a 100 KB page and a summary every 60 s`);
-  console.log(columns([['DAYS', 'MB', ...FIGURES, 'WALL / ONE DAY'], ...rows], [0, 1, 2, 3, 4, 5]).join('\n'));
+  console.log(
+    columns([['DAYS', 'MB', ...FIGURES, 'WALL / ONE DAY'], ...rows], [0, 1, 2, 3, 4, 5]).join('\n'),
+  );
 }

@@ -27,7 +27,8 @@ export function writePieces(path, pieces) {
 
 /** A command fails the benchmark unless it exits with 0 and its output matches `expect`. */
 function timeOnce({ command, stdin, expect = /(?:)/ }, folder) {
-  if (!existsSync(GNU_TIME)) throw new Error(`The benchmark needs GNU time at ${GNU_TIME}: apt install time.`);
+  if (!existsSync(GNU_TIME))
+    throw new Error(`The benchmark needs GNU time at ${GNU_TIME}: apt install time.`);
   const figures = join(folder, 'time.txt');
   const input = stdin ? openSync(stdin, 'r') : 'ignore';
   const start = performance.now();
@@ -37,7 +38,8 @@ function timeOnce({ command, stdin, expect = /(?:)/ }, folder) {
   });
   const wall = (performance.now() - start) / 1000;
   if (stdin) closeSync(input);
-  if (status !== 0 || !expect.test(stdout)) throw new Error(`${command.join(' ')} went wrong:\n${stderr}${stdout}`);
+  if (status !== 0 || !expect.test(stdout))
+    throw new Error(`${command.join(' ')} went wrong:\n${stderr}${stdout}`);
   const [user, system, kibibytes] = readFileSync(figures, 'utf8').split(' ').map(Number);
   return { wall, cpu: user + system, mebibytes: kibibytes / 1024 };
 }
@@ -54,4 +56,8 @@ export function race(contenders, runs, folder) {
 }
 
 export const FIGURES = ['WALL s', 'CPU s', 'PEAK MiB'];
-export const figuresOf = ({ wall, cpu, mebibytes }) => [wall.toFixed(2), cpu.toFixed(2), mebibytes.toFixed(0)];
+export const figuresOf = ({ wall, cpu, mebibytes }) => [
+  wall.toFixed(2),
+  cpu.toFixed(2),
+  mebibytes.toFixed(0),
+];

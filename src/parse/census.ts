@@ -21,8 +21,6 @@ export interface CensusWriter {
 const LARGE_FAMILY_SERIES = 50;
 const NEWLINE = Uint8Array.of(10);
 const HEAD_CHARS = 1024;
-// So many more bad lines than good ones settle that this is no metrics page, without reading to its end.
-const HOPELESS_LINES = 1000;
 
 class PageCensus implements CensusWriter {
   private readonly scanner: Scanner;
@@ -90,7 +88,7 @@ class PageCensus implements CensusWriter {
     if (this.head.length < HEAD_CHARS) {
       this.head += block.toString('latin1', start, Math.min(end + 1, start + HEAD_CHARS));
     }
-    if (++this.malformed.lines > this.scanner.series + HOPELESS_LINES) throw wrongKind(this.head);
+    if (++this.malformed.lines > this.scanner.series + LIMITS.hopelessLines) throw wrongKind(this.head);
   }
 }
 

@@ -13,6 +13,6 @@ export class ParseError extends UserError {
 }
 
 /** `what` completes "It has ...", as in `more than 20,000 families`. */
-export function pastLimit(what: string): ParseError {
-  return new ParseError(`It has ${what}, which is past kubeleak's limit.`, 'too-large');
+export function pastLimit(what: string, fix = ''): ParseError {
+  return new ParseError(`It has ${what}, which is past kubeleak's limit. ${fix}`.trimEnd(), 'too-large');
 }

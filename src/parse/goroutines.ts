@@ -21,6 +21,7 @@ export interface GoroutineDump {
 }
 
 const MAX_FRAMES = 100;
+const GROUP_BYTES = 200;
 // What journalctl or syslog puts before each line, or a container runtime in its log files.
 const LOG_PREFIX = /^(?:(?:\w{3} +\d+ [\d:.]+|\d{4}-\d\d-\d\dT\S+) \S+ [^\s:]+: ?|\d{4}-\S+Z stderr F ?)/;
 const DUMP_START = /^(?:SIG(?:QUIT|ABRT): |goroutine profile: total)/;
@@ -33,12 +34,16 @@ const CALL = /^(\S+)\([^()]*\)\s*$/;
 class Grouper {
   private readonly groups = new Map<string, StackGroup>();
   private current: StackGroup | undefined;
+  private bytes = 0;
+  /** Whether any goroutine has been seen. */
+  begun = false;
 
   read(line: string): void {
     const count = PROFILE_GROUP.exec(line)?.[1];
     const state = GOROUTINE.exec(line)?.[1];
     if (count !== undefined || state !== undefined) {
       this.close();
+      this.begun = true;
       const minutes = /(\d{1,9}) minutes/.exec(state ?? '')?.[1];
       this.current = { goroutines: Number(count ?? 1), functions: [] };
       if (minutes !== undefined) this.current.waitMinutes = Number(minutes);
@@ -66,11 +71,13 @@ class Grouper {
     if (group) {
       group.goroutines += stack.goroutines;
       if ((stack.waitMinutes ?? 0) > (group.waitMinutes ?? 0)) group.waitMinutes = stack.waitMinutes;
-    } else if (this.groups.size === LIMITS.stacks) {
-      throw pastLimit(`more than ${formatCount(LIMITS.stacks)} different stacks`);
-    } else {
-      this.groups.set(key, stack);
+      return;
     }
+    this.bytes += key.length + GROUP_BYTES;
+    if (this.bytes > LIMITS.stackBytes)
+      throw pastLimit(`more than ${formatBytes(LIMITS.stackBytes)} of different stacks`);
+    // Names cut from the key, unlike those cut from their lines, do not hold on to the lines.
+    this.groups.set(key, { ...stack, functions: key.split('\n').filter(Boolean) });
   }
 }
 
@@ -79,7 +86,13 @@ export async function readGoroutines(saved: Saved): Promise<GoroutineDump> {
   if (/^\s*$|\0/.test(saved.head)) throw wrongKind(saved.head);
   const grouper = new Grouper();
   let bytes = 0;
-  await forEachLine(saved.chunks, LIMITS.summaryBytes, (line) => {
+  let lines = 0;
+  await forEachLine(saved.chunks, LIMITS.lineBytes, (line) => {
+    if (++lines > LIMITS.logLines) throw pastLimit(`more than ${formatCount(LIMITS.logLines)} lines`);
+    if (lines > LIMITS.linesBeforeDump && !grouper.begun) {
+      const what = `no goroutine dump in its first ${formatCount(LIMITS.linesBeforeDump)} lines`;
+      throw pastLimit(what, 'Save a shorter log, as with journalctl --since.');
+    }
     bytes += line.length + 1;
     if (bytes > LIMITS.pageBytes) throw pastLimit(`more than ${formatBytes(LIMITS.pageBytes)}`);
     // Frames are short; the rest of a long log line would only slow the patterns.

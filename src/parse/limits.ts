@@ -16,8 +16,14 @@ export const LIMITS = {
   /** Values counted exactly, over the page. */
   labelValues: 2_000_000,
   summaryBytes: 16 * MiB,
-  /** Of one JSON object: a pod, a summary, or a line of a recording with its body. */
+  /** Of one JSON object: a list of pods, or a line of a recording with its body. */
   objectBytes: 256 * MiB,
-  /** Different stacks in a goroutine dump. */
-  stacks: 20_000,
+  /** So many more bad lines than good ones settle that a file is of the wrong kind, without reading on. */
+  hopelessLines: 1000,
+  /** Of a goroutine dump, with the log around it. */
+  logLines: 20_000_000,
+  /** Of a log, before its first goroutine. */
+  linesBeforeDump: 2_000_000,
+  /** The text of all the different stacks in a goroutine dump. */
+  stackBytes: 16 * MiB,
 } as const;

@@ -14,12 +14,17 @@ import { wrongKind } from './wrong-kind.js';
 export type Objects = { summary: Summary } | { pods: Pod[]; nodes: NodeState[]; listsPods: boolean };
 
 async function readJson(saved: Saved): Promise<unknown> {
-  const maxBytes = /^\s*\{\s*"node"/.test(saved.head) ? LIMITS.summaryBytes : LIMITS.objectBytes;
+  const isSummary = /^\s*\{\s*"node"/.test(saved.head);
+  const maxBytes = isSummary ? LIMITS.summaryBytes : LIMITS.objectBytes;
   const pieces: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of saved.chunks) {
     bytes += chunk.length;
-    if (bytes > maxBytes) throw pastLimit(`more than ${formatBytes(maxBytes)} of JSON`);
+    if (bytes > maxBytes)
+      throw pastLimit(
+        `more than ${formatBytes(maxBytes)} of JSON`,
+        isSummary ? '' : 'List one namespace at a time.',
+      );
     pieces.push(Buffer.from(chunk));
   }
   const text = Buffer.concat(pieces).toString();

@@ -83,7 +83,9 @@ function withoutPreamble(head: Buffer): [blank: Buffer, body: Buffer] {
 /** Undoes gzip, UTF-16, a byte-order mark, the headers of `curl -i` and a shell prompt, as the bytes arrive. */
 export async function openSaved(source: Chunks): Promise<Saved> {
   const raw = joined(new Uint8Array(), source);
-  const close = async (): Promise<void> => void (await raw.return(undefined));
+  const close = async (): Promise<void> => {
+    await raw.return(undefined);
+  };
   const saved: Saved = { head: '', chunks: [], cutShort: false, close };
   let [head, rest] = await peek(raw);
   // Twice, for a gzipped download of a gzipped file. Headers may precede a gzipped body.

@@ -48,7 +48,8 @@ const RECENT_NAMES = 4;
 
 const byteAt = (at: number): number => view.getUint8(at);
 const isDigit = (byte: number): boolean => (byte - ZERO) >>> 0 < 10;
-const isBlank = (byte: number): boolean => byte <= SPACE && (byte === SPACE || byte === TAB || byte === RETURN);
+const isBlank = (byte: number): boolean =>
+  byte <= SPACE && (byte === SPACE || byte === TAB || byte === RETURN);
 const is = (at: number, char: number): boolean => view.getUint8(at) === char;
 
 function skipBlanks(at: number): number {
@@ -111,7 +112,8 @@ function skipToNewline(start: number): number {
 /** Whether the bytes at `at` repeat those at `earlier`, which hold no newline. The end, where they differ most, goes first. */
 function repeats(at: number, earlier: number, length: number): boolean {
   if (length < 8) {
-    for (let offset = 0; offset < length; offset++) if (byteAt(at + offset) !== byteAt(earlier + offset)) return false;
+    for (let offset = 0; offset < length; offset++)
+      if (byteAt(at + offset) !== byteAt(earlier + offset)) return false;
     return true;
   }
   // A double is the widest load that JavaScript has. Text never spells NaN or -0, the two that compare oddly.
@@ -234,7 +236,8 @@ export class Scanner {
   private comment(start: number): number {
     const newline = block.indexOf(NEWLINE, start);
     if (is(start + 2, CAPITAL_H)) return newline;
-    const [, quoted, bare, type] = TYPE_LINE.exec(block.toString('utf8', start, newline)) ?? [];
+    const text = block.toString('utf8', start, Math.min(newline, start + 2 * LIMITS.nameBytes));
+    const [, quoted, bare, type] = TYPE_LINE.exec(text) ?? [];
     if (type !== undefined) {
       this.families.declare(bare ?? unescape(quoted ?? ''), type);
       this.recentNames = [];
@@ -294,7 +297,8 @@ export class Scanner {
     while (!is(at, CLOSE)) {
       let pair = this.pairs[this.labelCount];
       if (pair?.family !== family || !repeats(at, pair.start, pair.length)) {
-        if (pair?.family !== family || !repeats(at, pair.start, pair.nameLength)) pair = this.pairAt(at, family);
+        if (pair?.family !== family || !repeats(at, pair.start, pair.nameLength))
+          pair = this.pairAt(at, family);
         if (!pair || !hashValue(at, pair)) return BAD;
         this.pairs[this.labelCount] = pair;
       }
@@ -317,7 +321,16 @@ export class Scanner {
     const quote = skipBlanks(equals + 1);
     if (!is(quote, QUOTE)) return undefined;
     const label = this.families.label(family, nameAt(start, end));
-    return { start, length: 0, nameLength: quote + 1 - start, family, label, high: 0, low: 0, counted: false };
+    return {
+      start,
+      length: 0,
+      nameLength: quote + 1 - start,
+      family,
+      label,
+      high: 0,
+      low: 0,
+      counted: false,
+    };
   }
 
   /** Only once the whole line is known to be a sample. */

@@ -24,9 +24,16 @@ t.test('a healthy page gives no finding, and says what one moment cannot show', 
 });
 
 t.test('dumps of one node are judged together, under the name in its summary', async (t) => {
-  const { status, findings } = await check([fileWith(LEAKY), fileWith(SUMMARY), fileWith(JSON.stringify(KILLED_POD))]);
+  const { status, findings } = await check([
+    fileWith(LEAKY),
+    fileWith(SUMMARY),
+    fileWith(JSON.stringify(KILLED_POD)),
+  ]);
   t.equal(status, 1);
-  t.strictSame(findings.map(({ cause, subject }) => `${cause} ${subject.node}`).sort(), ['oom-spike worker-1', 'series-leak worker-1']);
+  t.strictSame(findings.map(({ cause, subject }) => `${cause} ${subject.node}`).sort(), [
+    'oom-spike worker-1',
+    'series-leak worker-1',
+  ]);
 });
 
 t.test("a controller-manager's page is known by its families", async (t) => {
@@ -37,8 +44,14 @@ t.test("a controller-manager's page is known by its families", async (t) => {
 t.test('the terminal gets the evidence, remedy, command, relabel rule and known bug', async (t) => {
   const page = fileWith(`${LEAKY}kubernetes_build_info{gitVersion="v1.12.5"} 1\n`, 'metrics.txt');
   const { stdout } = await runKubeleak(['check', page]);
-  t.match(stdout, /== series-leak: metrics.txt \(kubelet\)[^]*label values +4,000[^]*Known bug[^]*What to do[^]*nodes\/NODE\/proxy[^]*action: drop/);
-  t.strictSame(stdout.split('\n').filter((line) => line.length > 100 && !line.includes('regex:')), []);
+  t.match(
+    stdout,
+    /== series-leak: metrics.txt \(kubelet\)[^]*label values +4,000[^]*Known bug[^]*What to do[^]*nodes\/NODE\/proxy[^]*action: drop/,
+  );
+  t.strictSame(
+    stdout.split('\n').filter((line) => line.length > 100 && !line.includes('regex:')),
+    [],
+  );
 });
 
 t.test('text from a cluster stays text', async (t) => {
@@ -55,7 +68,10 @@ t.test('text from a cluster stays text', async (t) => {
 
 t.test('a recording lists a finding that later cleared', async (t) => {
   const faults = [{ cause: 'stream-leak', at: 600, until: 3600, perHour: 1200 }];
-  const simulation = createSimulation({ interval: 45, nodes: [{ name: 'worker-1', pods: 2, families: 5, faults, restarts: [3600] }] });
+  const simulation = createSimulation({
+    interval: 45,
+    nodes: [{ name: 'worker-1', pods: 2, families: 5, faults, restarts: [3600] }],
+  });
   const lines = [...simulation.run(5 * 3600)].map((snapshot) => recordingLine(snapshot));
   const { status, findings } = await check(['-'], HEADER_LINE + lines.join(''));
   t.equal(status, 1);
@@ -68,14 +84,38 @@ t.test('a thousand unread nodes exit with 3, and take a few lines', async (t) =>
   t.equal(status, 3);
   t.match(stdout, /1,000 could not be read[^]*997\s+more\s+\[forbidden\]/);
   t.ok(stdout.split('\n').length < 40);
+  t.match((await check(['-', '--node', 'worker-7'], input)).unread, { length: 1 });
+});
+
+t.test('a cluster whose nodes were never listed is not healthy', async (t) => {
+  const line = {
+    time: '2026-01-05T09:00:00Z',
+    component: 'apiserver',
+    path: '/api/v1/nodes',
+    working: false,
+    error: 'forbidden',
+  };
+  t.match(await check(['-'], HEADER_LINE + JSON.stringify(line)), {
+    status: 3,
+    unread: [{ name: 'the list of nodes' }],
+  });
 });
 
 t.test('goroutine dumps', async (t) => {
   const streams = [600, 'select', 'k8s.io/kubernetes/vendor/github.com/moby/spdystream.(*Connection).Serve'];
-  const stats = (count, state) => [count, state, 'k8s.io/cri-client/pkg.(*remoteRuntimeService).ListContainerStats'];
-  const sick = await runKubeleak(['check', '-'], { input: fullDump([streams, stats(2, 'select, 120 minutes')]) });
+  const stats = (count, state) => [
+    count,
+    state,
+    'k8s.io/cri-client/pkg.(*remoteRuntimeService).ListContainerStats',
+  ];
+  const sick = await runKubeleak(['check', '-'], {
+    input: fullDump([streams, stats(2, 'select, 120 minutes')]),
+  });
   t.equal(sick.status, 1);
-  t.match(sick.stdout, /stats-hang, stream-leak[^]*waited 2\s+hours[^]*Commonest stacks[^]*600 goroutines\n +github.com\/moby/);
+  t.match(
+    sick.stdout,
+    /stats-hang, stream-leak[^]*waited 2\s+hours[^]*Commonest stacks[^]*600 goroutines\n +github.com\/moby/,
+  );
   const healthy = await check(['-'], fullDump([[90, ...streams.slice(1)], stats(2, 'select')]));
   t.match(healthy, { status: 0, findings: { length: 0 }, goroutineDumps: [{ goroutines: 92 }] });
 });
@@ -96,7 +136,17 @@ t.test("a page's address is read once", async (t) => {
 t.test('a target that is never read exits with 3', async (t) => {
   const good = await startKubelet(t);
   const bad = await startKubelet(t, { routes: { '/metrics': status(403), '/stats/summary': status(403) } });
-  const result = await check(['--kubelet', `good=${good.url}`, '--kubelet', `bad=${bad.url}`, '--duration', '3s']);
+  const result = await check([
+    '--kubelet',
+    `good=${good.url}`,
+    '--kubelet',
+    `bad=${bad.url}`,
+    '--duration',
+    '3s',
+  ]);
   t.match(result, { status: 3, unread: { length: 1, 0: { name: 'bad (kubelet)', detail: /403/ } } });
-  t.match(await check([`http://127.0.0.1:${await freePort()}/metrics`]), { status: 3, unread: [{ detail: /refused/ }] });
+  t.match(await check([`http://127.0.0.1:${await freePort()}/metrics`]), {
+    status: 3,
+    unread: [{ detail: /refused/ }],
+  });
 });

@@ -20,8 +20,13 @@ t.test('wrong usage exits with 2, and prints no result', async (t) => {
 });
 
 t.test('a crash exits with 2, not with the 1 of a finding', async (t) => {
-  const sabotage = fileWith("process.once('beforeExit', () => Promise.reject(new Error('boom')));", 'crash.cjs');
-  const { status, stderr } = await run(process.execPath, ['-r', sabotage, CLI, 'census', '-'], { input: 'up 1\n' });
+  const sabotage = fileWith(
+    "process.once('beforeExit', () => Promise.reject(new Error('boom')));",
+    'crash.cjs',
+  );
+  const { status, stderr } = await run(process.execPath, ['-r', sabotage, CLI, 'census', '-'], {
+    input: 'up 1\n',
+  });
   t.equal(status, 2);
   t.match(stderr, /crashed.*\nError: boom/);
 });
@@ -29,5 +34,8 @@ t.test('a crash exits with 2, not with the 1 of a finding', async (t) => {
 t.test('a closed pipe ends quietly', async (t) => {
   const page = fileWith(Array.from({ length: 9000 }, (_, index) => `family_${index} 1\n`).join(''));
   const script = '{ "$0" "$1" census "$2" --output json; echo "status $?" >&2; } | head -1';
-  t.match(await run('sh', ['-c', script, process.execPath, CLI, page]), { stdout: /^\{\n$/, stderr: /^status 0\n$/ });
+  t.match(await run('sh', ['-c', script, process.execPath, CLI, page]), {
+    stdout: /^\{\n$/,
+    stderr: /^status 0\n$/,
+  });
 });

@@ -6,12 +6,21 @@ import { fileWith, pageWith } from '../support/pages.js';
 import { runKubeleak, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';
 
 t.jobs = 3;
-const record = (kubelet, ...flags) => ['record', '--kubelet', `worker-1=${kubelet.url}`, '--interval', '1s', ...flags];
+const record = (kubelet, ...flags) => [
+  'record',
+  '--kubelet',
+  `worker-1=${kubelet.url}`,
+  '--interval',
+  '1s',
+  ...flags,
+];
 
 t.test('a redacted recording holds no name or token, and still shows the leak', async (t) => {
   const kubelet = await startKubelet(t, { routes: { '/metrics': pageWith(4000) }, token: 'secret' });
   const auth = ['--token-file', fileWith('secret'), '--allow-token-over-http'];
-  const { status, stdout } = await runKubeleak(record(kubelet, ...auth, '--redact', '--duration', '3s', '--out', '-'));
+  const { status, stdout } = await runKubeleak(
+    record(kubelet, ...auth, '--redact', '--duration', '3s', '--out', '-'),
+  );
   t.equal(status, 0);
   t.notMatch(stdout, /secret|worker|shop|cart|object_|127\.0\.0\.1/);
   t.match(await runKubeleak(['check', '-'], { input: stdout }), { status: 1, stdout: /series-leak/ });
@@ -37,5 +46,8 @@ t.test('a start that fails leaves an earlier recording whole', async (t) => {
   const out = fileWith('earlier');
   t.match(await runKubeleak(record(kubelet, '--out', out, '--token-file', `${out}.absent`)), { status: 2 });
   t.equal(readFileSync(out, 'utf8'), 'earlier');
-  t.match(await runKubeleak(record(kubelet, '--out', `${out}/x`)), { status: 2, stderr: /Cannot write the recording/ });
+  t.match(await runKubeleak(record(kubelet, '--out', `${out}/x`)), {
+    status: 2,
+    stderr: /Cannot write the recording/,
+  });
 });

@@ -8,7 +8,8 @@ import { readAny } from '../support/read-any.js';
 
 const read = async (file) => readAny(readFileSync(dataPath('public', file)));
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
-const asText = (fields) => Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, String(value ?? 'absent')]));
+const asText = (fields) =>
+  Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, String(value ?? 'absent')]));
 
 function expectations(name) {
   const lines = readFileSync(dataPath('public', name), 'utf8').trim().split('\n');
@@ -66,14 +67,25 @@ t.test('real pod and node lists', async (t) => {
     const text = readFileSync(dataPath('public/api', name), 'utf8');
     const { pods, nodes } = (await readAny(text)).result;
     t.equal(pods.length + nodes.length, JSON.parse(text).items.length, name);
-    t.equal(sum(pods.flatMap(({ containers }) => containers), ({ kills }) => kills.length), text.split('"OOMKilled"').length - 1);
+    t.equal(
+      sum(
+        pods.flatMap(({ containers }) => containers),
+        ({ kills }) => kills.length,
+      ),
+      text.split('"OOMKilled"').length - 1,
+    );
     t.ok(nodes.every(({ ready, kubeletVersion }) => ready && kubeletVersion.startsWith('v1.23')));
-    t.notOk(pods.some(({ workload }) => workload.kind === 'ReplicaSet'), 'every ReplicaSet is traced to its Deployment');
+    t.notOk(
+      pods.some(({ workload }) => workload.kind === 'ReplicaSet'),
+      'every ReplicaSet is traced to its Deployment',
+    );
   }
 });
 
 t.test('no healthy dump is a finding', async (t) => {
-  const files = ['EXPECTED.tsv', 'EXPECTED-summary.tsv'].flatMap(expectations).map(({ file }) => dataPath('public', file));
+  const files = ['EXPECTED.tsv', 'EXPECTED-summary.tsv']
+    .flatMap(expectations)
+    .map(({ file }) => dataPath('public', file));
   t.match(await runKubeleak(['check', ...files]), { status: 0, stdout: /^No finding/, stderr: /^$/ });
 });
 
@@ -82,8 +94,14 @@ t.test('OpenMetrics: valid cases are counted, and invalid ones crash nothing', a
   for (const { name, text } of cases.filter(({ shouldParse }) => shouldParse)) {
     const { result, warnings } = await readAny(text);
     const declared = [...text.matchAll(/^# TYPE (\S+)/gm)].map(([, family]) => family);
-    const undeclared = result.families.filter((family) => declared.length > 0 && !declared.includes(family.name));
-    t.strictSame([result.series, undeclared, warnings], [text.split('\n').filter((line) => /^[^#]/.test(line)).length, [], []], name);
+    const undeclared = result.families.filter(
+      (family) => declared.length > 0 && !declared.includes(family.name),
+    );
+    t.strictSame(
+      [result.series, undeclared, warnings],
+      [text.split('\n').filter((line) => /^[^#]/.test(line)).length, [], []],
+      name,
+    );
   }
   const crashes = cases.filter(({ text }) => {
     try {
@@ -99,7 +117,16 @@ t.test("the incident's page", async (t) => {
   const input = await output(process.execPath, [dataPath('../tools/leaky-dump.mjs'), '8583']);
   const { families } = JSON.parse((await runKubeleak(['census', '-', '--output', 'json'], { input })).stdout);
   const reflectors = families.filter(({ name }) => name.startsWith('reflector_'));
-  t.equal(sum(reflectors, ({ series }) => series), 205_992);
-  t.strictSame(reflectors.map(({ labels: [{ name, values }] }) => `${name} ${values}`), Array(8).fill('name 8583'));
-  t.match(await runKubeleak(['check', '-'], { input }), { status: 1, stdout: /^1 finding in stdin: series-leak/ });
+  t.equal(
+    sum(reflectors, ({ series }) => series),
+    205_992,
+  );
+  t.strictSame(
+    reflectors.map(({ labels: [{ name, values }] }) => `${name} ${values}`),
+    Array(8).fill('name 8583'),
+  );
+  t.match(await runKubeleak(['check', '-'], { input }), {
+    status: 1,
+    stdout: /^1 finding in stdin: series-leak/,
+  });
 });

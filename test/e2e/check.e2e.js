@@ -9,18 +9,28 @@ t.setTimeout(200_000);
 async function checkWithDefaults(t, routes) {
   t.setTimeout(200_000);
   const kubelet = await startKubelet(t, { routes });
-  const { status, stdout } = await runKubeleak(['check', kubelet.url, '--output', 'json'], { timeout: 180_000 });
+  const { status, stdout } = await runKubeleak(['check', kubelet.url, '--output', 'json'], {
+    timeout: 180_000,
+  });
   return { kubelet, status, causes: JSON.parse(stdout).findings.map(({ cause }) => cause) };
 }
 
 t.test('with no flags, check waits out a stuck request and names the hang', async (t) => {
-  const { kubelet, status, causes } = await checkWithDefaults(t, { '/metrics': hang, '/stats/summary': hang });
+  const { kubelet, status, causes } = await checkWithDefaults(t, {
+    '/metrics': hang,
+    '/stats/summary': hang,
+  });
   t.strictSame([status, causes], [1, ['stats-hang']]);
   t.ok(kubelet.count('/stats/summary') <= 2, 'without feeding it');
 });
 
 t.test('a kubelet that answers nothing is no hang', async (t) => {
-  const silence = { '/metrics': hang, '/stats/summary': hang, '/metrics/probes': hang, '/metrics/cadvisor': hang };
+  const silence = {
+    '/metrics': hang,
+    '/stats/summary': hang,
+    '/metrics/probes': hang,
+    '/metrics/cadvisor': hang,
+  };
   t.match(await checkWithDefaults(t, silence), { status: 3, causes: { length: 0 } });
 });
 

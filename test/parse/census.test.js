@@ -48,7 +48,18 @@ loose_count 1
 });
 
 t.test('lines that are not samples are counted, and add no label values', async (t) => {
-  const bad = ['a', 'a{x="2"}', 'a{x="3"} one', 'a{x=4} 1', 'a{x="5} 1', 'a 1 2 3', '9a 1', 'a 1.2.3', 'a 1e', '{} 1'];
+  const bad = [
+    'a',
+    'a{x="2"}',
+    'a{x="3"} one',
+    'a{x=4} 1',
+    'a{x="5} 1',
+    'a 1 2 3',
+    '9a 1',
+    'a 1.2.3',
+    'a 1e',
+    '{} 1',
+  ];
   const census = censusOf(lines(10, () => 'a{x="1"} -.5e+3') + bad.join('\n') + '\n');
   t.match(census, { series: 10, malformed: { lines: 10, firstLine: 11 } });
   t.strictSame(census.families[0].labels, [{ name: 'x', values: 1, examples: ['1'] }]);
@@ -90,7 +101,12 @@ kubernetes_build_info{gitVersion="v1.10.7",major="1"} 1
 deployment_depth 4
 process_open_fds NaN
 `;
-  t.strictSame(censusOf(old).vitals, { heapBytes: 2.5e7, version: 'v1.10.7', runningPods: 7, queueDepths: [['deployment', 4]] });
+  t.strictSame(censusOf(old).vitals, {
+    heapBytes: 2.5e7,
+    version: 'v1.10.7',
+    runningPods: 7,
+    queueDepths: [['deployment', 4]],
+  });
   const recent = `${old}go_gc_heap_live_bytes 2e+07
 kubelet_running_pods 8
 kubernetes_build_info{git_version="v1.30.0"} 1
@@ -107,7 +123,8 @@ kubelet_http_inflight_requests{method="POST",path="exec"} 2
     leader: false,
     queueDepths: [['job', 2]],
   });
-  const cadvisor = 'container_memory_rss{id="/"} 9\ncontainer_memory_rss{id="/system.slice/kubelet.service"} 5 1700000\n';
+  const cadvisor =
+    'container_memory_rss{id="/"} 9\ncontainer_memory_rss{id="/system.slice/kubelet.service"} 5 1700000\n';
   t.strictSame(censusOf(cadvisor).vitals, { residentBytes: 5 });
 });
 
@@ -118,7 +135,10 @@ t.test('past a limit, what was counted so far is kept', async (t) => {
     '20,000 families': lines(LIMITS.families, (n) => `f${n} 1`),
     '256 labels': `a{${Array.from({ length: 257 }, (_, n) => `l${n}=""`)}} 1\n`,
     '100,000 labels': lines(LIMITS.labels + 1, (n) => `a{l${n}=""} 1`),
-    '2,000,000 label values': lines(16_000, (n) => `a{${Array.from({ length: 126 }, (_, l) => `l${l}="${n}"`)}} 1`),
+    '2,000,000 label values': lines(
+      16_000,
+      (n) => `a{${Array.from({ length: 126 }, (_, l) => `l${l}="${n}"`)}} 1`,
+    ),
   };
   for (const [message, page] of Object.entries(pages)) {
     const census = createCensus();
@@ -129,27 +149,43 @@ t.test('past a limit, what was counted so far is kept', async (t) => {
 });
 
 const SUFFIXES = { gauge: [''], summary: ['', '_sum', '_count'], histogram: ['_bucket', '_sum', '_count'] };
-const NAMES = ['a', 'ab', 'a:b', '__proto__', 'constructor', 'a_long_name_of_a_family', 'a_long_name_of_a_familz'];
+const NAMES = [
+  'a',
+  'ab',
+  'a:b',
+  '__proto__',
+  'constructor',
+  'a_long_name_of_a_family',
+  'a_long_name_of_a_familz',
+];
 const labelValue = fc.oneof(
   fc.string({ unit: fc.constantFrom(...'a"\\\n},# =é\u001b😀n'), maxLength: 6 }),
   fc.nat(20).map((n) => `${'-'.repeat(n)}x${'-'.repeat(20 - n)}`),
 );
 const sample = fc.record({
   suffix: fc.nat(2),
-  labels: fc.uniqueArray(fc.tuple(fc.constantFrom('x', 'xy', '__proto__', 'a_long_label'), labelValue), { selector: ([name]) => name }),
+  labels: fc.uniqueArray(fc.tuple(fc.constantFrom('x', 'xy', '__proto__', 'a_long_label'), labelValue), {
+    selector: ([name]) => name,
+  }),
   blank: fc.constantFrom('', '', '', ' ', '\t '),
   comma: fc.boolean(),
   rest: fc.constantFrom('1', 'NaN', '+Inf', '-1.5e-07 1700000000000', '0 # {a="b"} 1', '2\r'),
 });
 const families = fc.uniqueArray(
-  fc.record({ name: fc.constantFrom(...NAMES), type: fc.constantFrom(...Object.keys(SUFFIXES)), samples: fc.array(sample, { minLength: 1 }) }),
+  fc.record({
+    name: fc.constantFrom(...NAMES),
+    type: fc.constantFrom(...Object.keys(SUFFIXES)),
+    samples: fc.array(sample, { minLength: 1 }),
+  }),
   { selector: ({ name }) => name },
 );
 
 function render({ name, type, samples }) {
   const escape = (value) => value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n');
   const line = ({ suffix, labels, blank, comma, rest }) => {
-    const pairs = labels.map(([label, value]) => `${label}${blank}=${blank}"${escape(value)}"${blank}`).join(`,${blank}`);
+    const pairs = labels
+      .map(([label, value]) => `${label}${blank}=${blank}"${escape(value)}"${blank}`)
+      .join(`,${blank}`);
     const braces = pairs ? `{${pairs}${comma ? ',' : ''}}` : comma ? '{}' : '';
     return `${blank}${name}${SUFFIXES[type][suffix] ?? ''}${blank}${braces} ${rest}\n`;
   };
@@ -172,8 +208,11 @@ t.test('generated pages agree with the reference count, however they are split',
     const agrees = made.map(referenceCount).every(({ name, series, values }) => {
       const family = census.families.find((each) => each.name === name);
       const labelAgrees = (label) =>
-        label.values === values.get(label.name).size && label.examples.every((each) => values.get(label.name).has(each));
-      return family.series === series && family.labels.length === values.size && family.labels.every(labelAgrees);
+        label.values === values.get(label.name).size &&
+        label.examples.every((each) => values.get(label.name).has(each));
+      return (
+        family.series === series && family.labels.length === values.size && family.labels.every(labelAgrees)
+      );
     });
     const whole = census.families.length === made.length && !census.malformed;
     return agrees && whole && JSON.stringify(inChunks(page, size)) === JSON.stringify(census);
@@ -187,5 +226,8 @@ t.test('pages that are read in turns do not disturb each other', async (t) => {
   for (let turn = 0; turn * 777 < pages[0].length; turn++) {
     for (const { chunks, census } of readers) census.write(chunks.next().value ?? Buffer.of());
   }
-  t.equal(JSON.stringify(readers.map(({ census }) => census.end())), JSON.stringify(pages.map((page) => censusOf(page))));
+  t.equal(
+    JSON.stringify(readers.map(({ census }) => census.end())),
+    JSON.stringify(pages.map((page) => censusOf(page))),
+  );
 });

@@ -13,7 +13,8 @@ import { fullDump, KILLED_POD } from '../support/pages.js';
 import { readAny } from '../support/read-any.js';
 
 const seconds = Number(process.env.KUBELEAK_FUZZ_SECONDS ?? 0);
-const RUNS = seconds > 0 ? { numRuns: Infinity, interruptAfterTimeLimit: 1000 * seconds } : { seed: 7, numRuns: 2000 };
+const RUNS =
+  seconds > 0 ? { numRuns: Infinity, interruptAfterTimeLimit: 1000 * seconds } : { seed: 7, numRuns: 2000 };
 t.setTimeout(1000 * (seconds + 120));
 
 const SEEDS = [
@@ -25,14 +26,34 @@ const SEEDS = [
   gzipSync(METRICS_PAGE).toString('latin1'),
   '$ curl -i x\nHTTP/1.1 200 OK\r\nA: b\r\n\r\nup 1\n',
 ];
-const TOKENS = [...'"\\\n\r\0{}[],#= -9\xff', 'null', '1e308', '-1', '""', '{}', '[]', '__proto__', '\xff\xfe', '\x1f\x8b', '9999', '+275760-09-13'];
+const TOKENS = [
+  ...'"\\\n\r\0{}[],#= -9\xff',
+  'null',
+  '1e308',
+  '-1',
+  '""',
+  '{}',
+  '[]',
+  '__proto__',
+  '\xff\xfe',
+  '\x1f\x8b',
+  '9999',
+  '+275760-09-13',
+];
 
-const edit = fc.tuple(fc.nat(), fc.nat(12), fc.oneof(fc.constantFrom('', ...TOKENS), fc.string({ unit: 'binary-ascii', maxLength: 3 })), fc.boolean());
+const edit = fc.tuple(
+  fc.nat(),
+  fc.nat(12),
+  fc.oneof(fc.constantFrom('', ...TOKENS), fc.string({ unit: 'binary-ascii', maxLength: 3 })),
+  fc.boolean(),
+);
 const mutated = fc.tuple(fc.constantFrom(...SEEDS), fc.array(edit, { maxLength: 6 })).map(([seed, edits]) => {
   const apply = (text, [position, length, insert, wholeValue]) => {
     const at = position % (text.length + 1);
     // Replacing a whole JSON value keeps the line readable, so the damage reaches the code behind the parser.
-    const rest = wholeValue ? text.slice(at).replace(/(?<=":)(?:"[^"]*"|[\w.]+)/, () => insert) : insert + text.slice(at + length);
+    const rest = wholeValue
+      ? text.slice(at).replace(/(?<=":)(?:"[^"]*"|[\w.]+)/, () => insert)
+      : insert + text.slice(at + length);
     return text.slice(0, at) + rest;
   };
   return Buffer.from(edits.reduce(apply, seed), 'latin1');
@@ -56,7 +77,10 @@ function replay(snapshots) {
 
 t.test('any bytes give a result or a clear error, the same in chunks of any size', async (t) => {
   let runs = 0;
-  const input = fc.oneof({ arbitrary: mutated, weight: 9 }, { arbitrary: fc.uint8Array({ maxLength: 200 }), weight: 1 });
+  const input = fc.oneof(
+    { arbitrary: mutated, weight: 9 },
+    { arbitrary: fc.uint8Array({ maxLength: 200 }), weight: 1 },
+  );
   const property = fc.asyncProperty(input, fc.integer({ min: 1, max: 99 }), async (bytes, size) => {
     runs++;
     const whole = await outcomeOf(bytes);

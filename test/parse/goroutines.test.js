@@ -39,8 +39,15 @@ t.test('in a long log, the last dump after SIGQUIT counts', async (t) => {
   const noise = 'E0105 09:00:00.1 812 kubelet.go:2] "Failed" err="call(x)"\n';
   const dump = (stacks) => `SIGQUIT: quit\nPC=0x1 m=0 sigcode=0\n${fullDump(stacks)}rax    0xca\n`;
   const log = noise.repeat(1000) + dump([[9, 'select', 'main.old']]) + noise + dump(STACKS);
-  for (const prefix of ['Jan 05 09:00:00 worker-1 kubelet[812]: ', '2026-01-05T09:00:00+0000 worker-1 k3s[9]: ', '']) {
-    const journal = log.replace(/^goroutine \d+/gm, '$& gp=0xc000002380 m=nil').replaceAll('\t', '        ').replace(/^(?=.)/gm, prefix);
+  for (const prefix of [
+    'Jan 05 09:00:00 worker-1 kubelet[812]: ',
+    '2026-01-05T09:00:00+0000 worker-1 k3s[9]: ',
+    '',
+  ]) {
+    const journal = log
+      .replace(/^goroutine \d+/gm, '$& gp=0xc000002380 m=nil')
+      .replaceAll('\t', '        ')
+      .replace(/^(?=.)/gm, prefix);
     t.strictSame((await readAny(journal)).result, GROUPED, prefix || 'no prefix');
   }
 });

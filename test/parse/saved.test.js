@@ -21,10 +21,12 @@ const WAYS = {
   'gzipped UTF-16': (text) => gzipSync(utf16(`\ufeff${text}`)),
   'gzip twice': (text) => gzipSync(gzipSync(text)),
   'curl -i': (text) => HEADERS + text,
-  'curl -i through a proxy': (text) => `HTTP/1.1 200 Connection established\r\n\r\nHTTP/2 200 \r\ndate: x\r\n\r\n${text}`,
+  'curl -i through a proxy': (text) =>
+    `HTTP/1.1 200 Connection established\r\n\r\nHTTP/2 200 \r\ndate: x\r\n\r\n${text}`,
   'curl -i of a gzipped body': (text) => Buffer.concat([Buffer.from(HEADERS), gzipSync(text)]),
   'a bare prompt': (text) => `$ kubectl get --raw /metrics\n${text}`,
-  'a root prompt': (text) => `[root@worker-1 ~]# curl -sk -H "Authorization: Bearer $T" https://localhost:10250/metrics\n${HEADERS}${text}`,
+  'a root prompt': (text) =>
+    `[root@worker-1 ~]# curl -sk -H "Authorization: Bearer $T" https://localhost:10250/metrics\n${HEADERS}${text}`,
   'an arrow prompt': (text) => `❯ cat dump\n${text}`,
   'a PowerShell prompt': (text) => utf16(`\ufeffPS C:\\Users\\me> kubectl get pods -o json\r\n${text}`),
   'a prompt below too': (text) => `me@laptop:~$ cat dump\n${text}me@laptop:~$ `,
@@ -41,19 +43,28 @@ const FILES = {
 for (const [kind, text] of Object.entries(FILES)) {
   t.test(`${kind}: the same however it was saved`, async (t) => {
     const expected = JSON.stringify(await readAny(text));
-    for (const [way, save] of Object.entries(WAYS)) t.equal(JSON.stringify(await readAny(save(text), 1001)), expected, way);
+    for (const [way, save] of Object.entries(WAYS))
+      t.equal(JSON.stringify(await readAny(save(text), 1001)), expected, way);
   });
 }
 
 t.test('a small file is decoded the same ways', async (t) => {
-  for (const way of ['a byte-order mark', 'big-endian UTF-16', 'gzipped UTF-16', 'curl -i', 'an arrow prompt']) {
+  for (const way of [
+    'a byte-order mark',
+    'big-endian UTF-16',
+    'gzipped UTF-16',
+    'curl -i',
+    'an arrow prompt',
+  ]) {
     t.equal(decodeText(Buffer.from(WAYS[way]('é: 1\n'))).trimStart(), 'é: 1\n', way);
   }
   t.throws(() => decodeText(gzipSync('x'.repeat(2000)), 1000), { failure: 'too-large' });
 });
 
 t.test('line numbers count the preamble', async (t) => {
-  t.strictSame((await readAny(`$ curl -i\n${HEADERS}a 1\nb 1\n???\n`)).warnings, ['1 line could not be parsed, the first at line 8.']);
+  t.strictSame((await readAny(`$ curl -i\n${HEADERS}a 1\nb 1\n???\n`)).warnings, [
+    '1 line could not be parsed, the first at line 8.',
+  ]);
 });
 
 t.test('a gzip cut short gives a lower bound, and a damaged one an error', async (t) => {

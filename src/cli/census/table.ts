@@ -60,9 +60,10 @@ export function censusTable(census: Census, top: number): string[] {
 
 export function growthTable(change: CensusGrowth, top: number): string[] {
   const { series, growth } = change;
-  const title = growth === undefined
-    ? 'A page was read only in part, so these changes are not the whole of it.'
-    : `${formatCount(series - growth)} series before, ${formatCount(series)} after (${signed(growth)})`;
+  const title =
+    growth === undefined
+      ? 'A page was read only in part, so these changes are not the whole of it.'
+      : `${formatCount(series - growth)} series before, ${formatCount(series)} after (${signed(growth)})`;
   if (change.families.length === 0) return [title, '', 'No family grew.'];
   const rows = change.families
     .slice(0, top)

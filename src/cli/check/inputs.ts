@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { RequestFailure } from '../../cluster/http/failure.js';
 import type { Settings } from '../../model/settings.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { PATHS } from '../../model/target.js';
 import { readGoroutines } from '../../parse/goroutines.js';
 import { kindOf } from '../../parse/kind.js';
@@ -24,6 +25,13 @@ function shortName(input: string, inputs: string[]): string {
     : shorten(input);
 }
 
+/** With `--node`, a recording is read as if it had been made with it. */
+function isWanted(snapshot: Snapshot, nodes: string[]): boolean {
+  if (nodes.length === 0 || snapshot.kind === 'source') return true;
+  if (snapshot.kind === 'pod') return nodes.includes(snapshot.pod.node ?? '');
+  return nodes.includes(snapshot.kind === 'node' ? snapshot.node.name : snapshot.node);
+}
+
 function read(input: string, name: string, flags: Flags, settings: Settings): Promise<Dump | Outcome> {
   return readInput(input, flags, async (saved, warn) => {
     switch (kindOf(saved.head)) {
@@ -36,7 +44,10 @@ function read(input: string, name: string, flags: Flags, settings: Settings): Pr
         return { name, goroutines: await readGoroutines(saved) };
       case 'recording': {
         const examination = examine(settings);
-        await readRecording(saved, examination.ingest, warn);
+        const ingest = (snapshot: Snapshot): void => {
+          if (isWanted(snapshot, settings.cluster.nodes)) examination.ingest(snapshot);
+        };
+        await readRecording(saved, ingest, warn);
         return examination.conclude([
           `${name} (${formatDuration(examination.span())} of ${examination.targets()})`,
         ]);

@@ -23,10 +23,10 @@ export async function checkLive(
   duration: number | undefined,
   keepInterval: boolean,
 ): Promise<Outcome> {
-  const seconds = duration ?? DEFAULT_SECONDS;
-  const interval = keepInterval
-    ? given.interval
-    : Math.min(given.interval, Math.max(1, seconds / LEAST_POLLS));
+  const brisk = Math.max(1, (duration ?? DEFAULT_SECONDS) / LEAST_POLLS);
+  const interval = keepInterval ? given.interval : Math.min(given.interval, brisk);
+  // The last target to be polled must have had time to answer.
+  const seconds = duration ?? Math.max(DEFAULT_SECONDS, interval + given.timeout + 1);
   const settings = { ...given, interval };
   // A kill of the last hour is still news to someone who has just come to look.
   const examination = examine(settings, systemClock.now() - HOUR);

@@ -50,6 +50,8 @@ export function examine({ causes, metrics }: Settings, killsSince?: number): Exa
   const targets = new Map<string, TargetId & { problem?: string }>();
   let first: number | undefined;
   let last = 0;
+  /** Why there are no nodes to poll, until they have once been listed. */
+  const discovery: { listed?: true; problem?: string } = {};
 
   function expect({ node, component }: TargetId): { problem?: string } {
     const key = targetKey({ node, component });
@@ -63,6 +65,10 @@ export function examine({ causes, metrics }: Settings, killsSince?: number): Exa
   }
 
   function track(snapshot: Snapshot): void {
+    if (snapshot.kind === 'source' && snapshot.source === 'nodes') {
+      if (snapshot.problem) discovery.problem = snapshot.problem.detail;
+      else discovery.listed = true;
+    }
     if (snapshot.kind === 'target-gone') forgetIfUnread(snapshot);
     if (snapshot.kind === 'node' && snapshot.type === 'DELETED')
       forgetIfUnread({ node: snapshot.node.name, component: 'kubelet' });
@@ -98,6 +104,9 @@ export function examine({ causes, metrics }: Settings, killsSince?: number): Exa
       const unread = [...targets.values()].flatMap(({ node, component, problem }) =>
         problem === undefined ? [] : { name: `${node} (${component})`, detail: problem },
       );
+      if (!discovery.listed && discovery.problem !== undefined) {
+        unread.push({ name: 'the list of nodes', detail: discovery.problem });
+      }
       if (first === undefined && unread.length === 0)
         unread.push({ name: sources.join(', '), detail: 'There was nothing to judge.' });
       return { report: monitor.report(), sources, unread, goroutineDumps: [] };

@@ -68,10 +68,7 @@ function factOf(key: string, value: Json): string {
 
 function factsOf(evidence: Record<string, Json>): [string, string][] {
   return Object.entries(evidence)
-    .map(([key, value]): [string, string] => [
-      words(key),
-      factOf(key, value),
-    ])
+    .map(([key, value]): [string, string] => [words(key), factOf(key, value)])
     .filter(([, value]) => value !== '');
 }
 

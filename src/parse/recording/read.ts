@@ -83,18 +83,26 @@ export async function readRecording(
 ): Promise<void> {
   const malformed = { lines: 0, firstLine: 0 };
   let lineNumber = 0;
+  let readLines = 0;
   let latest = 0;
   await forEachLine(saved.chunks, LIMITS.objectBytes, (text, ended) => {
     lineNumber++;
     if (text.trim() === '' || (!ended && isIdlePrompt(text))) return;
     const line = tryJson(text);
-    if (isObject(line) && line.kubeleak === HEADER.kubeleak) return checkVersion(line);
+    if (isObject(line) && line.kubeleak === HEADER.kubeleak) {
+      checkVersion(line);
+      return;
+    }
     const time = timeOf(objectOf(line).time);
     if (time === undefined) {
       if (!ended && text.startsWith('{')) saved.cutShort = true;
       else if (malformed.lines++ === 0) malformed.firstLine = lineNumber;
+      if (malformed.lines > readLines + LIMITS.hopelessLines) {
+        throw new ParseError(`It starts as a recording, but ${malformedWarning(malformed)}`);
+      }
       return;
     }
+    readLines++;
     const snapshot = snapshotOf(objectOf(line), Math.max(latest, time));
     if (!snapshot) return;
     if (time < latest - MAX_DISORDER) {

@@ -2,6 +2,7 @@ import type { Vitals } from '../../model/census.js';
 import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
 import { censusToJson } from '../census-json.js';
 import type { Fields } from '../json.js';
+import { LIMITS } from '../limits.js';
 import { API_SERVER, HEADER, SOURCE_PATHS, stamp, VITAL_NUMBERS } from './format.js';
 import { nodeObject, podObject, summaryObject } from './objects.js';
 
@@ -29,7 +30,8 @@ function pollFields(poll: PollSnapshot, body: string | undefined): Fields {
     detail,
     late,
   };
-  if (body !== undefined && !failure) return { ...request, body };
+  // Escapes make a body longer, and a line past the limit could never be read back.
+  if (body !== undefined && !failure && body.length < LIMITS.objectBytes / 2) return { ...request, body };
   return {
     ...request,
     census: page && censusToJson(page),

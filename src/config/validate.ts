@@ -19,8 +19,8 @@ const TYPES: Partial<Record<string, string>> = {
   array: 'a list',
   string: 'text (quote a value that looks like a number)',
   boolean: 'true or false',
-  integer: 'a whole number',
-  number: 'a number',
+  integer: 'a whole number, without quotes',
+  number: 'a number, without quotes',
 };
 
 /** The first mistake in a parsed config. Its message never repeats a value, which could be a secret. */
@@ -77,9 +77,10 @@ function explain(error: ErrorObject): Mistake {
   return { key, message: `${name} ${requirement(error, schema)}.` };
 }
 
-function requirement({ keyword, params, message }: ErrorObject, schema: Schema): string {
+function requirement({ keyword, params, message, data }: ErrorObject, schema: Schema): string {
   if (keyword === 'required') return `needs the key "${String(params.missingProperty)}"`;
   if (keyword === 'not') return 'must not be a label that kubeleak sets itself';
+  if (data === null) return 'has no value. Give it one, or remove the line';
   if (schema.title) return `must be ${schema.title}`;
   if (Array.isArray(schema.enum)) return `must be one of ${schema.enum.join(', ')}`;
   const example = schema.examples?.[0] ?? schema.default;

@@ -33,6 +33,12 @@ const SYNTAX: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'Put a value that starts with ! in quotes.',
 };
 
+/** What comes along when a config is copied from a web page or a chat. */
+function pastingFault(line: string): string | undefined {
+  if (line.startsWith('```')) return 'Remove the Markdown fence around it.';
+  return /[\u00a0\u3000]/.test(line) ? 'The line has a non-breaking space; type a plain one.' : undefined;
+}
+
 /** A key as an error may show it. A long one may be a secret that was pasted in the wrong place. */
 export function showKey(key: string): string {
   return key.length > 48 ? `${printable(key.slice(0, 4))}...` : printable(key);
@@ -55,7 +61,15 @@ export function parseYaml(path: string, text: string): YamlFile {
   });
   const [fault] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   if (fault) {
-    const advice = SYNTAX[fault.code] ?? 'Check its indentation, colons and quotes.';
+    const advice =
+      pastingFault(
+        text
+          .slice(lines.lineStarts[lines.linePos(fault.pos[0]).line - 1])
+          .split('\n', 1)
+          .join(),
+      ) ??
+      SYNTAX[fault.code] ??
+      'Check its indentation, colons and quotes.';
     throw refusal(fault.pos[0], `This is not valid YAML. ${advice}`);
   }
   const [document, second] = documents.filter(

@@ -108,7 +108,10 @@ t.test('every default that the schema publishes is accepted, and is the default'
       ? Object.fromEntries(Object.entries(properties).map(([key, child]) => [key, defaultsOf(child)]))
       : value;
   const settings = await loadText(JSON.stringify(defaultsOf(configSchema)));
-  t.strictSame({ ...settings, causes: {} }, defaultSettings());
+  t.strictSame(
+    { ...settings, causes: {}, alerting: { ...settings.alerting, alerts: {} } },
+    defaultSettings(),
+  );
   for (const { id, options } of causes) {
     t.strictSame(
       Object.values(settings.causes[id].options),

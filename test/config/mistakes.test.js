@@ -44,8 +44,8 @@ const MISTAKES = [
   ['__proto__: {interval: 1s}', /^\S+1: The config has no key "__proto__"/],
   ['"\\e[2J": 1', /no key "\\u001b\[2J"/],
   [
-    'alerting:\n  alerts:\n    A:\n      labels:\n        node: x',
-    '5: alerting.alerts.A.labels cannot have the key "node": kubeleak sets that label itself.',
+    'alerting:\n  alerts:\n    KubeleakStatsHang:\n      labels:\n        node: x',
+    '5: alerting.alerts.KubeleakStatsHang.labels cannot have the key "node": kubeleak sets that label itself.',
   ],
   [
     'alerting:\n  selectors:\n    kubelet: job=~"("',
@@ -56,6 +56,9 @@ const MISTAKES = [
   ['stateDir: *hunter2', '1: Put a value that starts with * in quotes.'],
   ['stateDir: !hunter2 a', '1: This is not valid YAML. Put a value that starts with ! in quotes.'],
   ['interval: 1s\n---\ntimeout: 1s', '2: A second YAML document starts here. A config is one document.'],
+  ['```yaml\ninterval: 1s\n```', '1: This is not valid YAML. Remove the Markdown fence around it.'],
+  ['interval:\u00a01s\ntimeout: 1s', /1: .* The line has a non-breaking space/],
+  ['stateDir:', '1: stateDir has no value. Give it one, or remove the line.'],
   ['hunter2', '1: The config must be a mapping of keys to values.'],
   [
     'apiVersion: v1\nkind: Config',

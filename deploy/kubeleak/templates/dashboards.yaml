@@ -1,11 +1,10 @@
 {{- if .Values.dashboards.enabled }}
-{{- range $path, $_ := .Files.Glob "dashboards/*.json" }}
-{{- if eq (contains "rules-only" $path) $.Values.rulesOnly }}
+{{- range $file, $json := include "kubeleak.dashboards" . | fromJson }}
 ---
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: {{ include "kubeleak.fullname" $ }}-{{ base $path | trimSuffix ".json" | trimPrefix "kubeleak-" }}
+  name: {{ include "kubeleak.fullname" $ }}-{{ $file | trimSuffix ".json" | trimPrefix "kubeleak-" }}
   namespace: {{ default $.Release.Namespace $.Values.dashboards.namespace | quote }}
   labels:
     {{- include "kubeleak.labels" $ | nindent 4 }}
@@ -17,8 +16,7 @@ metadata:
     {{- toYaml . | nindent 4 }}
   {{- end }}
 data:
-  {{ base $path }}: |
-    {{- $.Files.Get $path | nindent 4 }}
-{{- end }}
+  {{ $file }}: |
+    {{- $json | nindent 4 }}
 {{- end }}
 {{- end }}

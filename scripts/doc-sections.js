@@ -1,0 +1,17 @@
+// Generated parts of the pages under docs/, each between `<!-- generated: NAME -->` and `<!-- /generated -->`.
+import { readFile } from 'node:fs/promises';
+import { format, resolveConfig } from 'prettier';
+
+const row = (cells) => `| ${cells.map((cell) => String(cell ?? '').replaceAll('|', '\\|')).join(' | ')} |`;
+
+export const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(row).join('\n');
+
+/** `[path, contents]` of a page with its sections filled in. */
+export async function withSections(path, sections) {
+  const url = new URL(`../${path}`, import.meta.url);
+  const filled = (await readFile(url, 'utf8')).replace(
+    /(<!-- generated: (\S+) -->).*?(<!-- \/generated -->)/gs,
+    (whole, open, name, close) => (name in sections ? `${open}\n\n${sections[name]}\n\n${close}` : whole),
+  );
+  return [path, await format(filled, { ...(await resolveConfig(url)), parser: 'markdown' })];
+}

@@ -1,0 +1,65 @@
+// The chart's values.schema.json. It holds the config's schema, so a bad config fails at `helm install`.
+import { choice, integer, section } from '#src/config/schema-parts.js';
+import { configSchema } from '#src/config/schema.js';
+
+const text = { type: 'string' };
+const toggle = { type: 'boolean' };
+const object = { type: 'object' };
+const objects = { type: 'array', items: object };
+const labels = { type: 'object', additionalProperties: text };
+const duration = { type: 'string', pattern: '^([0-9]+(ms|[smh]))+$' };
+const group = (properties) => section(undefined, properties);
+
+const without = (schema, ...keys) => ({
+  ...schema,
+  properties: Object.fromEntries(Object.entries(schema.properties).filter(([key]) => !keys.includes(key))),
+});
+
+// The chart sets these by flags, which would silently override the file.
+const config = without(configSchema, 'shard', 'totalShards', 'stateDir', 'server');
+config.properties.cluster = without(config.properties.cluster, 'access');
+
+export const valuesSchema = section('Values of the kubeleak chart; values.yaml explains each.', {
+  global: object,
+  enabled: toggle,
+  image: group({
+    repository: text,
+    tag: { type: ['string', 'integer'] },
+    pullPolicy: choice(undefined, ['Always', 'IfNotPresent', 'Never']),
+  }),
+  imagePullSecrets: objects,
+  nameOverride: text,
+  fullnameOverride: text,
+  rulesOnly: toggle,
+  access: choice(undefined, ['direct', 'proxy']),
+  kubeletTLS: group({ mode: choice(undefined, ['verify', 'insecure']), caConfigMap: text }),
+  config,
+  shards: integer(undefined, 1),
+  persistence: group({ enabled: toggle, size: text, storageClassName: text }),
+  resources: object,
+  server: group({ tlsSecret: text, tokenSecret: text }),
+  service: group({ port: { ...integer(undefined, 1), maximum: 65535 }, annotations: labels }),
+  serviceAccount: group({ create: toggle, name: text, annotations: labels }),
+  rbac: group({ create: toggle }),
+  serviceMonitor: group({
+    enabled: toggle,
+    labels,
+    interval: duration,
+    scrapeTimeout: duration,
+    metricRelabelings: objects,
+  }),
+  prometheusRule: group({ enabled: toggle, namespace: text, labels }),
+  dashboards: group({ enabled: toggle, namespace: text, labels, annotations: labels }),
+  networkPolicy: group({ enabled: toggle, from: objects, egress: objects }),
+  podSecurityContext: object,
+  securityContext: object,
+  podAnnotations: labels,
+  podLabels: labels,
+  priorityClassName: text,
+  nodeSelector: labels,
+  tolerations: objects,
+  affinity: object,
+  extraArgs: { type: 'array', items: text },
+  extraVolumes: objects,
+  extraVolumeMounts: objects,
+});

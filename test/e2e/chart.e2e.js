@@ -1,0 +1,200 @@
+// The chart, by the real helm and judged by a real API server.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { parse, parseAllDocuments } from 'yaml';
+import { Command } from 'commander';
+import { addServeFlags } from '#src/cli/flags.js';
+import { loadSettings } from '#src/config/load.js';
+import { MANIFESTS, renderManifests } from '../../scripts/render-manifests.js';
+import { startControlPlane } from '../support/control-plane.js';
+import { dataPath, output, ROOT, run, scratchFolder } from '../support/programs.js';
+
+const CHART = join(ROOT, 'deploy/kubeleak');
+const STACK = ['-f', join(CHART, 'values-kube-prometheus-stack.yaml')];
+const image = { repository: 'registry.invalid/kubeleak' };
+const EVERYTHING = {
+  image,
+  access: 'proxy',
+  shards: 3,
+  persistence: { enabled: true, storageClassName: 'fast' },
+  kubeletTLS: { mode: 'verify', caConfigMap: 'kubelet-ca' },
+  server: { tlsSecret: 'tls', tokenSecret: 'token' },
+  networkPolicy: { enabled: true, egress: [{ ports: [{ port: 10250 }] }] },
+  tolerations: [{ operator: 'Exists' }],
+  config: {
+    interval: '1m',
+    causes: { 'heap-leak': { thresholds: { minGrowth: 200_000_000 }, ignore: [{ node: '*: {{ x }}' }] } },
+  },
+};
+
+function valuesFile(values) {
+  const file = join(scratchFolder(), 'values.json');
+  writeFileSync(file, JSON.stringify(values));
+  return ['-f', file];
+}
+
+/** The rendered objects, by kind. */
+async function render(values, ...args) {
+  const text = await output('helm', ['template', 'kubeleak', CHART, ...args, ...valuesFile(values)]);
+  const kinds = {};
+  for (const object of parseAllDocuments(text).map((document) => document.toJS()))
+    (kinds[object.kind] ??= []).push(object);
+  return kinds;
+}
+
+t.test('helm lint passes, and the plain manifests are not stale', async (t) => {
+  t.match(
+    await output('helm', ['lint', '--strict', CHART, ...STACK, ...valuesFile(EVERYTHING)]),
+    /0 chart\(s\) failed/,
+  );
+  t.equal(readFileSync(MANIFESTS, 'utf8'), await renderManifests(), 'run: node scripts/render-manifests.js');
+  const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
+  t.equal(parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8')).appVersion, version);
+});
+
+t.test('by default it has the least rights, and needs no CRD', async (t) => {
+  const kinds = await render({ image });
+  t.strictSame(Object.keys(kinds).sort(), [
+    'ClusterRole',
+    'ClusterRoleBinding',
+    'ConfigMap',
+    'Deployment',
+    'Service',
+    'ServiceAccount',
+  ]);
+  t.strictSame(kinds.ClusterRole[0].rules, [
+    { apiGroups: [''], resources: ['nodes', 'pods'], verbs: ['list', 'watch'] },
+    { apiGroups: [''], resources: ['nodes/metrics', 'nodes/stats'], verbs: ['get'] },
+    { nonResourceURLs: ['/metrics'], verbs: ['get'] },
+  ]);
+});
+
+t.test("kubeleak reads the pod's arguments and config as the values meant them", async (t) => {
+  const { StatefulSet, ConfigMap } = await render(EVERYTHING);
+  const [{ args, volumeMounts }] = StatefulSet[0].spec.template.spec.containers;
+  const words = args.slice(1).map((word) => word.replace('$(POD_NAME)', 'kubeleak-2'));
+  const flags = addServeFlags(new Command()).parse(words, { from: 'user' }).opts();
+  const config = join(scratchFolder(), 'config.yaml');
+  writeFileSync(config, ConfigMap[0].data['config.yaml']);
+  const settings = await loadSettings({ ...flags, config });
+  t.hasStrict(settings, {
+    interval: 60,
+    shard: 2,
+    totalShards: 3,
+    cluster: { access: 'proxy' },
+    auth: { insecureSkipVerify: false },
+    causes: { 'heap-leak': { options: { minGrowth: 200_000_000 }, ignore: [{ node: '*: {{ x }}' }] } },
+  });
+  const { auth, server, stateDir } = settings;
+  for (const path of [
+    flags.config,
+    stateDir,
+    auth.caFile,
+    server.certFile,
+    server.keyFile,
+    server.tokenFile,
+  ]) {
+    t.ok(
+      volumeMounts.some(({ mountPath }) => `${path}/`.startsWith(`${mountPath}/`)),
+      `${path} is mounted`,
+    );
+  }
+});
+
+t.test('a changed config leaves the pod, and so its history, alone', async (t) => {
+  const before = await render({ image });
+  const after = await render({ image, config: EVERYTHING.config });
+  t.strictSame(after.Deployment, before.Deployment);
+  t.notSame(after.ConfigMap, before.ConfigMap);
+});
+
+t.test('the heap cap follows the memory limit', async (t) => {
+  for (const [memory, heap] of [['512Mi', 358], ['1.5Gi', 1075], ['2G', 1335], [1073741824, 716], [null]]) {
+    const { Deployment } = await render({ image, resources: { limits: { memory } } });
+    const option = Deployment[0].spec.template.spec.containers[0].env.find(
+      ({ name }) => name === 'NODE_OPTIONS',
+    );
+    t.equal(option?.value, heap && `--max-old-space-size=${heap}`, String(memory));
+  }
+});
+
+t.test('kube-prometheus-stack selects what it installs', async (t) => {
+  const { ServiceMonitor, PrometheusRule, ConfigMap, Service } = await render({ image }, ...STACK);
+  for (const [{ metadata }] of [ServiceMonitor, PrometheusRule])
+    t.equal(metadata.labels.release, 'kube-prometheus-stack');
+  const { selector, endpoints } = ServiceMonitor[0].spec;
+  t.hasStrict(Service[0].metadata.labels, selector.matchLabels);
+  t.hasStrict(endpoints[0], { honorLabels: true, port: Service[0].spec.ports[0].name });
+  const dashboards = ConfigMap.filter(({ metadata }) => metadata.labels.grafana_dashboard === '1');
+  t.ok(dashboards.length >= 3);
+  for (const [name, text] of dashboards.flatMap(({ data }) => Object.entries(data))) {
+    t.strictSame(JSON.parse(text), JSON.parse(readFileSync(join(ROOT, 'dashboards', name))), name);
+  }
+});
+
+t.test('rules-only mode needs no image, and gives no pod and no rights', async (t) => {
+  const kinds = await render({ rulesOnly: true }, ...STACK);
+  t.strictSame(Object.keys(kinds).sort(), ['ConfigMap', 'PrometheusRule']);
+  t.strictSame(
+    kinds.ConfigMap.flatMap(({ data }) => Object.keys(data)),
+    ['kubeleak-rules-only.json'],
+  );
+});
+
+t.test('bad values are refused by name', async (t) => {
+  const cases = [
+    [{}, /Set image.repository/],
+    [{ image, shard: 2 }, /shard/],
+    [{ image, config: { intervall: '1m' } }, /intervall/],
+    [{ image, config: { stateDir: '/tmp' } }, /stateDir/],
+    [{ image, kubeletTLS: { mode: 'insecure', caConfigMap: 'ca' } }, /has no effect/],
+    [{ image, resources: { limits: { memory: '512m' } } }, /resources.limits.memory must be/],
+  ];
+  for (const [values, stderr] of cases) {
+    t.match(await run('helm', ['template', CHART, ...valuesFile(values)]), { status: 1, stderr });
+  }
+});
+
+t.test('a real API server takes every object, and admits the pods as restricted', async (t) => {
+  const { kubectl, helm } = await startControlPlane(t);
+  for (const name of ['prometheusrules', 'servicemonitors']) {
+    await kubectl(['create', '-f', dataPath(`crds/monitoring.coreos.com_${name}.yaml`)]);
+  }
+  await kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+  await kubectl(['apply', '-k', join(ROOT, 'deploy/manifests')]);
+  const inNamespace = (args, input) => kubectl(['-n', 'kubeleak', ...args], input);
+  const install = (name, values) =>
+    helm(['install', name, CHART, '-n', 'kubeleak', ...STACK, ...valuesFile(values)]);
+  t.notMatch(await install('usual', { image }), /WARNING/);
+  t.match(await install('full', EVERYTHING), /WARNING: access=proxy grants nodes\/proxy/);
+  await install('rules', { rulesOnly: true });
+  const manifest = await helm(['get', 'manifest', 'full', '-n', 'kubeleak']);
+  t.match(
+    await inNamespace(['apply', '--dry-run=server', '--validate=strict', '-f', '-'], manifest),
+    /servicemonitor/,
+  );
+
+  const admit = (pod) =>
+    inNamespace(
+      ['create', '--dry-run=server', '-f', '-'],
+      JSON.stringify({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'a' }, spec: pod }),
+    );
+  const { items } = JSON.parse(await inNamespace(['get', 'deployments,statefulsets', '-o', 'json']));
+  t.equal(items.length, 3);
+  for (const { metadata, spec } of items) {
+    const claims = (spec.volumeClaimTemplates ?? []).map(({ metadata: { name } }) => ({
+      name,
+      persistentVolumeClaim: { claimName: name },
+    }));
+    t.match(
+      await admit({ ...spec.template.spec, volumes: [...spec.template.spec.volumes, ...claims] }),
+      /created/,
+      metadata.name,
+    );
+  }
+  await t.rejects(
+    admit({ ...items[0].spec.template.spec, securityContext: {} }),
+    /violates PodSecurity "restricted/,
+  );
+});

@@ -1,5 +1,5 @@
 import { kubeletOf } from '../history/cluster.js';
-import type { Life } from '../history/container.js';
+import { KILLS_KEPT, type Life } from '../history/container.js';
 import { findGrowth, followGrowth, type Growth, type Thresholds } from '../history/growth.js';
 import { isControllerManager } from '../history/pods.js';
 import { read, type Series } from '../history/series.js';
@@ -9,7 +9,7 @@ import type { Diagnosis } from '../model/report.js';
 import { PATHS } from '../model/target.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
 import { shellQuote } from '../text/escape.js';
-import { formatBytes, formatDuration, plural } from '../text/format.js';
+import { formatBytes, formatDuration } from '../text/format.js';
 import { CLEAR, defineCause, detected, type Container, type Context, type Verdict } from './cause.js';
 import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './kills.js';
 import { timeLeft, withOutlook } from './memory.js';
@@ -18,6 +18,8 @@ import { blindTo, warmingUp } from './visibility.js';
 
 /** The pace of the second half of a climb, as a share of the first. */
 const LEAST_LATE_PACE = 0.78;
+
+const START_UP = 15 * MINUTE;
 
 const options = {
   minClimb: option(
@@ -55,7 +57,7 @@ export const containerLeak = defineCause({
     const kill = container.kills?.at(-1);
     const isNews =
       kill &&
-      kill.time > Math.max(notBefore, open?.confirmedAt ?? 0, now - HOUR) &&
+      kill.noticedAt > Math.max(notBefore, open?.confirmedAt ?? 0, now - HOUR) &&
       (ageAt(kill) ?? Infinity) > SHORTEST_CLIMB;
     const growth =
       (isNews ? climbTo(kill) : undefined) ??
@@ -96,23 +98,33 @@ function findClimb(
     thresholdsFor(container, settings),
     notBefore,
     (growth, window, { onset }) => {
-      const climbed = memory.time - growth.from;
+      // The slice of the onset may be mostly flat, so the climb is sure only from the next.
+      const climbed = memory.time - at(window.times, onset + 1);
       return (
-        climbed >= 0.88 * settings.minClimb &&
-        room / growth.perSecond <= settings.lookAhead * climbed &&
+        climbed >= 0.9 * settings.minClimb &&
+        room / growth.perSecond <= settings.lookAhead * (memory.time - growth.from) &&
         keepsPace(window, onset) &&
+        !wasFaster(memory, growth) &&
         isNewHigh(memory, growth)
       );
     },
   );
 }
 
-/** A heap that fills slows down as it goes. The slice of the onset is left out, since it may be partly flat. */
+/** A heap that fills slows down as it goes. */
 function keepsPace({ clock, levels }: Window, onset: number): boolean {
   const middle = Math.ceil((onset + levels.length) / 2);
   const pace = (start: number, end?: number): number =>
     fitLine(clock.slice(start, end), levels.slice(start, end)).slope;
-  return pace(middle) >= LEAST_LATE_PACE * pace(onset + 1, middle + 1) && pace(-3) >= 0.6 * pace(onset);
+  return pace(middle) >= LEAST_LATE_PACE * pace(onset + 1, middle + 1) && pace(-3) >= 0.7 * pace(onset);
+}
+
+/** The tail of a heap that fills can pass for a line, but not beside what came just before it. */
+function wasFaster(memory: Series, { from, seconds, perSecond }: Growth): boolean {
+  const start = Math.max(memory.since + START_UP, from - seconds / 2);
+  const { times, values } = read(memory, start);
+  const end = times.findLastIndex((time) => time <= from) + 1;
+  return end >= 4 && fitLine(times.slice(0, end), values.slice(0, end)).slope > 1.5 * perSecond;
 }
 
 /** A level that this life has reached before, and come down from, is the top of a cycle. */
@@ -152,7 +164,7 @@ function describe(container: Container, { perSecond }: Growth, context: Context)
     : '';
   const killed =
     kills.length > 0
-      ? ` It has been OOM-killed ${kills.length === 1 ? 'once' : `at least ${plural(kills.length, 'time')}`}${age === undefined ? '' : `, last after ${formatDuration(age)}`}.`
+      ? ` It has been OOM-killed ${kills.length === 1 ? 'once' : `${kills.length < KILLS_KEPT ? '' : 'at least '}${kills.length} times`}${age === undefined ? '' : `, last after ${formatDuration(age)}`}.`
       : '';
   const diagnosis: Diagnosis = {
     summary: `The container's memory climbs steadily, by ${formatBytes(perSecond * HOUR)} an hour.${killed}${level}`,

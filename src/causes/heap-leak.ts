@@ -5,7 +5,14 @@ import { formatBytes } from '../text/format.js';
 import { defineCause } from './cause.js';
 import { saveProfile } from './commands.js';
 import { judgeGrowth, livesOf } from './growth.js';
-import { MEMORY_OPTIONS, memoryCandidates, outlook, perHour, withOutlook } from './memory.js';
+import {
+  awaitsBetterCause,
+  MEMORY_OPTIONS,
+  memoryCandidates,
+  outlook,
+  perHour,
+  withOutlook,
+} from './memory.js';
 
 /** The heap is to blame when it makes up this share of the growth. All of it would be a half, as Go doubles it. */
 const LEAST_HEAP_SHARE = 0.2;
@@ -21,8 +28,11 @@ export const heapLeak = defineCause({
 
     const heapPace = ({ from }: Growth): number =>
       Math.max(0, paceOf(heapBytes, from, livesOf(target, options)) ?? 0);
-    const accept = (growth: Growth): boolean => heapPace(growth) >= LEAST_HEAP_SHARE * growth.perSecond;
-    const { heap, resident } = memoryCandidates(target, options, context, { resident: accept });
+    const isLeft = (growth: Growth): boolean => !awaitsBetterCause(target, growth, options);
+    const { heap, resident } = memoryCandidates(target, options, context, {
+      heap: isLeft,
+      resident: (growth) => isLeft(growth) && heapPace(growth) >= LEAST_HEAP_SHARE * growth.perSecond,
+    });
     return judgeGrowth(target, options, context, {
       candidates: heapBytes ? [heap, resident] : [heap],
       missing: "The page has none of Go's heap metrics.",

@@ -1,7 +1,7 @@
 import type { Kill } from '../history/container.js';
 import { growthIn, type Growth } from '../history/growth.js';
 import { shapeOf } from '../history/shape.js';
-import { at } from '../history/statistics.js';
+import { at, differences } from '../history/statistics.js';
 import { ONE_LIFE, windowOf } from '../history/window.js';
 import type { Json } from '../model/report.js';
 import { MINUTE } from '../model/units.js';
@@ -35,15 +35,18 @@ export function climbTo({ life, limitBytes, time }: Kill): Growth | undefined {
   // The whole life first, then ever shorter ends of it, for a leak that began on the way.
   for (
     let seconds = observed;
-    seconds === observed || seconds >= 2 * SHORTEST_CLIMB;
-    seconds = seconds / 1.5 - 1
+    seconds === observed || seconds >= SHORTEST_CLIMB;
+    seconds = seconds / 1.3 - 1
   ) {
     const window = windowOf(memory, memory.time - seconds, ONE_LIFE);
     if (!window || window.levels.length < 4) continue;
     const { rise, scatter, spread, recent, onset } = shapeOf(window.levels);
     const growth = growthIn(window, onset, time - at(window.times, onset));
     // With few levels, two jumps are all there is.
-    const gradual = window.levels.length < 8 ? onset <= 1 : spread >= 0.25;
+    const gradual =
+      window.levels.length < 9
+        ? onset <= 1 && Math.max(...differences(window.levels)) <= 0.5 * rise
+        : spread >= 0.3;
     const reached = (life.peak + growth.perSecond * Math.max(0, time - memory.time)) / limitBytes;
     const far = CLIMBS.some((climb) => reached >= climb.reached && rise / limitBytes >= climb.covered);
     if (far && gradual && scatter <= 0.15 && recent >= 0.15 && growth.seconds >= 0.8 * SHORTEST_CLIMB)

@@ -1,5 +1,5 @@
 import { kubeletOf } from '../history/cluster.js';
-import type { Growth } from '../history/growth.js';
+import type { Allowance, Growth } from '../history/growth.js';
 import type { Series } from '../history/series.js';
 import type { TargetHistory } from '../history/target.js';
 import { paceOf } from '../history/window.js';
@@ -12,8 +12,9 @@ import { growthOptions, livesOf, type Candidate, type GrowthOptions } from './gr
 
 /** Go keeps about twice its live heap resident, so the heap shows a leak at half the size. */
 const HEAP_SCALE = 0.5;
-/** Five times what the reflector leak cost, so that only a second, separate leak is left over. */
+/** Five times what they cost in the incidents, so that only a second, separate leak is left over. */
 const MOST_BYTES_PER_SERIES = 64 * KiB;
+const MOST_BYTES_PER_STREAM = MiB;
 const MOST_BYTES_PER_CLUSTER_POD = MiB;
 
 /** For a process's memory when nothing more specific is counted. */
@@ -39,10 +40,11 @@ export function memoryCandidates(
 ): Record<'heap' | 'resident', Candidate> {
   const perPod =
     target.component === 'kubelet' ? options.perPod : Math.min(options.perPod, MOST_BYTES_PER_CLUSTER_POD);
-  const allowances = Array.from(target.pages.values(), ({ total }) => ({
+  const allowances: Allowance[] = Array.from(target.pages.values(), ({ total }) => ({
     series: total,
     each: MOST_BYTES_PER_SERIES,
   }));
+  allowances.push({ series: target.signals.streams, each: MOST_BYTES_PER_STREAM });
   const source = target.signals.cgroupBytes && {
     target: kubeletOf(cluster, target.node),
     path: PATHS.summary,
@@ -65,6 +67,18 @@ export function memoryCandidates(
       accept: accept.resident,
     },
   };
+}
+
+/** Paces at which these counts are on their way to a finding of their own, which would be the better one. */
+const LEAKING_PER_HOUR = { goroutines: 40, openFds: 20, streams: 10 };
+
+/** Whether growth in memory should wait for a more specific cause to have had its time. */
+export function awaitsBetterCause(target: TargetHistory, { from }: Growth, options: GrowthOptions): boolean {
+  return (['goroutines', 'openFds', 'streams'] as const).some(
+    (signal) =>
+      (paceOf(target.signals[signal], from, livesOf(target, options)) ?? 0) * HOUR >=
+      LEAKING_PER_HOUR[signal],
+  );
 }
 
 export interface Outlook extends Pick<Diagnosis, 'bytesPerSecond' | 'exhaustion' | 'evidence'> {

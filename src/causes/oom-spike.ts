@@ -27,7 +27,7 @@ export const oomSpike = defineCause({
   components: [],
   judgeContainer(container, options, { now, notBefore }) {
     const kills = container.kills?.filter(({ time }) => time > notBefore) ?? [];
-    // A kill that is read from a saved pod list is news however old it is.
+
     const recent = kills.filter((kill) => now - kill.noticedAt < options.clearAfter);
     const last = recent.at(-1);
     if (!last) return CLEAR;

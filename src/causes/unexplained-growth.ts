@@ -1,10 +1,18 @@
+import type { Growth } from '../history/growth.js';
 import { paceOf } from '../history/window.js';
 import { HOUR } from '../model/units.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { defineCause } from './cause.js';
 import { enterNode, processId } from './commands.js';
 import { judgeGrowth, livesOf } from './growth.js';
-import { MEMORY_OPTIONS, memoryCandidates, outlook, perHour, withOutlook } from './memory.js';
+import {
+  awaitsBetterCause,
+  MEMORY_OPTIONS,
+  memoryCandidates,
+  outlook,
+  perHour,
+  withOutlook,
+} from './memory.js';
 import { option } from './option.js';
 
 export const unexplainedGrowth = defineCause({
@@ -18,12 +26,14 @@ export const unexplainedGrowth = defineCause({
   components: ['kubelet', 'controller-manager'],
   judgeProcess(target, options, context) {
     const { threads, heapBytes } = target.signals;
+    const accept = (growth: Growth): boolean => !awaitsBetterCause(target, growth, options);
     return judgeGrowth(target, options, context, {
       candidates: [
-        memoryCandidates(target, options, context).resident,
+        memoryCandidates(target, options, context, { resident: accept }).resident,
         {
           signal: 'threads',
           series: threads,
+          accept,
           scale: options.minThreads / options.minGrowth,
           perPod: target.component === 'kubelet' ? 2 : 0,
         },

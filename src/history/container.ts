@@ -4,7 +4,7 @@ import { MINUTE } from '../model/units.js';
 import { record, type Series } from './series.js';
 import { anonymousBytes } from './target.js';
 
-const KILLS_KEPT = 4;
+export const KILLS_KEPT = 4;
 const PEAK_SECONDS = 15 * MINUTE;
 /** The summary and the pod's status give slightly different times for one start. */
 const START_TOLERANCE = 5;
@@ -27,6 +27,7 @@ export interface Life {
 export interface Kill extends OomKill {
   /** When it happened, or when we learnt of it if the node's clock says later. */
   time: number;
+  /** From when it counts as news. */
   noticedAt: number;
   limitBytes?: number;
   life?: Life;
@@ -46,12 +47,9 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
   const bytes = anonymousBytes(sample);
   container.limitBytes = sample.limitBytes ?? container.limitBytes;
   const lastKill = container.kills?.at(-1)?.finishedAt ?? -Infinity;
+  const isRepeat = sample.time === container.life?.sampleTime && bytes === container.life?.memory.value;
   // The kubelet repeats a sample until it takes the next, even one of a container that is gone.
-  if (
-    !bytes ||
-    (sample.time !== undefined && (sample.time === container.life?.sampleTime || sample.time <= lastKill))
-  )
-    return;
+  if (!bytes || (sample.time !== undefined && (isRepeat || sample.time <= lastKill))) return;
   if (Math.abs((sample.startTime ?? NaN) - (container.life?.startTime ?? NaN)) > START_TOLERANCE)
     endLife(container);
   const memory = record(container.life?.memory, time, bytes, 'small');
@@ -83,7 +81,12 @@ export function endLife(container: ContainerHistory): void {
 }
 
 /** Notes a kill, once however often the pod's status repeats it. */
-export function recordKill(container: ContainerHistory, time: number, kill: OomKill): void {
+export function recordKill(
+  container: ContainerHistory,
+  time: number,
+  kill: OomKill,
+  noticedAt: number,
+): void {
   const kills = container.kills ?? [];
   const end = kill.finishedAt ?? time;
   if (kills.some(({ id, finishedAt = -Infinity }) => id === kill.id || finishedAt > end)) return;
@@ -98,6 +101,6 @@ export function recordKill(container: ContainerHistory, time: number, kill: OomK
   if (life) container.previous = undefined;
   container.kills = [
     ...kills,
-    { ...kill, time: Math.min(time, end), noticedAt: time, limitBytes: container.limitBytes, life },
+    { ...kill, time: Math.min(time, end), noticedAt, limitBytes: container.limitBytes, life },
   ].slice(-KILLS_KEPT);
 }

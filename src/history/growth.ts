@@ -41,6 +41,7 @@ export interface Growth {
 }
 
 const MAX_SCATTER = 0.08;
+const LEAST_SIGNAL_TO_NOISE = 5;
 const MIN_SETTLED_SHARE = 0.35;
 /** Below this length a rise must be nearly even. Above it, three steps will do. */
 const LONG_WINDOW = 3 * HOUR;
@@ -65,7 +66,11 @@ export function findGrowth(
     if (!window || window.levels.length < SLICES || window.settledShare < MIN_SETTLED_SHARE) continue;
     // A window that opens in a warm-up or a gap is shorter than it was meant to be.
     if (window.seconds < 0.85 * Math.min(thresholds.fastWindow, thresholds.window)) continue;
-    const shape = leakShape(watch, window, requiredRise(thresholds, window.seconds) * window.settledShare);
+    const shape = leakShape(
+      watch,
+      window,
+      requiredRise(thresholds, window.seconds) * Math.max(0.5, window.settledShare),
+    );
     if (!shape) continue;
     const growth = growthIn(window, shape.onset, seconds);
     if (growth.perSecond > 0 && accept(growth, window, shape)) return growth;
@@ -103,7 +108,8 @@ export function followGrowth(
   if (pace < least) return growth;
   const from = Math.max(growth.from, series.time - growth.seconds);
   const whole = windowOf(series, from, lives) ?? window;
-  return { ...growth, from, perSecond: Math.max(least, fitLine(whole.clock, whole.levels).slope) };
+  const { slope } = fitLine(whole.clock, whole.levels);
+  return { ...growth, from, perSecond: slope >= least ? slope : pace };
 }
 
 function windowLengths({ window, fastWindow }: Thresholds, held: number): number[] {
@@ -148,8 +154,9 @@ function leakShape({ pods, allowances = [] }: Watch, window: Window, required: n
   const shape = shapeOf(levels);
   if (!looksLikeLeak(shape) || shape.scatter > MAX_SCATTER) return undefined;
 
-  const { early, late } = window.shortLives();
-  if (early > 0.25 * shape.rise && late < 0.5 * early) return undefined;
+  const { early, late, noise } = window.shortLives();
+  if (shape.rise < LEAST_SIGNAL_TO_NOISE * noise || (early > 0.25 * shape.rise && late < 0.5 * early))
+    return undefined;
   const allowed = sum(
     allowances.map(({ series, each }) => (series ? each * peakRise(window.levelsOf(series)) : 0)),
   );

@@ -43,8 +43,10 @@ export function recordPodEvent(
     const container = containerFor(history, name);
     container.limitBytes = limitBytes ?? container.limitBytes;
     for (const kill of kills) {
-      if ((kill.finishedAt ?? (type === 'ADDED' ? -Infinity : time)) >= killsSince)
-        recordKill(container, time, kill);
+      const end = kill.finishedAt ?? (type === 'ADDED' ? -Infinity : time);
+      // A kill that turns up in a list is as old as it says, unless every kill is wanted, as from a saved list.
+      const noticedAt = type === 'ADDED' && killsSince > -Infinity ? Math.min(time, end) : time;
+      if (end >= killsSince) recordKill(container, time, kill, noticedAt);
     }
   }
   history.deleted = type === 'DELETED';

@@ -29,8 +29,7 @@ export interface Window {
   settledShare: number;
   /** The levels of another series over the same slices. */
   levelsOf(other: Series): number[];
-  /** Growth in the first and in the second halves of short lives. A warm-up that runs long shows here. */
-  shortLives(): { early: number; late: number };
+  shortLives(): ShortLives;
 }
 
 type Run = [start: number, end: number];
@@ -55,19 +54,41 @@ export function windowOf(series: Series, from: number, lives: Lives): Window | u
     seconds,
     settledShare: (at(clock, -1) - at(clock, 0)) / seconds,
     levelsOf: (other) => levelsOf(valuesAt(other, times)),
-    shortLives() {
-      const short = runs.filter(
-        ([start, end]) => runs.length > 1 && at(times, end - 1) - at(times, start) < SHORT_LIFE,
-      );
-      const rise = (start: number, end: number): number =>
-        fitLine(times.slice(start, end), values.slice(start, end)).slope *
-        (at(times, end - 1) - at(times, start));
-      const middle = ([start, end]: Run): number => Math.floor((start + end - 1) / 2);
-      return {
-        early: sum(short.map((run) => rise(run[0], middle(run) + 1))),
-        late: sum(short.map((run) => rise(middle(run), run[1]))),
-      };
-    },
+    shortLives: () => describeShortLives(times, values, runs),
+  };
+}
+
+/** What the lives of a process that is often restarted have in common. */
+export interface ShortLives {
+  /** Growth in their first and in their second halves. A warm-up that runs long shows as more in the first. */
+  early: number;
+  late: number;
+  /** How much of a rise chance could make, since each join adds an error of its own. */
+  noise: number;
+}
+
+function describeShortLives(times: number[], values: number[], runs: Run[]): ShortLives {
+  const short = runs.filter(
+    ([start, end]) => runs.length > 1 && at(times, end - 1) - at(times, start) < SHORT_LIFE,
+  );
+  const rise = (start: number, end: number): number =>
+    fitLine(times.slice(start, end), values.slice(start, end)).slope *
+    (at(times, end - 1) - at(times, start));
+  const middle = ([start, end]: Run): number => Math.floor((start + end - 1) / 2);
+  // The oldest life is left out of the noise, because the window opens at an unknown age of it.
+  const whole = short.filter(([start]) => start > 0);
+  const ages = whole.flatMap(([start, end]) =>
+    times.slice(start, end).map((time) => time - at(times, start)),
+  );
+  const levels = whole.flatMap(([start, end]) => values.slice(start, end));
+  const usual = fitLine(ages, levels);
+  const variance =
+    sum(levels.map((level, index) => (level - usual.valueAt(at(ages, index))) ** 2)) /
+    Math.max(1, levels.length);
+  return {
+    early: sum(short.map((run) => rise(run[0], middle(run) + 1))),
+    late: sum(short.map((run) => rise(middle(run), run[1]))),
+    noise: Math.sqrt(variance * short.length),
   };
 }
 

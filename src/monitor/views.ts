@@ -39,19 +39,21 @@ export function viewTarget(
     },
     runtimeBytes: fresh(PATHS.summary, signals.runtimeBytes),
     availableBytes: fresh(PATHS.summary, signals.availableBytes),
-    paths: [...target.paths].map(([path, { recent, durations, lastSuccess }]) => {
-      const page = target.pages.get(path);
-      const last = recent.at(-1);
-      const up = last !== undefined && !last.failure && !last.late;
-      return {
-        path,
-        up,
-        lastSuccess,
-        durations,
-        recent,
-        page: page && fresh(path, page.total) !== undefined ? viewPage(target, page, settings) : undefined,
-      };
-    }),
+    paths: [...target.paths]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([path, { recent, durations, lastSuccess }]) => {
+        const page = target.pages.get(path);
+        const last = recent.at(-1);
+        const up = last !== undefined && !last.failure && !last.late;
+        return {
+          path,
+          up,
+          lastSuccess,
+          durations,
+          recent,
+          page: page && fresh(path, page.total) !== undefined ? viewPage(target, page, settings) : undefined,
+        };
+      }),
   };
 }
 

@@ -1,0 +1,58 @@
+import t from 'tap';
+import { causes } from '#src/causes/index.js';
+import { knownBug } from '#src/causes/known-bugs.js';
+import { play, score, throughParsers } from '../../bench/scorecard/play.js';
+import { CASES, healthyTrial } from '../../bench/scorecard/trials.js';
+
+t.test('every cause has trials, and comes after those that it yields to', async (t) => {
+  const ids = causes.map(({ id }) => id);
+  t.same(new Set(CASES.map(({ cause }) => cause)), new Set(ids));
+  for (const [index, { id, yieldsTo = [] }] of causes.entries()) {
+    t.same(
+      yieldsTo.filter((other) => !ids.slice(0, index).includes(other)),
+      [],
+      id,
+    );
+  }
+});
+
+t.test('a sample of the scorecard', async (t) => {
+  for (const { cause, name, make } of CASES) {
+    const trial = make(1);
+    t.match(
+      score(cause, trial, play(trial)),
+      { named: true, wrong: { length: 0 }, flapped: false },
+      `${cause}, ${name}`,
+    );
+  }
+  for (const seed of [2, 3]) t.same(play(healthyTrial(seed)), []);
+});
+
+t.test('pages read by the real parsers give the same verdicts', async (t) => {
+  for (const { cause, make } of CASES.filter(({ cause }) =>
+    ['stream-leak', 'oom-spike', 'churn-leak'].includes(cause),
+  )) {
+    const trial = make(2);
+    t.same(
+      play(trial, throughParsers).map((finding) => finding.cause),
+      [cause],
+    );
+  }
+});
+
+t.test('a known bug is named only for the releases that have it', async (t) => {
+  const fix = (version, culprit = 'reflector_*') =>
+    knownBug('series-leak', 'kubelet', version, culprit)?.fixedIn;
+  t.same(
+    ['v1.11.9', 'v1.12.6-gke.1', 'v1.12.7', 'v1.13.4', 'v1.13.5', 'v1.14.0', 'v1.30.1', undefined].map(
+      (version) => fix(version),
+    ),
+    [undefined, '1.12.7', undefined, '1.13.5', undefined, undefined, undefined, undefined],
+  );
+  t.equal(fix('v1.12.5', 'csi_calls'), undefined);
+  t.equal(knownBug('churn-leak', 'controller-manager', 'v1.7.3').fixedIn, '1.8.15');
+  t.same(
+    ['v1.36.2', 'v1.36.3'].map((version) => knownBug('heap-leak', 'kubelet', version)?.fixedIn),
+    ['1.36.3', undefined],
+  );
+});

@@ -1,0 +1,104 @@
+import t from 'tap';
+import { causesOf, HOUR, KiB, MiB, near, story, withVitals } from '../support/story.js';
+
+const leaking = (more) => ({
+  name: 'cp-1',
+  version: 'v1.9.6',
+  faults: [{ cause: 'churn-leak', at: 0, perHour: 60 * MiB }],
+  ...more,
+});
+
+t.test('memory that follows deleted pods is blamed on the owners that churn', async (t) => {
+  const change = withVitals((_, time) => ({
+    queueDepths: [
+      ['job', time / 60],
+      ['node', 3],
+    ],
+  }));
+  const cluster = story(
+    {
+      controllerManagers: [leaking(), { name: 'cp-2' }],
+      churn: { podsPerHour: 1000, daemonSetOn: 'worker-7' },
+    },
+    { change },
+  );
+  const findings = cluster.until(3 * HOUR);
+  t.match(findings, {
+    length: 1,
+    0: {
+      cause: 'churn-leak',
+      subject: { node: 'cp-1' },
+      culprit: 'CronJob batch/report',
+      knownBug: { fixedIn: '1.9.9' },
+    },
+  });
+  const { evidence } = findings[0];
+  near(t, evidence.bytesPerDeletedPod, 61 * KiB, 0.25, 'memory per pod');
+  t.match(evidence.owners, [
+    { ownTolerations: true },
+    { owner: 'CronJob batch/cleanup', ownTolerations: false },
+  ]);
+  t.match(evidence.loopingDaemonSets, [{ owner: 'DaemonSet logging/log-agent', node: 'worker-7' }]);
+  t.same(
+    evidence.growingQueues.map(({ name }) => name),
+    ['job'],
+  );
+  t.ok(evidence.replicas[0].residentBytes > 5 * evidence.replicas[1].residentBytes, 'the standby is small');
+});
+
+t.test('hourly restarts neither hide the leak nor split it into many findings', async (t) => {
+  const restarts = Array.from({ length: 12 }, (_, hour) => hour * HOUR);
+  const cluster = story({ controllerManagers: [leaking({ restarts })], churn: { podsPerHour: 1000 } });
+  t.same(causesOf(cluster.until(3 * HOUR)), ['churn-leak']);
+  t.same(causesOf(cluster.until(12 * HOUR)), ['churn-leak']);
+  t.same(
+    story({ controllerManagers: [{ name: 'cp-1', restarts }], churn: { podsPerHour: 1000 } }).until(
+      12 * HOUR,
+    ),
+    [],
+  );
+});
+
+t.test('without real churn, or with too much growth for it, the same growth is a heap leak', async (t) => {
+  t.same(causesOf(story({ controllerManagers: [leaking()], churn: { podsPerHour: 70 } }).until(8 * HOUR)), [
+    'heap-leak',
+  ]);
+  const faults = [{ cause: 'churn-leak', at: 0, perHour: 300 * MiB }];
+  t.same(
+    causesOf(
+      story({ controllerManagers: [leaking({ faults })], churn: { podsPerHour: 150 } }).until(8 * HOUR),
+    ),
+    ['heap-leak'],
+  );
+});
+
+t.test('a controller-manager that cannot be reached is judged by its static pod, once', async (t) => {
+  const pod = {
+    namespace: 'kube-system',
+    workload: 'kcm',
+    name: 'kube-controller-manager',
+    baseBytes: 150 * MiB,
+    limitBytes: 600 * MiB,
+  };
+  const containers = [{ ...pod, leak: { at: 0, bytesPerHour: 60 * MiB } }];
+  const findings = story({
+    nodes: [{ name: 'cp-1', containers, podsInSummary: 1 }],
+    churn: { podsPerHour: 1000 },
+  }).until(6 * HOUR);
+  t.match(findings, {
+    length: 1,
+    0: {
+      cause: 'churn-leak',
+      subject: { node: 'cp-1', component: 'controller-manager' },
+      summary: /reaches its limit/,
+    },
+  });
+});
+
+t.test('it is unknown with no controller-manager, and with no pod events', async (t) => {
+  for (const scenario of [{ nodes: [{ name: 'n' }] }, { controllerManagers: [{ name: 'cp-1' }] }]) {
+    const cluster = story(scenario);
+    cluster.until(4 * HOUR);
+    t.equal(cluster.doubt('churn-leak'), 'no-signal');
+  }
+});

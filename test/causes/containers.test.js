@@ -1,0 +1,92 @@
+import t from 'tap';
+import { causesOf, DAY, HOUR, MiB, MINUTE, near, nodeStory, START } from '../support/story.js';
+
+const app = { namespace: 'shop', workload: 'api', name: 'app', limitBytes: 128 * MiB, baseBytes: 40 * MiB };
+const running = (more, options) =>
+  nodeStory({ containers: [{ ...app, ...more }] }, { interval: 30, ...options });
+const leakFor = (seconds, at = 0) => ({ at, bytesPerHour: (88 * MiB * HOUR) / seconds });
+const withoutSummaries = (snapshot) => (snapshot.summary ? undefined : snapshot);
+
+t.test('the Kubeapps kill is a spike at the next poll, with a limit that would have done', async (t) => {
+  const node = running({ startsAt: 10 * MINUTE, spikes: [12 * MINUTE] });
+  t.match(node.until(13 * MINUTE), [
+    {
+      cause: 'oom-spike',
+      subject: { workload: 'api', container: 'app' },
+      suggestedLimitBytes: 256 * MiB,
+      evidence: { ageSeconds: 120, limitBytes: 128 * MiB, highestBytes: Number },
+    },
+  ]);
+  t.same(causesOf(node.until(70 * MINUTE)), ['oom-spike']);
+  t.same(causesOf(node.until(74 * MINUTE)), ['oom-spike (ended)']);
+});
+
+t.test('a spike that the last samples caught is still a spike', async (t) => {
+  const change = (snapshot, time) => {
+    const sample = snapshot.summary?.pods[0]?.containers[0];
+    if (sample && time > HOUR - 150 && time < HOUR)
+      sample.rssBytes = 127 * MiB - ((HOUR - time) / 150) * 80 * MiB;
+    return snapshot;
+  };
+  t.same(causesOf(running({ spikes: [HOUR] }, { change }).until(HOUR + MINUTE)), ['oom-spike']);
+});
+
+t.test('a kill without evidence is unknown, and no limit is suggested', async (t) => {
+  const unseen = running({ spikes: [HOUR] }, { change: withoutSummaries });
+  const unlimited = running({ spikes: [HOUR], limitBytes: undefined });
+  const seenOnlyAtTheTop = running({ baseBytes: 125 * MiB, sawBytes: 0, spikes: [20 * MINUTE] });
+  for (const [node, reason] of [
+    [unseen, 'few-samples'],
+    [unlimited, 'no-limit'],
+    [seenOnlyAtTheTop, 'few-samples'],
+  ]) {
+    t.same(node.until(HOUR + 5 * MINUTE), []);
+    t.equal(node.doubt('oom-spike'), reason);
+  }
+});
+
+t.test('a kill from before the start raises nothing, unless every kill is asked for', async (t) => {
+  const old = { startsAt: -DAY, spikes: [-DAY + MINUTE] };
+  t.same(running(old).until(10 * MINUTE), []);
+  t.same(causesOf(running(old, { killsSince: -Infinity }).until(10 * MINUTE)), ['oom-spike']);
+});
+
+t.test(
+  'a two-hour climb is named 30 minutes ahead, stays one finding through kills, and clears when fixed',
+  async (t) => {
+    const node = running({ leak: { ...leakFor(2 * HOUR), until: 7 * HOUR } });
+    const [first] = node.until(90 * MINUTE);
+    t.match(first, { cause: 'container-leak', remedy: /only delays/ });
+    near(t, first.exhaustion - START, 2 * HOUR, 0.06, 'the time of the kill');
+    t.match(node.until(6.5 * HOUR), {
+      length: 1,
+      0: { until: undefined, evidence: { earlierLives: { length: 3 } } },
+    });
+    t.same(causesOf(node.until(10 * HOUR)), ['container-leak (ended)']);
+  },
+);
+
+t.test('a quick leak is named at its kill, and never a spike', async (t) => {
+  t.same(causesOf(running({ startsAt: 0, leak: leakFor(20 * MINUTE) }).until(3 * HOUR)), ['container-leak']);
+});
+
+t.test('without pod events a climb is still seen, and its workload is guessed', async (t) => {
+  const node = running(
+    { leak: leakFor(2 * HOUR) },
+    { change: (snapshot) => (snapshot.kind === 'pod' ? undefined : snapshot) },
+  );
+  t.match(node.until(5 * HOUR), { length: 1, 0: { cause: 'container-leak', subject: { workload: 'api' } } });
+  t.equal(node.doubt('oom-spike'), 'no-signal');
+});
+
+t.test('page cache, a heap that levels off and a daily cycle are no leaks', async (t) => {
+  t.same(running({ cacheBytesPerHour: 30 * MiB }).until(5 * HOUR), []);
+  t.same(running({ settles: { at: HOUR, bytes: 80 * MiB, seconds: 50 * MINUTE } }).until(6 * HOUR), []);
+  t.same(running({ leak: { at: HOUR, until: 2 * HOUR, bytesPerHour: 75 * MiB } }).until(6 * HOUR), []);
+  const daily = (snapshot, time) => {
+    const sample = snapshot.summary?.pods[0]?.containers[0];
+    if (sample) sample.rssBytes += 20 * MiB * (1 - Math.cos((2 * Math.PI * time) / DAY));
+    return snapshot;
+  };
+  t.same(running({}, { change: daily, interval: 300 }).until(2 * DAY), []);
+});

@@ -1,0 +1,65 @@
+import t from 'tap';
+import { causesOf, DAY, HOUR, MiB, near, nodeStory, withVitals } from '../support/story.js';
+
+const FAULTS = [
+  ['connection-leak', 50, 6 * HOUR, 'fdsPerHour'],
+  ['goroutine-leak', 100, 6 * HOUR, 'goroutinesPerHour'],
+  ['heap-leak', 10 * MiB, 12 * HOUR, 'bytesPerHour'],
+  ['unexplained-growth', 10 * MiB, 12 * HOUR, 'bytesPerHour'],
+  ['runtime-leak', 20 * MiB, 12 * HOUR, 'bytesPerHour'],
+];
+
+for (const [cause, perHour, deadline, rate] of FAULTS) {
+  t.test(`${cause} is named in time, lasts through a restart and a silence, and clears`, async (t) => {
+    const events = [{ kind: 'down', at: 17 * HOUR, until: 19 * HOUR }];
+    const node = nodeStory({
+      faults: [{ cause, at: 0, until: DAY, perHour }],
+      restarts: [14 * HOUR],
+      events,
+    });
+    const findings = node.until(deadline);
+    t.same(causesOf(findings), [cause]);
+    near(t, findings[0].evidence[rate], perHour, 0.2, 'the rate');
+    t.match(findings[0], { exhaustion: Number, summary: /runs out of memory in/, commands: [String] });
+    t.same(causesOf(node.until(18 * HOUR)), [cause]);
+    t.equal(node.doubt(cause), 'connection');
+    t.same(causesOf(node.until(DAY)), [cause]);
+    t.same(causesOf(node.until(DAY + deadline)), [`${cause} (ended)`]);
+    t.equal(node.doubt(cause), undefined, 'it is clear, not warming up');
+  });
+}
+
+t.test('goroutines that each hold much memory are never first called a heap leak', async (t) => {
+  const faults = [
+    { cause: 'goroutine-leak', at: 0, perHour: 100 },
+    { cause: 'heap-leak', at: 0, perHour: 300 * MiB },
+  ];
+  t.same(causesOf(nodeStory({ faults }).until(8 * HOUR)), ['goroutine-leak']);
+});
+
+t.test('threads alone are unexplained growth', async (t) => {
+  const change = withVitals(({ threads }, time) => ({ threads: threads + Math.floor((15 * time) / HOUR) }));
+  t.match(nodeStory({}, { change }).until(12 * HOUR), [{ cause: 'unexplained-growth', culprit: 'threads' }]);
+});
+
+t.test('a leak shows through a daily cycle of pods', async (t) => {
+  const faults = [{ cause: 'heap-leak', at: 0, perHour: 10 * MiB }];
+  t.same(causesOf(nodeStory({ pods: 60, dailySwing: 0.5, faults }).until(1.5 * DAY)), ['heap-leak']);
+});
+
+t.test('a filling node, a daily cycle and a step are no leaks', async (t) => {
+  t.same(
+    nodeStory({ events: [{ kind: 'pods', at: 0, size: 100, seconds: 12 * HOUR }] }).until(14 * HOUR),
+    [],
+  );
+  t.same(nodeStory({ pods: 80, dailySwing: 0.7 }, { interval: 300 }).until(2 * DAY), []);
+  t.same(nodeStory({ events: [{ kind: 'step', at: 5 * HOUR, size: 20 }] }).until(14 * HOUR), []);
+});
+
+t.test('too little history and a missing metric are unknown, never clear', async (t) => {
+  const node = nodeStory({}, { change: withVitals(() => ({ goroutines: undefined })) });
+  node.until(HOUR);
+  t.same([node.doubt('heap-leak'), node.doubt('goroutine-leak')], ['warming-up', 'no-signal']);
+  node.until(5 * HOUR);
+  t.same([node.doubt('heap-leak'), node.doubt('goroutine-leak')], [undefined, 'no-signal']);
+});

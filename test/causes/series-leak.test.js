@@ -1,0 +1,81 @@
+import t from 'tap';
+import { parse } from 'yaml';
+import { censusOf, leakedFamilies, ordinaryFamilies } from '#src/simulate/families.js';
+import { causesOf, DAY, HOUR, KiB, near, nodeStory, START, story } from '../support/story.js';
+
+function afterOnePage(families, more = {}) {
+  const { monitor } = story({});
+  const page = { ...censusOf(families), vitals: {}, ...more.page };
+  monitor.ingest({
+    kind: 'poll',
+    node: 'n',
+    component: 'kubelet',
+    path: '/metrics',
+    time: START,
+    seconds: 1,
+    status: 200,
+    ...more,
+    page,
+  });
+  return monitor.report().findings;
+}
+
+t.test('the reflector leak is one finding with its families, label, cost and known bug', async (t) => {
+  const node = nodeStory({ version: 'v1.12.5', faults: [{ cause: 'series-leak', at: 0, perHour: 60 * 24 }] });
+  t.same(causesOf(node.until(2 * HOUR)), ['series-leak']);
+  const findings = node.until(14 * HOUR);
+  t.same(causesOf(findings), ['series-leak'], 'its memory is not also a heap leak');
+  const [{ evidence, culprit, relabelRule, knownBug }] = findings;
+  t.equal(culprit, 'reflector_*');
+  t.match(evidence, { families: { length: 8 }, label: 'name', examples: [/^object_/] });
+  near(t, evidence.seriesPerHour, 1440, 0.05, 'growth');
+  near(t, evidence.bytesPerSeries, 12 * KiB, 0.5, 'memory per series');
+  t.match(knownBug, { issue: 'kubernetes/kubernetes#73587', fixedIn: '1.12.7' });
+  const dropped = new RegExp(`^(?:${parse(relabelRule)[0].regex})$`);
+  t.same(
+    ['reflector_items_per_list_sum', 'reflector_lists_total', 'go_goroutines'].map((name) =>
+      dropped.test(name),
+    ),
+    [true, true, false],
+  );
+});
+
+t.test('a slow leak under any name is found in a day', async (t) => {
+  const findings = nodeStory(
+    { faults: [{ cause: 'series-leak', at: 0, perHour: 100, name: 'csi_calls' }] },
+    { interval: 300 },
+  ).until(DAY);
+  t.match(findings, [{ cause: 'series-leak', evidence: { families: ['csi_calls'], label: 'id' } }]);
+});
+
+t.test('one page is enough when it is as bad as the incident', async (t) => {
+  t.match(afterOnePage(leakedFamilies(205_992)), [{ evidence: { series: 205_992, labelValues: 8583 } }]);
+  t.same(afterOnePage(leakedFamilies(20_000)), []);
+  t.same(
+    afterOnePage(
+      ordinaryFamilies(1500).map((family, index) => ({ ...family, label: `l${index}`, values: 80 })),
+    ),
+    [],
+    'many modest families',
+  );
+  const cutShort = { failure: 'too-large', page: { truncated: true } };
+  t.match(afterOnePage(leakedFamilies(900_000), cutShort), [{ evidence: { lowerBound: true } }]);
+});
+
+t.test('a hostile family name stays text in the relabel rule', async (t) => {
+  const name = 'a"b\n- action: keep|.*';
+  const [rule, ...others] = parse(afterOnePage(leakedFamilies(200_000, name))[0].relabelRule);
+  t.same(others, []);
+  t.same(
+    [name, 'go_goroutines'].map((family) => new RegExp(`^(?:${rule.regex})$`).test(family)),
+    [true, false],
+  );
+});
+
+t.test('a separate heap leak is not hidden by a cheap series leak', async (t) => {
+  const faults = [
+    { cause: 'series-leak', at: 0, perHour: 100 },
+    { cause: 'heap-leak', at: 0, perHour: 40 * 1024 * KiB },
+  ];
+  t.same(causesOf(nodeStory({ faults }).until(14 * HOUR)).sort(), ['heap-leak', 'series-leak']);
+});

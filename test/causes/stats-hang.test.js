@@ -1,0 +1,105 @@
+import t from 'tap';
+import { causesOf, HOUR, MiB, MINUTE, nodeStory, START } from '../support/story.js';
+
+const hang = { cause: 'stats-hang', at: 10 * MINUTE, perHour: 240 };
+const every45 = { interval: 45 };
+
+t.test(
+  'a hung summary is named in two minutes, hides other growth, and clears on an answer in time',
+  async (t) => {
+    const node = nodeStory({ version: 'v1.25.3', faults: [{ ...hang, until: 9 * HOUR }] }, every45);
+    t.match(node.until(12 * MINUTE), [
+      { cause: 'stats-hang', evidence: { paths: ['/stats/summary'] }, knownBug: { issue: /115192/ } },
+    ]);
+    t.match(node.until(8 * HOUR), {
+      length: 1,
+      0: { evidence: { stuckRequests: 1878 }, remedy: /containerd/ },
+    });
+    t.equal(node.doubt('goroutine-leak'), 'timeout');
+    t.same(causesOf(node.until(14 * HOUR)), ['stats-hang (ended)']);
+    t.same(
+      node.monitor.target({ node: 'worker-1', component: 'kubelet' }).paths.map(({ path }) => path),
+      ['/metrics', '/stats/summary'],
+    );
+  },
+);
+
+t.test("when /metrics hangs too, memory comes from cAdvisor's page", async (t) => {
+  const cadvisor = (snapshot, time) =>
+    snapshot.path === '/metrics/probes'
+      ? {
+          ...snapshot,
+          path: '/metrics/cadvisor',
+          page: { ...snapshot.page, vitals: { residentBytes: (100 + time / 60) * MiB } },
+        }
+      : snapshot;
+  const [finding] = nodeStory(
+    { faults: [{ ...hang, metricsToo: true }] },
+    { ...every45, change: cadvisor },
+  ).until(HOUR);
+  t.match(finding, {
+    evidence: { paths: ['/stats/summary', '/metrics'] },
+    summary: /cgroup holds 1\d\d MiB and grows by [56]\d MiB an hour/,
+    exhaustion: Number,
+  });
+});
+
+t.test('a node that is down, cut off or shut to us has no hang, during or after', async (t) => {
+  for (const [kind, reason] of [
+    ['down', 'connection'],
+    ['cut-off', 'timeout'],
+    ['forbidden', 'forbidden'],
+    ['gap', 'stale'],
+  ]) {
+    const node = nodeStory({ events: [{ kind, at: 10 * MINUTE, until: 30 * MINUTE }] }, every45);
+    node.until(25 * MINUTE);
+    t.equal(node.doubt('stats-hang'), reason);
+    t.same(node.until(HOUR), []);
+    t.equal(node.doubt('stats-hang'), undefined);
+  }
+});
+
+t.test('one lost request is no hang, at any interval', async (t) => {
+  for (const interval of [15, 45, 120, 300]) {
+    t.same(
+      nodeStory({ events: [{ kind: 'lost-request', at: HOUR, until: HOUR + interval }] }, { interval }).until(
+        2 * HOUR,
+      ),
+      [],
+    );
+  }
+});
+
+t.test('late answers: after seconds they are slowness, after minutes a hang that gave up', async (t) => {
+  for (const [seconds, expected] of [
+    [14, []],
+    [120, ['stats-hang']],
+  ]) {
+    const { monitor } = nodeStory({});
+    const poll = (path, time, more) => ({
+      kind: 'poll',
+      node: 'n',
+      component: 'kubelet',
+      path,
+      time: START + time,
+      seconds: 0.1,
+      status: 200,
+      ...more,
+    });
+    const polls = Array.from({ length: 60 }, (_, index) => poll('/metrics', 30 * index));
+    for (let sent = 0; sent < 1600; sent += 30 * Math.ceil(seconds / 30 + 0.1)) {
+      polls.push(
+        poll('/stats/summary', sent + 10, { seconds: 10, status: undefined, failure: 'timeout' }),
+        poll('/stats/summary', sent + seconds, { seconds, late: true }),
+      );
+    }
+    polls.sort((a, b) => a.time - b.time).forEach((snapshot) => monitor.ingest(snapshot));
+    t.same(causesOf(monitor.report().findings), expected);
+  }
+});
+
+t.test('a hung node that then goes down keeps its finding', async (t) => {
+  const node = nodeStory({ faults: [hang], events: [{ kind: 'down', at: 20 * MINUTE }] }, every45);
+  t.same(causesOf(node.until(3 * HOUR)), ['stats-hang']);
+  t.equal(node.doubt('stats-hang'), 'connection');
+});

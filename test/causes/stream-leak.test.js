@@ -1,0 +1,30 @@
+import t from 'tap';
+import { causesOf, HOUR, KiB, MINUTE, near, nodeStory } from '../support/story.js';
+
+const helm = { cause: 'stream-leak', at: 0, perHour: 20 * 60 };
+
+t.test('port-forwards that are never closed are named in 15 minutes, and clear once they are', async (t) => {
+  const node = nodeStory({ faults: [{ ...helm, until: 3 * HOUR }] }, { interval: 45 });
+  t.same(causesOf(node.until(15 * MINUTE)), ['stream-leak']);
+  const [{ evidence, exhaustion, culprit }] = node.until(2.9 * HOUR);
+  t.equal(culprit, 'portForward');
+  near(t, evidence.streams, 3480, 0.01, 'streams');
+  near(t, evidence.streamsPerHour, 1200, 0.1, 'rate');
+  near(t, evidence.bytesPerStream, 190 * KiB, 0.3, 'memory per stream');
+  t.ok(exhaustion > node.monitor.report().time);
+  t.same(causesOf(node.until(3.25 * HOUR)), ['stream-leak (ended)']);
+  t.same(causesOf(node.until(8 * HOUR)), ['stream-leak (ended)'], 'nothing else is blamed for it afterwards');
+});
+
+t.test('a kubelet without the gauge is judged by descriptors and goroutines, with a caveat', async (t) => {
+  const findings = nodeStory({ version: 'v1.8.4', faults: [helm] }, { interval: 45 }).until(15 * MINUTE);
+  t.match(findings, [
+    { cause: 'stream-leak', summary: /may be plugin connections/, evidence: { estimated: true } },
+  ]);
+});
+
+t.test('a burst that stops rising is no leak, drained or not', async (t) => {
+  const events = [{ kind: 'burst', at: 40 * MINUTE, size: 2000, seconds: 5 * MINUTE }];
+  for (const version of ['v1.8.4', 'v1.33.0'])
+    t.same(nodeStory({ version, events }, { interval: 30 }).until(4 * HOUR), []);
+});

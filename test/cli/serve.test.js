@@ -1,0 +1,73 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { causes } from '#src/causes/index.js';
+import { serveSimulation } from '#src/simulate/http.js';
+import { createSimulation } from '#src/simulate/simulation.js';
+import { runKubeleak, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';
+import { HOUR } from '../support/story.js';
+
+const now = () => Date.now() / 1000;
+const text = async (url) => (await fetch(url)).text();
+const findings = async (url) => JSON.parse(await text(`${url}/api/v1/report`)).findings;
+
+async function serve(t, args) {
+  const running = startKubeleak(t, ['serve', '--listen', '127.0.0.1:0', ...args]);
+  const [, url] = await waitUntil('the address', () => /"url":"(.*?)"/.exec(running.stderr), 60);
+  return { running, url };
+}
+
+t.test('serve polls, reloads its config, stops cleanly and comes back with what it knew', async (t) => {
+  const nodes = [
+    { name: 'leaky', faults: [{ cause: 'series-leak', at: 0, perHour: 60_000 }] },
+    { name: 'healthy' },
+  ];
+  const cluster = await serveSimulation(createSimulation({ start: now() - HOUR, nodes }), now);
+  t.teardown(cluster.close);
+  const dir = scratchFolder();
+  const config = join(dir, 'config.yaml');
+  const watch = (kubelets) => writeFileSync(config, JSON.stringify({ interval: '1s', kubelets }));
+  watch(cluster.kubelets.slice(0, 1));
+  const args = ['--config', config, '--state-dir', dir];
+
+  const { running, url } = await serve(t, args);
+  const finding = await waitUntil('a finding', async () => (await findings(url))[0], 60);
+  t.match(finding, { cause: 'series-leak', subject: { node: 'leaky', component: 'kubelet' }, until: null });
+  watch(cluster.kubelets);
+  await waitUntil(
+    'the new target',
+    async () => /^kubeleak_target_up\{node="healthy".*\} 1$/m.test(await text(`${url}/metrics`)),
+    60,
+  );
+  t.equal((await findings(url))[0].since, finding.since);
+
+  running.child.kill('SIGTERM');
+  await running.exited;
+  t.equal(running.child.exitCode, 0);
+  t.equal(running.stdout, '');
+  t.match(
+    running.stderr
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+      .at(-1),
+    { level: 'info', msg: 'Stopped.' },
+  );
+  t.ok(existsSync(join(dir, 'history.checkpoint')));
+
+  cluster.close();
+  t.match(await findings((await serve(t, args)).url), [{ cause: 'series-leak', since: finding.since }]);
+});
+
+t.test('serve with no target and no cluster says what to do', async (t) => {
+  t.match(await runKubeleak(['serve', '--listen', '127.0.0.1:0']), { status: 2, stderr: /--kubelet/ });
+});
+
+t.test('the demo says that it is simulated, and shows every cause', async (t) => {
+  const running = startKubeleak(t, ['demo', '--listen', '127.0.0.1:0']);
+  const [, url] = await waitUntil('the address', () => /Status page +(\S+)\//.exec(running.stdout), 90);
+  t.match(running.stdout, /simulated cluster/);
+  const pending = /^kubeleak_request_pending_seconds\{node="worker-3".*summary"\} [1-9]/m;
+  await waitUntil('a live poll of the hung node', async () => pending.test(await text(`${url}/metrics`)), 60);
+  t.same((await findings(url)).map(({ cause }) => cause).sort(), causes.map(({ id }) => id).sort());
+});

@@ -1,0 +1,79 @@
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { defaultSettings } from '#src/config/load.js';
+import { createMonitor } from '#src/monitor/monitor.js';
+import { openStateDir } from '#src/monitor/state-dir.js';
+import { manualClock } from '../support/manual-clock.js';
+import { scratchFolder } from '../support/programs.js';
+import { causesOf, HOUR, MiB, nodeStory, START } from '../support/story.js';
+
+function stateDir(dir, { identity = 'a', time = 13 * HOUR } = {}) {
+  const warnings = [];
+  const clock = manualClock(START + time);
+  const log = { info() {}, warn: ({ problem }) => warnings.push(problem) };
+  return { ...openStateDir(dir, identity, clock, log), warnings, clock };
+}
+
+const node = nodeStory({ faults: [{ cause: 'heap-leak', at: 0, perHour: 10 * MiB }] });
+const [before] = node.until(13 * HOUR);
+const dir = scratchFolder();
+const path = join(dir, 'history.checkpoint');
+await stateDir(dir).keep(node.monitor.state)();
+const saved = readFileSync(path);
+
+t.test(
+  '13 hours into a simulated heap leak, a restart keeps the finding and goes on judging it',
+  async (t) => {
+    const monitor = createMonitor({
+      ...defaultSettings(),
+      keepEnded: true,
+      state: await stateDir(dir).restore(),
+    });
+    monitor.restartInput();
+    t.same(monitor.report().findings, [before]);
+    for (const snapshot of node.simulation.run(15 * HOUR)) monitor.ingest(snapshot);
+    const { findings, unknown } = monitor.report();
+    t.same(causesOf(findings), ['heap-leak']);
+    t.equal(findings[0].since, before.since);
+    t.ok(findings[0].evidence.residentBytes > before.evidence.residentBytes);
+    t.notOk(unknown.some(({ reason }) => reason === 'warming-up'));
+  },
+);
+
+t.test('a damaged or foreign checkpoint costs one warning and a cold start', async (t) => {
+  const flipped = Buffer.from(saved);
+  flipped[saved.length >> 1] ^= 1;
+  const cases = [
+    [flipped, {}, /damaged/],
+    [saved.subarray(0, -40), {}, /cut short/],
+    [Buffer.alloc(0), {}, /cut short/],
+    [Buffer.from('{"kubeleak": "recording", "version": 1}\n'), {}, /not a checkpoint/],
+    [saved, { identity: 'b' }, /another cluster/],
+    [saved, { time: 0 }, /future/],
+  ];
+  for (const [bytes, options, problem] of cases) {
+    writeFileSync(path, bytes);
+    const state = stateDir(dir, options);
+    t.equal(await state.restore(), undefined);
+    t.match(state.warnings, { length: 1, 0: problem });
+  }
+  const fresh = stateDir(scratchFolder());
+  t.same([await fresh.restore(), fresh.warnings], [undefined, []], 'the first start is quiet');
+});
+
+t.test('a write that fails warns once, and leaves the old checkpoint whole', async (t) => {
+  writeFileSync(path, saved);
+  const state = stateDir(dir);
+  // Writes to /dev/full fail as on a full disk. Where there is none, a directory in the way fails them too.
+  const block = () =>
+    existsSync('/dev/full')
+      ? symlinkSync('/dev/full', `${path}.draft`)
+      : mkdirSync(`${path}.draft`, { recursive: true });
+  for (let attempt = 0; attempt < 3; attempt++) {
+    block();
+    await state.keep(node.monitor.state)();
+  }
+  t.equal(state.warnings.length, 1);
+  t.ok(readFileSync(path).equals(saved));
+});

@@ -1,5 +1,8 @@
 // Readers for JSON of unknown shape. A field of the wrong type reads as missing.
 
+const YEAR_3000 = Date.UTC(3000) / 1000;
+const RFC_3339 = /^\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)$/i;
+
 export type Fields = Partial<Record<string, unknown>>;
 
 export function isObject(value: unknown): value is Fields {
@@ -18,14 +21,19 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
+/** A count, a size or a duration. None is negative, or so large that arithmetic on it overflows. */
 export function numberOf(value: unknown): number | undefined {
-  return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
+  return typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
-/** An RFC 3339 time. Go writes an unset one as the year 1, and some runtimes as 1970. */
+/** Seconds since the epoch. Go writes an unset time as the year 1, and some runtimes as 1970. */
+export function instantOf(value: unknown): number | undefined {
+  return typeof value === 'number' && value > 0 && value < YEAR_3000 ? value : undefined;
+}
+
+/** An RFC 3339 time. One with no zone would depend on the reader's, so it is none. */
 export function timeOf(value: unknown): number | undefined {
-  const time = typeof value === 'string' ? Date.parse(value) / 1000 : NaN;
-  return time > 0 ? time : undefined;
+  return typeof value === 'string' && RFC_3339.test(value) ? instantOf(Date.parse(value) / 1000) : undefined;
 }
 
 /** `undefined` for text that is not JSON. */

@@ -4,7 +4,8 @@ export const PREAMBLE_BYTES = 16_384;
 const COMMANDS = 'curl|wget|kubectl|oc|k|z?cat|gunzip|type|Get-Content|Invoke-\\w+|journalctl';
 
 const PREAMBLE = [
-  /^[ \t\r]*\n/,
+  // A blank line, or the start of a code block copied from a ticket.
+  /^(?:```\w*)?[ \t\r]*\n/,
   // The arrows are there as text and as UTF-8 bytes.
   // A shell prompt with its command: `$ cmd`, `user@host:~# cmd`, `PS C:\> cmd`, or any other with a known command.
   /^(?:[$❯➜] |\xe2\x9d\xaf |\xe2\x9e\x9c |(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[: ][^\n{"]{0,200}?[$#%] |(?:PS |[A-Z]:\\)[^\n>]{0,200}>)[^\n]*\n/,

@@ -98,6 +98,9 @@ export async function openSaved(source: Chunks): Promise<Saved> {
   if (head.toString('utf8', 0, 3) === '\ufeff') head = head.subarray(3);
   const [blank, body] = withoutPreamble(head);
   saved.head = body.toString('latin1', 0, PREAMBLE_BYTES);
+  if (/^[ -~]+\r[ -~][^\n]*$/.test(saved.head.slice(0, -1))) {
+    throw new ParseError("Its lines end in a bare carriage return. Convert it with: tr '\\r' '\\n'");
+  }
   saved.chunks = joined(blank, joined(body, rest));
   return saved;
 }

@@ -7,7 +7,7 @@ const ABSURD_BYTES = 2 ** 50;
 
 function bytesOf(value: unknown): number | undefined {
   const bytes = numberOf(value);
-  return bytes !== undefined && bytes >= 0 && bytes < ABSURD_BYTES ? bytes : undefined;
+  return bytes !== undefined && bytes < ABSURD_BYTES ? bytes : undefined;
 }
 
 /** No live cgroup uses nothing, so zero stands for no data. */

@@ -1,4 +1,5 @@
 import type { Vitals } from '../model/census.js';
+import { instantOf, numberOf } from './json.js';
 
 /** Gives the value of a label of the sample being read. */
 export type LabelReader = (name: string) => string | undefined;
@@ -51,7 +52,7 @@ export class VitalsReader {
   private leader: boolean | undefined;
 
   read(name: string, value: number, label: LabelReader): void {
-    if (!Number.isFinite(value) || value < 0) return;
+    if (numberOf(value) === undefined) return;
     if (PLAIN.has(name)) this.plain.set(name, value);
     else if (CGROUP_MEMORY.includes(name)) this.readCgroup(name, value, label('id'));
     else if (name === INFLIGHT) addTo(this.inflight, label('path'), value);
@@ -73,7 +74,7 @@ export class VitalsReader {
       threads: plain.get('go_threads'),
       openFds: plain.get('process_open_fds'),
       maxFds: plain.get('process_max_fds'),
-      startTime: plain.get('process_start_time_seconds'),
+      startTime: instantOf(plain.get('process_start_time_seconds')),
       version: this.version && this.version.length <= MAX_KEY_LENGTH ? this.version : undefined,
       runningPods: plain.get('kubelet_running_pods') ?? plain.get('kubelet_running_pod_count'),
       inflight: inflight.size > 0 ? [...inflight] : undefined,

@@ -82,7 +82,7 @@ t.test('a thousand unread nodes exit with 3, and take a few lines', async (t) =>
   const input = HEADER_LINE + Array.from({ length: 1000 }, (_, index) => failedPoll(index)).join('');
   const { status, stdout } = await runKubeleak(['check', '-'], { input });
   t.equal(status, 3);
-  t.match(stdout, /1,000 could not be read[^]*997\s+more\s+\[forbidden\]/);
+  t.match(stdout, /1,000\s+sources\s+could[^]*997\s+more\s+\[forbidden\]/);
   t.ok(stdout.split('\n').length < 40);
   t.match((await check(['-', '--node', 'worker-7'], input)).unread, { length: 1 });
 });

@@ -30,6 +30,7 @@ const TOKENS = [
   ...'"\\\n\r\0{}[],#= -9\xff',
   'null',
   '1e308',
+  '9e15',
   '-1',
   '""',
   '{}',
@@ -56,7 +57,7 @@ const mutated = fc.tuple(fc.constantFrom(...SEEDS), fc.array(edit, { maxLength: 
       : insert + text.slice(at + length);
     return text.slice(0, at) + rest;
   };
-  return Buffer.from(edits.reduce(apply, seed), 'latin1');
+  return edits.reduce(apply, seed);
 });
 
 async function outcomeOf(bytes, chunkSize) {
@@ -79,9 +80,10 @@ t.test('any bytes give a result or a clear error, the same in chunks of any size
   let runs = 0;
   const input = fc.oneof(
     { arbitrary: mutated, weight: 9 },
-    { arbitrary: fc.uint8Array({ maxLength: 200 }), weight: 1 },
+    { arbitrary: fc.uint8Array({ maxLength: 200 }).map((bytes) => String.fromCharCode(...bytes)), weight: 1 },
   );
-  const property = fc.asyncProperty(input, fc.integer({ min: 1, max: 99 }), async (bytes, size) => {
+  const property = fc.asyncProperty(input, fc.integer({ min: 1, max: 99 }), async (text, size) => {
+    const bytes = Buffer.from(text, 'latin1');
     runs++;
     const whole = await outcomeOf(bytes);
     if (Array.isArray(whole.result)) replay(whole.result);

@@ -162,6 +162,9 @@ t.test('lines with a body, a status or an error', async (t) => {
       { status: 500, body: 'up 1\n' },
       { failure: 'http-error', page: undefined },
     ],
+    [{ error: 'timeout', seconds: 1e308 }, { seconds: 0 }],
+    [{ error: 'timeout', seconds: 1e15 }, { seconds: START }],
+    [{ body: 'process_start_time_seconds 1e15\n' }, { page: { vitals: { startTime: undefined } } }],
     [{ status: 503 }, { failure: 'connection' }],
     [{ error: 'timeout', future: 1 }, { failure: 'timeout' }],
     [{ error: 'gremlins' }, { failure: 'connection', detail: /gremlins/ }],
@@ -181,6 +184,19 @@ t.test('a recording cut short opens, and a damaged line is reported', async (t) 
   const { result, warnings } = await readAny(VERSION_1.replace('"working":true}', ''));
   t.equal(result.length, 7);
   t.strictSame(warnings, ['1 line could not be parsed, the first at line 4.']);
+});
+
+t.test('an event that names nothing, or a time with no zone, is reported and not guessed at', async (t) => {
+  const pods = { component: 'apiserver', path: '/api/v1/pods' };
+  const lines = [
+    { ...pods, event: { type: 'BOOKMARK' } },
+    { ...pods, event: { type: 'ADDED', object: {} } },
+    { time: '2026-01-05T09:00:00' },
+  ];
+  t.strictSame(await replay(...lines), {
+    result: [],
+    warnings: ['2 lines could not be parsed, the first at line 3.'],
+  });
 });
 
 t.test('what cannot be replayed is refused', async (t) => {

@@ -61,6 +61,10 @@ t.test('a small file is decoded the same ways', async (t) => {
   t.throws(() => decodeText(gzipSync('x'.repeat(2000)), 1000), { failure: 'too-large' });
 });
 
+t.test('JSON may come in a code block', async (t) => {
+  t.strictSame(await readAny(`\`\`\`json\n${FILES.pods}\`\`\`\n`), await readAny(FILES.pods));
+});
+
 t.test('line numbers count the preamble', async (t) => {
   t.strictSame((await readAny(`$ curl -i\n${HEADERS}a 1\nb 1\n???\n`)).warnings, [
     '1 line could not be parsed, the first at line 8.',
@@ -92,6 +96,7 @@ t.test('a file of the wrong kind is told what it seems to be', async (t) => {
     ['NAME    READY   STATUS\ncart    1/1     Running\n', /table from kubectl/],
     ['{"kind": "PodList",\n"items": [{"a": 1},\n{"b"', /cut short or broken/],
     ['{"hello": 1}', /JSON of another kind/],
+    ['# TYPE a gauge\ra 1\r', /bare carriage return/],
     ['Dear reader,\nthis is prose.\n', /not Prometheus metrics/],
   ];
   for (const [content, message] of cases) await t.rejects(readAny(content), message, String(message));

@@ -1,10 +1,10 @@
 import { printable } from '../../text/escape.js';
 import type { Block } from './outline.js';
 
-/** Escapes what would start markup, a link or a mention. An underscore inside a word starts nothing. */
+/** Escapes what would start markup. An underscore inside a word starts nothing. */
 function plain(text: string): string {
   return printable(text)
-    .replace(/[\\`*[\]<>|~&$@]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
+    .replace(/[\\`*[\]<>|~&$]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
     .replace(/^\s+/, '')
     .replace(/^[#+=-]|(?<=^\d+)[.)](?= )/, '\\$&');
 }

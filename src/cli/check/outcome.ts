@@ -96,7 +96,7 @@ export function examine({ causes, metrics }: Settings, killsSince?: number): Exa
         kubelets > 0 && plural(kubelets, 'kubelet'),
         others > 0 && plural(others, 'controller-manager'),
       ];
-      return counts.filter(Boolean).join(' and ') || 'no target';
+      return counts.filter(Boolean).join(' and ') || 'the cluster';
     },
     span: () => last - (first ?? last),
     conclude(sources, now = last) {

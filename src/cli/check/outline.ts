@@ -136,7 +136,7 @@ function stackLines({ goroutines, functions, waitMinutes }: StackGroup): string[
 }
 
 /** A line for each reason and each set of causes that it leaves unjudged, however many subjects share it. */
-function unknownItems(unknown: Unknown[], timeless: boolean): string[] {
+function unknownItems(unknown: Unknown[], told: string[], timeless: boolean): string[] {
   // Details differ by name and number from node to node; one of each kind is enough.
   const kindOf = ({ reason, detail }: Unknown): string =>
     reason === 'no-signal' ? detail.replace(/\d+/g, '') : reason;
@@ -148,7 +148,10 @@ function unknownItems(unknown: Unknown[], timeless: boolean): string[] {
     const growth = timeless
       ? 'One moment cannot show growth. "kubeleak check --duration", "record" and "serve" watch over time.'
       : `There is too little history yet. ${varies ? `For ${group[0].cause}: ` : ''}${detail}`;
-    const why = reason === 'warming-up' ? growth : (varies ? 'For example: ' : '') + detail;
+    const other = group.some((each) => told.includes(each.detail))
+      ? 'See above.'
+      : (varies ? 'For example: ' : '') + detail;
+    const why = reason === 'warming-up' ? growth : other;
     return `${causes} on ${someOf(subjects, NAMED)} [${reason}]. ${why}`;
   });
 }
@@ -159,7 +162,8 @@ function title({ report: { findings }, sources, unread }: Outcome): string {
   );
   const where = someOf(sources, NAMED);
   if (findings.length > 0) return `${plural(findings.length, 'finding')} in ${where}: ${counts.join(', ')}.`;
-  return `No finding in ${where}${unread.length > 0 ? `, but ${formatCount(unread.length)} could not be read` : ''}.`;
+  if (unread.length === 0) return `No finding in ${where}.`;
+  return `No finding in ${where}. That is no all-clear: ${plural(unread.length, 'source')} could not be read.`;
 }
 
 export function outline(outcome: Outcome): Block[] {
@@ -188,9 +192,10 @@ export function outline(outcome: Outcome): Block[] {
     blocks.push({ kind: 'heading', text: 'Never read' }, { kind: 'list', items });
   }
   if (report.unknown.length > 0) {
+    const told = unread.slice(0, NAMED).map(({ detail }) => detail);
     blocks.push(
       { kind: 'heading', text: 'Not judged' },
-      { kind: 'list', items: unknownItems(report.unknown, timeless) },
+      { kind: 'list', items: unknownItems(report.unknown, told, timeless) },
     );
   }
   return blocks;

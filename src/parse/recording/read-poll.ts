@@ -4,7 +4,7 @@ import { type Path, PATHS } from '../../model/target.js';
 import { censusFromJson } from '../census-json.js';
 import { createCensus } from '../census.js';
 import { ParseError } from '../errors.js';
-import { type Fields, isObject, numberOf, objectOf, textOf, tryJson } from '../json.js';
+import { type Fields, instantOf, isObject, numberOf, objectOf, textOf, tryJson } from '../json.js';
 import { failureOfStatus } from '../status.js';
 import { parseSummary } from '../summary.js';
 import { ERRORS, VITAL_NUMBERS } from './format.js';
@@ -24,6 +24,7 @@ function vitalsFromJson(json: Fields): Vitals {
   const vitals: Vitals = {};
   for (const name of VITAL_NUMBERS)
     if (numberOf(json[name]) !== undefined) vitals[name] = numberOf(json[name]);
+  if (instantOf(vitals.startTime) === undefined) delete vitals.startTime;
   if (typeof json.version === 'string') vitals.version = json.version;
   if (typeof json.leader === 'boolean') vitals.leader = json.leader;
   if (isObject(json.inflight)) vitals.inflight = pairsOf(json.inflight);

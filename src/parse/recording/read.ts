@@ -19,7 +19,10 @@ const EVENT_TYPES = ['ADDED', 'MODIFIED', 'DELETED'] as const;
 // Lines a little out of order are read as simultaneous; more would bend every trend.
 const MAX_DISORDER = 5 * MINUTE;
 
-function clusterSnapshot(line: Fields, time: number, path: string | undefined): Snapshot | undefined {
+/** `undefined` for a line about something that this version does not know. */
+type Reading = Snapshot | 'malformed' | undefined;
+
+function clusterSnapshot(line: Fields, time: number, path: string | undefined): Reading {
   const source = SOURCES.find((name) => SOURCE_PATHS[name] === path);
   if (source === undefined) return undefined;
   if (line.working === true) return { kind: 'source', time, source };
@@ -37,11 +40,14 @@ function clusterSnapshot(line: Fields, time: number, path: string | undefined): 
   const pod = source === 'pods' ? parsePod(event.object) : undefined;
   const node = source === 'nodes' ? parseNode(event.object) : undefined;
   if (type && pod) return { kind: 'pod', time, type, pod, ...(line.foreign === true && { foreign: true }) };
-  return type && node && { kind: 'node', time, type, node };
+  if (type && node) return { kind: 'node', time, type, node };
+  // A raw watch has these two as well, and they say nothing of any pod or node.
+  return !isObject(line.event) || event.type === 'BOOKMARK' || event.type === 'ERROR'
+    ? undefined
+    : 'malformed';
 }
 
-/** `undefined` for a line about something that this version does not know. */
-function snapshotOf(line: Fields, time: number): Snapshot | undefined {
+function snapshotOf(line: Fields, time: number): Reading {
   const { component } = line;
   const requested = textOf(line.path)?.split('?')[0];
   if (component === API_SERVER) return clusterSnapshot(line, time, requested);
@@ -54,7 +60,7 @@ function snapshotOf(line: Fields, time: number): Snapshot | undefined {
     component,
     node,
     path,
-    seconds: numberOf(line.seconds) ?? 0,
+    seconds: Math.min(numberOf(line.seconds) ?? 0, time),
     status: numberOf(line.status),
   } as const;
   return {
@@ -94,8 +100,9 @@ export async function readRecording(
       return;
     }
     const time = timeOf(objectOf(line).time);
-    if (time === undefined) {
-      if (!ended && text.startsWith('{')) saved.cutShort = true;
+    const snapshot = time === undefined ? 'malformed' : snapshotOf(objectOf(line), Math.max(latest, time));
+    if (time === undefined || snapshot === 'malformed') {
+      if (!ended && line === undefined && text.startsWith('{')) saved.cutShort = true;
       else if (malformed.lines++ === 0) malformed.firstLine = lineNumber;
       if (malformed.lines > readLines + LIMITS.hopelessLines) {
         throw new ParseError(`It starts as a recording, but ${malformedWarning(malformed)}`);
@@ -103,7 +110,6 @@ export async function readRecording(
       return;
     }
     readLines++;
-    const snapshot = snapshotOf(objectOf(line), Math.max(latest, time));
     if (!snapshot) return;
     if (time < latest - MAX_DISORDER) {
       throw new ParseError(

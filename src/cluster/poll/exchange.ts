@@ -4,14 +4,15 @@ import { KiB } from '../../model/units.js';
 import { ParseError } from '../../parse/errors.js';
 import { LIMITS } from '../../parse/limits.js';
 import { formatDuration } from '../../text/format.js';
-import { decode, tooLarge } from '../http/body.js';
+import { tooLarge } from '../http/body.js';
 import { ACCEPT } from '../http/client.js';
 import { failureOf, RequestFailure } from '../http/failure.js';
 import { explain } from '../http/remedy.js';
-import { type Content, type Reader, readerFor } from './readers.js';
+import { PageInflater } from './page-inflater.js';
+import { type Content, partOf, type Reader, readerFor } from './readers.js';
 import { type AwakeTime, Stopwatch } from './stopwatch.js';
 import type { Target } from './target.js';
-import { takeTurn } from './turns.js';
+import { turnToAsk, turnToCount } from './turns.js';
 
 /** A page gives way to other work after this much, which takes a millisecond or two to count. */
 const SLICE_BYTES = 128 * KiB;
@@ -34,6 +35,7 @@ export class Exchange {
   private connected = false;
   private stopwatch?: Stopwatch;
   private reader?: Reader;
+  private readonly inflater = new PageInflater();
   private status?: number;
 
   constructor(
@@ -85,6 +87,7 @@ export class Exchange {
 
   private async read(kept?: Buffer[]): Promise<Content> {
     const { time, timeout } = this.options;
+    await turnToAsk();
     const { body, gzipped, framed } = await this.target.client.get(this.url, {
       accept: this.path === PATHS.summary ? ACCEPT.json : ACCEPT.page,
       signal: this.abort.signal,
@@ -99,10 +102,10 @@ export class Exchange {
     this.stopwatch?.pause();
     const reader = (this.reader = readerFor(this.path));
     let sliceBytes = 0;
-    for await (const chunk of decode({ body: this.timed(body), gzipped })) {
+    for await (const chunk of gzipped ? this.inflater.inflate(this.timed(body)) : this.timed(body)) {
       if (sliceBytes >= SLICE_BYTES) {
         sliceBytes = 0;
-        await takeTurn();
+        await turnToCount();
       }
       this.abort.signal.throwIfAborted();
       sliceBytes += chunk.length;
@@ -149,8 +152,13 @@ export class Exchange {
     return this.snapshot({
       failure: failure.failure,
       detail: explain(failure, { server, proxied, url: this.url }),
-      ...(['timeout', 'too-large'].includes(failure.failure) && this.reader?.soFar()),
+      ...(['timeout', 'too-large'].includes(failure.failure) && this.readSoFar()),
     });
+  }
+
+  private readSoFar(): Content | undefined {
+    const heldBack = this.inflater.heldBack();
+    return heldBack ? partOf(this.path, heldBack) : this.reader?.soFar();
   }
 
   private snapshot(outcome: Partial<PollSnapshot>): PollSnapshot {

@@ -1,3 +1,4 @@
+import { UserError } from '../../model/errors.js';
 import type { PollSnapshot } from '../../model/snapshot.js';
 import { type Path, PATHS } from '../../model/target.js';
 import { createCensus } from '../../parse/census.js';
@@ -60,4 +61,15 @@ function summaryReader(): Reader {
 
 export function readerFor(path: Path): Reader {
   return path === PATHS.summary ? summaryReader() : pageReader(path === PATHS.probes);
+}
+
+/** What is worth keeping of the start of an answer. */
+export function partOf(path: Path, start: Buffer): Content {
+  const reader = readerFor(path);
+  try {
+    reader.write(start);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+  return reader.soFar();
 }

@@ -1,13 +1,18 @@
-const waiting: (() => void)[] = [];
-
-function giveTurn(): void {
-  waiting.shift()?.();
-  if (waiting.length > 0) setImmediate(giveTurn);
+/** A queue from which at most `perPass` callers go on in each pass of the event loop. */
+function queue(perPass: number): () => Promise<void> {
+  const waiting: (() => void)[] = [];
+  function pass(): void {
+    for (const resolve of waiting.splice(0, perPass)) resolve();
+    if (waiting.length > 0) setImmediate(pass);
+  }
+  return () =>
+    new Promise((resolve) => {
+      if (waiting.push(resolve) === 1) setImmediate(pass);
+    });
 }
 
-/** Resolves for one caller in each pass of the event loop, so that many big pages cannot hold up the rest. */
-export function takeTurn(): Promise<void> {
-  return new Promise((resolve) => {
-    if (waiting.push(resolve) === 1) setImmediate(giveTurn);
-  });
-}
+/** Short of CPU, polls wait here, where they hold no memory, no connection and none of a kubelet's time. */
+export const turnToAsk = queue(4);
+
+/** However many big pages there are, they hold up the rest by one slice at a time. */
+export const turnToCount = queue(1);

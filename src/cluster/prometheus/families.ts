@@ -106,13 +106,11 @@ async function countLabels(
     const examples = await prometheus.instant(`topk by (__name__) (3, ${values})`, time);
     for (const count of counts) {
       const own = examples.filter((example) => nameOf(example) === nameOf(count));
-      found
-        .get(nameOf(count))
-        ?.push({
-          name: label,
-          values: valueOf(count),
-          examples: own.map(({ labels }) => labels[label] ?? '').sort(),
-        });
+      found.get(nameOf(count))?.push({
+        name: label,
+        values: valueOf(count),
+        examples: own.map(({ labels }) => labels[label] ?? '').sort(),
+      });
     }
   }
   for (const labels of found.values()) labels.sort((a, b) => b.values - a.values);

@@ -78,6 +78,7 @@ const ANSWERS = {
   'ends in the middle of a line': [`${HALF}process_open_fds{a="`, 'bad-response', /breaks off/],
   'never ends the body': [endless, 'too-large', /limit/, 20_000],
   'sends broken gzip': [gzipped(Buffer.from('not gzip at all')), 'bad-response', /gzip/],
+  'sends a gzip stream of no bytes': [gzipped(Buffer.alloc(0)), 'bad-response', /gzip|empty/],
   'sends half a gzip stream': [gzipped(ZIPPED.subarray(0, ZIPPED.length - 12)), 'bad-response', /gzip/],
   'sends a small gzip that expands hugely': [
     gzipped(Buffer.concat(Array(2048).fill(gzipSync(Buffer.alloc(2 ** 20, 'a'))))),
@@ -158,6 +159,26 @@ t.test('a target that drips bytes still times out', async (t) => {
   await run.pass(1);
   t.match(run.last('sick', '/metrics'), { late: true, page: { series: 16, truncated: undefined } });
 });
+
+for (const lines of [100, 100_000]) {
+  t.test(
+    `a zipped page of ${lines} lines that stalls gives a lower bound, and later the whole`,
+    async (t) => {
+      const zipped = gzipSync(Array.from({ length: lines }, (_, i) => `a{id="${i}"} 1\n`).join(''));
+      const half = zipped.length >> 1;
+      const route = (request, response) =>
+        response.writeHead(200, { 'content-encoding': 'gzip' }).write(zipped.subarray(0, half));
+      const sick = await startKubelet(t, { routes: { '/metrics': route } });
+      const run = await runFeed(t, { sick });
+      await run.passUntil('the timeout', () => run.last('sick', '/metrics'), 0.02);
+      const { failure, page } = run.last('sick', '/metrics');
+      t.ok(failure === 'timeout' && page.truncated && page.series > 0 && page.series < lines);
+      sick.open('/metrics')[0].end(zipped.subarray(half));
+      await run.pass(1);
+      t.match(run.last('sick', '/metrics'), { late: true, page: { series: lines, truncated: undefined } });
+    },
+  );
+}
 
 t.test('a summary that is cut short, of the wrong kind or huge is a failure', async (t) => {
   const bodies = {

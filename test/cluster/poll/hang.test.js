@@ -77,7 +77,7 @@ t.test('while both main paths hang, cAdvisor is read sparingly', async (t) => {
   const { kubelet, run } = await hanging(t, [STATS, METRICS]);
   await run.pass(20 * MINUTE);
   t.ok([4, 5].includes(kubelet.count(CADVISOR)));
-  t.match(hangs(run), [{ evidence: { residentBytes: 9e7 } }]);
+  t.match(hangs(run), [{ evidence: { cgroupBytes: 9e7 } }]);
 });
 
 t.test('a node that answers nothing is no hang, and is asked at once when it is back', async (t) => {

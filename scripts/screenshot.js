@@ -1,15 +1,17 @@
 // Rewrites docs/status-page.png from the demo. Needs Chromium and a build.
 import { join } from 'node:path';
 import { launchBrowser } from '../test/support/browser.js';
-import { freePort, ROOT, startKubeleak, waitUntil } from '../test/support/programs.js';
+import { ROOT, startKubeleak, waitUntil } from '../test/support/programs.js';
 
-const address = `127.0.0.1:${await freePort()}`;
-const demo = startKubeleak({ teardown() {} }, ['demo', '--listen', address]);
+const demo = startKubeleak({ teardown() {} }, ['demo', '--listen', '127.0.0.1:0']);
 const browser = await launchBrowser();
 try {
-  await waitUntil('the demo', async () => (await fetch(`http://${address}/readyz`)).ok);
+  const [url] = await waitUntil('the demo', () => {
+    if (demo.child.exitCode !== null) throw new Error(demo.stderr);
+    return /http:\S+/.exec(demo.stdout + demo.stderr);
+  });
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-  await page.goto(`http://${address}/`);
+  await page.goto(url);
   await page.click('[data-cause="stats-hang"] > summary');
   await page.click('[data-cause="container-leak"] > summary');
   const { y, height } = await page.locator('.finding').nth(4).boundingBox();

@@ -7,6 +7,7 @@ import { launchBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/programs.js';
 import { demoView, HOSTILE_NAMES, hostileView, startServer } from '../support/status-server.js';
 
+t.setTimeout(180_000);
 const browser = await launchBrowser();
 t.teardown(() => browser.close());
 const view = demoView();

@@ -16,19 +16,16 @@ export const BLOCK_BYTES = 128 * KiB;
  * bare loads. Every line in it ends in a newline, which stops every loop; the second half is slack for reading ahead.
  */
 export const block = Buffer.alloc(2 * (LIMITS.lineBytes + BLOCK_BYTES));
+const bytes = new Uint8Array(block.buffer, block.byteOffset, block.length);
 const view = new DataView(block.buffer, block.byteOffset, block.length);
 
-const TAB = 9;
 const NEWLINE = 10;
-const RETURN = 13;
-const SPACE = 32;
 const QUOTE = 34;
 const HASH = 35;
 const PLUS = 43;
 const COMMA = 44;
 const MINUS = 45;
 const DOT = 46;
-const ZERO = 48;
 const EQUALS = 61;
 const CAPITAL_H = 72;
 const BACKSLASH = 92;
@@ -38,82 +35,82 @@ const CLOSE = 125;
 
 /** What the functions below return in place of a position when the line is malformed. */
 const BAD = -1;
-const NAME_CHARS = Uint8Array.from({ length: 256 }, (_, code) =>
-  Number(/[\w:]/.test(String.fromCharCode(code))),
-);
+const NAME_CHARS = tableOf('abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:');
+const DIGITS = tableOf('0123456789');
+const BLANKS = tableOf(' \t\r');
 const NAN = 0x4e614e;
 const TYPE_LINE = /^#[ \t]*TYPE[ \t]+(?:"((?:[^"\\]|\\.)+)"|(\S+))[ \t]+(\w+)/;
 const MAX_EXAMPLE_BYTES = 200;
 const RECENT_NAMES = 4;
 
-const byteAt = (at: number): number => view.getUint8(at);
-const isDigit = (byte: number): boolean => (byte - ZERO) >>> 0 < 10;
-const isBlank = (byte: number): boolean =>
-  byte <= SPACE && (byte === SPACE || byte === TAB || byte === RETURN);
-const is = (at: number, char: number): boolean => view.getUint8(at) === char;
+function tableOf(chars: string): Uint8Array {
+  const table = new Uint8Array(256);
+  for (const code of Buffer.from(chars)) table[code] = 1;
+  return table;
+}
 
 function skipBlanks(at: number): number {
-  while (isBlank(byteAt(at))) at++;
+  while (BLANKS[bytes[at] as number] === 1) at++;
   return at;
 }
 
 function skipDigits(at: number): number {
-  while (isDigit(byteAt(at))) at++;
+  while (DIGITS[bytes[at] as number] === 1) at++;
   return at;
 }
 
 function skipSign(at: number): number {
-  return is(at, MINUS) || is(at, PLUS) ? at + 1 : at;
+  return bytes[at] === MINUS || bytes[at] === PLUS ? at + 1 : at;
 }
 
 /** Skips a bare or quoted name. */
 function skipName(start: number): number {
   let at = start;
-  if (is(at, QUOTE)) {
-    for (at++; !is(at, QUOTE); at++) {
-      if (is(at, BACKSLASH)) at++;
-      if (is(at, NEWLINE)) return BAD;
+  if (bytes[at] === QUOTE) {
+    for (at++; bytes[at] !== QUOTE; at++) {
+      if (bytes[at] === BACKSLASH) at++;
+      if (bytes[at] === NEWLINE) return BAD;
     }
     return at > start + 1 ? at + 1 : BAD;
   }
-  while (NAME_CHARS[byteAt(at)] === 1) at++;
-  return at === start || isDigit(byteAt(start)) ? BAD : at;
+  while (NAME_CHARS[bytes[at] as number] === 1) at++;
+  return at === start || DIGITS[bytes[start] as number] === 1 ? BAD : at;
 }
 
 function skipNumber(start: number): number {
   if ((view.getInt32(start, true) & 0xffffff) === NAN) return start + 3;
   const first = skipSign(start);
   let at = skipDigits(first);
-  const dots = is(at, DOT) ? 1 : 0;
+  const dots = bytes[at] === DOT ? 1 : 0;
   if (dots === 1) at = skipDigits(at + 1);
   if (at === first + dots) {
     const word = /^(?:inf(?:inity)?|nan)/i.exec(block.toString('latin1', first, first + 8));
     return word ? first + word[0].length : BAD;
   }
-  if ((byteAt(at) | 0x20) !== SMALL_E) return at;
+  if (((bytes[at] as number) | 0x20) !== SMALL_E) return at;
   const exponent = skipSign(at + 1);
-  return isDigit(byteAt(exponent)) ? skipDigits(exponent) : BAD;
+  return DIGITS[bytes[exponent] as number] === 1 ? skipDigits(exponent) : BAD;
 }
 
 /** Skips what may follow a value (a timestamp, an exemplar) up to the newline. */
 function skipToNewline(start: number): number {
-  if (is(start, NEWLINE)) return start;
-  if (!isBlank(byteAt(start))) return BAD;
+  if (bytes[start] === NEWLINE) return start;
+  if (BLANKS[bytes[start] as number] === 0) return BAD;
   let at = skipBlanks(start);
-  if (!is(at, NEWLINE) && !is(at, HASH)) {
+  if (bytes[at] !== NEWLINE && bytes[at] !== HASH) {
     at = skipNumber(at);
     if (at === BAD) return BAD;
     at = skipBlanks(at);
   }
-  if (is(at, HASH)) return block.indexOf(NEWLINE, at);
-  return is(at, NEWLINE) ? at : BAD;
+  if (bytes[at] === HASH) return block.indexOf(NEWLINE, at);
+  return bytes[at] === NEWLINE ? at : BAD;
 }
 
 /** Whether the bytes at `at` repeat those at `earlier`, which hold no newline. The end, where they differ most, goes first. */
 function repeats(at: number, earlier: number, length: number): boolean {
   if (length < 8) {
     for (let offset = 0; offset < length; offset++)
-      if (byteAt(at + offset) !== byteAt(earlier + offset)) return false;
+      if (bytes[at + offset] !== bytes[earlier + offset]) return false;
     return true;
   }
   // A double is the widest load that JavaScript has. Text never spells NaN or -0, the two that compare oddly.
@@ -140,10 +137,10 @@ function hashValue(start: number, pair: Pair): boolean {
   for (;;) {
     let word = view.getInt32(at, true);
     if (hasSpecial(word)) {
-      word = byteAt(at++);
+      word = bytes[at++] as number;
       if (word === QUOTE) break;
-      if (word === BACKSLASH) word |= byteAt(at++) << 8;
-      if (is(at - 1, NEWLINE)) return false;
+      if (word === BACKSLASH) word |= (bytes[at++] as number) << 8;
+      if (bytes[at - 1] === NEWLINE) return false;
     } else {
       at += 4;
     }
@@ -170,7 +167,7 @@ function textAt(start: number, end: number): string {
 }
 
 function nameAt(start: number, end: number): string {
-  return is(start, QUOTE) ? textAt(start + 1, end - 1) : block.toString('latin1', start, end);
+  return bytes[start] === QUOTE ? textAt(start + 1, end - 1) : block.toString('latin1', start, end);
 }
 
 /** Text on an earlier line of the block, and what it stood for. */
@@ -223,7 +220,7 @@ export class Scanner {
     for (let start = 0; start < end;) {
       this.lines++;
       const at = skipBlanks(start);
-      let newline = is(at, NEWLINE) ? at : is(at, HASH) ? this.comment(at) : this.sample(at);
+      let newline = bytes[at] === NEWLINE ? at : bytes[at] === HASH ? this.comment(at) : this.sample(at);
       if (newline === BAD) {
         newline = block.indexOf(NEWLINE, at);
         this.onMalformed(at, newline);
@@ -235,7 +232,7 @@ export class Scanner {
 
   private comment(start: number): number {
     const newline = block.indexOf(NEWLINE, start);
-    if (is(start + 2, CAPITAL_H)) return newline;
+    if (bytes[start + 2] === CAPITAL_H) return newline;
     const text = block.toString('utf8', start, Math.min(newline, start + 2 * LIMITS.nameBytes));
     const [, quoted, bare, type] = TYPE_LINE.exec(text) ?? [];
     if (type !== undefined) {
@@ -247,16 +244,16 @@ export class Scanner {
 
   private sample(start: number): number {
     // Prometheus 3 puts a name that needs quotes inside the braces.
-    const braced = is(start, OPEN);
+    const braced = bytes[start] === OPEN;
     const nameStart = braced ? skipBlanks(start + 1) : start;
-    const name = braced === is(nameStart, QUOTE) ? this.sampleName(nameStart) : undefined;
+    const name = braced === (bytes[nameStart] === QUOTE) ? this.sampleName(nameStart) : undefined;
     if (!name) return BAD;
 
     const nameEnd = nameStart + name.length;
     let at = skipBlanks(nameEnd);
     this.labelCount = 0;
-    if (braced && is(at, CLOSE)) at++;
-    else if (is(at, braced ? COMMA : OPEN)) at = this.labels(at + 1, name.family);
+    if (braced && bytes[at] === CLOSE) at++;
+    else if (bytes[at] === (braced ? COMMA : OPEN)) at = this.labels(at + 1, name.family);
     else if (braced || at === nameEnd) return BAD;
     if (at === BAD) return BAD;
 
@@ -274,7 +271,7 @@ export class Scanner {
 
   private sampleName(start: number): SampleName | undefined {
     for (const seen of this.recentNames) {
-      if (repeats(start, seen.start, seen.length) && NAME_CHARS[byteAt(start + seen.length)] === 0)
+      if (repeats(start, seen.start, seen.length) && NAME_CHARS[bytes[start + seen.length] as number] === 0)
         return seen;
     }
     const end = skipName(start);
@@ -294,7 +291,7 @@ export class Scanner {
   /** Reads up to and including the closing brace. */
   private labels(start: number, family: Family): number {
     let at = skipBlanks(start);
-    while (!is(at, CLOSE)) {
+    while (bytes[at] !== CLOSE) {
       let pair = this.pairs[this.labelCount];
       if (pair?.family !== family || !repeats(at, pair.start, pair.length)) {
         if (pair?.family !== family || !repeats(at, pair.start, pair.nameLength))
@@ -304,8 +301,8 @@ export class Scanner {
       }
       this.labelCount++;
       at = skipBlanks(at + pair.length);
-      if (is(at, COMMA)) at = skipBlanks(at + 1);
-      else if (!is(at, CLOSE)) return BAD;
+      if (bytes[at] === COMMA) at = skipBlanks(at + 1);
+      else if (bytes[at] !== CLOSE) return BAD;
     }
     return at + 1;
   }
@@ -317,9 +314,9 @@ export class Scanner {
     const end = skipName(start);
     if (end === BAD) return undefined;
     const equals = skipBlanks(end);
-    if (!is(equals, EQUALS)) return undefined;
+    if (bytes[equals] !== EQUALS) return undefined;
     const quote = skipBlanks(equals + 1);
-    if (!is(quote, QUOTE)) return undefined;
+    if (bytes[quote] !== QUOTE) return undefined;
     const label = this.families.label(family, nameAt(start, end));
     return {
       start,

@@ -55,9 +55,12 @@ const CLUSTERS = {
   },
   // No `node` label, no cAdvisor and no kube-state-metrics.
   plain: { nodes: [streams] },
+  // A kube-state-metrics that is cut down to kube_pod_info.
+  bare: { nodes: [node('apps', { containers })] },
   // A kube-state-metrics from before it gave the time of a kill.
   old: { nodes: [node('apps', { containers })] },
 };
+const DROPPED = { old: /^\w+last_terminated_timestamp.*\n/gm, bare: /^kube_pod_container.*\n/gm };
 const plainLabels = ({ metrics_path, instance }) =>
   metrics_path === '/metrics' && { job: 'kubelet', instance, cluster: 'plain' };
 
@@ -65,7 +68,7 @@ const file = join(scratchFolder(), 'series.txt');
 for (const [cluster, scenario] of Object.entries(CLUSTERS)) {
   const relabel = cluster === 'plain' ? plainLabels : (labels) => ({ ...labels, cluster });
   for (const text of storedSeries({ ...scenario, start }, LENGTH, relabel)) {
-    appendFileSync(file, cluster === 'old' ? text.replace(/.*last_terminated_timestamp.*\n/g, '') : text);
+    appendFileSync(file, DROPPED[cluster] ? text.replace(DROPPED[cluster], '') : text);
   }
 }
 appendFileSync(file, '# EOF\n');
@@ -79,7 +82,7 @@ await output('promtool', [
   dataFolder,
 ]);
 
-const RANGE = ['--since', formatTime(start - HOUR), '--until', formatTime(start + LENGTH - MINUTE)];
+const RANGE = ['--since', formatTime(start - HOUR), '--until', formatTime(start + LENGTH + HOUR)];
 async function check(url, cluster, ...args) {
   const selector = cluster ? ['--selector', `cluster="${cluster}"`] : [];
   const result = await runKubeleak([
@@ -135,6 +138,7 @@ t.test('with its usual limits', async (t) => {
     ]) {
       t.ok(reasons.includes(gap), gap);
     }
+    t.notMatch(reasons.join(), /oom-spike/, 'the hour after the data ends is no gap');
   });
 
   await t.test('with only instance labels, it judges what it can and names the rest', async (t) => {
@@ -151,6 +155,15 @@ t.test('with its usual limits', async (t) => {
     }
   });
 
+  await t.test('without limits and statuses, containers are unknown and not clear', async (t) => {
+    const { status, unknown } = await check(url, 'bare');
+    t.equal(status, 0);
+    const detailOf = (cause) => unknown.find((entry) => entry.cause === cause)?.detail;
+    t.match(detailOf('container-leak'), /kube_pod_container_resource_limits/);
+    t.match(detailOf('oom-spike'), /kube_pod_container_status_restarts_total/);
+    t.match(detailOf('runtime-leak'), /container_memory_rss/);
+  });
+
   await t.test('--node narrows it', async (t) => {
     const { findings } = await check(url, 'prod', '--node', 'hung', '--node', 'a".*');
     t.strictSame(named(findings), ['churn-leak control', 'stats-hang hung']);
@@ -159,7 +172,7 @@ t.test('with its usual limits', async (t) => {
   await t.test('several clusters, or none, are an error with the fix', async (t) => {
     t.match(await check(url), {
       status: 2,
-      stderr: /several clusters \("old", "plain", "prod"\).*--selector 'cluster="old"'/,
+      stderr: /several clusters \("bare", "old", "plain", "prod"\).*--selector 'cluster="bare"'/,
     });
     t.match(await check(url, 'absent'), { status: 2, stderr: /no series that match/ });
   });

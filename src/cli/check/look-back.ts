@@ -1,5 +1,6 @@
 import { readSecret } from '../../cluster/http/credentials.js';
 import type { Connection } from '../../cluster/prometheus/api.js';
+import { withGaps } from '../../cluster/prometheus/gaps.js';
 import { lookBack, type LookBack } from '../../cluster/prometheus/look-back.js';
 import { matchers, USUAL_SELECTORS, type Selectors } from '../../cluster/prometheus/queries.js';
 import { parseBaseUrl } from '../../config/addresses.js';
@@ -107,7 +108,7 @@ export async function checkPrometheus(
 ): Promise<Outcome> {
   const examination = examine(settings);
   const progress = createProgress();
-  const { first, last, unknown, warnings } = await lookBack({
+  const { first, last, gaps, warnings } = await lookBack({
     ...rangeOf(flags),
     connection: await connectionOf(url, flags),
     selectors: selectorsOf(flags.selector, settings),
@@ -121,5 +122,5 @@ export async function checkPrometheus(
 
   const source = `Prometheus (${formatDuration(last - first)} of ${examination.targets()}, up to ${formatTime(last)})`;
   const outcome = examination.conclude([source]);
-  return { ...outcome, report: { ...outcome.report, unknown: [...unknown, ...outcome.report.unknown] } };
+  return { ...outcome, report: { ...outcome.report, unknown: withGaps(outcome.report.unknown, gaps) } };
 }

@@ -1,5 +1,4 @@
 import { UserError } from '../../model/errors.js';
-import type { Unknown } from '../../model/report.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Component } from '../../model/target.js';
 import { printable } from '../../text/escape.js';
@@ -7,6 +6,7 @@ import { formatTime } from '../../text/format.js';
 import { Prometheus, type Connection } from './api.js';
 import { readChunks, type Chunk, type Scope } from './chunks.js';
 import { Containers } from './containers.js';
+import type { Gaps } from './gaps.js';
 import { Pods } from './pods.js';
 import { matchers, oneOf, selectorOf } from './queries.js';
 import { Targets } from './targets.js';
@@ -27,8 +27,7 @@ export interface LookedBack {
   /** When the data begins and ends, which may be well inside the range asked for. */
   first: number;
   last: number;
-  /** What the data cannot show, beyond what the causes can tell for themselves. */
-  unknown: Unknown[];
+  gaps: Gaps;
   warnings: string[];
 }
 
@@ -70,20 +69,26 @@ async function replay(prometheus: Prometheus, options: LookBack): Promise<Looked
   const start = Math.ceil(from / step) * step;
   const range = { start, step, steps: Math.floor((until - start) / step) + 1 };
   const clusters = new Set<string>();
+  const missing = { limits: true, statuses: true };
   let [first, last] = [Infinity, -Infinity];
 
   for await (const chunk of readChunks(prometheus, { selectors, clusterLabel }, range)) {
     requireOneCluster(chunk, clusterLabel, clusters);
+    missing.limits &&= chunk.pods.limits.points === 0;
+    missing.statuses &&= chunk.pods.statuses.points === 0;
     for (let index = 0; index < chunk.steps; index++) {
       const time = chunk.start + index * step;
-      containers.follow(chunk, index, time);
-      // Pods first: a kill must end a life before the next life's first sample is added.
-      pods.at(chunk, index, time).forEach((event) => onSnapshot(event));
-      let polls: Snapshot[] = containers.summaries(chunk, index, time).filter(({ node }) => isWanted(node));
+      options.onProgress?.((time - start) / (range.steps * step), time);
+      let polls: Snapshot[] = [];
       for (const { targets } of readers) polls = polls.concat(await targets.at(chunk, index, time));
-      polls.forEach((poll) => onSnapshot(poll));
-      if (polls.length > 0) [first, last] = [Math.min(first, time), time];
-      options.onProgress?.((time - start + step) / (range.steps * step), time);
+      containers.follow(chunk, index, time);
+      // Before the data begins, after it ends, or while Prometheus was away.
+      if (polls.length === 0 && containers.summaries(chunk, index, time).length === 0) continue;
+      // Pods before memory: a kill must end a life before the next life's first sample is added.
+      const events = pods.at(chunk, index, time);
+      const summaries = containers.summaries(chunk, index, time).filter(({ node }) => isWanted(node));
+      for (const snapshot of [...events, ...summaries, ...polls]) onSnapshot(snapshot);
+      [first, last] = [Math.min(first, time), time];
     }
   }
   if (first > last) {
@@ -94,20 +99,10 @@ async function replay(prometheus: Prometheus, options: LookBack): Promise<Looked
         'Check the time and --selector. If your jobs have other names, set alerting.selectors in the config.',
     );
   }
-  const uncounted = readers.flatMap(({ component, targets }) =>
-    [...targets.uncounted].map((node) =>
-      gap('series-leak', 'Prometheus has no scrape_samples_scraped for it.', { node, component }),
-    ),
+  const pageSizes = readers.flatMap(({ component, targets }) =>
+    [...targets.uncounted].map((node) => ({ node, component })),
   );
-  const hang = gap(
-    'stats-hang',
-    'Prometheus does not scrape /stats/summary, so a hang shows only if /metrics hung too.',
-  );
-  return { first, last, unknown: [hang, ...uncounted], warnings: [...prometheus.warnings] };
-}
-
-function gap(cause: string, detail: string, subject: Unknown['subject'] = {}): Unknown {
-  return { cause, subject, reason: 'no-signal', detail };
+  return { first, last, gaps: { ...missing, pageSizes }, warnings: [...prometheus.warnings] };
 }
 
 /** The churn of one cluster must not be set against the controller-manager of another. */

@@ -45,7 +45,7 @@ export function selectorOf(selectors: Selectors, component: Component): string {
 type Queries<Name extends string> = Record<Name, string>;
 export type TargetQuery = 'up' | 'failing' | 'seconds' | 'series' | 'vitals';
 export type ContainerQuery = 'up' | 'memory' | 'started' | 'runtime' | 'available';
-export type PodQuery = 'pods' | 'tolerating' | 'limits' | 'kills' | 'killedAt';
+export type PodQuery = 'pods' | 'tolerating' | 'limits' | 'statuses' | 'kills' | 'killedAt';
 
 // Every query takes a `max`, which folds the copies that replicas of Prometheus make.
 
@@ -102,6 +102,7 @@ export function podQueries({ kubeStateMetrics }: Selectors, step: number): Queri
     pods: `max by (namespace, pod, uid, node, created_by_kind, created_by_name) (${everSeen(select('info'))})`,
     tolerating: `max by (namespace, pod) (${everSeen(select('tolerations', ownToleration))})`,
     limits: each(select('container_resource_limits', 'resource="memory"')),
+    statuses: `count(${select('container_status_restarts_total')})`,
     // How many times it has ended: a restart is counted only once the back-off is over.
     kills: `((${restarts} + ${stopped} or ${restarts}) and ${killed}) or ${killed}`,
     killedAt: `${each(select('container_status_last_terminated_timestamp'))} and ${each(killedBefore)}`,

@@ -164,9 +164,17 @@ t.test('with its usual limits', async (t) => {
     t.match(detailOf('runtime-leak'), /container_memory_rss/);
   });
 
-  await t.test('--node narrows it', async (t) => {
-    const { findings } = await check(url, 'prod', '--node', 'hung', '--node', 'a".*');
+  await t.test('--node narrows it, and tolerations that were not stored are left out', async (t) => {
+    const forgetful = await listen(t, async (request, response) => {
+      response.end(
+        await (await fetch(url + request.url.replaceAll('kube_pod_tolerations', 'absent'))).text(),
+      );
+    });
+    const { findings } = await check(forgetful.url, 'prod', '--node', 'hung', '--node', 'a".*');
     t.strictSame(named(findings), ['churn-leak control', 'stats-hang hung']);
+    const { summary, evidence } = findings.find(({ cause }) => cause === 'churn-leak');
+    t.match(summary, /CronJob batch\/report/);
+    t.notMatch(JSON.stringify([summary, evidence]), /toleration/i);
   });
 
   await t.test('several clusters, or none, are an error with the fix', async (t) => {

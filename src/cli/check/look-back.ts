@@ -122,5 +122,5 @@ export async function checkPrometheus(
 
   const source = `Prometheus (${formatDuration(last - first)} of ${examination.targets()}, up to ${formatTime(last)})`;
   const outcome = examination.conclude([source]);
-  return { ...outcome, report: { ...outcome.report, unknown: withGaps(outcome.report.unknown, gaps) } };
+  return { ...outcome, report: withGaps(outcome.report, gaps) };
 }

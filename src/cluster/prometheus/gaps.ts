@@ -1,10 +1,11 @@
-import type { Subject, Unknown } from '../../model/report.js';
+import type { Finding, Json, Report, Subject, Unknown } from '../../model/report.js';
 import type { TargetId } from '../../model/target.js';
 
 /** What a look back never found in Prometheus. */
 export interface Gaps {
   limits: boolean;
   statuses: boolean;
+  tolerations: boolean;
   pageSizes: TargetId[];
 }
 
@@ -22,8 +23,31 @@ function gap(cause: string, detail: string, subject: Subject = {}): Unknown {
   return { cause, subject, reason: 'no-signal', detail };
 }
 
-/** A report's unknowns in Prometheus's terms, with those that the causes cannot tell for themselves. */
-export function withGaps(unknown: Unknown[], { limits, statuses, pageSizes }: Gaps): Unknown[] {
+/** The report in Prometheus's terms, with the gaps that the causes cannot tell for themselves. */
+export function withGaps({ time, findings, unknown }: Report, gaps: Gaps): Report {
+  return {
+    time,
+    findings: gaps.tolerations ? findings.map(withoutTolerations) : findings,
+    unknown: unknownWith(unknown, gaps),
+  };
+}
+
+/** Pods whose tolerations were not stored must not be said to have none. */
+function withoutTolerations(finding: Finding): Finding {
+  const { summary, evidence } = finding;
+  if (finding.cause !== 'churn-leak') return finding;
+  const owners = (evidence.owners as Record<string, Json>[]).map((owner) => ({
+    ...owner,
+    ownTolerations: undefined,
+  }));
+  return {
+    ...finding,
+    summary: summary.replace(/, whose pods have no tolerations[^.]*/, ''),
+    evidence: { ...evidence, owners },
+  };
+}
+
+function unknownWith(unknown: Unknown[], { limits, statuses, pageSizes }: Gaps): Unknown[] {
   const lacks = (metric: string): string =>
     `Prometheus has no ${metric}, which comes from kube-state-metrics.`;
   const killsAreUnknown = unknown.some(

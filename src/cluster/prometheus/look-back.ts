@@ -69,12 +69,13 @@ async function replay(prometheus: Prometheus, options: LookBack): Promise<Looked
   const start = Math.ceil(from / step) * step;
   const range = { start, step, steps: Math.floor((until - start) / step) + 1 };
   const clusters = new Set<string>();
-  const missing = { limits: true, statuses: true };
+  const missing = { limits: true, statuses: true, tolerations: true };
   let [first, last] = [Infinity, -Infinity];
 
   for await (const chunk of readChunks(prometheus, { selectors, clusterLabel }, range)) {
     requireOneCluster(chunk, clusterLabel, clusters);
     missing.limits &&= chunk.pods.limits.points === 0;
+    missing.tolerations &&= chunk.pods.tolerating.points === 0;
     missing.statuses &&= chunk.pods.statuses.points === 0;
     for (let index = 0; index < chunk.steps; index++) {
       const time = chunk.start + index * step;

@@ -36,7 +36,7 @@ spec:
             scope: fleet
           annotations:
             summary: Stats requests to a kubelet never return.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakStatsHangSuspected
         - alert: KubeleakStatsHangSuspected
           expr: |-
@@ -53,22 +53,24 @@ spec:
           expr: |-
             (
               (
-                clamp_min(
-                  max by (cluster, node) (kube_node_status_capacity{resource="memory", job="kube-state-metrics"})
-                  - sum by (cluster, node) (container_memory_working_set_bytes{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"})
-                  - max by (cluster, node) (process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"})
-                , 0) / 1048576
-                / on (cluster, node) group_right () (
-                  max by (cluster, node, component) (
-                    label_replace(
-                      (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m])) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 20m))) * 3 > 100 * 1048576
-                      and (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 20m)) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 40m))) * 3 > 100 * 1048576
-                      and (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 40m)) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 1h))) * 3 > 100 * 1048576
-                      # New pods could explain half of it.
-                      unless on (cluster, node) (max by (cluster, node) (min_over_time(kubelet_running_pods{job="kubelet", metrics_path="/metrics"}[5m])) - max by (cluster, node) (min_over_time(kubelet_running_pods{job="kubelet", metrics_path="/metrics"}[5m] offset 1h))) * 3145728 * 3 / 3 > 100 * 1048576 / 2
-                    , "component", "kubelet", "", "")
-                  ) / 1048576
-                ) * 3600 < 4 * 3600
+                round(
+                  clamp_min(
+                    max by (cluster, node) (kube_node_status_capacity{resource="memory", job="kube-state-metrics"})
+                    - sum by (cluster, node) (container_memory_working_set_bytes{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"})
+                    - max by (cluster, node) (process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"})
+                  , 0) / 1048576
+                  / on (cluster, node) group_right () (
+                    max by (cluster, node, component) (
+                      label_replace(
+                        (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m])) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 20m))) * 3 > 100 * 1048576
+                        and (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 20m)) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 40m))) * 3 > 100 * 1048576
+                        and (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 40m)) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 1h))) * 3 > 100 * 1048576
+                        # New pods could explain half of it.
+                        unless on (cluster, node) (max by (cluster, node) (min_over_time(kubelet_running_pods{job="kubelet", metrics_path="/metrics"}[5m])) - max by (cluster, node) (min_over_time(kubelet_running_pods{job="kubelet", metrics_path="/metrics"}[5m] offset 1h))) * 3145728 * 3 / 3 > 100 * 1048576 / 2
+                      , "component", "kubelet", "", "")
+                    ) / 1048576
+                  ) * 3600
+                , 60) < 4 * 3600
               )
               or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected"} and on (cluster, node, component) (
                 label_replace(
@@ -79,8 +81,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHangSuspected", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHangSuspected", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHangSuspected", scope="fleet", alertstate="firing"}
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
           labels:
@@ -95,7 +98,7 @@ spec:
             scope: fleet
           annotations:
             summary: A leak will soon use up the memory of a node.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakMemoryRunningOutSuspected
         - alert: KubeleakMemoryRunningOutSuspected
           expr: |-
@@ -131,8 +134,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
           labels:
@@ -148,7 +152,7 @@ spec:
             scope: fleet
           annotations:
             summary: Streams to a kubelet are opened and never closed.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakStreamLeakSuspected
         - alert: KubeleakStreamLeakSuspected
           expr: |-
@@ -204,8 +208,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
           labels:
@@ -221,7 +226,7 @@ spec:
             scope: fleet
           annotations:
             summary: A Kubernetes component adds metric series and never removes them.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakSeriesLeakSuspected
         - alert: KubeleakSeriesLeakSuspected
           expr: |-
@@ -239,7 +244,7 @@ spec:
             (
               (
                 min by (cluster, namespace, workload, container) (label_replace(
-                  (max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m]))) / ((max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) > max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) / 200) * 1200 < 2 * 3600
+                  round((max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m]))) / ((max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) > max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) / 200) * 1200, 60) < 2 * 3600
                   and max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) > max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) / 2
                   and abs((max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m)) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 40m))) / (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) - 1) < 0.35
                   and abs((max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 40m)) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 1h))) / (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) - 1) < 0.35
@@ -247,7 +252,7 @@ spec:
               )
               or on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname="KubeleakContainerLeakSuspected"} and on (cluster, namespace, workload, container) (
                 group by (cluster, namespace, workload, container) (label_replace(
-                  (max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m]))) / ((max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) > max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) / 200) * 1200 < 2 * 3600 * 2
+                  (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) > max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) / 200
                   or max by (cluster, namespace, pod, container) (
                     kube_pod_container_status_last_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1
                     and on (cluster, namespace, pod, container) (kube_pod_container_status_restarts_total{job="kube-state-metrics"} > kube_pod_container_status_restarts_total{job="kube-state-metrics"} offset 1h or kube_pod_container_status_restarts_total{job="kube-state-metrics"} > 0 unless kube_pod_container_status_restarts_total{job="kube-state-metrics"} offset 1h and on (cluster, namespace, pod) kube_pod_created{job="kube-state-metrics"} > time() - 3600)
@@ -262,7 +267,7 @@ spec:
             cause: container-leak
         - alert: KubeleakContainerLeakSuspected
           expr: subject:kubeleak_alert:due{alertname="KubeleakContainerLeakSuspected"}
-          for: 10m
+          for: 5m
           labels:
             severity: warning
           annotations:
@@ -299,8 +304,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
           labels:
@@ -316,7 +322,7 @@ spec:
             scope: fleet
           annotations:
             summary: The controller-manager keeps memory for pods that were deleted.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeakSuspected
         - alert: KubeleakChurnLeakSuspected
           expr: |-
@@ -372,8 +378,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
           labels:
@@ -389,7 +396,7 @@ spec:
             scope: fleet
           annotations:
             summary: A Kubernetes component leaks file descriptors.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeakSuspected
         - alert: KubeleakConnectionLeakSuspected
           expr: |-
@@ -413,10 +420,7 @@ spec:
                 )
               , "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1
             )
-            unless on (cluster, namespace, workload, container) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakContainerLeakSuspected"}[1h])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakContainerLeakSuspected", alertstate="firing"}[1h])
-            )
+            unless on (cluster, namespace, workload, container) (present_over_time(ALERTS{alertname=~"KubeleakContainerLeakSuspected", alertstate="firing"}[1h]))
             unless on (cluster) present_over_time(component:kubeleak_target:covered[30m])
           labels:
             alertname: KubeleakOomSpikeSuspected
@@ -473,8 +477,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
           labels:
@@ -490,7 +495,7 @@ spec:
             scope: fleet
           annotations:
             summary: A Kubernetes component leaks goroutines.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeakSuspected
         - alert: KubeleakGoroutineLeakSuspected
           expr: |-
@@ -546,8 +551,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
           labels:
@@ -563,7 +569,7 @@ spec:
             scope: fleet
           annotations:
             summary: The live heap of a Kubernetes component keeps growing.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeakSuspected
         - alert: KubeleakHeapLeakSuspected
           expr: |-
@@ -619,8 +625,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
           labels:
@@ -636,7 +643,7 @@ spec:
             scope: fleet
           annotations:
             summary: A Kubernetes component grows outside its Go heap.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowthSuspected
         - alert: KubeleakUnexplainedGrowthSuspected
           expr: |-

@@ -56,7 +56,7 @@ spec:
             scope: fleet
           annotations:
             summary: Stats requests to a kubelet never return.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakStatsHang
         - alert: KubeleakStatsHang
           expr: |-
@@ -87,7 +87,7 @@ spec:
             scope: fleet
           annotations:
             summary: A kubelet is slow to answer stats requests.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A kubelet is slow to answer stats requests.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A kubelet is slow to answer stats requests.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakStatsSlow
         - alert: KubeleakStatsSlow
           expr: |-
@@ -119,7 +119,7 @@ spec:
             scope: fleet
           annotations:
             summary: kubeleak cannot read a node that should answer.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): kubeleak cannot read a node that should answer.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakBlind", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakBlind", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): kubeleak cannot read a node that should answer.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakBlind", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakBlind", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakBlind
         - alert: KubeleakBlind
           expr: |-
@@ -163,7 +163,7 @@ spec:
         - record: subject:kubeleak_alert:due
           expr: |-
             (
-              (clamp_min(min by (cluster, node, component, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!=""}) - time(), 0) < 4 * 3600)
+              (round(clamp_min(min by (cluster, node, component, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!=""}) - time(), 0), 60) < 4 * 3600)
               or on (cluster, node, component, cause) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut"} and on (cluster, node, component, cause) (
                 process:kubeleak_finding:held unless on (cluster, node, component, cause) (
                   kubeleak_finding
@@ -172,8 +172,9 @@ spec:
               )
             )
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakMemoryRunningOut
@@ -187,7 +188,7 @@ spec:
             scope: fleet
           annotations:
             summary: A leak will soon use up the memory of a node.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakMemoryRunningOut
         - alert: KubeleakMemoryRunningOut
           expr: |-
@@ -204,8 +205,9 @@ spec:
           expr: |-
             (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="stream-leak"}))
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakStreamLeak
@@ -220,7 +222,7 @@ spec:
             scope: fleet
           annotations:
             summary: Streams to a kubelet are opened and never closed.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakStreamLeak
         - alert: KubeleakStreamLeak
           expr: |-
@@ -237,8 +239,9 @@ spec:
           expr: |-
             (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="series-leak"}))
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakSeriesLeak
@@ -253,7 +256,7 @@ spec:
             scope: fleet
           annotations:
             summary: A Kubernetes component adds metric series and never removes them.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakSeriesLeak
         - alert: KubeleakSeriesLeak
           expr: |-
@@ -270,8 +273,9 @@ spec:
           expr: |-
             (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="churn-leak"}))
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakChurnLeak
@@ -286,7 +290,7 @@ spec:
             scope: fleet
           annotations:
             summary: The controller-manager keeps memory for pods that were deleted.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak
         - alert: KubeleakChurnLeak
           expr: |-
@@ -303,8 +307,9 @@ spec:
           expr: |-
             (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="connection-leak"}))
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakConnectionLeak
@@ -319,7 +324,7 @@ spec:
             scope: fleet
           annotations:
             summary: A Kubernetes component leaks file descriptors.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeak
         - alert: KubeleakConnectionLeak
           expr: |-
@@ -336,8 +341,9 @@ spec:
           expr: |-
             (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="goroutine-leak"}))
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakGoroutineLeak
@@ -352,7 +358,7 @@ spec:
             scope: fleet
           annotations:
             summary: A Kubernetes component leaks goroutines.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeak
         - alert: KubeleakGoroutineLeak
           expr: |-
@@ -369,8 +375,9 @@ spec:
           expr: |-
             (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="heap-leak"}))
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakHeapLeak
@@ -385,7 +392,7 @@ spec:
             scope: fleet
           annotations:
             summary: The live heap of a Kubernetes component keeps growing.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeak
         - alert: KubeleakHeapLeak
           expr: |-
@@ -402,8 +409,9 @@ spec:
           expr: |-
             (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="unexplained-growth"}))
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakUnexplainedGrowth
@@ -418,7 +426,7 @@ spec:
             scope: fleet
           annotations:
             summary: A Kubernetes component grows outside its Go heap.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowth
         - alert: KubeleakUnexplainedGrowth
           expr: |-
@@ -435,8 +443,9 @@ spec:
           expr: |-
             (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="runtime-leak"}))
             unless on (cluster, node, component, cause) (
-              subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+              or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+                and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
             )
           labels:
             alertname: KubeleakRuntimeLeak
@@ -451,7 +460,7 @@ spec:
             scope: fleet
           annotations:
             summary: The container runtime of a node keeps growing.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The container runtime of a node keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The container runtime of a node keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakRuntimeLeak
         - alert: KubeleakRuntimeLeak
           expr: |-
@@ -525,8 +534,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}[2d])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}[2d])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}[2d])
             )
           labels:
             alertname: KubeleakSeriesGrowthWeek
@@ -540,7 +550,7 @@ spec:
             scope: fleet
           annotations:
             summary: The metrics page of a Kubernetes component has grown all week.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The metrics page of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The metrics page of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakSeriesGrowthWeek
         - alert: KubeleakSeriesGrowthWeek
           expr: |-
@@ -586,8 +596,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}[8h])
             )
           labels:
             alertname: KubeleakMemoryGrowthDay
@@ -601,7 +612,7 @@ spec:
             scope: fleet
           annotations:
             summary: The memory of a Kubernetes component has grown all day.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all day.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all day.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthDay
         - alert: KubeleakMemoryGrowthDay
           expr: |-
@@ -647,8 +658,9 @@ spec:
               )
             )
             unless on (cluster, node, component) (
-              present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
-              and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}[2d])
             )
           labels:
             alertname: KubeleakMemoryGrowthWeek
@@ -662,7 +674,7 @@ spec:
             scope: fleet
           annotations:
             summary: The memory of a Kubernetes component has grown all week.
-            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthWeek
         - alert: KubeleakMemoryGrowthWeek
           expr: |-

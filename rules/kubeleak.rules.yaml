@@ -49,7 +49,7 @@ groups:
           scope: fleet
         annotations:
           summary: Stats requests to a kubelet never return.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakStatsHang
       - alert: KubeleakStatsHang
         expr: |-
@@ -80,7 +80,7 @@ groups:
           scope: fleet
         annotations:
           summary: A kubelet is slow to answer stats requests.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A kubelet is slow to answer stats requests.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A kubelet is slow to answer stats requests.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakStatsSlow
       - alert: KubeleakStatsSlow
         expr: |-
@@ -112,7 +112,7 @@ groups:
           scope: fleet
         annotations:
           summary: kubeleak cannot read a node that should answer.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): kubeleak cannot read a node that should answer.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakBlind", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakBlind", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): kubeleak cannot read a node that should answer.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakBlind", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakBlind", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakBlind
       - alert: KubeleakBlind
         expr: |-
@@ -156,7 +156,7 @@ groups:
       - record: subject:kubeleak_alert:due
         expr: |-
           (
-            (clamp_min(min by (cluster, node, component, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!=""}) - time(), 0) < 4 * 3600)
+            (round(clamp_min(min by (cluster, node, component, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!=""}) - time(), 0), 60) < 4 * 3600)
             or on (cluster, node, component, cause) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut"} and on (cluster, node, component, cause) (
               process:kubeleak_finding:held unless on (cluster, node, component, cause) (
                 kubeleak_finding
@@ -165,8 +165,9 @@ groups:
             )
           )
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakMemoryRunningOut
@@ -180,7 +181,7 @@ groups:
           scope: fleet
         annotations:
           summary: A leak will soon use up the memory of a node.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryRunningOut
       - alert: KubeleakMemoryRunningOut
         expr: |-
@@ -197,8 +198,9 @@ groups:
         expr: |-
           (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="stream-leak"}))
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakStreamLeak
@@ -213,7 +215,7 @@ groups:
           scope: fleet
         annotations:
           summary: Streams to a kubelet are opened and never closed.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakStreamLeak
       - alert: KubeleakStreamLeak
         expr: |-
@@ -230,8 +232,9 @@ groups:
         expr: |-
           (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="series-leak"}))
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakSeriesLeak
@@ -246,7 +249,7 @@ groups:
           scope: fleet
         annotations:
           summary: A Kubernetes component adds metric series and never removes them.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakSeriesLeak
       - alert: KubeleakSeriesLeak
         expr: |-
@@ -263,8 +266,9 @@ groups:
         expr: |-
           (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="churn-leak"}))
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakChurnLeak
@@ -279,7 +283,7 @@ groups:
           scope: fleet
         annotations:
           summary: The controller-manager keeps memory for pods that were deleted.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak
       - alert: KubeleakChurnLeak
         expr: |-
@@ -296,8 +300,9 @@ groups:
         expr: |-
           (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="connection-leak"}))
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakConnectionLeak
@@ -312,7 +317,7 @@ groups:
           scope: fleet
         annotations:
           summary: A Kubernetes component leaks file descriptors.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeak
       - alert: KubeleakConnectionLeak
         expr: |-
@@ -329,8 +334,9 @@ groups:
         expr: |-
           (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="goroutine-leak"}))
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakGoroutineLeak
@@ -345,7 +351,7 @@ groups:
           scope: fleet
         annotations:
           summary: A Kubernetes component leaks goroutines.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeak
       - alert: KubeleakGoroutineLeak
         expr: |-
@@ -362,8 +368,9 @@ groups:
         expr: |-
           (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="heap-leak"}))
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakHeapLeak
@@ -378,7 +385,7 @@ groups:
           scope: fleet
         annotations:
           summary: The live heap of a Kubernetes component keeps growing.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeak
       - alert: KubeleakHeapLeak
         expr: |-
@@ -395,8 +402,9 @@ groups:
         expr: |-
           (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="unexplained-growth"}))
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakUnexplainedGrowth
@@ -411,7 +419,7 @@ groups:
           scope: fleet
         annotations:
           summary: A Kubernetes component grows outside its Go heap.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowth
       - alert: KubeleakUnexplainedGrowth
         expr: |-
@@ -428,8 +436,9 @@ groups:
         expr: |-
           (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="runtime-leak"}))
           unless on (cluster, node, component, cause) (
-            subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-            and on (cluster, alertname) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
           )
         labels:
           alertname: KubeleakRuntimeLeak
@@ -444,7 +453,7 @@ groups:
           scope: fleet
         annotations:
           summary: The container runtime of a node keeps growing.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The container runtime of a node keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The container runtime of a node keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakRuntimeLeak
       - alert: KubeleakRuntimeLeak
         expr: |-
@@ -518,8 +527,9 @@ groups:
             )
           )
           unless on (cluster, node, component) (
-            present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}[2d])
-            and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}[2d])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}[2d])
           )
         labels:
           alertname: KubeleakSeriesGrowthWeek
@@ -533,7 +543,7 @@ groups:
           scope: fleet
         annotations:
           summary: The metrics page of a Kubernetes component has grown all week.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The metrics page of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The metrics page of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakSeriesGrowthWeek
       - alert: KubeleakSeriesGrowthWeek
         expr: |-
@@ -579,8 +589,9 @@ groups:
             )
           )
           unless on (cluster, node, component) (
-            present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
-            and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}[8h])
           )
         labels:
           alertname: KubeleakMemoryGrowthDay
@@ -594,7 +605,7 @@ groups:
           scope: fleet
         annotations:
           summary: The memory of a Kubernetes component has grown all day.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all day.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all day.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthDay
       - alert: KubeleakMemoryGrowthDay
         expr: |-
@@ -640,8 +651,9 @@ groups:
             )
           )
           unless on (cluster, node, component) (
-            present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
-            and on (cluster, alertname) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}[2d])
           )
         labels:
           alertname: KubeleakMemoryGrowthWeek
@@ -655,7 +667,7 @@ groups:
           scope: fleet
         annotations:
           summary: The memory of a Kubernetes component has grown all week.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s})` $subject | query }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthWeek
       - alert: KubeleakMemoryGrowthWeek
         expr: |-

@@ -1,5 +1,8 @@
 // The repository's copies of the default rules, dashboards and runbooks, and the chart's data.
-import { ALERTS } from '#src/causes/guides/catalogue.js';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { format, resolveConfig } from 'prettier';
+import { ALERTS, UNSEEN } from '#src/causes/guides/catalogue.js';
 import { toAlertingSettings } from '#src/config/alerting.js';
 import { dashboards } from '#src/generate/dashboards/index.js';
 import { generateFiles, RULE_SETS } from '#src/generate/files.js';
@@ -28,12 +31,16 @@ export function chartData() {
     ...defaults,
     selectors: mapValues(defaults.selectors, (job) => `@${job}@`),
     clusterLabel: '@clusterLabel@',
+    interval: '@interval@',
     manyNodes: '@manyNodes@',
     alerts: mapValues(thresholds, (name) => ({ threshold: `@${name}@` })),
   };
-  const { selectors, clusterLabel, manyNodes, runbookUrl } = defaults;
+  const { selectors, clusterLabel, interval, manyNodes, runbookUrl } = defaults;
   return [
-    [`${CHART}/defaults.json`, json({ selectors, clusterLabel, manyNodes, runbookUrl, thresholds })],
+    [
+      `${CHART}/defaults.json`,
+      json({ selectors, clusterLabel, interval, manyNodes, runbookUrl, thresholds }),
+    ],
     ...RULE_SETS.flatMap((set) => [
       [`${CHART}/${set}/rules.json`, json({ groups: ruleGroups(set, blanks) })],
       ...dashboards(set, blanks).map(([name, text]) => [`${CHART}/${set}/dashboards/${name}`, text]),
@@ -44,7 +51,7 @@ export function chartData() {
 const row = (cells) => `| ${cells.join(' | ')} |`;
 const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(row).join('\n');
 
-export function alertTable(set, last, explain) {
+function alertTable(set, last, explain) {
   const rows = ALERTS[set].map((alert) => [
     `[${alert.name}](runbooks/${alert.name}.md)`,
     alert.severity,
@@ -53,4 +60,19 @@ export function alertTable(set, last, explain) {
     explain(alert),
   ]);
   return table(['Alert', 'Severity', 'For', 'Threshold', last], rows);
+}
+
+/** docs/alerts.md, with what lies between `<!-- name -->` and `<!-- end -->` written anew. */
+export async function alertsPage() {
+  const parts = {
+    exporter: alertTable('exporter', 'Summary', ({ summary }) => summary),
+    rulesOnly: alertTable('rulesOnly', 'What it looks for', ({ method }) => method),
+    unseen: UNSEEN.map(([cause, why]) => `- \`${cause}\`: ${why}`).join('\n'),
+  };
+  const path = resolve(import.meta.dirname, '../docs/alerts.md');
+  const page = readFileSync(path, 'utf8').replace(
+    /<!-- (\w+) -->.*?<!-- end -->/gs,
+    (_, name) => `<!-- ${name} -->\n\n${parts[name]}\n\n<!-- end -->`,
+  );
+  return [['docs/alerts.md', await format(page, { ...(await resolveConfig(path)), filepath: path })]];
 }

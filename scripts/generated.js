@@ -1,10 +1,18 @@
 // Every generated file in the repository. A test fails when one is stale; `npm run regenerate` rewrites them.
-import { chartData, defaultOutput } from './generated-alerting.js';
+import { alertsPage, chartData, defaultOutput } from './generated-alerting.js';
 import { commandsPage, configSchemas, configurationPage } from './generated-config.js';
 import { metricsPage } from './generated-metrics.js';
 
 // Each gives, or resolves to, a list of [path from the repository's root, contents].
-const GENERATORS = [defaultOutput, chartData, configSchemas, configurationPage, commandsPage, metricsPage];
+const GENERATORS = [
+  defaultOutput,
+  chartData,
+  alertsPage,
+  configSchemas,
+  configurationPage,
+  commandsPage,
+  metricsPage,
+];
 
 export async function generatedFiles() {
   return new Map((await Promise.all(GENERATORS.map((generate) => generate()))).flat());

@@ -19,6 +19,7 @@ const DEFAULTS: AlertingSettings = {
     kubeStateMetrics: 'job="kube-state-metrics"',
   },
   clusterLabel: 'cluster',
+  interval: '1m',
   manyNodes: 3,
   runbookUrl: 'http://localhost:9847/runbooks/',
   resource: { name: 'kubeleak', labels: {} },
@@ -106,6 +107,13 @@ export const alertingSchema = section('What `kubeleak generate` and the Helm cha
     ...freeLabelName,
     description: 'The label that tells clusters apart. It need not exist.',
     default: DEFAULTS.clusterLabel,
+  },
+  interval: {
+    type: 'string',
+    description: 'How often the rules are evaluated; at most 2m, as they read their own last results.',
+    pattern: '^([1-9][0-9]?s|[12]m)$',
+    default: DEFAULTS.interval,
+    examples: ['30s'],
   },
   manyNodes: {
     type: 'integer',

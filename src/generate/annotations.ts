@@ -36,7 +36,7 @@ export function describeFleet(
     `On {{ $value }} node(s): ${alert.summary}`,
     lookUp(byVersion, ' {{ .Value }} with kubelet {{ .Labels.version }}.'),
     ' Among them:',
-    lookUp((subject) => `topk(5, ${members(subject)})`, ' {{ .Labels.node }}'),
+    lookUp((subject) => `topk(5, ${members(subject)})`, ' {{ .Labels.node }}', 'node'),
   ].join('');
 }
 
@@ -45,6 +45,7 @@ function defineSubject(labels: string[]): string {
   return `{{ $subject := printf "${matchers}" ${labels.map((label) => `$labels.${label}`).join(' ')} }}`;
 }
 
-function lookUp(query: Evidence['query'], say: string): string {
-  return `{{ range printf \`${query('%[1]s')}\` $subject | query }}${say}{{ end }}`;
+function lookUp(query: Evidence['query'], say: string, sortBy?: string): string {
+  const sort = sortBy ? ` | sortByLabel "${sortBy}"` : '';
+  return `{{ range printf \`${query('%[1]s')}\` $subject | query${sort} }}${say}{{ end }}`;
 }

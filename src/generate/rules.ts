@@ -46,7 +46,7 @@ export function ruleGroups(set: RuleSet, settings: AlertingSettings): RuleGroup[
   return [
     {
       name: SET_NAMES[set],
-      interval: '1m',
+      interval: settings.interval,
       rules: [...(set === 'exporter' ? holdingRules(query) : []), ...rules],
     },
   ];
@@ -84,9 +84,10 @@ function superseding({ scope, precedence }: Alert, set: RuleSet, { cluster }: Qu
   const matcher = `alertname=~"${names.join('|')}"`;
   const lately = (series: string): string =>
     precedence?.quietFor ? `present_over_time(${series}[${precedence.quietFor}])` : series;
-  return [
-    `${lately(`${DUE}{${matcher}}`)}\nand on (${cluster}, alertname) ${lately(`ALERTS{${matcher}, alertstate="firing"}`)}`,
-  ];
+  const fires = (more = ''): string => lately(`ALERTS{${matcher}, ${more}alertstate="firing"}`);
+  if (scope !== 'process') return [fires()];
+  const inFleet = `${lately(`${DUE}{${matcher}}`)}\n  and on (${cluster}, alertname, cause, component) ${fires('scope="fleet", ')}`;
+  return [`${fires()}\nor ${inFleet}`];
 }
 
 function alertingRules(

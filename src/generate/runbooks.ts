@@ -34,7 +34,7 @@ export function runbooks(settings: AlertingSettings): RunbookPage[] {
   ].filter(({ alert }) => settings.alerts[alert]?.enabled !== false);
 }
 
-function page({ name, summary, cause, by, runbook }: Alert, rulesOnly: boolean): RunbookPage {
+function page({ name, summary, cause, by, method, runbook }: Alert, rulesOnly: boolean): RunbookPage {
   const diagnosis = by?.includes('cause') ? [READ_FINDING, ...runbook.diagnosis] : runbook.diagnosis;
   return {
     alert: name,
@@ -42,7 +42,13 @@ function page({ name, summary, cause, by, runbook }: Alert, rulesOnly: boolean):
     cause,
     rulesOnly,
     sections: [
-      { title: 'Meaning', steps: [{ text: runbook.meaning }] },
+      {
+        title: 'Meaning',
+        steps: [
+          { text: runbook.meaning },
+          ...(method ? [{ text: `This alert suspects it from scraped series alone. ${method}` }] : []),
+        ],
+      },
       { title: 'Impact', steps: [{ text: runbook.impact }] },
       { title: 'Diagnosis', steps: [setVariables([...diagnosis, ...runbook.mitigation]), ...diagnosis] },
       { title: 'Mitigation', steps: runbook.mitigation },

@@ -22,6 +22,8 @@ export interface AlertingSettings {
   /** PromQL label matchers, such as `job="kubelet"`. May be empty. */
   selectors: Record<Job, string>;
   clusterLabel: string;
+  /** How often the rules are evaluated, as Prometheus writes a duration. */
+  interval: string;
   /** From this many nodes with the same alert, one alert stands for them all. */
   manyNodes: number;
   /** The alert's name replaces `{alert}` in it, or else is appended. */

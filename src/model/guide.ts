@@ -49,6 +49,8 @@ export interface Alert {
   /** A Prometheus template that completes a sentence about the subject: "The kubelet on a …". */
   description: string;
   evidence?: Evidence[];
+  /** For the rules-only set: what the rule looks for, and where it is weaker than the exporter. */
+  method?: string;
   condition: (query: RuleQuery) => Condition;
   runbook: Runbook;
 }

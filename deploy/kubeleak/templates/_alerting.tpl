@@ -16,7 +16,7 @@ generated/{{ ternary "rulesOnly" "exporter" (eq .Values.rulesOnly true) }}
 {{- range $name, $threshold := $defaults.thresholds }}
   {{- $text = replace (printf "@%s@" $name) (dig "alerts" $name "threshold" $threshold $alerting | toJson) $text }}
 {{- end }}
-{{- range $key := list "clusterLabel" "manyNodes" }}
+{{- range $key := list "clusterLabel" "interval" "manyNodes" }}
   {{- $text = replace (printf "@%s@" $key) (dig $key (get $defaults $key) $alerting | toString) $text }}
 {{- end }}
 {{- range $job, $default := $defaults.selectors }}

@@ -24,6 +24,11 @@ export const ALERTS: Record<'exporter' | 'rulesOnly', Alert[]> = {
   rulesOnly: [...guides.flatMap(({ id, guide }) => onSuspicion(id, guide)), memoryRunningOutSuspected],
 };
 
+/** The causes that the rules-only set leaves out, and why. */
+export const UNSEEN = guides.flatMap(({ id, guide: { rulesOnly } }) =>
+  'cannotSee' in rulesOnly ? [[id, rulesOnly.cannotSee]] : [],
+);
+
 function onFinding(cause: string, { alert, runbook }: Guide): Alert {
   return {
     ...alert,
@@ -65,16 +70,5 @@ function findingEvidence({ culprit, items }: CauseAlert): Evidence[] {
 function onSuspicion(cause: string, { alert, rulesOnly, runbook }: Guide): Alert[] {
   if ('cannotSee' in rulesOnly) return [];
   const { name, severity, scope, summary } = alert;
-  const meaning = `${runbook.meaning} This alert suspects it from scraped series alone. ${rulesOnly.method}`;
-  return [
-    {
-      ...rulesOnly,
-      name: `${name}Suspected`,
-      severity,
-      scope,
-      summary,
-      cause,
-      runbook: { ...runbook, meaning },
-    },
-  ];
+  return [{ ...rulesOnly, name: `${name}Suspected`, severity, scope, summary, cause, runbook }];
 }

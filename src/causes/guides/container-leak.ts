@@ -17,7 +17,7 @@ export const guide: Guide = {
     description: 'leaks memory, so a higher limit only delays its OOM kill.',
   },
   rulesOnly: {
-    for: '10m',
+    for: '5m',
     threshold: { default: 2, unit: 'hours left' },
     precedence: { rank: 20 },
     description: 'climbs steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.',
@@ -29,19 +29,15 @@ export const guide: Guide = {
       const level = floorOf(by, select('cadvisor', 'container_memory_rss', CONTAINERS), 2 * MINUTE);
       const limit = `${by} (${select('kubeStateMetrics', 'kube_pod_container_resource_limits', 'resource="memory"')})`;
       const rise = (ago: number): string => `(${level(ago)} - ${level(ago + STEP)})`;
-      const secondsLeft = `(${limit} - ${level(0)}) / (${rise(0)} > ${limit} / 200) * ${STEP}`;
+      const rising = `${rise(0)} > ${limit} / 200`;
       const steady = [
-        `${secondsLeft} < ${threshold} * 3600`,
+        `round((${limit} - ${level(0)}) / (${rising}) * ${STEP}, 60) < ${threshold} * 3600`,
         `and ${level(0)} > ${limit} / 2`,
         ...[STEP, 2 * STEP].map((ago) => `and abs(${rise(ago)} / ${rise(0)} - 1) < 0.35`),
       ];
       return {
         when: byWorkload(query, 'min', steady.join('\n')),
-        holdWhile: byWorkload(
-          query,
-          'group',
-          `${secondsLeft} < ${threshold} * 3600 * 2\nor ${killedLately(query)}`,
-        ),
+        holdWhile: byWorkload(query, 'group', `${rising}\nor ${killedLately(query)}`),
       };
     },
     panels: [

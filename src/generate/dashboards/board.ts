@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-deprecated -- Its successor, schema v2, does not load in Grafana 11. */
 import * as dashboard from '@grafana/grafana-foundation-sdk/dashboard';
 import { guides } from '../../causes/guides/index.js';
 import type { AlertingSettings, Job } from '../../model/alerting-settings.js';

@@ -16,7 +16,6 @@ export function findingsTable(query: Query, title: string, subject: string[]): P
     expr: `bottomk(200, ${culprit} * on (${labels}) group_left () (time() - ${since}))`,
     labels: ['cause', ...subject, 'culprit'],
     value: { name: 'detected for', unit: 's', ascending: true },
-    empty: 'No findings are reported',
   });
 }
 
@@ -29,7 +28,6 @@ export function timeLeftTable(query: Query, subject: string[]): PanelBuilder {
     expr: `bottomk(50, clamp_min(min by (${labels.join(', ')}) (${own(query, METRICS.findingExhaustion)}) - time(), 0))`,
     labels,
     value: { name: 'time left', unit: 's', ascending: true },
-    empty: 'No finding runs out of memory',
   });
 }
 
@@ -41,6 +39,5 @@ export function unknownTable(query: Query): PanelBuilder {
     expr: `count by (cause, reason) (group by (cause, reason, node, component) (${own(query, METRICS.unknown)}))`,
     labels: ['cause', 'reason'],
     value: { name: 'targets', unit: 'short' },
-    empty: 'Nothing is reported as unknown',
   });
 }

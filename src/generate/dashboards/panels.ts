@@ -20,12 +20,10 @@ export interface Table extends Caption {
   /** The labels to show, in order. */
   labels: string[];
   value: { name: string; unit: string; ascending?: true };
-  /** What an empty table says. */
-  empty?: string;
 }
 
 export const NODE_UID = 'kubeleak-node';
-const NODE_URL = `/d/${NODE_UID}?\${datasource:queryparam}&\${cluster:queryparam}&\${__url_time_range}&var-node=\${__value.raw:percentencode}`;
+const NODE_URL = `/d/${NODE_UID}?\${datasource:queryparam}&\${cluster:queryparam}&\${__url_time_range}&var-node=\${__data.fields.node}`;
 
 function target(expr: string): prometheus.DataqueryBuilder {
   return new prometheus.DataqueryBuilder().datasource(DATASOURCE).refId('A').expr(expr);
@@ -56,8 +54,8 @@ export function graph(
     .withTarget(target(query(context)).range().legendFormat(legend));
 }
 
-/** `linked` makes node names lead to the node dashboard. */
-export function list({ title, description, expr, labels, value, empty }: Table, linked = true): PanelBuilder {
+/** `linked` makes each row lead to the node dashboard. */
+export function list({ title, description, expr, labels, value }: Table, linked = true): PanelBuilder {
   const panel = new table.PanelBuilder()
     .title(title)
     .description(description)
@@ -73,13 +71,12 @@ export function list({ title, description, expr, labels, value, empty }: Table, 
       },
     })
     .sortBy([new common.TableSortByFieldStateBuilder().displayName(value.name).desc(!value.ascending)])
-    .overrideByName(value.name, [{ id: 'unit', value: value.unit }]);
-  // Grafana also prints this in empty cells, unless they are told otherwise.
-  if (empty) panel.noValue(empty).overrideByRegexp('.*', [{ id: 'noValue', value: '-' }]);
-  if (linked && labels.includes('node')) {
-    panel.overrideByName('node', [{ id: 'links', value: [{ title: 'Open this node', url: NODE_URL }] }]);
-  }
-  return panel;
+    // No field overrides: Grafana's published schema wants objects where Grafana itself takes text.
+    .unit(value.unit)
+    .noValue('None');
+  return linked && labels.includes('node')
+    ? panel.dataLinks([new dashboard.DashboardLinkBuilder('Open this node').url(NODE_URL)])
+    : panel;
 }
 
 /** One number. With `warn`, it turns that colour above zero. */

@@ -18,7 +18,6 @@ export function rulesOnly(settings: AlertingSettings): Board {
       expr: `topk(200, count by (${labels.join(', ')}) (ALERTS${alerts}))`,
       labels,
       value: { name: 'alerts', unit: 'short' },
-      empty: 'No alert is pending or firing',
     },
     {
       title: 'Top growers',

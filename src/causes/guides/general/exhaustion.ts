@@ -54,7 +54,7 @@ export const memoryRunningOut: Alert = {
     const left = `clamp_min(min by (${labels}) (${own(query, METRICS.findingExhaustion, 'component!=""')}) - time(), 0)`;
     const farOff = `${own(query, METRICS.finding)}\nunless on (${labels}) ${left} < ${query.threshold} * 3600 * 2`;
     return {
-      when: `${left} < ${query.threshold} * 3600`,
+      when: `round(${left}, 60) < ${query.threshold} * 3600`,
       holdWhile: `${HELD.process} unless on (${labels}) (${indent(farOff)})`,
     };
   },
@@ -78,14 +78,13 @@ export const memoryRunningOutSuspected: Alert = {
       `- sum by (${node}) (${select('cadvisor', 'container_memory_working_set_bytes', 'container!="", container!="POD"')})`,
       `- max by (${node}) (${select('kubelet', metric)})`,
     ].join('\n');
+    const secondsLeft = `clamp_min(${indent(free)}, 0) / ${MiB}\n/ on (${node}) group_right () (${indent(fast.when)}) * 3600`;
     return {
-      when: `clamp_min(${indent(free)}, 0) / ${MiB}\n/ on (${node}) group_right () (${indent(fast.when)}) * 3600 < ${threshold} * 3600`,
+      when: `round(${indent(secondsLeft)}, 60) < ${threshold} * 3600`,
       holdWhile: fast.holdWhile,
     };
   },
-  runbook: {
-    ...runbook,
-    meaning:
-      "The kubelet has grown by over 100 MiB an hour for an hour, and at that pace will soon use what its pods leave of the node's memory. Other daemons are not counted, so there may be less time than it says.",
-  },
+  method:
+    "The kubelet has grown by over 100 MiB an hour for an hour, and at that pace will soon use what its pods leave of the node's memory. Other daemons are not counted, so there may be less time than it says.",
+  runbook,
 };

@@ -1,0 +1,111 @@
+// Runs stories through `promtool test rules`, against the shipped rule files.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ALERTS } from '#src/causes/guides/catalogue.js';
+import { ROOT, run, scratchFolder } from './programs.js';
+
+const alerts = Object.values(ALERTS).flat();
+export const RULE_FILES = {
+  exporter: join(ROOT, 'rules/kubeleak.rules.yaml'),
+  rulesOnly: join(ROOT, 'rules/kubeleak-rules-only.rules.yaml'),
+};
+
+/** The names of the alerts that a passing story saw fire, and that one saw silent throughout. */
+export const seen = { firing: new Set(), quiet: new Set() };
+
+// An alert is written as its name without "Kubeleak", then its node, its workload, or "fleet".
+const KEY = (series) =>
+  `sum by (key) (label_join(${series}, "key", "", "alertname", "node", "workload", "scope"))`;
+const samples = (keys) =>
+  [...new Set(keys)].map((key) => ({
+    labels: `{key="Kubeleak${key.replace(' ', '')}"}`,
+    value: keys.filter((each) => each === key).length,
+  }));
+
+/**
+ * - `notified`: every alert that ever starts to fire, once for each time that it does.
+ * - `firing`: by minute, all that fire then.
+ * - `says`: [minute, alert name, labels, description] of the one alert of that name that fires then.
+ */
+export async function tell(
+  t,
+  scrapes,
+  { sets = ['exporter'], files = sets.map((set) => RULE_FILES[set]), notified, firing = {}, says = [] },
+) {
+  const folder = scratchFolder();
+  const interval = `${scrapes.step}m`;
+  const started = `ALERTS{alertstate="firing"} unless ALERTS{alertstate="firing"} offset ${interval}`;
+  const counter = { groups: [{ name: 'notifications', rules: [{ record: 'started', expr: started }] }] };
+  const query = (expr, minute, keys) => ({
+    expr: KEY(expr),
+    eval_time: `${minute}m`,
+    exp_samples: samples(keys),
+  });
+  const test = {
+    rule_files: [...files, 'counter.json'],
+    evaluation_interval: interval,
+    group_eval_order: ['kubeleak', 'kubeleak-rules-only', 'notifications'],
+    tests: [
+      {
+        interval,
+        input_series: [...scrapes.series].map(([series, values]) => ({
+          series,
+          values: spell(values, scrapes.times),
+        })),
+        promql_expr_test: [
+          query(`count_over_time(started[${scrapes.minutes + 1}m])`, scrapes.minutes, notified),
+          ...Object.entries(firing).map(([minute, keys]) =>
+            query('ALERTS{alertstate="firing"}', minute, keys),
+          ),
+        ],
+        alert_rule_test: says.map(expectation),
+      },
+    ],
+  };
+  writeFileSync(join(folder, 'counter.json'), JSON.stringify(counter));
+  writeFileSync(join(folder, 'test.json'), JSON.stringify(test));
+  const { status, stdout, stderr } = await run('promtool', ['test', 'rules', 'test.json'], {
+    cwd: folder,
+    timeout: 300_000,
+  });
+  if (!t.equal(status, 0, 'promtool agrees', { said: stdout + stderr })) return;
+  for (const { name } of sets.flatMap((set) => ALERTS[set])) {
+    seen[notified.some((key) => `Kubeleak${key.split(' ')[0]}` === name) ? 'firing' : 'quiet'].add(name);
+  }
+}
+
+/** Prometheus marks a series stale in the first scrape that lacks it. */
+function spell(values, times) {
+  return times
+    .map((_, index) => values[index] ?? (values[index - 1] === undefined ? '_' : 'stale'))
+    .join(' ');
+}
+
+function expectation([minute, short, labels, description, annotations]) {
+  const { name, severity, summary, cause } = alerts.find((alert) => alert.name === `Kubeleak${short}`);
+  const exp_annotations = {
+    summary,
+    description,
+    runbook_url: `http://localhost:9847/runbooks/${name}`,
+    ...annotations,
+  };
+  return {
+    eval_time: `${minute}m`,
+    alertname: name,
+    exp_alerts: [{ exp_labels: { severity, cause, ...labels }, exp_annotations }],
+  };
+}
+
+export function assertEachFiredAndKeptQuiet(t, set) {
+  const names = ALERTS[set].map(({ name }) => name);
+  t.same(
+    names.filter((name) => !seen.firing.has(name)),
+    [],
+    'every alert has a firing case',
+  );
+  t.same(
+    names.filter((name) => !seen.quiet.has(name)),
+    [],
+    'every alert has a quiet case',
+  );
+}

@@ -171,37 +171,37 @@ spec:
               (
                 max by (cluster, node, component) (
                   label_replace(
-                    (max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 > 70
-                    and (max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h)) - max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 8h))) / 4 > 70
-                    and (max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 8h)) - max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 12h))) / 4 > 70
+                    (max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 > 70
+                    and (max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h)) - max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 8h))) / 4 > 70
+                    and (max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 8h)) - max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 12h))) / 4 > 70
                     # New pods could explain half of it.
                     unless on (cluster, node) (max by (cluster, node) (min_over_time(kubelet_running_pods{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(kubelet_running_pods{job="kubelet", metrics_path="/metrics"}[30m] offset 12h))) * 20 / 4 / 3 > 70 / 2
                     # It was as high at this time yesterday.
-                    unless abs(max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 24h))) / 4 < 70
+                    unless abs(max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 24h))) / 4 < 70
                   , "component", "kubelet", "", "")
                   or label_replace(
                     label_replace(
-                      (max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 4h))) / 4 > 70
-                      and (max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 8h))) / 4 > 70
-                      and (max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 12h))) / 4 > 70
+                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 4h))) / 4 > 70
+                      and (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 8h))) / 4 > 70
+                      and (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 12h))) / 4 > 70
                       # New pods could explain half of it.
                       unless on (cluster) (sum by (cluster) (min_over_time(kubelet_running_pods{job="kubelet", metrics_path="/metrics"}[30m])) - sum by (cluster) (min_over_time(kubelet_running_pods{job="kubelet", metrics_path="/metrics"}[30m] offset 12h))) * 0.625 / 4 / 3 > 70 / 2
                       # It was as high at this time yesterday.
-                      unless abs(max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 70
+                      unless abs(max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 70
                     , "node", "$1", "instance", "(.*)")
                   , "component", "controller-manager", "", "")
                 )
               )
               or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected"} and on (cluster, node, component) (
                 label_replace(
-                  max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m]))
-                  unless on (cluster, node) (max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 < 70 / 2
+                  max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m]))
+                  unless on (cluster, node) (max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 < 70 / 2
                   or up{job="kubelet", metrics_path="/metrics"} == 0
                 , "component", "kubelet", "", "")
                 or label_replace(
                   label_replace(
-                    max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m]))
-                    unless on (cluster, instance) (max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 4h))) / 4 < 70 / 2
+                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m]))
+                    unless on (cluster, instance) (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 4h))) / 4 < 70 / 2
                     or up{job="kube-controller-manager"} == 0
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")

@@ -71,10 +71,13 @@ spec:
             runbook_url: http://localhost:9847/runbooks/KubeleakStatsHang
         - record: subject:kubeleak_alert:due
           expr: |-
-            histogram_quantile(0.99, sum by (cluster, node, component, le) (rate(kubeleak_request_duration_seconds_bucket{path="/stats/summary"}[15m]))) > 5
-            and on (cluster, node, component) max_over_time(kubeleak_target_up{path="/stats/summary"}[5m]) == 1
-            unless on (cluster, node) kubeleak_node_excused == 1
-            unless on (cluster, node, component) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
+            (
+              histogram_quantile(0.99, sum by (cluster, node, component, le) (rate(kubeleak_request_duration_seconds_bucket{path="/stats/summary"}[15m]))) > 5
+              and on (cluster, node, component) max_over_time(kubeleak_target_up{path="/stats/summary"}[5m]) == 1
+              unless on (cluster, node) present_over_time(kubeleak_node_excused[5m])
+              unless on (cluster, node, component) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
+            )
+            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakStatsSlow"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           labels:
             alertname: KubeleakStatsSlow
         - alert: KubeleakStatsSlow
@@ -102,11 +105,14 @@ spec:
             runbook_url: http://localhost:9847/runbooks/KubeleakStatsSlow
         - record: subject:kubeleak_alert:due
           expr: |-
-            min by (cluster, node, component) (max by (cluster, node, component, path) (kubeleak_target_up{path=~"/metrics|/stats/summary"})) == 0
-            # Many clusters keep their controller-managers out of reach.
-            and on (cluster, node, component) (kubeleak_target_up{component="kubelet"} or kubeleak_last_success_timestamp_seconds > 0)
-            unless on (cluster, node) kubeleak_node_excused == 1
-            unless on (cluster, node, component) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
+            (
+              min by (cluster, node, component) (max by (cluster, node, component, path) (max_over_time(kubeleak_target_up{path=~"/metrics|/stats/summary"}[5m]))) == 0
+              # Many clusters keep their controller-managers out of reach.
+              and on (cluster, node, component) (present_over_time(kubeleak_target_up{component="kubelet"}[5m]) or kubeleak_last_success_timestamp_seconds > 0)
+              unless on (cluster, node) present_over_time(kubeleak_node_excused[5m])
+              unless on (cluster, node, component) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
+            )
+            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakBlind"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           labels:
             alertname: KubeleakBlind
         - alert: KubeleakBlind
@@ -133,7 +139,7 @@ spec:
             description: '{{ $subject := printf "cluster=%q, node=%q, component=%q" $labels.cluster $labels.node $labels.component }}The {{ $labels.component }} on {{ $labels.node }} cannot be read by kubeleak, so a leak there would go unseen.{{ range printf `topk(1, count by (reason) (kubeleak_unknown{%[1]s, reason!~"warming-up|no-signal"}))` $subject | query }} The reason is: {{ .Labels.reason }}.{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakBlind
         - record: subject:kubeleak_alert:due
-          expr: max by (cluster, source) (kubeleak_source_up{source=~"nodes|pods"}) == 0
+          expr: max by (cluster, source) (max_over_time(kubeleak_source_up{source=~"nodes|pods"}[5m])) == 0
           labels:
             alertname: KubeleakWatchFailing
         - alert: KubeleakWatchFailing
@@ -532,6 +538,7 @@ spec:
                   unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 48h))) / 48 < 200 * 1 / 24 / 2
                 )
               )
+              or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
             )
             unless on (cluster, node, component) (
               present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
@@ -594,6 +601,7 @@ spec:
                   unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 8h))) / 8 < 120 * 1048576 / 24 / 2
                 )
               )
+              or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
             )
             unless on (cluster, node, component) (
               present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
@@ -656,6 +664,7 @@ spec:
                   unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 48h))) / 48 < 20 * 1048576 / 24 / 2
                 )
               )
+              or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
             )
             unless on (cluster, node, component) (
               present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])

@@ -36,9 +36,9 @@ export function duration(seconds: number): string {
 export type Level = (secondsAgo: number) => string;
 
 /** The lowest value in a window, which collection cycles and bursts do not move. */
-export function floorOf(aggregation: string, series: string, window: number): Level {
+export function floorOf(aggregation: string, series: string, window: number, pick = 'min'): Level {
   return (ago) =>
-    `${aggregation} (min_over_time(${series}[${duration(window)}]${ago ? ` offset ${duration(ago)}` : ''}))`;
+    `${aggregation} (${pick}_over_time(${series}[${duration(window)}]${ago ? ` offset ${duration(ago)}` : ''}))`;
 }
 
 export interface Climb {
@@ -89,6 +89,8 @@ export interface ScrapedClimb {
   matchers?: string;
   /** `sum` adds up the gauge's series. */
   aggregate?: 'sum';
+  /** `max` takes the highest value of each window, for a gauge that reads 0 when a scrape fails. */
+  pick?: 'max';
   components: Component[];
   step: number;
   /** The gauge's units in one unit of the threshold. */
@@ -110,7 +112,7 @@ export function scrapedClimb(query: RuleQuery, climb: ScrapedClimb): Required<Co
     const labels = `${cluster}, ${kubelet ? 'node' : 'instance'}`;
     const podLabels = kubelet ? labels : cluster;
     const { when, holdWhile } = climbing({
-      level: floorOf(`${aggregate} by (${labels})`, select(job, metric, matchers), window),
+      level: floorOf(`${aggregate} by (${labels})`, select(job, metric, matchers), window, climb.pick),
       labels,
       step,
       perHour: scale ? `${threshold} * ${scale}` : threshold,

@@ -1,5 +1,5 @@
 import { ALERTS } from '../causes/guides/catalogue.js';
-import { indent, labelsOf } from '../causes/promql.js';
+import { COMPLETE, indent, labelsOf } from '../causes/promql.js';
 import type { AlertingSettings } from '../model/alerting-settings.js';
 import type { Alert, Query } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
@@ -57,8 +57,13 @@ function dueRule(alert: Alert, set: RuleSet, query: Query, settings: AlertingSet
   const labels = labelsOf(query, scope, ...by);
   const threshold = String(settings.alerts[name]?.threshold ?? alert.threshold?.default);
   const { when, holdWhile } = alert.condition({ ...query, threshold });
-  const held = holdWhile && `${DUE}{alertname="${name}"} and on (${labels}) (${indent(holdWhile)})`;
-  const condition = held ? `(${indent(when)})\nor on (${labels}) ${held}` : when;
+  const last = `or on (${labels}) ${DUE}{alertname="${name}"}`;
+  const holds = holdWhile ? [`${last} and on (${labels}) (${indent(holdWhile)})`] : [];
+  // Findings have a memory of their own. The rest stay as they are while kubeleak is away or just back.
+  if (set === 'exporter' && scope === 'process' && !by.includes('cause')) {
+    holds.push(`${last} unless on (${query.cluster}) (${COMPLETE} and ${COMPLETE} offset 5m)`);
+  }
+  const condition = holds.length > 0 ? [`(${indent(when)})`, ...holds].join('\n') : when;
   const exceptions = superseding(alert, set, query).map(
     (others) => `unless on (${labels}) (${indent(others)})`,
   );

@@ -11,7 +11,8 @@ t.test('each simulated fault is suspected once, by the most specific rule', asyn
   const scenario = {
     nodes: [
       sick('stream-leak', 20 * 60),
-      sick('series-leak', 60 * 24),
+      // One failed scrape, which counts no series, must not resolve it.
+      { ...sick('series-leak', 60 * 24), events: [{ kind: 'down', at: 14 * HOUR, until: 14 * HOUR + 60 }] },
       sick('connection-leak', 50, { every: 30 * MINUTE }),
       sick('goroutine-leak', 100),
       sick('heap-leak', 12 * MiB),

@@ -29,7 +29,7 @@ t.test('both files pass the checks of promtool', async (t) => {
 t.test(
   'the real exporter over the demo cluster: each fault notifies once, and no healthy node does',
   async (t) => {
-    const scrapes = await addExporter(new Scrapes(DEMO_HISTORY / MINUTE, 4), demoScenario(DEMO_HISTORY), {
+    const scrapes = await addExporter(new Scrapes(DEMO_HISTORY / MINUTE + 8, 4), demoScenario(DEMO_HISTORY), {
       wanted,
     });
     const once = [
@@ -46,9 +46,10 @@ t.test(
         'RuntimeLeak worker-9',
         'ChurnLeak control-plane-1',
         'ContainerLeak checkout',
+        'OomSpike tiller-proxy',
       ],
     ];
-    await tell(t, scrapes, { notified: once, firing: { 600: once } });
+    await tell(t, scrapes, { notified: once, firing: { 608: once } });
   },
 );
 
@@ -280,6 +281,18 @@ t.test('kubeleak is blind only to a node that should answer', async (t) => {
     ],
   });
 });
+
+t.test(
+  'blindness holds through a missed scrape and an outage of kubeleak, and resolves on an answer',
+  async (t) => {
+    const away = (minute) => minute === 18 || (minute >= 24 && minute < 36);
+    const scrapes = polling(new Scrapes(50, 2), ['a'], (minute) => !away(minute) && Number(minute >= 46));
+    await tell(t, scrapes, {
+      notified: ['Blind a'],
+      firing: { 18: ['Blind a'], 34: ['Blind a'], 44: ['Blind a'], 46: [] },
+    });
+  },
+);
 
 t.test('the real exporter: stats are slow only when they are so again and again', async (t) => {
   const nodes = [

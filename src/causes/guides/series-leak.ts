@@ -25,6 +25,7 @@ export const guide: Guide = {
     condition: (query) =>
       scrapedClimb(query, {
         metric: 'scrape_samples_scraped',
+        pick: 'max',
         components: ['kubelet', 'controller-manager'],
         step: 4 * HOUR,
         perPod: 20,

@@ -15,7 +15,7 @@ const READ_LOG: Step = {
 /** A node that is not expected to answer, or whose silence is a hang and has its own alert. */
 function unlessExplained(query: Query): string {
   return [
-    `unless on (${query.cluster}, node) ${own(query, METRICS.nodeExcused)} == 1`,
+    `unless on (${query.cluster}, node) present_over_time(${own(query, METRICS.nodeExcused)}[5m])`,
     `unless on (${labelsOf(query, 'process')}) present_over_time(${HELD.process}{cause="stats-hang"}[15m])`,
   ].join('\n');
 }
@@ -64,7 +64,7 @@ export const watchFailing: Alert = {
   summary: 'kubeleak cannot watch nodes or pods.',
   description: 'cannot list or watch {{ $labels.source }}.',
   condition: (query) => ({
-    when: `max by (${query.cluster}, source) (${own(query, METRICS.sourceUp, 'source=~"nodes|pods"')}) == 0`,
+    when: `max by (${query.cluster}, source) (max_over_time(${own(query, METRICS.sourceUp, 'source=~"nodes|pods"')}[5m])) == 0`,
   }),
   runbook: {
     meaning: "The API server refuses or does not answer kubeleak's list and watch requests.",
@@ -103,9 +103,9 @@ export const blind: Alert = {
     const up = own(query, METRICS.targetUp, 'path=~"/metrics|/stats/summary"');
     return {
       when: [
-        `min by (${labels}) (max by (${labels}, path) (${up})) == 0`,
+        `min by (${labels}) (max by (${labels}, path) (max_over_time(${up}[5m]))) == 0`,
         '# Many clusters keep their controller-managers out of reach.',
-        `and on (${labels}) (${own(query, METRICS.targetUp, 'component="kubelet"')} or ${own(query, METRICS.lastSuccess)} > 0)`,
+        `and on (${labels}) (present_over_time(${own(query, METRICS.targetUp, 'component="kubelet"')}[5m]) or ${own(query, METRICS.lastSuccess)} > 0)`,
         unlessExplained(query),
       ].join('\n'),
     };

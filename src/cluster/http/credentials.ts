@@ -32,18 +32,25 @@ export function cacheSecrets(
   let latest: Promise<Secrets> | undefined;
   let expires = -Infinity;
   let nextRetry = -Infinity;
+  let loading = false;
+  let failures = 0;
   async function reload(): Promise<Secrets> {
-    expires = Infinity;
-    let seconds = RETRY_SECONDS;
+    loading = true;
     try {
       const loaded = await load();
-      seconds = Math.max(RETRY_SECONDS, loaded.seconds ?? MINUTE);
+      failures = 0;
+      expires = now() + Math.max(RETRY_SECONDS, loaded.seconds ?? MINUTE);
       return loaded;
+    } catch (error) {
+      expires = now() + Math.min(MINUTE, RETRY_SECONDS * 2 ** failures++);
+      throw error;
     } finally {
-      expires = now() + seconds;
+      loading = false;
     }
   }
   return (refused) => {
+    // A plugin may be waiting for its user to log in.
+    if (latest && loading) return latest;
     if (refused && now() >= nextRetry) {
       nextRetry = now() + RETRY_SECONDS;
       latest = undefined;

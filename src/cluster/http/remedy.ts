@@ -34,7 +34,9 @@ function tlsRemedy(code: string, { server, proxied }: Asked): string {
     : `Either ${trust}`;
 }
 
-function statusRemedy(status: number): string {
+function statusRemedy(status: number, { proxied }: Asked): string {
+  if (status === 400 && proxied)
+    return "The API server may refuse to proxy to this node's address. Try --access direct.";
   if (status === 429) return 'It is limiting requests; kubeleak asks again later.';
   if (status >= 500) return 'Its log says why.';
   return 'Check the address: its scheme, port and path.';
@@ -59,7 +61,7 @@ function remedy({ failure, facts }: RequestFailure, asked: Asked): string {
         ? 'If its other paths answer, check the container runtime on that node.'
         : `Check the load on the ${asked.server}, or raise --timeout.`;
     case 'http-error':
-      return statusRemedy(facts.status ?? 0);
+      return statusRemedy(facts.status ?? 0, asked);
     case 'bad-response':
       return `Check that the address leads to the ${asked.server} and that no proxy changes the answer.`;
     case 'too-large':

@@ -155,6 +155,14 @@ t.test('credential plugins', async (t) => {
     t.equal(runs().length, 3);
   });
 
+  t.test('one that keeps failing is run less and less often', async (t) => {
+    const { clock, secrets, runs } = await plugin('exit 1');
+    for (let second = 0; second < 180; second++) {
+      await secrets().catch(() => clock.advance(1));
+    }
+    t.equal(runs().length, 6, 'after 0, 5, 15, 35, 75 and 135 seconds');
+  });
+
   t.test('one that fails says how, without its output', async (t) => {
     await t.rejects((await plugin('exit 3')).secrets(), /ended with 3. Log in again/);
     await t.rejects(

@@ -13,7 +13,8 @@ export const BLOCK_BYTES = 128 * KiB;
 
 /**
  * The lines being scanned. Scans are synchronous, so all pages share it, and V8 compiles a constant buffer to
- * bare loads. Every line in it ends in a newline, which stops every loop; the second half is slack for reading ahead.
+ * bare loads. Every line in it ends in a newline, which stops every loop.
+ * The second half is slack for reading ahead.
  */
 export const block = Buffer.alloc(2 * (LIMITS.lineBytes + BLOCK_BYTES));
 const bytes = new Uint8Array(block.buffer, block.byteOffset, block.length);
@@ -38,6 +39,7 @@ const BAD = -1;
 const NAME_CHARS = tableOf('abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:');
 const DIGITS = tableOf('0123456789');
 const BLANKS = tableOf(' \t\r');
+/** The three bytes of `NaN`, the value of most lines of an idle summary. */
 const NAN = 0x4e614e;
 const TYPE_LINE = /^#[ \t]*TYPE[ \t]+(?:"((?:[^"\\]|\\.)+)"|(\S+))[ \t]+(\w+)/;
 const MAX_EXAMPLE_BYTES = 200;
@@ -106,7 +108,7 @@ function skipToNewline(start: number): number {
   return bytes[at] === NEWLINE ? at : BAD;
 }
 
-/** Whether the bytes at `at` repeat those at `earlier`, which hold no newline. The end, where they differ most, goes first. */
+/** Whether the bytes at `at` repeat those at `earlier`, which hold no newline. Ends differ most, so go first. */
 function repeats(at: number, earlier: number, length: number): boolean {
   if (length < 8) {
     for (let offset = 0; offset < length; offset++)
@@ -271,8 +273,8 @@ export class Scanner {
 
   private sampleName(start: number): SampleName | undefined {
     for (const seen of this.recentNames) {
-      if (repeats(start, seen.start, seen.length) && NAME_CHARS[bytes[start + seen.length] as number] === 0)
-        return seen;
+      const endsAlike = NAME_CHARS[bytes[start + seen.length] as number] === 0;
+      if (endsAlike && repeats(start, seen.start, seen.length)) return seen;
     }
     const end = skipName(start);
     if (end === BAD) return undefined;

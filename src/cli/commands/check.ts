@@ -24,7 +24,7 @@ export const declaration: Declaration = {
           )
           .option(
             '--duration <duration>',
-            'how long to watch live targets (default: 20s, and longer while a request is stuck)',
+            'how long to watch live targets; without --interval, they are polled at least three times in it (default: 20s, and longer while a request is stuck)',
           ),
       ),
     ),

@@ -61,7 +61,10 @@ export const churnLeak = defineCause({
   judgeCluster(cluster) {
     if (controllerManagers(cluster).length > 0) return CLEAR;
     const { problem } = cluster.sources.get('controller-managers') ?? {};
-    return unknown(problem?.reason ?? 'no-signal', problem?.detail ?? 'No controller-manager was read.');
+    return unknown(
+      problem?.reason ?? 'no-signal',
+      problem?.detail ?? 'No controller-manager was read. Name one with --controller-manager.',
+    );
   },
 });
 

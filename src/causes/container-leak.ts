@@ -111,12 +111,15 @@ function findClimb(
   );
 }
 
-/** A heap that fills slows down as it goes. */
+/** A heap that fills slows down as it goes, and one that has only just begun is flat at first. */
 function keepsPace({ clock, levels }: Window, onset: number): boolean {
   const middle = Math.ceil((onset + levels.length) / 2);
   const pace = (start: number, end?: number): number =>
     fitLine(clock.slice(start, end), levels.slice(start, end)).slope;
-  return pace(middle) >= LEAST_LATE_PACE * pace(onset + 1, middle + 1) && pace(-3) >= 0.7 * pace(onset);
+  return (
+    pace(middle) >= LEAST_LATE_PACE * pace(onset + 1, middle + 1) &&
+    Math.min(pace(onset, onset + 5), pace(-3)) >= 0.7 * pace(onset)
+  );
 }
 
 /** The tail of a heap that fills can pass for a line, but not beside what came just before it. */
@@ -162,9 +165,12 @@ function describe(container: Container, { perSecond }: Growth, context: Context)
   const level = life
     ? ` It holds ${formatBytes(life.memory.value)}${limitBytes === undefined ? ' and has no limit' : ` of its ${formatBytes(limitBytes)} limit`}.`
     : '';
+  const times =
+    ['once', 'twice'][kills.length - 1] ??
+    `${kills.length < KILLS_KEPT ? '' : 'at least '}${kills.length} times`;
   const killed =
     kills.length > 0
-      ? ` It has been OOM-killed ${kills.length === 1 ? 'once' : `${kills.length < KILLS_KEPT ? '' : 'at least '}${kills.length} times`}${age === undefined ? '' : `, last after ${formatDuration(age)}`}.`
+      ? ` It has been OOM-killed ${times}${age === undefined ? '' : `, ${kills.length > 1 ? 'most recently ' : ''}${formatDuration(age)} after it started`}.`
       : '';
   const diagnosis: Diagnosis = {
     summary: `The container's memory climbs steadily, by ${formatBytes(perSecond * HOUR)} an hour.${killed}${level}`,

@@ -44,7 +44,8 @@ export function memoryCandidates(
     series: total,
     each: MOST_BYTES_PER_SERIES,
   }));
-  allowances.push({ series: target.signals.streams, each: MOST_BYTES_PER_STREAM });
+  // Where streams are not counted, descriptors stand for them.
+  allowances.push({ series: target.signals.streams ?? target.signals.openFds, each: MOST_BYTES_PER_STREAM });
   const source = target.signals.cgroupBytes && {
     target: kubeletOf(cluster, target.node),
     path: PATHS.summary,

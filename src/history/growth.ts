@@ -166,7 +166,11 @@ function leakShape({ pods, allowances = [] }: Watch, window: Window, required: n
 /** Takes out what follows the pod count up and down, and all that a lasting rise in it could explain. */
 function withoutPods(levels: number[], pods: number[], most: number): number[] {
   const cost = Math.min(most, Math.max(0, medianSlope(differences(pods), differences(levels))));
-  const lasting = neverFalling(pods);
+  // Memory is given back long after its pod, so a recent fall in pods does not undo the rise before it.
+  const recent = (2 * SLICES) / 3 - 1;
+  const lasting = neverFalling(
+    pods.map((count, index) => (index > recent ? Math.max(...pods.slice(recent, index + 1)) : count)),
+  );
   return levels.map((level, index) => level - cost * at(pods, index) - (most - cost) * at(lasting, index));
 }
 

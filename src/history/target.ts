@@ -104,6 +104,8 @@ function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void
   noteStart(target.starts, time, vitals.startTime);
   // A standby that takes over fills its caches as a new process does.
   if (vitals.leader && target.vitals.leader === false) addStart(target.starts, time);
+  if (target.vitals.runningPods === undefined && vitals.runningPods !== undefined)
+    target.signals.pods = undefined;
   target.vitals = { ...vitals, version: vitals.version ?? target.vitals.version };
   for (const name of FROM_VITALS) recordSignal(target, name, time, vitals[name]);
   recordSignal(target, 'pods', time, vitals.runningPods);
@@ -133,7 +135,13 @@ function recordSummary(target: TargetHistory, time: number, summary: Summary): v
     summary.system.find((entry) => entry.name === name),
   );
   recordSignal(target, 'availableBytes', time, summary.availableBytes, 'small');
-  if (target.vitals.runningPods === undefined || target.paths.get(PATHS.metrics)?.recent.at(-1)?.failure) {
+  // The two pod counts differ a little, so the summary's stands in only when the page has none to give.
+  const failures = (path: Path): number =>
+    target.paths.get(path)?.recent.filter(({ failure }) => failure).length ?? 0;
+  if (
+    target.vitals.runningPods === undefined ||
+    (failures(PATHS.metrics) > 2 && failures(PATHS.summary) === 0)
+  ) {
     recordSignal(target, 'pods', time, summary.pods.length);
   }
   if (kubelet) recordCgroup(target, time, kubelet);

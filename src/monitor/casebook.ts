@@ -3,7 +3,8 @@ import type { Finding, Subject, Unknown } from '../model/report.js';
 
 /** Where one cause stands on one subject. */
 interface Standing {
-  open?: { finding: Finding; memo: Memo };
+  /** `atFullPace` is the finding as it last was before its growth began to fade, which is how it is remembered. */
+  open?: { finding: Finding; atFullPace: Finding; memo: Memo };
   unknown?: Pick<Unknown, 'reason' | 'detail'>;
   /** When its last finding ended. */
   endedAt?: number;
@@ -21,6 +22,7 @@ export type Casebook = Map<string, Case>;
 /** Called when a finding opens, and again, with `until` set, when it ends. */
 export type OnChange = (finding: Finding) => void;
 
+const FADING = 0.9;
 const BLINDED = unknown('timeout', "The kubelet's stats requests hang, which hides other growth.");
 
 /** What a cause may know of its own and of more specific findings, or the verdict that those force on it. */
@@ -51,12 +53,18 @@ export function enter(file: Case, cause: string, verdict: Verdict, now: number, 
       subject: before?.subject ?? file.subject,
       since: before?.since ?? now,
     };
-    standing.open = { finding, memo: verdict.memo };
+    const { growth } = verdict.memo;
+    const fading = growth !== undefined && growth.perSecond < FADING * growth.firstPerSecond;
+    standing.open = {
+      finding,
+      atFullPace: (fading && standing.open?.atFullPace) || finding,
+      memo: verdict.memo,
+    };
     if (!before) onChange(finding);
-  } else if (verdict.state === 'clear' && before) {
+  } else if (verdict.state === 'clear' && standing.open) {
+    onChange(ended(standing.open.atFullPace, now));
     standing.open = undefined;
     standing.endedAt = now;
-    onChange({ ...before, until: now });
   }
   if (standing.open ?? standing.unknown ?? standing.endedAt) file.standings.set(cause, standing);
   else file.standings.delete(cause);
@@ -65,8 +73,12 @@ export function enter(file: Case, cause: string, verdict: Verdict, now: number, 
 /** Forgets a subject that is gone, ending its findings. */
 export function close(casebook: Casebook, key: string, now: number, onChange: OnChange): void {
   for (const { open } of casebook.get(key)?.standings.values() ?? [])
-    if (open) onChange({ ...open.finding, until: now });
+    if (open) onChange(ended(open.atFullPace, now));
   casebook.delete(key);
+}
+
+function ended(finding: Finding, until: number): Finding {
+  return { ...finding, until, exhaustion: undefined };
 }
 
 export function listCases(casebook: Casebook): { findings: Finding[]; unknown: Unknown[] } {

@@ -49,7 +49,10 @@ export interface Monitor extends MonitorView {
 }
 
 export function createMonitor(options: MonitorOptions): Monitor {
-  const state = options.state ?? { cluster: createHistory(options.killsSince), casebook: new Map() };
+  const state: MonitorState = options.state ?? {
+    cluster: createHistory(options.killsSince),
+    casebook: new Map(),
+  };
   const { cluster, casebook } = state;
   const ended: Finding[] = [];
   const waiting = new Set<TargetHistory>();

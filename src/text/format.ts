@@ -20,7 +20,7 @@ export function formatBytes(bytes: number): string {
 
 export function formatDuration(seconds: number): string {
   if (seconds < 90) return plural(seconds, 'second');
-  if (seconds < 90 * MINUTE) return plural(Math.round(seconds / MINUTE), 'minute');
+  if (seconds < 90 * MINUTE && seconds !== HOUR) return plural(Math.round(seconds / MINUTE), 'minute');
   if (seconds < 2 * DAY) return plural(seconds / HOUR, 'hour');
   return plural(seconds / DAY, 'day');
 }

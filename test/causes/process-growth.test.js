@@ -25,6 +25,7 @@ for (const [cause, perHour, deadline, rate] of FAULTS) {
     t.equal(node.doubt(cause), 'connection');
     t.same(causesOf(node.until(DAY)), [cause]);
     t.same(causesOf(node.until(DAY + deadline)), [`${cause} (ended)`]);
+    near(t, node.monitor.report().findings[0].evidence[rate], perHour, 0.35, 'the rate that is remembered');
     t.equal(node.doubt(cause), undefined, 'it is clear, not warming up');
   });
 }

@@ -119,7 +119,10 @@ export async function startApiServer(t, { pageSize = 250, token = 'cluster-token
     put: (...given) => given.forEach((object) => change(undefined, object)),
     remove: (...given) => given.forEach((object) => change('DELETED', object)),
     /** Forgets past events, so that a watch from before them gets a 410. */
-    compact: () => (oldest = version),
+    compact() {
+      oldest = version;
+      history.length = 0;
+    },
     bookmark() {
       const object = { metadata: { resourceVersion: String(++version) } };
       for (const { response } of watches) send(response, { type: 'BOOKMARK', object });

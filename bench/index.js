@@ -1,0 +1,11 @@
+// Usage: npm run bench [-- census | replay | fleet [NODES...]]
+import { availableParallelism, cpus } from 'node:os';
+
+const ALL = ['census', 'replay', 'fleet'];
+const [only, ...args] = process.argv.slice(2);
+if (only !== undefined && !ALL.includes(only)) throw new Error(`Name one of: ${ALL.join(', ')}.`);
+
+console.log(
+  `Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0].model}. All input is simulated.`,
+);
+for (const name of only ? [only] : ALL) await (await import(`./${name}.js`)).default(args);

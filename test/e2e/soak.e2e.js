@@ -1,0 +1,116 @@
+// Thirty simulated days of the real feed, monitor and server, over real sockets.
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import t from 'tap';
+import { createRandom } from '#src/simulate/random.js';
+import { killedStatus, nodeObject, podObject, startApiServer } from '../support/api-server.js';
+import { runFeed } from '../support/feed.js';
+import { hang, METRICS_PAGE, startKubelet, status } from '../support/kubelet.js';
+import { startServer } from '../support/status-server.js';
+import { HOUR, MiB, MINUTE } from '../support/story.js';
+
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc');
+const INTERVAL = 10 * MINUTE;
+const PODS_AN_HOUR = 40;
+
+t.test('heap, handles and series stay flat while nodes, pods and faults come and go', async (t) => {
+  const random = createRandom(7);
+  const api = await startApiServer(t);
+  const slots = [];
+  for (let count = 0; count < 3; count++)
+    slots.push({ kubelet: await startKubelet(t, { tls: api.ca.server() }), pods: [] });
+  const kubelets = {};
+  let serial = 0;
+
+  function replaceNode(slot) {
+    if (slot.node) api.remove(slot.node);
+    delete kubelets[slot.name];
+    slot.name = `node-${serial++}`;
+    slot.node = nodeObject(slot.name, { port: slot.kubelet.port });
+    kubelets[slot.name] = slot.kubelet;
+    api.put(slot.node);
+  }
+
+  function replacePods(slot, now) {
+    api.remove(...slot.pods);
+    slot.pods = Array.from({ length: PODS_AN_HOUR }, (_, index) =>
+      podObject(`job-${serial++}`, slot.name, { status: index === 0 ? killedStatus(now) : {} }),
+    );
+    api.put(...slot.pods);
+    const pods = slot.pods.map(({ metadata }) => ({
+      podRef: metadata,
+      containers: [{ name: 'app', memory: { rssBytes: 40 * MiB } }],
+    }));
+    slot.kubelet.reset();
+    slot.kubelet.routes['/stats/summary'] = JSON.stringify({ node: {}, pods });
+  }
+
+  const invented = (_, response) =>
+    response.end(METRICS_PAGE + Array.from({ length: 100 }, () => `invented_${serial++} 1\n`).join(''));
+  const FAULTS = [
+    { '/stats/summary': hang },
+    { '/stats/summary': hang, '/metrics': hang },
+    { '/metrics': status(500) },
+    { '/metrics': invented },
+    { '/metrics': '<html></html>' },
+    {},
+  ];
+
+  slots.forEach(replaceNode);
+  const changes = {
+    interval: INTERVAL,
+    kubelets: [],
+    auth: { caFile: api.ca.certFile },
+    cluster: { kubeconfig: api.kubeconfig, access: 'direct' },
+  };
+  const run = await runFeed(t, kubelets, changes);
+  const server = await startServer(t, run.monitor);
+  const days = [];
+  const seen = new Set();
+
+  for (let hour = 1; hour <= 30 * 24; hour++) {
+    const slot = slots[hour % slots.length];
+    if (hour % 19 === 0) replaceNode(slot);
+    replacePods(slot, run.clock.now());
+    Object.assign(slot.kubelet.routes, random.pick(FAULTS));
+    if (hour % 7 === 0) slot.kubelet.dropConnections();
+    if (hour % 31 === 0) api.dropConnections();
+    await run.pass(HOUR, INTERVAL / 2);
+    for (const { cause } of run.report().findings) seen.add(cause);
+    for (const { failure } of run.snapshots) seen.add(failure);
+    // What the stand-ins and the harness keep for other tests is not kubeleak's.
+    for (const list of [
+      run.snapshots,
+      run.log.lines,
+      api.requests,
+      ...slots.map(({ kubelet }) => kubelet.requests),
+    ])
+      list.length = 0;
+    api.compact();
+    if (hour % 24 > 0) continue;
+    const series = (await server.text('/metrics')).match(/^kubeleak_/gm).length;
+    collect();
+    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    days.push({
+      series,
+      heapMiB: (heapUsed + arrayBuffers) / MiB,
+      handles: process.getActiveResourcesInfo().length + run.clock.pendingTimers(),
+      pods: run.monitor.state.cluster.pods.size,
+    });
+  }
+
+  t.same(
+    ['stats-hang', 'oom-spike', 'timeout', 'http-error', 'bad-response'].filter((what) => !seen.has(what)),
+    [],
+    'the faults were felt',
+  );
+  const most = (figure, from, to) => Math.max(...days.slice(from, to).map((day) => day[figure]));
+  for (const [figure, slack] of Object.entries({ heapMiB: 2, handles: 8, series: 60, pods: PODS_AN_HOUR })) {
+    const [early, late] = [most(figure, 4, 12), most(figure, 22, 30)];
+    t.ok(
+      late <= early + slack,
+      `${figure}: at most ${early.toFixed(1)} in days 5 to 12, and ${late.toFixed(1)} in days 23 to 30`,
+    );
+  }
+});

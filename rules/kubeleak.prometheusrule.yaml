@@ -480,20 +480,6 @@ spec:
             description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} reports that the container runtime keeps growing.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakRuntimeLeak
         - record: subject:kubeleak_alert:due
-          expr: count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="oom-spike"})
-          labels:
-            alertname: KubeleakOomSpike
-            cause: oom-spike
-        - alert: KubeleakOomSpike
-          expr: subject:kubeleak_alert:due{alertname="KubeleakOomSpike"}
-          for: 1m
-          labels:
-            severity: warning
-          annotations:
-            summary: A container was OOM-killed by a short peak, not a leak.
-            description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed by a short peak, not by a leak.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_suggested_limit_bytes{%[1]s})` $subject | query }} Try a limit of {{ .Value | humanize1024 }}.{{ end }}'
-            runbook_url: http://localhost:9847/runbooks/KubeleakOomSpike
-        - record: subject:kubeleak_alert:due
           expr: count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="container-leak"})
           labels:
             alertname: KubeleakContainerLeak
@@ -507,6 +493,20 @@ spec:
             summary: A container climbs steadily towards its memory limit.
             description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} leaks memory, so a higher limit only delays its OOM kill.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakContainerLeak
+        - record: subject:kubeleak_alert:due
+          expr: count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="oom-spike"})
+          labels:
+            alertname: KubeleakOomSpike
+            cause: oom-spike
+        - alert: KubeleakOomSpike
+          expr: subject:kubeleak_alert:due{alertname="KubeleakOomSpike"}
+          for: 1m
+          labels:
+            severity: warning
+          annotations:
+            summary: A container was OOM-killed by a short peak, not a leak.
+            description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed by a short peak, not by a leak.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_suggested_limit_bytes{%[1]s})` $subject | query }} Try a limit of {{ .Value | humanize1024 }}.{{ end }}'
+            runbook_url: http://localhost:9847/runbooks/KubeleakOomSpike
         - record: subject:kubeleak_alert:due
           expr: |-
             (

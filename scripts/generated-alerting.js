@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { format, resolveConfig } from 'prettier';
-import { ALERTS, UNSEEN } from '#src/causes/guides/catalogue.js';
+import { ALERTS, UNSEEN } from '#src/causes/alerts/catalogue.js';
 import { toAlertingSettings } from '#src/config/alerting.js';
 import { dashboards } from '#src/generate/dashboards/index.js';
 import { generateFiles, RULE_SETS } from '#src/generate/files.js';

@@ -3,6 +3,7 @@ import type { ContainerHistory } from '../history/container.js';
 import type { Growth } from '../history/growth.js';
 import type { PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';
+import type { Guide } from '../model/guide.js';
 import type { Diagnosis, UnknownReason } from '../model/report.js';
 import type { Component } from '../model/target.js';
 import type { Option } from './option.js';
@@ -51,6 +52,8 @@ export interface Container extends Readonly<
 export interface Cause<Key extends string = string> {
   id: string;
   description: string;
+  /** Its alerts, panels and runbook. */
+  guide: Guide;
   options: Record<Key, Option>;
   /** More specific causes, listed earlier. While one has a finding on the subject, this one is silent. */
   yieldsTo?: string[];

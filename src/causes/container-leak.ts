@@ -2,24 +2,24 @@ import { kubeletOf } from '../history/cluster.js';
 import { KILLS_KEPT, type Life } from '../history/container.js';
 import { findGrowth, followGrowth, type Growth, type Thresholds } from '../history/growth.js';
 import { isControllerManager } from '../history/pods.js';
-import { read, type Series } from '../history/series.js';
-import { at, fitLine } from '../history/statistics.js';
-import { ONE_LIFE, type Window } from '../history/window.js';
+
+import { at } from '../history/statistics.js';
+import { ONE_LIFE } from '../history/window.js';
+import type { Guide } from '../model/guide.js';
+import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS } from '../model/target.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
 import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 import { CLEAR, defineCause, detected, type Container, type Context, type Verdict } from './cause.js';
-import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './kills.js';
-import { timeLeft, withOutlook } from './memory.js';
+import { willGoOn } from './shared/climb.js';
+import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './shared/kills.js';
+import { timeLeft, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
-import { blindTo, warmingUp } from './visibility.js';
-
-/** The pace of the second half of a climb, as a share of the first. */
-const LEAST_LATE_PACE = 0.78;
-
-const START_UP = 15 * MINUTE;
+import { byWorkload, floorOf, killedLately, own, topTen } from './shared/promql.js';
+import { DESCRIBE_CONTAINER } from './shared/steps.js';
+import { blindTo, warmingUp } from './shared/visibility.js';
 
 const options = {
   minClimb: option(
@@ -37,9 +37,97 @@ const options = {
 };
 type Options = Record<keyof typeof options, number>;
 
+const CONTAINERS = 'container!="", container!="POD"';
+const STEP = 20 * MINUTE;
+
+const guide: Guide = {
+  alert: {
+    name: 'KubeleakContainerLeak',
+    severity: 'warning',
+    for: '5m',
+    scope: 'workload',
+    summary: 'A container climbs steadily towards its memory limit.',
+    description: 'leaks memory, so a higher limit only delays its OOM kill.',
+  },
+  rulesOnly: {
+    for: '5m',
+    threshold: { default: 2, unit: 'hours left' },
+    precedence: { rank: 20 },
+    description: 'climbs steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.',
+    method:
+      'Anonymous memory is past half the limit and rises in three steps of 20 minutes without slowing. A cache that fills evenly looks the same until it levels off.',
+    condition: (query) => {
+      const { cluster, select, threshold } = query;
+      const by = `max by (${cluster}, namespace, pod, container)`;
+      const level = floorOf(by, select('cadvisor', 'container_memory_rss', CONTAINERS), 2 * MINUTE);
+      const limit = `${by} (${select('kubeStateMetrics', 'kube_pod_container_resource_limits', 'resource="memory"')})`;
+      const rise = (ago: number): string => `(${level(ago)} - ${level(ago + STEP)})`;
+      const rising = `${rise(0)} > ${limit} / 200`;
+      const steady = [
+        `round((${limit} - ${level(0)}) / (${rising}) * ${STEP}, 60) < ${threshold} * 3600`,
+        `and ${level(0)} > ${limit} / 2`,
+        ...[STEP, 2 * STEP].map((ago) => `and abs(${rise(ago)} / ${rise(0)} - 1) < 0.35`),
+      ];
+      return {
+        when: byWorkload(query, 'min', steady.join('\n')),
+        holdWhile: byWorkload(query, 'group', `${rising}\nor ${killedLately(query)}`),
+      };
+    },
+    panels: [
+      {
+        title: 'Largest containers',
+        description: 'Anonymous memory. A leak is a ramp in every life; a spike leaves no trace.',
+        unit: 'bytes',
+        legend: '{{namespace}}/{{pod}} {{container}}',
+        query: ({ select }) =>
+          topTen(
+            'max by (namespace, pod, container)',
+            select('cadvisor', 'container_memory_rss', CONTAINERS),
+          ),
+      },
+    ],
+  },
+  panels: [
+    {
+      title: 'Growth of leaking containers in an hour',
+      description: 'The fastest pod of each workload that has a finding.',
+      unit: 'bytes',
+      views: ['containers'],
+      legend: '{{namespace}}/{{workload}} {{container}}',
+      query: (query) =>
+        `topk(10, max by (namespace, workload, container) (${own(query, METRICS.findingMemoryGrowth)})) * 3600`,
+    },
+  ],
+  runbook: {
+    meaning:
+      "The container's memory, page cache aside, rises steadily and does not level off. This is a leak in the application.",
+    impact:
+      'It will be OOM-killed at its limit, and again in each life after that. Replicas that started together die together.',
+    diagnosis: [
+      DESCRIBE_CONTAINER,
+      {
+        text: 'See whether the climb began with a rollout. For a StatefulSet or DaemonSet, change the kind.',
+        command: 'kubectl -n "$NAMESPACE" rollout history "deployment/$WORKLOAD"',
+      },
+      { text: "Take two heap profiles some time apart with the application's own tools, and compare them." },
+    ],
+    mitigation: [
+      {
+        text: 'If a rollout brought the leak, undo it.',
+        command: 'kubectl -n "$NAMESPACE" rollout undo "deployment/$WORKLOAD"',
+      },
+      {
+        text: 'Otherwise restart the pods at a time that you choose, until the leak is fixed. A higher limit only delays the kill.',
+        command: 'kubectl -n "$NAMESPACE" rollout restart "deployment/$WORKLOAD"',
+      },
+    ],
+  },
+};
+
 export const containerLeak = defineCause({
   id: 'container-leak',
   description: "A container's memory climbs steadily to its limit.",
+  guide,
   options,
   components: ['kubelet'],
   // Containers are too many to list as unknown one by one, so their node stands for them.
@@ -103,37 +191,10 @@ function findClimb(
       return (
         climbed >= 0.9 * settings.minClimb &&
         room / growth.perSecond <= settings.lookAhead * (memory.time - growth.from) &&
-        keepsPace(window, onset) &&
-        !wasFaster(memory, growth) &&
-        isNewHigh(memory, growth)
+        willGoOn(memory, growth, window, onset)
       );
     },
   );
-}
-
-/** A heap that fills slows down as it goes, and one that has only just begun is flat at first. */
-function keepsPace({ clock, levels }: Window, onset: number): boolean {
-  const middle = Math.ceil((onset + levels.length) / 2);
-  const pace = (start: number, end?: number): number =>
-    fitLine(clock.slice(start, end), levels.slice(start, end)).slope;
-  return (
-    pace(middle) >= LEAST_LATE_PACE * pace(onset + 1, middle + 1) &&
-    Math.min(pace(onset, onset + 5), pace(-3)) >= 0.7 * pace(onset)
-  );
-}
-
-/** The tail of a heap that fills can pass for a line, but not beside what came just before it. */
-function wasFaster(memory: Series, { from, seconds, perSecond }: Growth): boolean {
-  const start = Math.max(memory.since + START_UP, from - seconds / 2);
-  const { times, values } = read(memory, start);
-  const end = times.findLastIndex((time) => time <= from) + 1;
-  return end >= 4 && fitLine(times.slice(0, end), values.slice(0, end)).slope > 1.5 * perSecond;
-}
-
-/** A level that this life has reached before, and come down from, is the top of a cycle. */
-function isNewHigh(memory: Series, { from }: Growth): boolean {
-  const { times, values, width } = read(memory, -Infinity);
-  return values.every((value, index) => value < memory.value || at(times, index) + width >= from);
 }
 
 /** The finding lasts through a kill, until the next life has shown that it does not climb. */

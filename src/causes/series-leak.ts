@@ -3,16 +3,20 @@ import type { Growth } from '../history/growth.js';
 import { isFresh } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
 import { paceOf, type Lives } from '../history/window.js';
+import type { Guide } from '../model/guide.js';
+import { METRICS, OTHER_FAMILY } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS, type Path } from '../model/target.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatCount, plural } from '../text/format.js';
 import { defineCause, detected, type Context } from './cause.js';
-import { groupName, heaviestGroup, relabelRule, type FamilyGroup } from './family-groups.js';
-import { growthOptions, judgeGrowth, livesOf } from './growth.js';
-import { bytesEach, outlook, perHour, withOutlook } from './memory.js';
+import { groupName, heaviestGroup, relabelRule, type FamilyGroup } from './shared/family-groups.js';
+import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
+import { bytesEach, outlook, perHour, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
+import { kubeletPanel, own, scrapedClimb, topTen } from './shared/promql.js';
+import { COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './shared/steps.js';
 
 /** cAdvisor has some 300 series for each pod, where `/metrics` has a handful; a controller-manager has none. */
 const PER_POD_SCALE = { cadvisor: 8, controllerManager: 0.02 };
@@ -20,9 +24,72 @@ const PER_POD_SCALE = { cadvisor: 8, controllerManager: 0.02 };
 const MOST_PODS = 250;
 const PAGES = [PATHS.metrics, PATHS.cadvisor, PATHS.probes];
 
+const guide: Guide = {
+  alert: {
+    name: 'KubeleakSeriesLeak',
+    severity: 'warning',
+    for: '5m',
+    scope: 'process',
+    summary: 'A Kubernetes component adds metric series and never removes them.',
+    description: 'adds metric series and never removes them.',
+    culprit: 'They belong to',
+    items: 'series',
+  },
+  rulesOnly: {
+    for: '15m',
+    threshold: { default: 70, unit: 'series an hour' },
+    precedence: { rank: 20 },
+    description: 'adds {{ $value | humanize }} metric series an hour.',
+    method:
+      'The size of the scrape, before relabelling, rises in three steps of 4 hours. It cannot name the family or the label.',
+    condition: (query) =>
+      scrapedClimb(query, {
+        metric: 'scrape_samples_scraped',
+        pick: 'max',
+        components: ['kubelet', 'controller-manager'],
+        step: 4 * HOUR,
+        perPod: 20,
+      }),
+    panels: [
+      kubeletPanel('scrape_samples_scraped', {
+        title: 'Series on /metrics',
+        description: 'The ten largest pages, counted before Prometheus drops anything.',
+        unit: 'short',
+      }),
+    ],
+  },
+  panels: [
+    {
+      title: 'Largest metric families',
+      description:
+        'Series in each of the ten largest families. Healthy ones are flat, or follow the pod count.',
+      unit: 'short',
+      views: ['node', 'controller-manager'],
+      legend: '{{family}}',
+      query: (query) =>
+        topTen('max by (family)', own(query, METRICS.familySeries, `family!="${OTHER_FAMILY}"`)),
+    },
+  ],
+  runbook: {
+    meaning:
+      'The process registers series under a label whose values never repeat, and keeps them after their subject has gone.',
+    impact: `Every series holds memory, and makes each scrape slower and larger. ${NODE_AT_RISK}`,
+    diagnosis: [COUNT_SERIES, LIST_PODS],
+    mitigation: [
+      { text: 'Stop what feeds the label, often a crash-looping pod or a busy CronJob.' },
+      RESTART,
+      {
+        text: "To shield Prometheus, drop the families in `metric_relabel_configs`; kubeleak's finding has the rule ready. That does not stop the leak.",
+      },
+      UPGRADE,
+    ],
+  },
+};
+
 export const seriesLeak = defineCause({
   id: 'series-leak',
   description: 'The process adds metric series and never removes them.',
+  guide,
   options: {
     ...growthOptions('count', 'series', {
       window: 12 * HOUR,
@@ -164,7 +231,7 @@ function blame(group: FamilyGroup, path: Path, pageSeries: number, lowerBound: b
       : `${families.length} families (${groupName(group)}) hold`;
   const example = label?.examples[0] === undefined ? '' : `, such as "${label.examples[0]}"`;
   const reason = label
-    ? `, because the label "${label.name}" has ${plural(label.values, 'value')}${example}`
+    ? `, because the label "${label.name}" has ${label.estimated ? 'about ' : ''}${plural(label.values, 'value')}${example}`
     : '';
   return `${holder} ${formatCount(series)} of the ${formatCount(pageSeries)} series ${lowerBound ? 'counted before kubeleak gave up on' : 'on'} ${path}${reason}.`;
 }

@@ -1,4 +1,4 @@
-import { SCOPE_LABELS } from '../causes/promql.js';
+import { SCOPE_LABELS } from '../causes/shared/promql.js';
 import type { Alert, Evidence, Scope } from '../model/guide.js';
 
 const SUBJECTS: Record<Scope, string> = {

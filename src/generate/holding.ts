@@ -1,4 +1,4 @@
-import { COMPLETE, HELD, labelsOf, own } from '../causes/promql.js';
+import { COMPLETE, HELD, labelsOf, own } from '../causes/shared/promql.js';
 import type { Query } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 

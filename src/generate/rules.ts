@@ -1,5 +1,5 @@
-import { ALERTS } from '../causes/guides/catalogue.js';
-import { COMPLETE, indent, labelsOf } from '../causes/promql.js';
+import { ALERTS } from '../causes/alerts/catalogue.js';
+import { COMPLETE, indent, labelsOf } from '../causes/shared/promql.js';
 import type { AlertingSettings } from '../model/alerting-settings.js';
 import type { Alert, Query } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';

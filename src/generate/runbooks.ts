@@ -1,4 +1,4 @@
-import { ALERTS } from '../causes/guides/catalogue.js';
+import { ALERTS } from '../causes/alerts/catalogue.js';
 import type { AlertingSettings } from '../model/alerting-settings.js';
 import type { Alert, Step } from '../model/guide.js';
 

@@ -1,6 +1,7 @@
 import { CLEAR, type Cause, type Context, type Verdict } from '../causes/cause.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
+import { POD_NAME } from '../causes/shared/promql.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import { podKey, type PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';
@@ -87,10 +88,9 @@ function judge(
   if (file?.standings.size === 0) casebook.delete(key);
 }
 
-// Kubernetes makes its suffixes from an alphabet without vowels.
-const GENERATED_SUFFIX = /(-[b-df-hj-np-tv-z2-9]{8,10}|-\d{8,10})?-[b-df-hj-np-tv-z2-9]{5}$|-\d{1,4}$/;
+const WHOLE_POD_NAME = new RegExp(`^${POD_NAME}$`);
 
 /** Without pod events, the name is all there is to go by. */
 function guessWorkload(pod: string): string {
-  return pod.replace(GENERATED_SUFFIX, '');
+  return WHOLE_POD_NAME.exec(pod)?.[1] ?? pod;
 }

@@ -11,7 +11,7 @@ import { HOUR, MiB, MINUTE } from '../support/story.js';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
-const INTERVAL = 10 * MINUTE;
+const INTERVAL = 30 * MINUTE;
 const PODS_AN_HOUR = 40;
 
 t.test('heap, handles and series stay flat while nodes, pods and faults come and go', async (t) => {
@@ -76,7 +76,12 @@ t.test('heap, handles and series stay flat while nodes, pods and faults come and
     Object.assign(slot.kubelet.routes, random.pick(FAULTS));
     if (hour % 7 === 0) slot.kubelet.dropConnections();
     if (hour % 31 === 0) api.dropConnections();
-    await run.pass(HOUR, INTERVAL / 2);
+    for (let round = 0; round < HOUR / INTERVAL; round++) {
+      // Skips the idle time, lets the polls that fall due be answered, and then lets the rest time out.
+      run.clock.pause(INTERVAL - 11.01);
+      await run.pass(0.01);
+      await run.pass(11, 11);
+    }
     for (const { cause } of run.report().findings) seen.add(cause);
     for (const { failure } of run.snapshots) seen.add(failure);
     // What the stand-ins and the harness keep for other tests is not kubeleak's.
@@ -105,6 +110,7 @@ t.test('heap, handles and series stay flat while nodes, pods and faults come and
     [],
     'the faults were felt',
   );
+  t.equal(days.length, 30);
   const most = (figure, from, to) => Math.max(...days.slice(from, to).map((day) => day[figure]));
   for (const [figure, slack] of Object.entries({ heapMiB: 2, handles: 8, series: 60, pods: PODS_AN_HOUR })) {
     const [early, late] = [most(figure, 4, 12), most(figure, 22, 30)];

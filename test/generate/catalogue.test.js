@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import t from 'tap';
-import { ALERTS } from '#src/causes/guides/catalogue.js';
+import { ALERTS } from '#src/causes/alerts/catalogue.js';
 import { causes } from '#src/causes/index.js';
 import { toAlertingSettings } from '#src/config/alerting.js';
 import { generateFiles } from '#src/generate/files.js';

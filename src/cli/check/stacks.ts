@@ -1,4 +1,4 @@
-import { enterNode } from '../../causes/commands.js';
+import { enterNode } from '../../causes/shared/commands.js';
 import type { Diagnosis, Finding, Report } from '../../model/report.js';
 import type { Settings } from '../../model/settings.js';
 import type { TargetId } from '../../model/target.js';

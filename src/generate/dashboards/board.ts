@@ -1,6 +1,6 @@
 /* eslint-disable @typescript-eslint/no-deprecated -- Its successor, schema v2, does not load in Grafana 11. */
 import * as dashboard from '@grafana/grafana-foundation-sdk/dashboard';
-import { guides } from '../../causes/guides/index.js';
+import { causes } from '../../causes/index.js';
 import type { AlertingSettings, Job } from '../../model/alerting-settings.js';
 import type { Query, View } from '../../model/guide.js';
 import { createQuery } from '../query.js';
@@ -26,7 +26,7 @@ export function inCluster(settings: AlertingSettings, narrow: (job: Job) => stri
 
 /** The graphs that causes contribute to a view. */
 export function causePanels(view: View, query: Query): PanelBuilder[] {
-  return guides.flatMap(({ guide }) =>
+  return causes.flatMap(({ guide }) =>
     guide.panels.filter(({ views }) => views.includes(view)).map((panel) => graph(panel, query)),
   );
 }

@@ -1,4 +1,4 @@
-import { own } from '../../causes/promql.js';
+import { own } from '../../causes/shared/promql.js';
 import type { Query } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
 import { list, type PanelBuilder } from './panels.js';

@@ -1,4 +1,4 @@
-import { own, topTen } from '../../causes/promql.js';
+import { own, topTen } from '../../causes/shared/promql.js';
 import type { AlertingSettings } from '../../model/alerting-settings.js';
 import type { Query } from '../../model/guide.js';
 import { METRICS, OTHER_FAMILY } from '../../model/metrics.js';

@@ -1,4 +1,4 @@
-import { gaugePanel, own } from '../../causes/promql.js';
+import { gaugePanel, own } from '../../causes/shared/promql.js';
 import type { AlertingSettings } from '../../model/alerting-settings.js';
 import type { Panel } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';

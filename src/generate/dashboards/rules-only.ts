@@ -1,4 +1,4 @@
-import { guides } from '../../causes/guides/index.js';
+import { causes } from '../../causes/index.js';
 import type { AlertingSettings, Job } from '../../model/alerting-settings.js';
 import { inCluster, inPairs, type Board } from './board.js';
 import { graph, list } from './panels.js';
@@ -28,7 +28,7 @@ export function rulesOnly(settings: AlertingSettings): Board {
       value: { name: 'growth in an hour', unit: 'bytes' },
     },
   ];
-  const panels = guides.flatMap(({ guide }) => ('panels' in guide.rulesOnly ? guide.rulesOnly.panels : []));
+  const panels = causes.flatMap(({ guide }) => ('panels' in guide.rulesOnly ? guide.rulesOnly.panels : []));
   return {
     uid: 'kubeleak-rules-only',
     title: 'kubeleak / Rules only',

@@ -1,4 +1,4 @@
-import { own } from '../../causes/promql.js';
+import { own } from '../../causes/shared/promql.js';
 import type { AlertingSettings } from '../../model/alerting-settings.js';
 import { METRICS } from '../../model/metrics.js';
 import { causePanels, inCluster, inPairs, type Board } from './board.js';

@@ -1,8 +1,8 @@
-import type { Job } from '../model/alerting-settings.js';
-import type { Condition, Panel, Query, RuleQuery, Scope, View } from '../model/guide.js';
-import type { MetricDefinition } from '../model/metrics.js';
-import type { Component } from '../model/target.js';
-import { HOUR, MINUTE } from '../model/units.js';
+import type { Job } from '../../model/alerting-settings.js';
+import type { Condition, Panel, Query, RuleQuery, Scope, View } from '../../model/guide.js';
+import type { MetricDefinition } from '../../model/metrics.js';
+import type { Component } from '../../model/target.js';
+import { HOUR, MINUTE } from '../../model/units.js';
 
 /** Recorded: 1 for each finding, from when it is detected until it is known to be clear. */
 export const HELD = { process: 'process:kubeleak_finding:held', workload: 'container:kubeleak_finding:held' };
@@ -144,7 +144,8 @@ export function scrapedClimb(query: RuleQuery, climb: ScrapedClimb): Required<Co
 
 // Kubernetes makes its suffixes from an alphabet without vowels.
 const GENERATED = '[b-df-hj-np-tv-z2-9]';
-const POD_NAME = `(.+?)((-${GENERATED}{8,10}|-[0-9]{8,10})?-${GENERATED}{5}|-[0-9]{1,4})?`;
+/** A pod's name, whose first group is the name of its workload. */
+export const POD_NAME = `(.+?)((-${GENERATED}{8,10}|-[0-9]{8,10})?-${GENERATED}{5}|-[0-9]{1,4})?`;
 
 /** Sums up containers by the workload that their pods' names give away. */
 export function byWorkload(query: Query, aggregate: string, promql: string): string {

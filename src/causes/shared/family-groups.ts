@@ -1,6 +1,6 @@
-import type { PageHistory } from '../history/families.js';
-import type { LabelCensus } from '../model/census.js';
-import { escapeRegex } from '../text/escape.js';
+import type { PageHistory } from '../../history/families.js';
+import type { LabelCensus } from '../../model/census.js';
+import { escapeRegex } from '../../text/escape.js';
 
 /** Families whose size is driven by one label. */
 export interface FamilyGroup {

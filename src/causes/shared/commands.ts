@@ -1,5 +1,5 @@
-import type { TargetId } from '../model/target.js';
-import { shellQuote } from '../text/escape.js';
+import type { TargetId } from '../../model/target.js';
+import { shellQuote } from '../../text/escape.js';
 
 /** Saves one of Go's profiles of a process. For a kubelet this needs the `nodes/proxy` right. */
 export function saveProfile({ node, component }: TargetId, profile: string, file: string): string[] {
@@ -9,7 +9,7 @@ export function saveProfile({ node, component }: TargetId, profile: string, file
     ];
   }
   return [
-    `kubectl -n kube-system port-forward ${shellQuote(`pod/kube-controller-manager-${node}`)} 10257 &`,
+    `kubectl -n kube-system port-forward ${shellQuote(`pod/kube-controller-manager-${node}`)} 10257 & sleep 3`,
     `kubectl --server https://127.0.0.1:10257 --insecure-skip-tls-verify get --raw ${shellQuote(`/debug/pprof/${profile}`)} > ${file}`,
   ];
 }

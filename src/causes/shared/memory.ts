@@ -1,13 +1,13 @@
-import { kubeletOf } from '../history/cluster.js';
-import type { Allowance, Growth } from '../history/growth.js';
-import type { Series } from '../history/series.js';
-import type { TargetHistory } from '../history/target.js';
-import { paceOf } from '../history/window.js';
-import type { Diagnosis } from '../model/report.js';
-import { PATHS } from '../model/target.js';
-import { HOUR, KiB, MiB, MINUTE } from '../model/units.js';
-import { formatBytes, formatDuration } from '../text/format.js';
-import type { Context } from './cause.js';
+import { kubeletOf } from '../../history/cluster.js';
+import type { Allowance, Growth } from '../../history/growth.js';
+import type { Series } from '../../history/series.js';
+import type { TargetHistory } from '../../history/target.js';
+import { paceOf } from '../../history/window.js';
+import type { Diagnosis } from '../../model/report.js';
+import { PATHS } from '../../model/target.js';
+import { HOUR, KiB, MiB, MINUTE } from '../../model/units.js';
+import { formatBytes, formatDuration } from '../../text/format.js';
+import type { Context } from '../cause.js';
 import { growthOptions, livesOf, type Candidate, type GrowthOptions } from './growth.js';
 
 /** Go keeps about twice its live heap resident, so the heap shows a leak at half the size. */

@@ -5,15 +5,15 @@ import {
   type Growth,
   type Thresholds,
   type Watch,
-} from '../history/growth.js';
-import type { Series } from '../history/series.js';
-import type { TargetHistory } from '../history/target.js';
-import type { Lives } from '../history/window.js';
-import type { Diagnosis } from '../model/report.js';
-import { PATHS, type Path } from '../model/target.js';
-import { MINUTE } from '../model/units.js';
-import { CLEAR, detected, unknown, type Context, type Verdict } from './cause.js';
-import { option, type Option } from './option.js';
+} from '../../history/growth.js';
+import type { Series } from '../../history/series.js';
+import type { TargetHistory } from '../../history/target.js';
+import type { Lives } from '../../history/window.js';
+import type { Diagnosis } from '../../model/report.js';
+import { PATHS, type Path } from '../../model/target.js';
+import { MINUTE } from '../../model/units.js';
+import { CLEAR, detected, unknown, type Context, type Verdict } from '../cause.js';
+import { option, type Option } from '../option.js';
 import { blindTo, current, warmingUp } from './visibility.js';
 
 export type GrowthKey = keyof Thresholds | 'warmUp' | 'perPod';

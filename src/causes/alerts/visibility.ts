@@ -1,7 +1,7 @@
-import type { Alert, Query, Step } from '../../../model/guide.js';
-import { METRICS } from '../../../model/metrics.js';
-import { COMPLETE, HELD, labelsOf, own } from '../../promql.js';
-import { ENTER_NODE } from '../../steps.js';
+import type { Alert, Query, Step } from '../../model/guide.js';
+import { METRICS } from '../../model/metrics.js';
+import { COMPLETE, HELD, labelsOf, own } from '../shared/promql.js';
+import { ENTER_NODE } from '../shared/steps.js';
 
 // Alerts on how well kubeleak itself can see.
 

@@ -1,8 +1,8 @@
-import type { Alert, Runbook } from '../../../model/guide.js';
-import { METRICS } from '../../../model/metrics.js';
-import { MiB, MINUTE } from '../../../model/units.js';
-import { HELD, indent, labelsOf, own, scrapedClimb } from '../../promql.js';
-import { RESTART } from '../../steps.js';
+import type { Alert, Runbook } from '../../model/guide.js';
+import { METRICS } from '../../model/metrics.js';
+import { MiB, MINUTE } from '../../model/units.js';
+import { HELD, indent, labelsOf, own, scrapedClimb } from '../shared/promql.js';
+import { RESTART } from '../shared/steps.js';
 
 const runbook: Runbook = {
   meaning:

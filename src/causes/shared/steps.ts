@@ -1,4 +1,4 @@
-import type { Step } from '../model/guide.js';
+import type { Step } from '../../model/guide.js';
 
 // Steps that several runbooks share.
 

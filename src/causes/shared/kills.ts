@@ -1,13 +1,13 @@
-import type { Kill } from '../history/container.js';
-import { growthIn, type Growth } from '../history/growth.js';
-import { shapeOf } from '../history/shape.js';
-import { at, differences } from '../history/statistics.js';
-import { ONE_LIFE, windowOf } from '../history/window.js';
-import type { Json } from '../model/report.js';
-import { MINUTE } from '../model/units.js';
-import { shellQuote } from '../text/escape.js';
-import { formatTime } from '../text/format.js';
-import type { Container } from './cause.js';
+import type { Kill } from '../../history/container.js';
+import { growthIn, type Growth } from '../../history/growth.js';
+import { shapeOf } from '../../history/shape.js';
+import { at, differences } from '../../history/statistics.js';
+import { ONE_LIFE, windowOf } from '../../history/window.js';
+import type { Json } from '../../model/report.js';
+import { MINUTE } from '../../model/units.js';
+import { shellQuote } from '../../text/escape.js';
+import { formatTime } from '../../text/format.js';
+import type { Container } from '../cause.js';
 
 /** Shorter than this, a climb cannot be told from the start of a process or from one busy moment. */
 export const SHORTEST_CLIMB = 10 * MINUTE;

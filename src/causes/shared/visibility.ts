@@ -1,10 +1,10 @@
-import type { ClusterHistory } from '../history/cluster.js';
-import { isFresh } from '../history/requests.js';
-import type { Series } from '../history/series.js';
-import type { TargetHistory } from '../history/target.js';
-import type { Path } from '../model/target.js';
-import { formatDuration } from '../text/format.js';
-import { unknown, type Verdict } from './cause.js';
+import type { ClusterHistory } from '../../history/cluster.js';
+import { isFresh } from '../../history/requests.js';
+import type { Series } from '../../history/series.js';
+import type { TargetHistory } from '../../history/target.js';
+import type { Path } from '../../model/target.js';
+import { formatDuration } from '../../text/format.js';
+import { unknown, type Verdict } from '../cause.js';
 
 /** Why nothing current is known from a path, if that is so. */
 export function blindTo(target: TargetHistory | undefined, path: Path, now: number): Verdict | undefined {

@@ -1,15 +1,15 @@
 import type { Alert, CauseAlert, Evidence, Guide } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
-import { HELD, labelsOf } from '../promql.js';
-import { memoryRunningOut, memoryRunningOutSuspected } from './general/exhaustion.js';
-import { memoryGrowthDay, memoryGrowthWeek, seriesGrowthWeek } from './general/growth.js';
-import { absent, blind, statsSlow, watchFailing } from './general/visibility.js';
-import { guides } from './index.js';
+import { HELD, labelsOf } from '../shared/promql.js';
+import { memoryRunningOut, memoryRunningOutSuspected } from './exhaustion.js';
+import { memoryGrowthDay, memoryGrowthWeek, seriesGrowthWeek } from './growth.js';
+import { absent, blind, statsSlow, watchFailing } from './visibility.js';
+import { causes } from '../index.js';
 
 /** Every alert, by the rule set that it belongs to. */
 export const ALERTS: Record<'exporter' | 'rulesOnly', Alert[]> = {
   exporter: [
-    ...guides.map(({ id, guide }) => onFinding(id, guide)),
+    ...causes.map(({ id, guide }) => onFinding(id, guide)),
     ...[
       memoryRunningOut,
       seriesGrowthWeek,
@@ -21,11 +21,11 @@ export const ALERTS: Record<'exporter' | 'rulesOnly', Alert[]> = {
       absent,
     ],
   ],
-  rulesOnly: [...guides.flatMap(({ id, guide }) => onSuspicion(id, guide)), memoryRunningOutSuspected],
+  rulesOnly: [...causes.flatMap(({ id, guide }) => onSuspicion(id, guide)), memoryRunningOutSuspected],
 };
 
 /** The causes that the rules-only set leaves out, and why. */
-export const UNSEEN = guides.flatMap(({ id, guide: { rulesOnly } }) =>
+export const UNSEEN = causes.flatMap(({ id, guide: { rulesOnly } }) =>
   'cannotSee' in rulesOnly ? [[id, rulesOnly.cannotSee]] : [],
 );
 

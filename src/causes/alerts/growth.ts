@@ -1,8 +1,8 @@
-import type { Alert, RuleQuery, Condition, Runbook } from '../../../model/guide.js';
-import { METRICS, OTHER_FAMILY, type MetricDefinition } from '../../../model/metrics.js';
-import { DAY, HOUR, MiB, MINUTE } from '../../../model/units.js';
-import { climbing, CONTROLLER_SHARE, floorOf, indent, labelsOf, own } from '../../promql.js';
-import { COMPARE_HEAPS, COUNT_SERIES, NODE_AT_RISK, RESTART, UPGRADE } from '../../steps.js';
+import type { Alert, RuleQuery, Condition, Runbook } from '../../model/guide.js';
+import { METRICS, OTHER_FAMILY, type MetricDefinition } from '../../model/metrics.js';
+import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
+import { climbing, CONTROLLER_SHARE, floorOf, indent, labelsOf, own } from '../shared/promql.js';
+import { COMPARE_HEAPS, COUNT_SERIES, NODE_AT_RISK, RESTART, UPGRADE } from '../shared/steps.js';
 
 // Growth that is too slow for the hours of history that the exporter holds.
 

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import t from 'tap';
 import { runFeed, until } from '../support/feed.js';
 import { createAuthority } from '../support/certificates.js';
@@ -24,6 +26,18 @@ t.test('a healthy kubelet is polled at once, then every interval, over the same 
   await run.feed.stop();
   t.equal(run.clock.pendingTimers(), 0);
   await until('connections to close', () => kubelet.openConnections() === 0);
+});
+
+t.test('an idle connection keeps nothing of the answers that came over it', async (t) => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const padded = Buffer.alloc(12e6, ' ').fill(SUMMARY, 0, SUMMARY.length);
+  const kubelet = await startKubelet(t, { routes: { '/stats/summary': padded } });
+  const bufferBytes = () => (collect(), collect(), process.memoryUsage().arrayBuffers);
+  const before = bufferBytes();
+  await (await runFeed(t, { a: kubelet })).pass(1);
+  t.ok(kubelet.openConnections() > 0);
+  t.ok(bufferBytes() - before < padded.length / 2);
 });
 
 t.test('a controller-manager is asked for /metrics alone', async (t) => {

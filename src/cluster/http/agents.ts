@@ -50,9 +50,12 @@ export class Agents {
       this.agents.get(name) ??
       (secure ? new https.Agent({ ...options, ...this.tls }) : new http.Agent(options));
     this.agents.set(name, shared);
+    // A connection keeps the agent of its first request for life, and must not keep that request's page with it.
+    let listener: typeof onRequest | undefined = onRequest;
     return Object.assign(Object.create(shared) as http.Agent, {
       addRequest(request: ClientRequest, ...rest: unknown[]) {
-        onRequest(request);
+        listener?.(request);
+        listener = undefined;
         (shared as unknown as { addRequest(...args: unknown[]): void }).addRequest(request, ...rest);
       },
     });

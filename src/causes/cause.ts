@@ -14,6 +14,8 @@ export interface Memo {
   /** Which of its signals grew. */
   signal?: string;
   confirmedAt?: number;
+  /** The fault is on its way out, so this is not the diagnosis to remember it by. */
+  fading?: boolean;
 }
 
 export type Verdict =

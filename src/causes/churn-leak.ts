@@ -144,7 +144,9 @@ export const churnLeak = defineCause({
     return (
       blindToPods(context.cluster) ??
       judgeGrowth(target, options, context, {
-        candidates: [heap, resident],
+        candidates: [heap, resident].map((candidate) =>
+          Object.assign(candidate, { driver: context.cluster.churn.deletedSeries }),
+        ),
         missing: 'The page has no process_resident_memory_bytes and no Go heap.',
         describe: (growth) => describe(target, growth, deletions(growth), context),
       })
@@ -203,7 +205,7 @@ function describe(
     ...looping.map((owner) => `${nameOf(owner)} keeps replacing its pod on ${owner.node ?? ''}.`),
     ...queues.map(({ name, depth }) => `The work queue ${name} grows too, to ${formatCount(depth)}.`),
     others.length > 0 &&
-      `${target.vitals.leader ? 'This is the leader; the standbys' : 'The other replicas'} hold ${others.join(' and ')}.`,
+      `${target.vitals.leader ? 'This is the leader; the standbys' : 'The other replicas'} hold ${others.join(', ').replace(/, (?!.*, )/, ' and ')}.`,
   ];
   return withOutlook(memory, {
     summary: sentences.filter(Boolean).join(' '),

@@ -14,12 +14,16 @@ import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 import { CLEAR, defineCause, detected, type Container, type Context, type Verdict } from './cause.js';
 import { willGoOn } from './shared/climb.js';
+import { isFading } from './shared/growth.js';
 import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './shared/kills.js';
 import { timeLeft, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
 import { byWorkload, floorOf, killedLately, own, topTen } from './shared/promql.js';
 import { DESCRIBE_CONTAINER } from './shared/steps.js';
 import { blindTo, warmingUp } from './shared/visibility.js';
+
+const LONGEST_UPSWING = 14 * HOUR;
+const CLOSE = 2 * HOUR;
 
 const options = {
   minClimb: option(
@@ -32,7 +36,7 @@ const options = {
   lookAhead: option(
     'ratio',
     1,
-    'How far ahead a kill is foreseen, as a multiple of the time that the climb has lasted.',
+    'How far ahead a kill is foreseen, as a multiple of the time that the climb has lasted (counted as 2 hours until it has lasted 14).',
   ),
 };
 type Options = Record<keyof typeof options, number>;
@@ -190,11 +194,16 @@ function findClimb(
       const climbed = memory.time - at(window.times, onset + 1);
       return (
         climbed >= 0.9 * settings.minClimb &&
-        room / growth.perSecond <= settings.lookAhead * (memory.time - growth.from) &&
+        room / growth.perSecond <= horizon(container, memory.time - growth.from, settings) &&
         willGoOn(memory, growth, window, onset)
       );
     },
   );
+}
+
+/** Daily traffic climbs for half a day, so a shorter first climb counts only when the limit is close. */
+function horizon({ kills }: Container, climbed: number, { lookAhead }: Options): number {
+  return lookAhead * (kills !== undefined || climbed > LONGEST_UPSWING ? climbed : Math.min(climbed, CLOSE));
 }
 
 /** The finding lasts through a kill, until the next life has shown that it does not climb. */
@@ -214,10 +223,16 @@ function follow(
       ? followGrowth({ series: life.memory, lives: ONE_LIFE }, growth, thresholds)
       : 'too-little-data';
   if (typeof next === 'object')
-    return detected(describe(container, next, context), { growth: next, confirmedAt: life?.memory.time });
+    return detected(describe(container, next, context), {
+      growth: next,
+      confirmedAt: life?.memory.time,
+      fading: isFading(next),
+    });
   const patience = life ? Math.max(settings.minClimb, growth.seconds / 2) : HOUR;
-  if (next === 'stopped' || context.now - confirmedAt > patience) return CLEAR;
-  return detected(describe(container, growth, context), { growth, confirmedAt });
+  // A young life that is flat may be between two steps of the same leak.
+  const proven = next === 'stopped' && context.now - (life?.memory.since ?? 0) > patience;
+  if (proven || context.now - confirmedAt > patience) return CLEAR;
+  return detected(describe(container, growth, context), { growth, confirmedAt, fading: true });
 }
 
 function describe(container: Container, { perSecond }: Growth, context: Context): Diagnosis {

@@ -138,7 +138,10 @@ export const statsHang = defineCause({
       ({ aliveSince = now, nextPoll }) => now - aliveSince >= Math.max(minDuration, nextPoll),
     );
     if (waits.length > 0 && alive && (long || open)) {
-      return detected(describe(target, overdue, Math.min(...waits.map(({ since }) => since)), context));
+      // The paths recover one poll apart, which must not rewrite what hung.
+      const widest = [overdue.join(), open?.signal ?? ''].reduce((a, b) => (b.length > a.length ? b : a));
+      const diagnosis = describe(target, overdue, Math.min(...waits.map(({ since }) => since)), context);
+      return detected(diagnosis, { signal: widest, fading: widest !== overdue.join() });
     }
     const failure = target.paths.get(overdue[0] ?? PATHS.summary)?.recent.at(-1)?.failure ?? 'timeout';
     const doubt =

@@ -1,4 +1,5 @@
 import type { Growth } from '../history/growth.js';
+import { extremes } from '../history/series.js';
 import type { TargetHistory } from '../history/target.js';
 import { paceOf, type Lives } from '../history/window.js';
 import { STREAM_KINDS } from '../model/census.js';
@@ -116,18 +117,22 @@ export const streamLeak = defineCause({
   judgeProcess(target, options, context) {
     const { streams, openFds, goroutines } = target.signals;
     const lives = livesOf(target, options);
-    const byDescriptors: Candidate = {
-      signal: 'openFds',
+    const byDescriptors = (signal: string, warmUp: number, margin: number): Candidate => ({
+      signal,
       series: goroutines && openFds,
-      scale: FDS_PER_STREAM,
+      lives: livesOf(target, { warmUp }),
+      scale: margin * FDS_PER_STREAM,
       perPod: 10,
       accept({ from, perSecond }) {
         const ratio = (paceOf(goroutines, from, lives) ?? 0) / perSecond;
         return ratio >= 0.4 && ratio <= 12;
       },
-    };
+    });
     return judgeGrowth(target, options, context, {
-      candidates: [target.vitals.inflight ? { signal: 'streams', series: streams } : byDescriptors],
+      // A kubelet that has just started opens descriptors of its own, so it then takes more to tell.
+      candidates: target.vitals.inflight
+        ? [{ signal: 'streams', series: streams }]
+        : [byDescriptors('openFds', 30 * MINUTE, 1), byDescriptors('earlyFds', options.warmUp, 1.7)],
       missing:
         'The page has neither kubelet_http_inflight_requests nor both process_open_fds and go_goroutines.',
       describe: (growth, signal) =>
@@ -171,14 +176,13 @@ function describeInferred(
 ): Diagnosis {
   const growth = { ...fdGrowth, perSecond: fdGrowth.perSecond / FDS_PER_STREAM };
   const { openFds = 0, goroutines = 0 } = target.vitals;
-  const gained = Math.round(
-    Math.min(openFds / FDS_PER_STREAM, growth.perSecond * (context.now - growth.from)),
-  );
+  const fds = target.signals.openFds;
+  const gained = fds ? Math.round((openFds - extremes(fds, -Infinity).lowest) / FDS_PER_STREAM) : 0;
   const memory = outlook(target, growth.from, context);
   const each = bytesEach(memory, growth);
   return withOutlook(memory, {
     summary:
-      `File descriptors (${formatCount(openFds)}) and goroutines (${formatCount(goroutines)}) rise together, as they would with at least ` +
+      `File descriptors (${formatCount(openFds)}) and goroutines (${formatCount(goroutines)}) rise together, as they would with about ` +
       `${formatCount(gained)} streams left open and ${rate(growth.perSecond)} more${each === undefined ? '' : `, at about ${formatBytes(each)} each`}. ` +
       'This kubelet does not count its streams, so they may be plugin connections instead.',
     evidence: {

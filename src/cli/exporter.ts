@@ -3,6 +3,7 @@ import { startFeed, type Feed } from '../cluster/feed.js';
 import { messageOf } from '../model/errors.js';
 import type { Logger } from '../model/runtime.js';
 import type { Settings } from '../model/settings.js';
+import type { Snapshot } from '../model/snapshot.js';
 import type { Monitor } from '../monitor/monitor.js';
 import { createServer } from '../server/server.js';
 import { systemClock as clock } from './clock.js';
@@ -34,8 +35,18 @@ export async function startExporter(
 ): Promise<Exporter> {
   let settings = initial;
   let feed: Feed | undefined;
-  const start = (from: Settings): Promise<Feed> =>
-    startFeed(from, { clock, log, onSnapshot: (snapshot) => monitor.ingest(snapshot) });
+  let complained = false;
+  function onSnapshot(snapshot: Snapshot): void {
+    try {
+      monitor.ingest(snapshot);
+    } catch (error) {
+      // A bug that one odd target sets off must not end the watch on all the others.
+      if (!complained)
+        log.error({ err: error }, 'A poll could not be judged, which is a bug. Please report it.');
+      complained = true;
+    }
+  }
+  const start = (from: Settings): Promise<Feed> => startFeed(from, { clock, log, onSnapshot });
   const server = createServer({
     view: monitor,
     pendingSeconds: (target, path) => feed?.pendingSeconds(target, path) ?? 0,

@@ -27,6 +27,8 @@ export interface Watch {
   pods?: Allowance;
   /** What more specific causes count. What these cost may stay when they go. */
   allowances?: Allowance[];
+  /** A running count that the leak is thought to follow, such as that of deleted pods. */
+  driver?: Series;
 }
 
 /** Growth that has the shape of a leak. */
@@ -41,7 +43,9 @@ export interface Growth {
 }
 
 const MAX_SCATTER = 0.08;
-const LEAST_SIGNAL_TO_NOISE = 5;
+const LEAST_SIGNAL_TO_NOISE = 4.5;
+/** What a process may still gain after its warm-up, as a share of its size. It adds up over short lives. */
+const WARM_UP_TAIL = 0.02;
 const MIN_SETTLED_SHARE = 0.35;
 /** Below this length a rise must be nearly even. Above it, three steps will do. */
 const LONG_WINDOW = 3 * HOUR;
@@ -90,12 +94,14 @@ export function followGrowth(
   growth: Growth,
   thresholds: Thresholds,
 ): Growth | 'stopped' | 'too-little-data' {
-  const seconds = Math.max(thresholds.fastWindow, 0.75 * growth.seconds);
+  const needed = Math.max(thresholds.fastWindow, 0.75 * growth.seconds);
+  // A leak that comes in bursts must not end at every pause.
+  const seconds = Math.max(HOUR, needed);
   const window = windowOf(series, series.time - seconds, lives);
   if (
     !window ||
     window.levels.length < SLICES / 2 ||
-    window.seconds * window.settledShare < MIN_SETTLED_SHARE * seconds
+    window.seconds * window.settledShare < MIN_SETTLED_SHARE * needed
   ) {
     return 'too-little-data';
   }
@@ -103,8 +109,10 @@ export function followGrowth(
   // The median misses a single step, and the ends are fooled by a single fall.
   const pace = Math.max(medianSlope(window.clock, window.levels), change(window.levels) / span);
   const freedByPods = pods?.series ? pods.each * Math.max(0, -change(window.levelsOf(pods.series))) : 0;
-  const least = STOPPED * growth.firstPerSecond;
-  if (pace + freedByPods / span < least) return 'stopped';
+  const least = Math.min(STOPPED * growth.firstPerSecond, requiredRise(thresholds, seconds) / seconds);
+  const fall = peakRise(window.levels) - change(window.levels) - freedByPods;
+  const givenBack = fall >= Math.max(thresholds.minGrowth, (1 - STOPPED) * peakRise(window.levels));
+  if (givenBack || pace + freedByPods / span < least) return 'stopped';
   if (pace < least) return growth;
   const from = Math.max(growth.from, series.time - growth.seconds);
   const whole = windowOf(series, from, lives) ?? window;
@@ -141,12 +149,18 @@ function requiredRise(
   return fastGrowth ** (1 - progress) * minGrowth ** progress;
 }
 
-function leakShape({ pods, allowances = [] }: Watch, window: Window, required: number): Shape | undefined {
-  const looksLikeLeak = ({ rise, spread, recent, last }: Shape): boolean =>
-    rise >= required &&
-    (window.seconds < LONG_WINDOW
+function leakShape(
+  { pods, driver, allowances = [] }: Watch,
+  window: Window,
+  required: number,
+): Shape | undefined {
+  const isEven = ({ spread, recent, last }: Shape): boolean =>
+    window.seconds < LONG_WINDOW
       ? spread >= 0.45 && recent >= 0.27 && last >= 0.08
-      : spread >= 0.22 && recent >= 0.2);
+      : spread >= 0.22 && recent >= 0.2;
+  const looksLikeLeak = (shape: Shape): boolean =>
+    shape.rise >= required &&
+    (isEven(shape) || (driver !== undefined && stepsWith(window.levels, window.levelsOf(driver))));
   if (change(window.levels) < required || !looksLikeLeak(shapeOf(window.levels))) return undefined;
   const levels = pods?.series
     ? withoutPods(window.levels, window.levelsOf(pods.series), pods.each)
@@ -154,13 +168,30 @@ function leakShape({ pods, allowances = [] }: Watch, window: Window, required: n
   const shape = shapeOf(levels);
   if (!looksLikeLeak(shape) || shape.scatter > MAX_SCATTER) return undefined;
 
-  const { early, late, noise } = window.shortLives();
-  if (shape.rise < LEAST_SIGNAL_TO_NOISE * noise || (early > 0.25 * shape.rise && late < 0.5 * early))
+  const { early, late, noise, size } = window.shortLives();
+  const sustained = shape.rise - Math.max(0, early - late);
+  if (
+    sustained < Math.max(LEAST_SIGNAL_TO_NOISE * noise, WARM_UP_TAIL * size) ||
+    (early > 0.25 * shape.rise && late < 0.5 * early)
+  )
     return undefined;
   const allowed = sum(
     allowances.map(({ series, each }) => (series ? each * peakRise(window.levelsOf(series)) : 0)),
   );
-  return shape.rise - Math.max(0, early - late) - allowed >= required ? shape : undefined;
+  return sustained - allowed >= required ? shape : undefined;
+}
+
+/** Two steps are enough when each comes with a step of the driver, and in proportion to it. */
+function stepsWith(levels: number[], driver: number[]): boolean {
+  const { spread, largestJump, recent } = shapeOf(driver);
+  const line = fitLine(driver, levels);
+  const misses = levels.map((level, index) => Math.abs(level - line.valueAt(at(driver, index))));
+  return (
+    spread < 0.45 &&
+    largestJump <= 0.65 &&
+    recent >= 0.2 &&
+    sum(misses) / misses.length <= 0.06 * change(levels)
+  );
 }
 
 /** Takes out what follows the pod count up and down, and all that a lasting rise in it could explain. */

@@ -5,10 +5,10 @@ export interface Shape {
   rise: number;
   /** How far the levels stray from never falling. */
   scatter: number;
+  largestJump: number;
   /** What is left without the two largest jumps: nothing for a step or a burst, 0.64 for a straight line. */
   spread: number;
-  /** The rise in the first and last sixth (0.18 for a line), and in the last third (0.36). */
-  first: number;
+  /** The rise in the last sixth (0.18 for a line), and in the last third (0.36). */
   last: number;
   recent: number;
   /** The last level before the rise begins. */
@@ -24,8 +24,9 @@ export function shapeOf(levels: readonly number[]): Shape {
     rise,
     scatter:
       Math.sqrt(sum(levels.map((level, index) => (level - at(fit, index)) ** 2)) / levels.length) / rise,
+    largestJump: 1 - sum(withoutLargestJump(steps)),
     spread: sum(withoutLargestJump(withoutLargestJump(steps))),
-    first: sum(steps.slice(0, sixth)),
+
     last: sum(steps.slice(-sixth)),
     recent: sum(steps.slice(-Math.ceil(steps.length / 3))),
     onset: fit.findLastIndex((level) => level <= at(fit, 0) + 0.03 * rise),

@@ -65,6 +65,8 @@ export interface ShortLives {
   late: number;
   /** How much of a rise chance could make, since each join adds an error of its own. */
   noise: number;
+  /** Their levels, added up. */
+  size: number;
 }
 
 function describeShortLives(times: number[], values: number[], runs: Run[]): ShortLives {
@@ -89,6 +91,7 @@ function describeShortLives(times: number[], values: number[], runs: Run[]): Sho
     early: sum(short.map((run) => rise(run[0], middle(run) + 1))),
     late: sum(short.map((run) => rise(middle(run), run[1]))),
     noise: Math.sqrt(variance * short.length),
+    size: sum(short.map(([start]) => at(values, start))),
   };
 }
 

@@ -3,7 +3,7 @@ import type { Finding, Subject, Unknown } from '../model/report.js';
 
 /** Where one cause stands on one subject. */
 interface Standing {
-  /** `atFullPace` is the finding as it last was before its growth began to fade, which is how it is remembered. */
+  /** `atFullPace` is the finding as it last was before its fault began to fade, which is how it is remembered. */
   open?: { finding: Finding; atFullPace: Finding; memo: Memo };
   unknown?: Pick<Unknown, 'reason' | 'detail'>;
   /** When its last finding ended. */
@@ -22,7 +22,6 @@ export type Casebook = Map<string, Case>;
 /** Called when a finding opens, and again, with `until` set, when it ends. */
 export type OnChange = (finding: Finding) => void;
 
-const FADING = 0.9;
 const BLINDED = unknown('timeout', "The kubelet's stats requests hang, which hides other growth.");
 
 /** What a cause may know of its own and of more specific findings, or the verdict that those force on it. */
@@ -53,11 +52,10 @@ export function enter(file: Case, cause: string, verdict: Verdict, now: number, 
       subject: before?.subject ?? file.subject,
       since: before?.since ?? now,
     };
-    const { growth } = verdict.memo;
-    const fading = growth !== undefined && growth.perSecond < FADING * growth.firstPerSecond;
+
     standing.open = {
       finding,
-      atFullPace: (fading && standing.open?.atFullPace) || finding,
+      atFullPace: (verdict.memo.fading && standing.open?.atFullPace) || finding,
       memo: verdict.memo,
     };
     if (!before) onChange(finding);

@@ -85,7 +85,7 @@ t.test('page cache, a heap that levels off and a daily cycle are no leaks', asyn
   t.same(running({ leak: { at: HOUR, until: 2 * HOUR, bytesPerHour: 75 * MiB } }).until(6 * HOUR), []);
   const daily = (snapshot, time) => {
     const sample = snapshot.summary?.pods[0]?.containers[0];
-    if (sample) sample.rssBytes += 20 * MiB * (1 - Math.cos((2 * Math.PI * time) / DAY));
+    if (sample) sample.rssBytes += 32 * MiB * (1 - Math.cos((2 * Math.PI * time) / DAY));
     return snapshot;
   };
   t.same(running({}, { change: daily, interval: 300 }).until(2 * DAY), []);

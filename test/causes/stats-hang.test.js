@@ -44,6 +44,11 @@ t.test("when /metrics hangs too, memory comes from cAdvisor's page", async (t) =
   });
 });
 
+t.test('a hang that has cleared is remembered with both its paths', async (t) => {
+  const node = nodeStory({ faults: [{ ...hang, metricsToo: true, until: HOUR }] }, every45);
+  t.match(node.until(2 * HOUR), [{ until: Number, culprit: '/stats/summary and /metrics' }]);
+});
+
 t.test('a node that is down, cut off or shut to us has no hang, during or after', async (t) => {
   for (const [kind, reason] of [
     ['down', 'connection'],

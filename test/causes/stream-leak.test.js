@@ -23,6 +23,23 @@ t.test('a kubelet without the gauge is judged by descriptors and goroutines, wit
   ]);
 });
 
+t.test('a client that pauses makes one finding, and an old kubelet says how many it holds', async (t) => {
+  const faults = Array.from({ length: 6 }, (_, hour) => ({
+    cause: 'connection-leak',
+    at: hour * HOUR,
+    until: hour * HOUR + 20 * MINUTE,
+    perHour: 2400,
+  }));
+  const findings = nodeStory({ version: 'v1.8.4', faults }, { interval: 45 }).until(5.9 * HOUR);
+  t.same(causesOf(findings), ['stream-leak']);
+  near(t, findings[0].evidence.streams, 2400, 0.05, 'streams');
+});
+
+t.test('what an old kubelet opens as it starts is no leak', async (t) => {
+  const faults = [{ cause: 'connection-leak', at: 0, until: 30 * MINUTE, perHour: 400 }];
+  t.same(nodeStory({ version: 'v1.8.4', age: 0, faults }, { interval: 45 }).until(3 * HOUR), []);
+});
+
 t.test('a burst that stops rising is no leak, drained or not', async (t) => {
   const events = [{ kind: 'burst', at: 40 * MINUTE, size: 2000, seconds: 5 * MINUTE }];
   for (const version of ['v1.8.4', 'v1.33.0'])

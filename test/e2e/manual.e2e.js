@@ -7,18 +7,30 @@ import { nodeObject, podObject, startApiServer } from '../support/api-server.js'
 import { METRICS_PAGE, startKubelet } from '../support/kubelet.js';
 import { CLI, ROOT, scratchFolder, start, startPrometheus, waitUntil } from '../support/programs.js';
 
-const PAGES = ['README.md', 'SECURITY.md', ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`)].filter((name) => name.endsWith('.md'));
+const PAGES = [
+  'README.md',
+  'SECURITY.md',
+  ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
+].filter((name) => name.endsWith('.md'));
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
 function commandsIn(page) {
-  const blocks = [...textOf(page).matchAll(/```(?:sh|shell|bash)\n(.*?)```/gs)].map(([, block]) => block.replace(/\\\n\s*/g, ''));
-  return blocks.flatMap((block) => [...block.matchAll(/(?:^ *|\| )kubeleak (.*)$/gm)].map(([, words]) => words));
+  const blocks = [...textOf(page).matchAll(/```(?:sh|shell|bash)\n(.*?)```/gs)].map(([, block]) =>
+    block.replace(/\\\n\s*/g, ''),
+  );
+  return blocks.flatMap((block) =>
+    [...block.matchAll(/(?:^ *|\| )kubeleak (.*)$/gm)].map(([, words]) => words),
+  );
 }
 
 t.test('every link between pages leads somewhere', async (t) => {
   for (const page of PAGES) {
     const links = [...textOf(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, link]) => link);
-    t.same(links.filter((link) => !existsSync(join(ROOT, dirname(page), link))), [], page);
+    t.same(
+      links.filter((link) => !existsSync(join(ROOT, dirname(page), link))),
+      [],
+      page,
+    );
   }
 });
 
@@ -29,9 +41,14 @@ t.test('every command runs', async (t) => {
   api.put(nodeObject('worker-1', { port: kubelet.port }), podObject('cart-1', 'worker-1'));
   const cwd = scratchFolder();
   const files = {
-    ...Object.fromEntries(['metrics.txt', 'monday.txt', 'before.txt', 'after.txt'].map((name) => [name, METRICS_PAGE])),
+    ...Object.fromEntries(
+      ['metrics.txt', 'monday.txt', 'before.txt', 'after.txt'].map((name) => [name, METRICS_PAGE]),
+    ),
     'tuesday.txt.gz': gzipSync(METRICS_PAGE),
-    'pods.json': JSON.stringify({ kind: 'List', items: [{ kind: 'Pod', ...podObject('cart-1', 'worker-1') }] }),
+    'pods.json': JSON.stringify({
+      kind: 'List',
+      items: [{ kind: 'Pod', ...podObject('cart-1', 'worker-1') }],
+    }),
     'goroutines.txt': 'goroutine profile: total 2\n2 @ 0x1 0x2\n#\t0x1\tmain.main+0x1\t/src/main.go:1\n',
     'kubeleak.yaml': 'interval: 30s\n',
     'local.yaml': readFileSync(api.kubeconfig, 'utf8').replaceAll('"test"', '"local"'),
@@ -51,16 +68,22 @@ t.test('every command runs', async (t) => {
       .replace(/(--prometheus )\S+/, `$1${prometheus.url} --allow-token-over-http`)
       .replace('https://worker-1:10250', kubelet.url)
       .replace(/ --(duration|listen) \S+/, '');
-    if (/\/\/(?!127\.0\.0\.1:)/.test(local)) throw new Error(`This test has no stand-in for the address in: ${words}`);
+    if (/\/\/(?!127\.0\.0\.1:)/.test(local))
+      throw new Error(`This test has no stand-in for the address in: ${words}`);
     const line = `exec "$0" "$1" ${local}${serves ? ' --listen 127.0.0.1:0' : ''}${watches ? ' --duration 2s' : ''}`;
-    const running = start(t, 'sh', ['-c', line, process.execPath, CLI], { cwd, input: METRICS_PAGE, env: { KUBECONFIG: api.kubeconfig } });
+    const running = start(t, 'sh', ['-c', line, process.execPath, CLI], {
+      cwd,
+      input: METRICS_PAGE,
+      env: { KUBECONFIG: api.kubeconfig },
+    });
     if (serves) {
       await waitUntil(words, () => /http:\/\/127/.test(running.stdout + running.stderr), 60);
       running.child.kill('SIGTERM');
     }
     await running.exited;
     // The Prometheus here is empty, so getting as far as saying so is success. The look-back test fills one.
-if (words.includes('--prometheus')) t.match(running.stderr, /Prometheus has no series/, `kubeleak ${words}`);
-else t.equal(running.child.exitCode, 0, `kubeleak ${words}`, { stderr: running.stderr });
+    if (words.includes('--prometheus'))
+      t.match(running.stderr, /Prometheus has no series/, `kubeleak ${words}`);
+    else t.equal(running.child.exitCode, 0, `kubeleak ${words}`, { stderr: running.stderr });
   }
 });

@@ -117,7 +117,7 @@ export const blind: Alert = {
     diagnosis: [
       READ_LOG,
       {
-        text: 'Have kubeleak try each step of the way, from where it runs.',
+        text: 'Have kubeleak try each step of the way, from where it runs. Add any `--access`, `--ca-file` or `--insecure-skip-verify` that the pod has in its arguments.',
         command: 'kubectl -n "$KUBELEAK_NAMESPACE" exec deploy/kubeleak -- kubeleak doctor --node "$NODE"',
       },
     ],

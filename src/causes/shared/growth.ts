@@ -55,6 +55,7 @@ export interface Candidate {
   perPod?: number;
   lives?: Lives;
   allowances?: Allowance[];
+  driver?: Series;
   accept?: (growth: Growth) => boolean;
 }
 
@@ -94,11 +95,19 @@ export function judgeGrowth(
         : findGrowth(watch, thresholds, notBefore, candidate.accept);
     }
     if (typeof growth === 'object')
-      return detected(question.describe(growth, candidate.signal), { growth, signal: candidate.signal });
+      return detected(question.describe(growth, candidate.signal), {
+        growth,
+        signal: candidate.signal,
+        fading: isFading(growth),
+      });
     const ruledOut = growth === 'stopped' || (!growth && series.time - series.since >= needed);
     verdict ??= ruledOut ? CLEAR : warmingUp(needed);
   }
   return verdict ?? unknown('no-signal', question.missing);
+}
+
+export function isFading({ perSecond, firstPerSecond }: Growth): boolean {
+  return perSecond < 0.9 * firstPerSecond;
 }
 
 function watchOf(
@@ -114,6 +123,7 @@ function watchOf(
     lives: candidate.lives ?? livesOf(target, options),
     pods: { series: pods, each: candidate.perPod ?? options.perPod },
     allowances: candidate.allowances,
+    driver: candidate.driver,
   };
 }
 

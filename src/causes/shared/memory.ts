@@ -12,8 +12,8 @@ import { growthOptions, livesOf, type Candidate, type GrowthOptions } from './gr
 
 /** Go keeps about twice its live heap resident, so the heap shows a leak at half the size. */
 const HEAP_SCALE = 0.5;
-/** Five times what they cost in the incidents, so that only a second, separate leak is left over. */
-const MOST_BYTES_PER_SERIES = 64 * KiB;
+/** Many times what they cost in the incidents, so that only a second, separate leak is left over. */
+const MOST_BYTES_PER_SERIES = 192 * KiB;
 const MOST_BYTES_PER_STREAM = MiB;
 const MOST_BYTES_PER_CLUSTER_POD = MiB;
 

@@ -72,15 +72,18 @@ function factsOf(evidence: Record<string, Json>): [string, string][] {
     .filter(([, value]) => value !== '');
 }
 
-function period({ since, until }: Finding): string {
-  return `Detected at ${formatTime(since)}, and ${until === undefined ? 'not cleared' : `cleared at ${formatTime(until)}`}.`;
+function withPeriod({ summary, since, until }: Finding): string {
+  const detected = `Detected at ${formatTime(since)}, and`;
+  return until === undefined
+    ? `${summary} ${detected} not cleared.`
+    : `${detected} cleared at ${formatTime(until)}. At its height: ${summary}`;
 }
 
 function findingBlocks(finding: Finding, timeless: boolean): Block[] {
   const { cause, subject, summary, evidence, knownBug, remedy, commands, relabelRule } = finding;
   const blocks: (Block | false | undefined)[] = [
     { kind: 'heading', text: `${cause}: ${subjectName(subject)}` },
-    { kind: 'paragraph', text: timeless ? summary : `${summary} ${period(finding)}` },
+    { kind: 'paragraph', text: timeless ? summary : withPeriod(finding) },
     { kind: 'facts', rows: factsOf(evidence) },
     knownBug && {
       kind: 'labelled',

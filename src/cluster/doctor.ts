@@ -5,7 +5,7 @@ import type { PollSnapshot } from '../model/snapshot.js';
 import { PATHS } from '../model/target.js';
 import { formatDuration, plural } from '../text/format.js';
 import { connect, type Connection } from './access/connect.js';
-import { kubeletOf } from './discover/addresses.js';
+import { kubeletTarget } from './discover/addresses.js';
 import { Api, type Collection } from './discover/api.js';
 import {
   CONTROLLER_MANAGER_PODS,
@@ -109,7 +109,7 @@ async function* tryNodes(
     };
   }
   for (const { state, object } of sample) {
-    const target = kubeletOf(state.name, object, cluster.addressTypes, connection);
+    const target = kubeletTarget(state.name, object, cluster.addressTypes, connection);
     if (typeof target === 'object') yield* tryTarget(target, options);
     else yield { outcome: 'failed', name: `kubelet ${state.name}: address`, detail: target };
   }

@@ -13,7 +13,7 @@ export function httpsUrl(host: string | undefined, port: number): string | undef
 }
 
 /** The way to a node's kubelet, or else why there is none. */
-export function kubeletOf(
+export function kubeletTarget(
   node: string,
   object: unknown,
   addressTypes: string[],

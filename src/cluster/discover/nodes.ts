@@ -3,7 +3,7 @@ import type { ClusterSettings } from '../../model/settings.js';
 import { objectOf } from '../../parse/json.js';
 import { parseNode } from '../../parse/node.js';
 import { shardOf } from '../shard.js';
-import { kubeletOf } from './addresses.js';
+import { kubeletTarget } from './addresses.js';
 import type { Collection } from './api.js';
 import type { Discovery, Problem } from './context.js';
 import { follow } from './follow.js';
@@ -107,7 +107,9 @@ export class Nodes {
 
   private aim({ state: { name, virtual, ready }, object }: ListedNode): void {
     const { settings, connection, fleet, clock, log } = this.discovery;
-    const target = virtual ? undefined : kubeletOf(name, object, settings.cluster.addressTypes, connection);
+    const target = virtual
+      ? undefined
+      : kubeletTarget(name, object, settings.cluster.addressTypes, connection);
     if (typeof target === 'object') {
       this.unaddressed.delete(name);
       fleet.set(target);

@@ -150,3 +150,22 @@ t.test('a target that is never read exits with 3', async (t) => {
     unread: [{ detail: /refused/ }],
   });
 });
+
+t.test('--node narrows a recording or a pod list, and a name that neither has is no all-clear', async (t) => {
+  const listed =
+    '{"time":"2026-01-05T09:00:00Z","component":"apiserver","path":"/api/v1/nodes","working":true}\n';
+  const elsewhere = structuredClone(KILLED_POD);
+  elsewhere.metadata = { namespace: 'shop', name: 'other', uid: 'uid-2' };
+  elsewhere.spec.nodeName = 'worker-2';
+  const pods = JSON.stringify({ kind: 'List', items: [KILLED_POD, elsewhere] });
+  t.match((await check(['-', '--node', 'worker-2'], pods)).findings, {
+    length: 1,
+    0: { subject: { pod: 'other' } },
+  });
+  for (const input of [HEADER_LINE + listed + failedPoll(1), pods]) {
+    t.match(await check(['-', '--node', 'wroker-1'], input), {
+      status: 3,
+      unread: [{ name: 'stdin', detail: /No node matches --node. It has worker-1/ }],
+    });
+  }
+});

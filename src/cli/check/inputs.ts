@@ -13,6 +13,7 @@ import { systemClock } from '../clock.js';
 import type { Flags } from '../flags.js';
 import { isUrl, nameOf, readInput } from '../input.js';
 import { checkDumps, type Dump } from './dumps.js';
+import { NodeFilter } from './node-filter.js';
 import { examine, type Outcome } from './outcome.js';
 
 /** As short as still tells it from the other inputs. */
@@ -25,32 +26,40 @@ function shortName(input: string, inputs: string[]): string {
     : shorten(input);
 }
 
-/** With `--node`, a recording is read as if it had been made with it. */
-function isWanted(snapshot: Snapshot, nodes: string[]): boolean {
-  if (nodes.length === 0 || snapshot.kind === 'source') return true;
-  if (snapshot.kind === 'pod') return nodes.includes(snapshot.pod.node ?? '');
-  return nodes.includes(snapshot.kind === 'node' ? snapshot.node.name : snapshot.node);
+function mismatched(name: string, filter: NodeFilter): Outcome | undefined {
+  const detail = filter.mismatch();
+  if (detail === undefined) return undefined;
+  const report = { time: systemClock.now(), findings: [], unknown: [] };
+  return { report, sources: [name], unread: [{ name, detail }], goroutineDumps: [], timeless: true };
 }
 
 function read(input: string, name: string, flags: Flags, settings: Settings): Promise<Dump | Outcome> {
   return readInput(input, flags, async (saved, warn) => {
+    const filter = new NodeFilter(settings.cluster.nodes);
     switch (kindOf(saved.head)) {
       case 'metrics':
         return { name, page: await readPage(saved, warn) };
-      case 'json':
-        return { name, ...(await readObjects(saved)) };
+      case 'json': {
+        const objects = await readObjects(saved);
+        if ('summary' in objects) return { name, ...objects };
+        const pods = objects.pods.filter(({ node }) => filter.keepsNode(node));
+        return mismatched(name, filter) ?? { name, ...objects, pods };
+      }
       case 'goroutines':
       case 'log':
         return { name, goroutines: await readGoroutines(saved) };
       case 'recording': {
         const examination = examine(settings);
         const ingest = (snapshot: Snapshot): void => {
-          if (isWanted(snapshot, settings.cluster.nodes)) examination.ingest(snapshot);
+          if (filter.keeps(snapshot)) examination.ingest(snapshot);
         };
         await readRecording(saved, ingest, warn);
-        return examination.conclude([
-          `${name} (${formatDuration(examination.span())} of ${examination.targets()})`,
-        ]);
+        return (
+          mismatched(name, filter) ??
+          examination.conclude([
+            `${name} (${formatDuration(examination.span())} of ${examination.targets()})`,
+          ])
+        );
       }
     }
   });

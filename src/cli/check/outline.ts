@@ -28,7 +28,7 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...
   return [...groups.values()];
 }
 
-function someOf(names: string[], most: number): string {
+export function someOf(names: string[], most: number): string {
   const rest = names.length > most + 1 ? names.length - most : 0;
   return rest > 0 ? `${names.slice(0, most).join(', ')} and ${formatCount(rest)} more` : names.join(', ');
 }

@@ -12,6 +12,7 @@ export interface Watcher extends Pick<FeedOptions, 'onSnapshot' | 'onBody'> {
 }
 
 const TICK_SECONDS = 0.25;
+const REPEAT_MS = 1000;
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 /** Polls live targets until the watcher has seen enough or the user interrupts. Resolves to the seconds it took. */
@@ -26,8 +27,15 @@ export async function watch(settings: Settings, watcher: Watcher): Promise<numbe
   const start = systemClock.now();
   const progress = createProgress();
   const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
-  for (const signal of SIGNALS) process.once(signal, interrupt);
+  const release = (): void => {
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  };
+  const interrupt = (): void => {
+    interruption.abort();
+    // npx and timeout pass on a signal that the process also gets itself. The copy must not cost the result.
+    setTimeout(release, REPEAT_MS).unref();
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     while (!interruption.signal.aborted) {
       const text = watcher.tick(systemClock.now() - start, feed);
@@ -37,7 +45,7 @@ export async function watch(settings: Settings, watcher: Watcher): Promise<numbe
     }
     return systemClock.now() - start;
   } finally {
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    if (!interruption.signal.aborted) release();
     progress.clear();
     await feed.stop();
   }

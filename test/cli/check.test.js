@@ -1,9 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { HEADER_LINE, recordingLine } from '#src/parse/recording/write.js';
 import { createSimulation } from '#src/simulate/simulation.js';
 import { METRICS_PAGE, startKubelet, status, SUMMARY } from '../support/kubelet.js';
 import { fileWith, fullDump, KILLED_POD, pageWith } from '../support/pages.js';
-import { freePort, runKubeleak } from '../support/programs.js';
+import { freePort, runKubeleak, startKubeleak, waitUntil } from '../support/programs.js';
 
 t.jobs = 3;
 const LEAKY = pageWith(4000);
@@ -168,4 +169,13 @@ t.test('--node narrows a recording or a pod list, and a name that neither has is
       unread: [{ name: 'stdin', detail: /No node matches --node. It has worker-1/ }],
     });
   }
+});
+
+t.test('Ctrl-C gives the report, even when a wrapper such as npx repeats it', async (t) => {
+  const kubelet = await startKubelet(t);
+  const watcher = startKubeleak(t, ['check', kubelet.url, '--interval', '1s']);
+  await waitUntil('a second poll', () => kubelet.count('/stats/summary') >= 2);
+  watcher.child.kill('SIGINT');
+  await sleep(10);
+  t.match(await watcher.stop('SIGINT'), { stdout: /^No finding in 1 kubelet/ });
 });

@@ -1,5 +1,6 @@
 import type { Census } from '../model/census.js';
 import { UserError } from '../model/errors.js';
+import { PATHS } from '../model/target.js';
 import { censusToJson } from '../parse/census-json.js';
 import { ParseError } from '../parse/errors.js';
 import { kindOf } from '../parse/kind.js';
@@ -7,7 +8,7 @@ import { readPage } from '../parse/page.js';
 import { printableJson } from '../text/layout.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
-import { checkOneStdin, readInput } from './input.js';
+import { checkOneStdin, isBareAddress, readInput } from './input.js';
 
 export interface CensusFlags extends Flags {
   output: 'table' | 'json';
@@ -20,8 +21,16 @@ function parseTop(text: string): number {
   return Number(text);
 }
 
+/** A kubelet's address, as the other commands take it, stands for its metrics page. */
+function pageOf(input: string): string {
+  const url = isBareAddress(input) && URL.parse(input);
+  if (!url) return input;
+  url.pathname = url.pathname.replace(/\/?$/, PATHS.metrics);
+  return url.href;
+}
+
 function count(input: string, flags: Flags): Promise<Census> {
-  return readInput(input, flags, (saved, warn) => {
+  return readInput(pageOf(input), flags, (saved, warn) => {
     const kind = kindOf(saved.head);
     const isObjects = kind === 'json' && /"(?:nodeName|items|containers)"/.test(saved.head);
     if (kind === 'recording' || kind === 'goroutines' || isObjects) {

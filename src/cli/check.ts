@@ -9,7 +9,7 @@ import { outline } from './check/outline.js';
 import { toTerminal } from './check/terminal.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
-import { checkOneStdin, isUrl } from './input.js';
+import { checkOneStdin, isBareAddress, isUrl } from './input.js';
 import { strayLookBackFlag, type LookBackFlags } from './look-back-flags.js';
 
 export interface CheckFlags extends Flags, LookBackFlags {
@@ -22,10 +22,7 @@ const STACKS_IN_JSON = 20;
 
 /** An address with no page named is a target to watch; so is that of a page, given a duration. */
 function isTarget(input: string, flags: CheckFlags): boolean {
-  return (
-    isUrl(input) &&
-    (flags.duration !== undefined || /^\/$|\/proxy\/?$/.test(URL.parse(input)?.pathname ?? '/'))
-  );
+  return flags.duration === undefined ? isBareAddress(input) : isUrl(input);
 }
 
 function withTargets(flags: CheckFlags, urls: string[]): CheckFlags {

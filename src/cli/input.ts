@@ -24,6 +24,11 @@ export function nameOf(input: string): string {
   return printable(isUrl(input) ? input.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '') : input);
 }
 
+/** An address that names a server, or a node behind the API server's proxy, and no page of it. */
+export function isBareAddress(input: string): boolean {
+  return isUrl(input) && /^\/$|\/proxy\/?$/.test(URL.parse(input)?.pathname ?? '/');
+}
+
 export function checkOneStdin(inputs: string[]): void {
   if (inputs.indexOf('-') !== inputs.lastIndexOf('-')) throw new UserError('Only one input can be -.');
 }

@@ -99,3 +99,8 @@ t.test('input past a limit is refused under a small heap', async (t) => {
   t.match(await capped('check', bomb('', '\n')), { status: 2, stderr: /empty/ });
   t.match(await capped('check', bomb('', '\0')), { status: 2, stderr: /binary/ });
 });
+
+t.test("a kubelet's address stands for its metrics page", async (t) => {
+  const { url } = await startKubelet(t, { routes: { '/metrics': after } });
+  t.match(await runKubeleak(['census', url]), { status: 0, stdout: /^13,050 series/ });
+});

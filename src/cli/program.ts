@@ -31,6 +31,13 @@ Start with:
 
 Exit status: 0 no finding, 1 a finding, 2 an error, 3 no finding but a target was never read.`;
 
+/** `check` takes an address as its argument, so people try that with the other commands too. */
+function hintFor(error: string): string {
+  return /too many arguments for '(?:serve|doctor|record)'/.test(error)
+    ? 'Name a target with --kubelet URL.\n'
+    : '';
+}
+
 // Importing a CommonJS package has Node parse it twice, which the start-up of a census would feel.
 const require = createRequire(import.meta.url);
 const commander = require('commander') as typeof import('commander');
@@ -44,6 +51,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .version(version)
     .addHelpText('after', HELP)
     .showHelpAfterError('Add --help for usage and examples.')
+    .configureOutput({ outputError: (text, write) => write(text + hintFor(text)) })
     .exitOverride();
 
   const named = [...COMMANDS].filter(([name]) => name === args[0]);

@@ -40,9 +40,11 @@ class RecordingFile {
       if (this.path === '-') process.stdout.write(data);
       else writeFileSync((this.file ??= openSync(this.path, 'w')), data);
     } catch (error) {
-      throw new UserError(
-        `Cannot write the recording (${messageOf(error)}). What was saved before still opens.`,
-      );
+      const next =
+        this.file === undefined
+          ? 'Give --out a file in a folder that you can write to.'
+          : 'What was saved before still opens.';
+      throw new UserError(`Cannot write the recording (${messageOf(error)}). ${next}`);
     }
   }
 

@@ -13,6 +13,7 @@ t.test('wrong usage exits with 2, and prints no result', async (t) => {
   const cases = [
     [[], /Usage: kubeleak/],
     [['chek'], /Did you mean check/],
+    [['doctor', 'http://127.0.0.1:1'], /too many arguments.*\nName a target with --kubelet URL/],
     [['check', '--output', 'xml'], /table, json, markdown/],
     [['census', 'absent.txt'], /^kubeleak: Cannot read absent.txt. There is no such file/],
   ];

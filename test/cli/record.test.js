@@ -48,6 +48,6 @@ t.test('a start that fails leaves an earlier recording whole', async (t) => {
   t.equal(readFileSync(out, 'utf8'), 'earlier');
   t.match(await runKubeleak(record(kubelet, '--out', `${out}/x`)), {
     status: 2,
-    stderr: /Cannot write the recording/,
+    stderr: /Cannot write the recording .* Give --out a file/,
   });
 });

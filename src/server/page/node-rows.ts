@@ -25,6 +25,8 @@ export interface NodeRow extends TargetId {
   openFds?: number;
   series?: number;
   statsSeconds?: number;
+  /** `statsSeconds` is then only when kubeleak stopped waiting. */
+  statsTimedOut?: boolean;
   availableBytes?: number;
 }
 
@@ -85,6 +87,7 @@ function readings({ paths, vitals, availableBytes }: TargetView): Partial<NodeRo
     series: paths.find(({ path }) => path === PATHS.metrics)?.page?.series,
     // How fast a request was refused says nothing of the stats.
     statsSeconds: !stats?.failure || stats.failure === 'timeout' ? stats?.seconds : undefined,
+    statsTimedOut: stats?.failure === 'timeout',
     availableBytes,
   };
 }

@@ -132,8 +132,9 @@ function line(row: NodeRow, context: ServerContext): Html {
     ${MEASURES.map(({ signal, spark }) => {
       const value = row[signal];
       const text = value === undefined ? MISSING : FORMATS[SIGNALS[signal].unit](value);
+      const bound = signal === 'statsSeconds' && row.statsTimedOut && 'over ';
       const history = spark && sparkline(context.view.chart({ node, component }, signal));
-      return html`<td class="number">${history}<span>${text}</span></td>`;
+      return html`<td class="number">${history}<span>${bound}${text}</span></td>`;
     })}
   </tr>`;
 }

@@ -174,3 +174,12 @@ t.test('names from the cluster and the address are never markup', async (t) => {
     t.match(response.headers.get('content-security-policy'), "default-src 'none'");
   }
 });
+
+t.test('a timeout is not shown as the latency of an answer', async (t) => {
+  const hung = pathView('/stats/summary', {
+    up: false,
+    recent: [{ time: NOW, seconds: 10, failure: 'timeout' }],
+  });
+  const targets = [{ ...process('a'), paths: [hung], vitals: {} }];
+  t.match(words(await overview(t, { targets })), 'over 10 s');
+});

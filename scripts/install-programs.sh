@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-DEBIAN_PACKAGES='prometheus prometheus-alertmanager chromium mawk'
+DEBIAN_PACKAGES='prometheus prometheus-alertmanager chromium mawk time'
 KUBERNETES='etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0'
 NODE='nodejs=24.16.0'
 POLICY=/usr/sbin/policy-rc.d

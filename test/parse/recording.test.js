@@ -202,7 +202,7 @@ t.test('an event that names nothing, or a time with no zone, is reported and not
 t.test('what cannot be replayed is refused', async (t) => {
   await t.rejects(readAny(VERSION_1.replace('"version":1', '"version":2')), /version 2.*Upgrade kubeleak/);
   await t.rejects(readAny(VERSION_1.slice(HEADER_LINE.length)), /recording without its first line/);
-  await t.rejects(replay({}, { time: '2026-01-05T08:00:00Z' }), /Line 3 is 60 minutes earlier/);
+  await t.rejects(replay({}, { time: '2026-01-05T08:00:00Z' }), /Line 3 is 1 hour earlier/);
 });
 
 t.test("a pod's settings are never recorded", async (t) => {

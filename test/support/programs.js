@@ -49,7 +49,14 @@ export function isolatedEnv(extra = {}) {
 
 function launch(program, args, { env, input, cwd, timeout }) {
   const path = program.includes('/') ? program : findProgram(program);
-  const child = spawn(path, args, { cwd, env: isolatedEnv(env), timeout, killSignal: 'SIGKILL' });
+  // tap puts its loaders into the NODE_OPTIONS of whatever a test spawns, which would slow and change it.
+  const options = `NODE_OPTIONS=${env?.NODE_OPTIONS ?? ''}`;
+  const child = spawn('/usr/bin/env', [options, path, ...args], {
+    cwd,
+    env: isolatedEnv(env),
+    timeout,
+    killSignal: 'SIGKILL',
+  });
   const running = { child, stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (text) => (running[stream] += text));

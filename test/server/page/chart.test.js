@@ -32,7 +32,7 @@ t.test('the projection meets the limit at the time of exhaustion', async (t) => 
   );
   t.match(figure, '<line class="projection" x1="50%" y1="33.33%" x2="100%" y2="0%" />');
   t.match(figure, '<text class="kill" x="25%"');
-  t.match(figure, /Runs out in 60 minutes.*Limit 300 MiB/);
+  t.match(figure, /Runs out in 1 hour.*Limit 300 MiB/);
 });
 
 t.test('a distant end does not flatten the evidence', async (t) => {

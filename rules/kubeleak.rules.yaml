@@ -162,7 +162,10 @@ groups:
       - record: subject:kubeleak_alert:due
         expr: |-
           (
-            (round(clamp_min(min by (cluster, node, component, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!=""}) - time(), 0), 60) < 4 * 3600)
+            (
+              round(clamp_min(min by (cluster, node, component, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!=""}) - time(), 0), 60) < 4 * 3600
+              unless on (cluster, node, component, cause) kubeleak_unknown == 1
+            )
             or on (cluster, node, component, cause) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut"} and on (cluster, node, component, cause) (
               process:kubeleak_finding:held unless on (cluster, node, component, cause) (
                 kubeleak_finding

@@ -16,6 +16,8 @@ export interface Memo {
   confirmedAt?: number;
   /** The fault is on its way out, so this is not the diagnosis to remember it by. */
   fading?: boolean;
+  /** It has been too short to distort anything, so the history before it still counts. */
+  brief?: boolean;
 }
 
 export type Verdict =

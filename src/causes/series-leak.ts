@@ -117,7 +117,9 @@ export const seriesLeak = defineCause({
           : 1);
 
     for (const [path, page] of target.pages) {
-      const most = options.maxSeries + perPod(path) * (target.signals.pods?.value ?? MOST_PODS);
+      // It takes less to go on than to begin, or the finding would come and go with the pods.
+      const pods = target.signals.pods?.value ?? MOST_PODS;
+      const most = (options.maxSeries + perPod(path) * pods) * (context.open ? 0.85 : 1);
       const group = page.total.value >= most ? heaviestGroup(page, page.counts) : undefined;
       if (
         !group ||

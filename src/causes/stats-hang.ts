@@ -140,8 +140,10 @@ export const statsHang = defineCause({
     if (waits.length > 0 && alive && (long || open)) {
       // The paths recover one poll apart, which must not rewrite what hung.
       const widest = [overdue.join(), open?.signal ?? ''].reduce((a, b) => (b.length > a.length ? b : a));
-      const diagnosis = describe(target, overdue, Math.min(...waits.map(({ since }) => since)), context);
-      return detected(diagnosis, { signal: widest, fading: widest !== overdue.join() });
+      const since = Math.min(...waits.map((wait) => wait.since));
+      const brief = open?.brief !== false && now - since < HOUR / 4;
+      const diagnosis = describe(target, overdue, since, context);
+      return detected(diagnosis, { signal: widest, fading: widest !== overdue.join(), brief });
     }
     const failure = target.paths.get(overdue[0] ?? PATHS.summary)?.recent.at(-1)?.failure ?? 'timeout';
     const doubt =
@@ -169,12 +171,11 @@ function describe(target: TargetHistory, paths: Path[], since: number, context: 
     remedy:
       'The container runtime is most likely blocked on a container that it has lost track of. On the node, look for a containerd task ' +
       'whose status is UNKNOWN. SIGTERM to the main containerd process clears it without stopping containers, provided that systemd ' +
-      'restarts containerd. Restarting the kubelet frees the memory but leaves the fault.',
+      'restarts containerd: `systemctl kill --kill-who=main --signal=SIGTERM containerd`. Restarting the kubelet frees the memory but leaves the fault.',
     commands: [
       enterNode(target.node),
       'ctr --namespace k8s.io task ls',
       'systemctl show containerd --property=Restart',
-      'systemctl kill --kill-who=main --signal=SIGTERM containerd',
     ],
     culprit: paths.join(' and '),
     signal: 'statsSeconds',
@@ -195,7 +196,7 @@ function outlookByCadvisor({ node, signals }: TargetHistory, since: number, cont
     };
   }
   const pace = paceOf(cgroup, since, ONE_LIFE) ?? 0;
-  const left = pace > 0 ? timeLeft(node, pace, context) : undefined;
+  const left = pace > 0 ? timeLeft(node, pace, context, Infinity, cgroup) : undefined;
   return {
     ...left,
     sentence: `By ${PATHS.cadvisor}, its cgroup holds ${formatBytes(cgroup.value)}${left ? ` and grows by ${formatBytes(pace * HOUR)} an hour. ${left.sentence}` : '.'}`,

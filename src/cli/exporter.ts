@@ -46,7 +46,27 @@ export async function startExporter(
       complained = true;
     }
   }
-  const start = (from: Settings): Promise<Feed> => startFeed(from, { clock, log, onSnapshot });
+
+  /** The old feed runs until the new one has started, so settings that cannot be used stop nothing. */
+  async function switchFeed(to: Settings): Promise<void> {
+    let early: Snapshot[] | undefined = [];
+    const next = await startFeed(to, {
+      clock,
+      log,
+      onSnapshot(snapshot) {
+        if (early) early.push(snapshot);
+        else onSnapshot(snapshot);
+      },
+    });
+    if (feed) {
+      await feed.stop();
+      monitor.restartInput();
+    }
+    feed = next;
+    early.forEach(onSnapshot);
+    early = undefined;
+  }
+
   const server = createServer({
     view: monitor,
     pendingSeconds: (target, path) => feed?.pendingSeconds(target, path) ?? 0,
@@ -57,7 +77,7 @@ export async function startExporter(
   });
   const url = await server.listen();
   try {
-    feed = await start(settings);
+    await switchFeed(settings);
   } catch (error) {
     await server.close();
     throw error;
@@ -76,16 +96,7 @@ export async function startExporter(
     if (!isDeepStrictEqual(fixed(next), fixed(initial)))
       log.warn({}, 'A change of address, state directory or shard takes a restart.');
     const wanted = { ...next, shard: initial.shard, totalShards: initial.totalShards };
-    if (POLLING.some((key) => !isDeepStrictEqual(wanted[key], settings[key]))) {
-      await feed?.stop();
-      monitor.restartInput();
-      try {
-        feed = await start(wanted);
-      } catch (error) {
-        feed = await start(settings);
-        throw error;
-      }
-    }
+    if (POLLING.some((key) => !isDeepStrictEqual(wanted[key], settings[key]))) await switchFeed(wanted);
     settings = wanted;
     monitor.retune(settings);
     log.info({}, 'Reloaded the config.');

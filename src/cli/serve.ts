@@ -52,7 +52,7 @@ function identityOf({ shard, totalShards, cluster }: Settings): string {
   return JSON.stringify([
     shard,
     totalShards,
-    cluster.kubeconfig,
+    cluster.kubeconfig ?? process.env.KUBECONFIG,
     cluster.context,
     process.env.KUBERNETES_SERVICE_HOST,
   ]);

@@ -54,7 +54,7 @@ export function addPoll(
     sampleChurn(
       cluster.churn,
       poll.time,
-      pods ? cluster.livePods.size : podsOnKubelets(cluster),
+      cluster.livePods.size > 0 ? cluster.livePods.size : podsOnKubelets(cluster),
       pods !== undefined && !pods.problem,
     );
   }

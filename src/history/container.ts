@@ -75,7 +75,7 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
     container.previous = undefined;
 }
 
-export function endLife(container: ContainerHistory): void {
+function endLife(container: ContainerHistory): void {
   container.previous = container.life ?? container.previous;
   container.life = undefined;
 }

@@ -9,6 +9,16 @@ export interface Lives {
 }
 
 export const ONE_LIFE: Lives = { starts: [], warmUp: 0 };
+
+/** The share of a stretch of time that is not in a warm-up. */
+export function settledShare({ starts, warmUp }: Lives, from: number, to: number): number {
+  let warming = 0;
+  for (const [index, start] of starts.entries()) {
+    warming += Math.max(0, Math.min(start + warmUp, starts[index + 1] ?? to, to) - Math.max(start, from));
+  }
+  return 1 - warming / (to - from);
+}
+
 export const SLICES = 12;
 const POINTS_AT_A_JOIN = 10;
 const SHORT_LIFE = 2 * HOUR;

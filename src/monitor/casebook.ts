@@ -61,8 +61,8 @@ export function enter(file: Case, cause: string, verdict: Verdict, now: number, 
     if (!before) onChange(finding);
   } else if (verdict.state === 'clear' && standing.open) {
     onChange(ended(standing.open.atFullPace, now));
+    if (!standing.open.memo.brief) standing.endedAt = now;
     standing.open = undefined;
-    standing.endedAt = now;
   }
   if (standing.open ?? standing.unknown ?? standing.endedAt) file.standings.set(cause, standing);
   else file.standings.delete(cause);

@@ -1,10 +1,11 @@
+import { causes } from '../causes/index.js';
 import { addPodEvent, addPoll, createHistory, type ClusterHistory } from '../history/cluster.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Finding } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { targetKey } from '../model/target.js';
-import { MINUTE } from '../model/units.js';
+import { HOUR, MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
 import { listCases, type Casebook } from './casebook.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
@@ -145,6 +146,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
     advance,
     restartInput() {
       forgetSources(cluster);
+      // A checkpoint may come from a release with other causes.
+      for (const { standings } of casebook.values())
+        for (const id of standings.keys()) if (!causes.some((cause) => cause.id === id)) standings.delete(id);
       unconfirmed.keys = new Set(cluster.targets.keys());
       unconfirmed.since = undefined;
     },
@@ -173,11 +177,15 @@ export function createMonitor(options: MonitorOptions): Monitor {
   };
 }
 
-/** A hang first, since it grows unseen; then what runs out soonest; then the newest. */
+const CRITICAL = new Set(
+  causes.filter(({ guide }) => guide.alert.severity === 'critical').map(({ id }) => id),
+);
+
+/** What is critical first; then what runs out soonest, with a spike as if it had six hours; then the newest. */
 function byUrgency(a: Finding, b: Finding): number {
   const deadline = ({ cause, exhaustion, suggestedLimitBytes, since }: Finding): number =>
-    cause === 'stats-hang'
+    CRITICAL.has(cause)
       ? 0
-      : (exhaustion ?? (suggestedLimitBytes === undefined ? Number.MAX_VALUE : since + 6 * 60 * MINUTE));
+      : (exhaustion ?? (suggestedLimitBytes === undefined ? Number.MAX_VALUE : since + 6 * HOUR));
   return deadline(a) - deadline(b) || b.since - a.since;
 }

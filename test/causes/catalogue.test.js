@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { causes } from '#src/causes/index.js';
 import { knownBug } from '#src/causes/known-bugs.js';
@@ -14,6 +15,14 @@ t.test('every cause has trials, and comes after those that it yields to', async 
       id,
     );
   }
+});
+
+t.test('the manual describes every cause', async (t) => {
+  const page = readFileSync(new URL('../../docs/causes.md', import.meta.url), 'utf8');
+  t.same(
+    causes.filter(({ id }) => !page.includes(`\n| \`${id}\``)),
+    [],
+  );
 });
 
 t.test('a sample of the scorecard', async (t) => {

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { causesOf, HOUR, KiB, MiB, near, story, withVitals } from '../support/story.js';
+import { causesOf, HOUR, KiB, MiB, near, START, story, withVitals } from '../support/story.js';
 
 const leaking = (more) => ({
   name: 'cp-1',
@@ -93,6 +93,27 @@ t.test('a controller-manager that cannot be reached is judged by its static pod,
       summary: /reaches its limit/,
     },
   });
+});
+
+t.test('pods that may not be listed are not zero pods', async (t) => {
+  const counted = withVitals(({ runningPods }, time) => ({ runningPods: runningPods && 500 + time / 12 }));
+  const change = (snapshot, time) => (snapshot.kind === 'pod' ? undefined : counted(snapshot, time));
+  const cluster = story(
+    {
+      nodes: [{ name: 'n', podsInSummary: 1 }],
+      controllerManagers: [{ name: 'cp-1' }],
+      otherPods: { count: 500, perHour: 300 },
+    },
+    { change },
+  );
+  cluster.monitor.ingest({
+    kind: 'source',
+    time: START,
+    source: 'pods',
+    problem: { reason: 'forbidden', detail: '403' },
+  });
+  t.same(cluster.until(14 * HOUR), []);
+  t.equal(cluster.doubt('churn-leak'), 'forbidden');
 });
 
 t.test('it is unknown with no controller-manager, and with no pod events', async (t) => {

@@ -38,6 +38,23 @@ t.test('goroutines that each hold much memory are never first called a heap leak
   t.same(causesOf(nodeStory({ faults }).until(8 * HOUR)), ['goroutine-leak']);
 });
 
+t.test('a cause that is switched off does not hide the next for ever', async (t) => {
+  const faults = [
+    { cause: 'goroutine-leak', at: 0, perHour: 50 },
+    { cause: 'heap-leak', at: 0, perHour: 100 * MiB },
+  ];
+  t.same(
+    causesOf(nodeStory({ faults }, { causes: { 'goroutine-leak': { enabled: false } } }).until(14 * HOUR)),
+    ['heap-leak'],
+  );
+});
+
+t.test('a process that never gets past its warm-up is unknown', async (t) => {
+  const node = nodeStory({ restarts: Array.from({ length: 20 }, (_, index) => index * 1500) });
+  node.until(6 * HOUR);
+  t.equal(node.doubt('heap-leak'), 'warming-up');
+});
+
 t.test('threads alone are unexplained growth', async (t) => {
   const change = withVitals(({ threads }, time) => ({ threads: threads + Math.floor((15 * time) / HOUR) }));
   t.match(nodeStory({}, { change }).until(12 * HOUR), [{ cause: 'unexplained-growth', culprit: 'threads' }]);

@@ -62,6 +62,15 @@ t.test('one page is enough when it is as bad as the incident', async (t) => {
   t.match(afterOnePage(leakedFamilies(900_000), cutShort), [{ evidence: { lowerBound: true } }]);
 });
 
+t.test('a large page at the threshold does not come and go with a pod', async (t) => {
+  const big = censusOf(leakedFamilies(53_700, 'big'));
+  const change = (snapshot, time) =>
+    snapshot.path === '/metrics'
+      ? { ...snapshot, page: { ...big, vitals: { runningPods: 30 + (Math.floor(time / 600) % 2) } } }
+      : snapshot;
+  t.same(causesOf(nodeStory({}, { change }).until(10 * HOUR)), ['series-leak']);
+});
+
 t.test('a hostile family name stays text in the relabel rule', async (t) => {
   const name = 'a"b\n- action: keep|.*';
   const [rule, ...others] = parse(afterOnePage(leakedFamilies(200_000, name))[0].relabelRule);

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { causesOf, HOUR, MiB, MINUTE, nodeStory, START } from '../support/story.js';
+import { causesOf, HOUR, MiB, MINUTE, near, nodeStory, START } from '../support/story.js';
 
 const hang = { cause: 'stats-hang', at: 10 * MINUTE, perHour: 240 };
 const every45 = { interval: 45 };
@@ -42,6 +42,18 @@ t.test("when /metrics hangs too, memory comes from cAdvisor's page", async (t) =
     summary: /cgroup holds 1\d\d MiB and grows by [56]\d MiB an hour/,
     exhaustion: Number,
   });
+});
+
+t.test('time left runs down though the summary, which tells what is available, hangs', async (t) => {
+  const node = nodeStory({ faults: [{ ...hang, perHour: 2400 }] }, every45);
+  const [early, late] = [1, 3].map((hours) => node.until(hours * HOUR)[0].exhaustion - START);
+  near(t, late, early, 0.1, 'the moment that memory runs out');
+});
+
+t.test('brief hangs do not hide a slow leak', async (t) => {
+  const hangs = [3, 7, 11].map((hour) => ({ ...hang, at: hour * HOUR, until: hour * HOUR + 5 * MINUTE }));
+  const faults = [{ cause: 'heap-leak', at: 0, perHour: 10 * MiB }, ...hangs];
+  t.ok(causesOf(nodeStory({ faults }).until(12 * HOUR)).includes('heap-leak'));
 });
 
 t.test('a hang that has cleared is remembered with both its paths', async (t) => {

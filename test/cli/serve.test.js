@@ -41,6 +41,13 @@ t.test('serve polls, reloads its config, stops cleanly and comes back with what 
   );
   t.equal((await findings(url))[0].since, finding.since);
 
+  writeFileSync(config, JSON.stringify({ kubelets: cluster.kubelets, auth: { caFile: config } }));
+  await waitUntil('the refusal', () => /old settings stay/.test(running.stderr), 60);
+  const polls = async () =>
+    /^kubeleak_request_duration_seconds_count.* (\d+)$/m.exec(await text(`${url}/metrics`))[1];
+  const before = await polls();
+  await waitUntil('polls under the old settings', async () => (await polls()) !== before, 60);
+
   running.child.kill('SIGTERM');
   await running.exited;
   t.equal(running.child.exitCode, 0);

@@ -54,7 +54,8 @@ export const memoryRunningOut: Alert = {
     const left = `clamp_min(min by (${labels}) (${own(query, METRICS.findingExhaustion, 'component!=""')}) - time(), 0)`;
     const farOff = `${own(query, METRICS.finding)}\nunless on (${labels}) ${left} < ${query.threshold} * 3600 * 2`;
     return {
-      when: `round(${left}, 60) < ${query.threshold} * 3600`,
+      // The forecast of a finding that cannot be judged is an old one, and its node may long be off.
+      when: `round(${left}, 60) < ${query.threshold} * 3600\nunless on (${labels}) ${own(query, METRICS.unknown)} == 1`,
       holdWhile: `${HELD.process} unless on (${labels}) (${indent(farOff)})`,
     };
   },

@@ -8,13 +8,15 @@ import {
 } from '../../history/growth.js';
 import type { Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
-import type { Lives } from '../../history/window.js';
+import { settledShare, type Lives } from '../../history/window.js';
 import type { Diagnosis } from '../../model/report.js';
 import { PATHS, type Path } from '../../model/target.js';
 import { MINUTE } from '../../model/units.js';
 import { CLEAR, detected, unknown, type Context, type Verdict } from '../cause.js';
 import { option, type Option } from '../option.js';
 import { blindTo, current, warmingUp } from './visibility.js';
+
+const RESTLESS = unknown('warming-up', 'It restarts too often to get past its warm-up.');
 
 export type GrowthKey = keyof Thresholds | 'warmUp' | 'perPod';
 export type GrowthOptions = Record<GrowthKey, number>;
@@ -101,7 +103,9 @@ export function judgeGrowth(
         fading: isFading(growth),
       });
     const ruledOut = growth === 'stopped' || (!growth && series.time - series.since >= needed);
-    verdict ??= ruledOut ? CLEAR : warmingUp(needed);
+    const settles =
+      settledShare(candidate.lives ?? livesOf(target, options), series.time - needed, series.time) > 0.25;
+    verdict ??= !ruledOut ? warmingUp(needed) : settles || earlier ? CLEAR : RESTLESS;
   }
   return verdict ?? unknown('no-signal', question.missing);
 }

@@ -1,6 +1,6 @@
 import { kubeletOf } from '../../history/cluster.js';
 import type { Allowance, Growth } from '../../history/growth.js';
-import type { Series } from '../../history/series.js';
+import { valuesAt, type Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
 import { paceOf } from '../../history/window.js';
 import type { Diagnosis } from '../../model/report.js';
@@ -75,6 +75,8 @@ const LEAKING_PER_HOUR = { goroutines: 40, openFds: 20, streams: 10 };
 
 /** Whether growth in memory should wait for a more specific cause to have had its time. */
 export function awaitsBetterCause(target: TargetHistory, { from }: Growth, options: GrowthOptions): boolean {
+  // By now it has had its time, so it is switched off or tuned not to care.
+  if ((residentSeries(target)?.time ?? from) - from > 12 * HOUR) return false;
   return (['goroutines', 'openFds', 'streams'] as const).some(
     (signal) =>
       (paceOf(target.signals[signal], from, livesOf(target, options)) ?? 0) * HOUR >=
@@ -102,6 +104,7 @@ export function outlook(target: TargetHistory, from: number, context: Context): 
     pace,
     context,
     target.limitBytes === undefined ? undefined : target.limitBytes - series.value,
+    series,
   );
   return {
     ...left,
@@ -116,8 +119,15 @@ export function timeLeft(
   bytesPerSecond: number,
   context: Context,
   underLimit = Infinity,
+  grower?: Series,
 ): Outlook {
-  const available = kubeletOf(context.cluster, node)?.signals.availableBytes?.value;
+  const seen = kubeletOf(context.cluster, node)?.signals.availableBytes;
+  // While the summary hangs, what the process has taken since is gone from its last figure.
+  const taken =
+    seen && grower && grower.time - seen.time > 5 * MINUTE
+      ? grower.value - (valuesAt(grower, [seen.time])[0] ?? grower.value)
+      : 0;
+  const available = seen && Math.max(0, seen.value - taken);
   const room = Math.max(0, Math.min(available ?? Infinity, underLimit));
   const evidence = { bytesPerHour: Math.round(bytesPerSecond * HOUR), nodeAvailableBytes: available };
   if (room === Infinity) {

@@ -2,7 +2,7 @@ import type { Step } from '../../model/guide.js';
 
 // Steps that several runbooks share.
 
-export const KUBELET_PROXY = '/api/v1/nodes/$NODE/proxy';
+const KUBELET_PROXY = '/api/v1/nodes/$NODE/proxy';
 
 export const ENTER_NODE: Step = {
   text: 'Open a root shell on the node, by SSH or as below. Delete the debug pod afterwards.',

@@ -188,10 +188,7 @@ function describe(
     remedy:
       `Raise the limit to ${suggested / MiB}Mi, or make the peak smaller. Do not size it from sampled use, which misses the peak: ` +
       `the kill proves that the need was above ${formatBytes(limitBytes)}, by an unknown amount.`,
-    commands: [
-      kubectl(container, 'logs', shellQuote(pod), '-c', shellQuote(container.name), '--previous --tail=50'),
-      ...resize,
-    ],
+    commands: [kubectl(container, 'describe pod', shellQuote(pod)), ...resize],
     signal: 'containerBytes',
     suggestedLimitBytes: suggested,
   };

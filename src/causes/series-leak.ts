@@ -11,6 +11,7 @@ import { HOUR, MINUTE } from '../model/units.js';
 import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatCount, plural } from '../text/format.js';
 import { defineCause, detected, type Context } from './cause.js';
+import { nodeName } from './shared/commands.js';
 import { groupName, heaviestGroup, relabelRule, type FamilyGroup } from './shared/family-groups.js';
 import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
 import { bytesEach, outlook, perHour, withOutlook } from './shared/memory.js';
@@ -215,7 +216,9 @@ function describe(
       (group ? ' The relabel rule shields Prometheus; it does not stop the leak.' : ''),
     commands:
       target.component === 'kubelet'
-        ? [`kubectl get --raw ${shellQuote(`/api/v1/nodes/${target.node}/proxy${path}`)} | kubeleak census -`]
+        ? [
+            `kubectl get --raw ${shellQuote(`/api/v1/nodes/${nodeName(target.node)}/proxy${path}`)} | kubeleak census -`,
+          ]
         : [],
     relabelRule: group && relabelRule(group),
     culprit: group ? groupName(group) : path,

@@ -10,7 +10,7 @@ import { HOUR, MINUTE } from '../model/units.js';
 import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { defineCause, type Context } from './cause.js';
-import { groupGoroutines } from './shared/commands.js';
+import { groupGoroutines, nodeName } from './shared/commands.js';
 import { growthOptions, judgeGrowth, livesOf, type Candidate } from './shared/growth.js';
 import { bytesEach, outlook, perHour, withOutlook } from './shared/memory.js';
 import { own, scrapedClimb, topTen } from './shared/promql.js';
@@ -212,5 +212,5 @@ function rate(perSecond: number): string {
 }
 
 function podsOn(node: string): string {
-  return `kubectl get pods --all-namespaces --field-selector ${shellQuote(`spec.nodeName=${node}`)}`;
+  return `kubectl get pods --all-namespaces --field-selector ${shellQuote(`spec.nodeName=${nodeName(node)}`)}`;
 }

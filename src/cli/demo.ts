@@ -7,14 +7,15 @@ import { createSimulation } from '../simulate/simulation.js';
 import { formatDuration } from '../text/format.js';
 import { systemClock as clock } from './clock.js';
 import { EXIT } from './exit.js';
-import { startExporter, untilStopped } from './exporter.js';
+import { startExporter } from './exporter.js';
 import type { Flags } from './flags.js';
 import { createLogger } from './logger.js';
+import { untilInterrupted } from './signals.js';
 
 const LIVE = { interval: 10, timeout: 5 };
 
 export async function run(flags: Flags): Promise<number> {
-  const stopped = untilStopped();
+  const stopped = untilInterrupted();
   const settings = await loadSettings(flags);
   console.error(`This cluster is simulated. Replaying its last ${formatDuration(DEMO_HISTORY)}...`);
   const simulation = createSimulation(demoScenario(clock.now()));

@@ -17,7 +17,6 @@ const POLLING = [
   'slowCensus',
   'cluster',
 ] as const;
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 export interface Exporter {
   url: string;
@@ -118,15 +117,4 @@ export async function startExporter(
       await Promise.all([feed?.stop(), server.close()]);
     },
   };
-}
-
-/** Resolves at the first SIGINT or SIGTERM. A second one ends the process at once, as usual. */
-export function untilStopped(): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = (): void => {
-      for (const signal of SIGNALS) process.off(signal, stop);
-      resolve();
-    };
-    for (const signal of SIGNALS) process.on(signal, stop);
-  });
 }

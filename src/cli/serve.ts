@@ -7,12 +7,13 @@ import { createMonitor } from '../monitor/monitor.js';
 import { openStateDir } from '../monitor/state-dir.js';
 import { systemClock as clock } from './clock.js';
 import { EXIT } from './exit.js';
-import { startExporter, untilStopped } from './exporter.js';
+import { startExporter } from './exporter.js';
 import type { Flags } from './flags.js';
 import { createLogger } from './logger.js';
+import { untilInterrupted } from './signals.js';
 
 export async function run(flags: Flags): Promise<number> {
-  const stopped = untilStopped();
+  const stopped = untilInterrupted();
   const settings = await loadSettings(flags);
   const log = createLogger(settings.logLevel);
   const stateDir =

@@ -3,6 +3,7 @@ import type { Settings } from '../model/settings.js';
 import { systemClock } from './clock.js';
 import { createLogger } from './logger.js';
 import { createProgress } from './progress.js';
+import { onInterrupt } from './signals.js';
 
 type FeedOptions = Parameters<typeof startFeed>[1];
 
@@ -12,8 +13,6 @@ export interface Watcher extends Pick<FeedOptions, 'onSnapshot' | 'onBody'> {
 }
 
 const TICK_SECONDS = 0.25;
-const REPEAT_MS = 1000;
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 /** Polls live targets until the watcher has seen enough or the user interrupts. Resolves to the seconds it took. */
 export async function watch(settings: Settings, watcher: Watcher): Promise<number> {
@@ -27,15 +26,7 @@ export async function watch(settings: Settings, watcher: Watcher): Promise<numbe
   const start = systemClock.now();
   const progress = createProgress();
   const interruption = new AbortController();
-  const release = (): void => {
-    for (const signal of SIGNALS) process.off(signal, interrupt);
-  };
-  const interrupt = (): void => {
-    interruption.abort();
-    // npx and timeout pass on a signal that the process also gets itself. The copy must not cost the result.
-    setTimeout(release, REPEAT_MS).unref();
-  };
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  const listener = onInterrupt(() => interruption.abort());
   try {
     while (!interruption.signal.aborted) {
       const text = watcher.tick(systemClock.now() - start, feed);
@@ -45,7 +36,7 @@ export async function watch(settings: Settings, watcher: Watcher): Promise<numbe
     }
     return systemClock.now() - start;
   } finally {
-    if (!interruption.signal.aborted) release();
+    listener.release();
     progress.clear();
     await feed.stop();
   }

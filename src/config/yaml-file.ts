@@ -61,18 +61,16 @@ export function parseYaml(path: string, text: string): YamlFile {
   });
   const [fault] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   if (fault) {
-    // A fence is seen as a fault only at its end.
-    const at = text.startsWith('```') ? 0 : fault.pos[0];
     const advice =
       pastingFault(
         text
-          .slice(lines.lineStarts[lines.linePos(at).line - 1])
+          .slice(lines.lineStarts[lines.linePos(fault.pos[0]).line - 1])
           .split('\n', 1)
           .join(),
       ) ??
       SYNTAX[fault.code] ??
       'Check its indentation, colons and quotes.';
-    throw refusal(at, `This is not valid YAML. ${advice}`);
+    throw refusal(fault.pos[0], `This is not valid YAML. ${advice}`);
   }
   const [document, second] = documents.filter(
     ({ contents }) => !isScalar(contents) || contents.value !== null,

@@ -18,7 +18,7 @@ const VARIABLES = {
   CONTAINER: ['app', "the alert's container label"],
   POD: ['checkout-0', 'one of the pods listed below'],
   LIMIT: ['512Mi', 'the new memory limit'],
-  KUBELEAK_NAMESPACE: ['monitoring', 'where kubeleak is installed'],
+  KUBELEAK_NAMESPACE: ['kubeleak', 'where kubeleak is installed'],
 } as const;
 
 const READ_FINDING: Step = {

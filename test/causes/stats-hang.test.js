@@ -50,6 +50,13 @@ t.test('time left runs down though the summary, which tells what is available, h
   near(t, late, early, 0.1, 'the moment that memory runs out');
 });
 
+t.test('an address is not passed off as the name of a node', async (t) => {
+  t.match(
+    nodeStory({ name: '10.0.0.1:10250', faults: [hang] }).until(HOUR)[0].commands[0],
+    'kubectl debug node/NODE ',
+  );
+});
+
 t.test('brief hangs do not hide a slow leak', async (t) => {
   const hangs = [3, 7, 11].map((hour) => ({ ...hang, at: hour * HOUR, until: hour * HOUR + 5 * MINUTE }));
   const faults = [{ cause: 'heap-leak', at: 0, perHour: 10 * MiB }, ...hangs];

@@ -61,7 +61,7 @@ t.test('text from a cluster stays text', async (t) => {
   const input = JSON.stringify(pod);
   const terminal = (await runKubeleak(['check', '-'], { input })).stdout;
   t.notMatch(terminal, /[^\n -~]/);
-  t.match(terminal, "logs 'a\\u001b[2J\\n# [x](y) <img> | ``` $(id)' -c");
+  t.match(terminal, "describe pod 'a\\u001b[2J\\n# [x](y) <img> | ``` $(id)'");
   const markdown = (await runKubeleak(['check', '-', '-o', 'markdown'], { input })).stdout;
   t.match(markdown, '### oom-spike: shop/a\\\\u001b\\[2J\\\\n# \\[x\\](y) \\<img\\> \\| \\`\\`\\` \\$(id)');
   t.match(markdown, /^````sh\n[^]*\n````$/m);

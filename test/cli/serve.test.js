@@ -62,6 +62,7 @@ t.test('serve polls, reloads its config, stops cleanly and comes back with what 
   );
   t.ok(existsSync(join(dir, 'history.checkpoint')));
 
+  watch(cluster.kubelets);
   cluster.close();
   t.match(await findings((await serve(t, args)).url), [{ cause: 'series-leak', since: finding.since }]);
 });

@@ -213,7 +213,7 @@ t.test('one cause on many nodes is one alert, until the last is repaired', async
 t.test(
   "exhaustion takes the warning's place with no gap and does not flap; a hang stays a hang",
   async (t) => {
-    const scrapes = polling(new Scrapes(50), ['slow', 'sudden', 'hung']);
+    const scrapes = polling(new Scrapes(50), ['slow', 'sudden', 'hung', 'off']);
     const runsOut = (cause, node, hoursLeft) =>
       find(scrapes, cause, node, 1).add(
         'kubeleak_finding_exhaustion_timestamp_seconds',
@@ -223,6 +223,12 @@ t.test(
     runsOut('stream-leak', 'slow', (minute) => (minute < 10 ? 20 : minute < 20 || minute % 2 ? 3 : 5));
     runsOut('heap-leak', 'sudden', (minute) => (minute < 12 ? 1 : 30));
     runsOut('stats-hang', 'hung', () => 1);
+    // Its node went off, and left a forecast that comes due by itself.
+    runsOut('goroutine-leak', 'off', (minute) => 4.3 - minute / 60).add(
+      'kubeleak_unknown',
+      { cause: 'goroutine-leak', ...kubelet('off'), reason: 'connection' },
+      1,
+    );
     const container = {
       cause: 'container-leak',
       node: 'slow',
@@ -233,7 +239,7 @@ t.test(
     scrapes
       .add('kubeleak_finding', container, 1)
       .add('kubeleak_finding_exhaustion_timestamp_seconds', container, HOUR);
-    const always = ['StatsHang hung', 'ContainerLeak cart'];
+    const always = ['StatsHang hung', 'ContainerLeak cart', 'GoroutineLeak off'];
     await tell(t, scrapes, {
       notified: [
         ...always,

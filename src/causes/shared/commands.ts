@@ -1,15 +1,20 @@
 import type { TargetId } from '../../model/target.js';
 import { shellQuote } from '../../text/escape.js';
 
+/** A target that was given by address alone is named `host:port`, which kubectl would not know. */
+export function nodeName(node: string): string {
+  return /:\d+$/.test(node) ? 'NODE' : node;
+}
+
 /** Saves one of Go's profiles of a process. For a kubelet this needs the `nodes/proxy` right. */
 export function saveProfile({ node, component }: TargetId, profile: string, file: string): string[] {
   if (component === 'kubelet') {
     return [
-      `kubectl get --raw ${shellQuote(`/api/v1/nodes/${node}/proxy/debug/pprof/${profile}`)} > ${file}`,
+      `kubectl get --raw ${shellQuote(`/api/v1/nodes/${nodeName(node)}/proxy/debug/pprof/${profile}`)} > ${file}`,
     ];
   }
   return [
-    `kubectl -n kube-system port-forward ${shellQuote(`pod/kube-controller-manager-${node}`)} 10257 & sleep 3`,
+    `kubectl -n kube-system port-forward ${shellQuote(`pod/kube-controller-manager-${nodeName(node)}`)} 10257 & sleep 3`,
     `kubectl --server https://127.0.0.1:10257 --insecure-skip-tls-verify get --raw ${shellQuote(`/debug/pprof/${profile}`)} > ${file}`,
   ];
 }
@@ -20,7 +25,7 @@ export function groupGoroutines(target: TargetId): string[] {
 
 /** Opens a root shell on a node, for the commands that follow. */
 export function enterNode(node: string): string {
-  return `kubectl debug ${shellQuote(`node/${node}`)} -it --profile=sysadmin --image=busybox -- chroot /host`;
+  return `kubectl debug ${shellQuote(`node/${nodeName(node)}`)} -it --profile=sysadmin --image=busybox -- chroot /host`;
 }
 
 /** The id of a process, for use inside a command on its node. */

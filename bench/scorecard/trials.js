@@ -224,7 +224,10 @@ export function healthyTrial(seed) {
       2,
       lasting(random.pick(['down', 'cut-off', 'forbidden', 'gap']), random.pick([3 * MINUTE, 3 * HOUR])),
     ),
-    ...some(3, (at) => ({ kind: 'lost-request', at, until: at + interval })),
+    // Two in a row would be minutes without an answer, which is a hang.
+    ...[0, 1, 2]
+      .map((third) => (third * seconds) / 3 + when() / 4)
+      .map((at) => ({ kind: 'lost-request', at, until: at + interval })),
   ];
   const settling = container(random);
   const room = 0.92 * settling.limitBytes - settling.baseBytes - settling.sawBytes;

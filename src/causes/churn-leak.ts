@@ -11,7 +11,7 @@ import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { CLEAR, defineCause, unknown, type Context } from './cause.js';
 import { saveProfile } from './shared/commands.js';
-import { growthOptions, judgeGrowth } from './shared/growth.js';
+import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
 import { memoryCandidates, outlook, perHour, residentSeries, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
 import { gaugePanel, scrapedClimb } from './shared/promql.js';
@@ -131,11 +131,12 @@ export const churnLeak = defineCause({
     const deletions = ({ from }: Growth): number =>
       paceOf(context.cluster.churn.deletedSeries, from, ONE_LIFE) ?? 0;
     const accept = (growth: Growth): boolean => {
-      const bytesPerSecond = Math.max(
-        growth.perSecond,
-        outlook(target, growth.from, context).bytesPerSecond ?? 0,
-      );
+      const resident =
+        paceOf(residentSeries(target), growth.from, livesOf(target, options)) ?? growth.perSecond;
+      const bytesPerSecond = Math.max(growth.perSecond, resident);
+      // These thresholds are low, so growth in the heap must show in resident memory too.
       return (
+        resident >= 0.8 * growth.perSecond &&
         deletions(growth) * HOUR >= options.minDeletedPerHour &&
         bytesPerSecond <= deletions(growth) * options.maxPerDeletedPod
       );

@@ -42,7 +42,7 @@ export interface Growth {
   firstPerSecond: number;
 }
 
-const MAX_SCATTER = 0.08;
+const MAX_SCATTER = 0.07;
 const LEAST_SIGNAL_TO_NOISE = 4.5;
 /** What a process may still gain after its warm-up, as a share of its size. It adds up over short lives. */
 const WARM_UP_TAIL = 0.02;
@@ -111,13 +111,16 @@ export function followGrowth(
   const freedByPods = pods?.series ? pods.each * Math.max(0, -change(window.levelsOf(pods.series))) : 0;
   const least = Math.min(STOPPED * growth.firstPerSecond, requiredRise(thresholds, seconds) / seconds);
   const fall = peakRise(window.levels) - change(window.levels) - freedByPods;
-  const givenBack = fall >= Math.max(thresholds.minGrowth, (1 - STOPPED) * peakRise(window.levels));
-  if (givenBack || pace + freedByPods / span < least) return 'stopped';
-  if (pace < least) return growth;
+  const givenBack = fall >= Math.max(thresholds.fastGrowth, (1 - STOPPED) * peakRise(window.levels));
+  if (givenBack) return 'stopped';
   const from = Math.max(growth.from, series.time - growth.seconds);
   const whole = windowOf(series, from, lives) ?? window;
   const { slope } = fitLine(whole.clock, whole.levels);
-  return { ...growth, from, perSecond: slope >= least ? slope : pace };
+  if (pace >= least) return { ...growth, from, perSecond: slope >= least ? slope : pace };
+  // Noise alone can flatten one window for a moment, so the longer one must have slowed too.
+  return pace + freedByPods / span >= least || slope >= 2 * STOPPED * growth.firstPerSecond
+    ? growth
+    : 'stopped';
 }
 
 function windowLengths({ window, fastWindow }: Thresholds, held: number): number[] {
@@ -154,10 +157,10 @@ function leakShape(
   window: Window,
   required: number,
 ): Shape | undefined {
-  const isEven = ({ spread, recent, last }: Shape): boolean =>
+  const isEven = ({ spread, recent, last, longestPause }: Shape): boolean =>
     window.seconds < LONG_WINDOW
       ? spread >= 0.45 && recent >= 0.27 && last >= 0.08
-      : spread >= 0.22 && recent >= 0.2;
+      : spread >= 0.22 && recent >= 0.2 && longestPause < 0.5;
   const looksLikeLeak = (shape: Shape): boolean =>
     shape.rise >= required &&
     (isEven(shape) || (driver !== undefined && stepsWith(window.levels, window.levelsOf(driver))));

@@ -1,6 +1,6 @@
 import { at, differences, neverFalling, sum } from './statistics.js';
 
-/** How a run of levels rises. All but `rise` and `onset` are shares of the rise. */
+/** How a run of levels rises. Unless it says otherwise, each is a share of the rise. */
 export interface Shape {
   rise: number;
   /** How far the levels stray from never falling. */
@@ -11,6 +11,8 @@ export interface Shape {
   /** The rise in the last sixth (0.18 for a line), and in the last third (0.36). */
   last: number;
   recent: number;
+  /** The longest standstill after the rise begins, as a share of the window. Steps that keep coming have none for long. */
+  longestPause: number;
   /** The last level before the rise begins. */
   onset: number;
 }
@@ -19,6 +21,7 @@ export function shapeOf(levels: readonly number[]): Shape {
   const fit = neverFalling(levels);
   const rise = at(fit, -1) - at(fit, 0);
   const steps = differences(fit).map((step) => step / rise);
+  const onset = fit.findLastIndex((level) => level <= at(fit, 0) + 0.03 * rise);
   const sixth = Math.ceil(steps.length / 6);
   return {
     rise,
@@ -29,8 +32,14 @@ export function shapeOf(levels: readonly number[]): Shape {
 
     last: sum(steps.slice(-sixth)),
     recent: sum(steps.slice(-Math.ceil(steps.length / 3))),
-    onset: fit.findLastIndex((level) => level <= at(fit, 0) + 0.03 * rise),
+    longestPause: longestPause(steps.slice(onset)) / steps.length,
+    onset,
   };
+}
+
+function longestPause(steps: number[]): number {
+  let pause = 0;
+  return Math.max(0, ...steps.map((step) => (pause = step < 0.02 ? pause + 1 : 0)));
 }
 
 // A jump inside a slice shows on both sides of it, so neighbours go together.

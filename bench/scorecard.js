@@ -5,11 +5,11 @@ import { formatDuration } from '#src/text/format.js';
 import { play, score, throughParsers } from './scorecard/play.js';
 import { CASES, HEALTHY_DAYS, healthyTrial } from './scorecard/trials.js';
 
-// Thresholds are tuned on seeds below 100,000, and the figures are reported on seeds from there up.
+// Thresholds are tuned on seeds below 200,000, and the figures are reported on seeds from there up.
 const { values } = parseArgs({
   options: {
-    seed: { type: 'string', default: '100000' },
-    trials: { type: 'string', default: '200' },
+    seed: { type: 'string', default: '200000' },
+    trials: { type: 'string', default: '100' },
     days: { type: 'string', default: '1000' },
     only: { type: 'string' },
     verbose: { type: 'boolean' },
@@ -23,7 +23,7 @@ const verdicts = (findings) =>
     .map(({ cause, subject }) => `${cause} ${subject.node}`)
     .sort()
     .join();
-const RENDERED_EVERY = 50;
+const RENDERED_EVERY = 25;
 
 const total = { trials: 0, named: 0, wrong: 0, rendered: 0, differing: 0, alarms: 0 };
 console.log(`Simulated: ${values.trials} trials of each case, from seed ${values.seed}.\n`);

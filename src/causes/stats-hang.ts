@@ -1,4 +1,4 @@
-import { POLL_SLACK } from '../history/requests.js';
+import { intervalOf, POLL_SLACK } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
 import { ONE_LIFE, paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
@@ -126,9 +126,9 @@ export const statsHang = defineCause({
       return blindTo(target, asked, now) ?? CLEAR;
     }
     const waits = overdue.flatMap((path) => {
-      const { wait, interval = 0 } = target.paths.get(path) ?? {};
+      const wait = target.paths.get(path)?.wait;
       // A single lost request is made good by the next poll, so that poll must have had its turn.
-      return wait ? [{ ...wait, nextPoll: interval + POLL_SLACK }] : [];
+      return wait ? [{ ...wait, nextPoll: intervalOf(target, path) + POLL_SLACK }] : [];
     });
     const alive = waits.every(
       ({ aliveSince, nextPoll }) =>

@@ -172,12 +172,11 @@ function leakShape(
   if (!looksLikeLeak(shape) || shape.scatter > MAX_SCATTER) return undefined;
 
   const { early, late, noise, size } = window.shortLives();
+  // A leak runs through both halves of a short life.
+  const lopsided =
+    (early > 0.25 * shape.rise && late < 0.5 * early) || (late > 0.5 * shape.rise && early < 0);
   const sustained = shape.rise - Math.max(0, early - late);
-  if (
-    sustained < Math.max(LEAST_SIGNAL_TO_NOISE * noise, WARM_UP_TAIL * size) ||
-    (early > 0.25 * shape.rise && late < 0.5 * early)
-  )
-    return undefined;
+  if (sustained < Math.max(LEAST_SIGNAL_TO_NOISE * noise, WARM_UP_TAIL * size) || lopsided) return undefined;
   const allowed = sum(
     allowances.map(({ series, each }) => (series ? each * peakRise(window.levelsOf(series)) : 0)),
   );

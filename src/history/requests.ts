@@ -57,6 +57,14 @@ export function recordRequest(requests: Requests, poll: PollSnapshot): void {
   if (path.recent.length > RECENT_POLLS) path.recent.shift();
 }
 
+/** The time between a path's polls. Until it has been seen, another path's; with none, the next poll may be any time. */
+export function intervalOf({ paths }: Requests, path: Path): number {
+  const seen = [paths.get(path), paths.get(PATHS.metrics), ...paths.values()].find(
+    (each) => each?.lastGap !== undefined,
+  );
+  return seen?.interval ?? Infinity;
+}
+
 export function isOverdue({ paths }: Requests): boolean {
   return paths.get(PATHS.summary)?.overdue === true || paths.get(PATHS.metrics)?.overdue === true;
 }

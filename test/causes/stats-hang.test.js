@@ -94,6 +94,20 @@ t.test('one lost request is no hang, at any interval', async (t) => {
   }
 });
 
+t.test('the very first request: lost, it is no hang; hung, it is one in two minutes', async (t) => {
+  for (const interval of [45, 120, 300]) {
+    t.same(
+      nodeStory({ events: [{ kind: 'lost-request', at: 0, until: interval }] }, { interval }).until(HOUR),
+      [],
+    );
+  }
+  for (const metricsToo of [false, true]) {
+    t.same(causesOf(nodeStory({ faults: [{ ...hang, at: 0, metricsToo }] }, every45).until(2 * MINUTE)), [
+      'stats-hang',
+    ]);
+  }
+});
+
 t.test('late answers: after seconds they are slowness, after minutes a hang that gave up', async (t) => {
   for (const [seconds, expected] of [
     [14, []],

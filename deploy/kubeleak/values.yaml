@@ -36,11 +36,11 @@ persistence:
   size: 1Gi
   storageClassName: ''
 
-# Node's heap is capped at 70% of the memory limit. docs/performance.md has sizes for larger clusters.
+# Node's heap is capped at half the memory limit. docs/performance.md has sizes for larger clusters.
 resources:
   requests:
     cpu: 100m
-    memory: 128Mi
+    memory: 256Mi
   limits:
     memory: 512Mi
 

@@ -132,7 +132,7 @@ spec:
                 fieldRef:
                   fieldPath: metadata.name
             - name: NODE_OPTIONS
-              value: --max-old-space-size=358
+              value: --max-old-space-size=256
           ports:
             - name: metrics
               containerPort: 9847
@@ -151,7 +151,7 @@ spec:
               memory: 512Mi
             requests:
               cpu: 100m
-              memory: 128Mi
+              memory: 256Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:

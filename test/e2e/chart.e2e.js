@@ -110,7 +110,7 @@ t.test('a changed config leaves the pod, and so its history, alone', async (t) =
 });
 
 t.test('the heap cap follows the memory limit', async (t) => {
-  for (const [memory, heap] of [['512Mi', 358], ['1.5Gi', 1075], ['2G', 1335], [1073741824, 716], [null]]) {
+  for (const [memory, heap] of [['512Mi', 256], ['1.5Gi', 768], ['2G', 953], [1073741824, 512], [null]]) {
     const { Deployment } = await render({ image, resources: { limits: { memory } } });
     const option = Deployment[0].spec.template.spec.containers[0].env.find(
       ({ name }) => name === 'NODE_OPTIONS',

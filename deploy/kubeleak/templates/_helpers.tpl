@@ -36,14 +36,14 @@ labels:
 {{- end }}
 {{- end }}
 
-{{/* 70% of a memory quantity, in MiB. The rest is left for buffers, code and the young heap. */}}
+{{/* Half of a memory quantity, in MiB. The rest is left for TLS connections, buffers, code and the young heap. */}}
 {{- define "kubeleak.heapMiB" -}}
 {{- $text := toString . }}
 {{- $unit := regexFind "[kMGT]i?$|Ki$" $text }}
 {{- $sizes := dict "" 1 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 }}
-{{- $heap := divf (mulf (trimSuffix $unit $text | float64) (get $sizes $unit) 0.7) 1048576 | floor | int }}
+{{- $heap := divf (mulf (trimSuffix $unit $text | float64) (get $sizes $unit) 0.5) 1048576 | floor | int }}
 {{- if lt $heap 64 }}
-{{- fail "resources.limits.memory must be a quantity of at least 96Mi, such as 512Mi." }}
+{{- fail "resources.limits.memory must be a quantity of at least 128Mi, such as 512Mi." }}
 {{- end }}
 {{- $heap }}
 {{- end }}

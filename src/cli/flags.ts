@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 
 export type { Flags } from '../config/from-flags.js';
 
-const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 // No flag has a default here: one that was not given must not override the config file.
 

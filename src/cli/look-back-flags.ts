@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { append } from './flags.js';
 
 export interface LookBackFlags {
   prometheus?: string;
@@ -27,7 +28,7 @@ export function addLookBackFlags(command: Command): Command {
     .option(
       '--header <header>',
       '"Name: value" to send with every query, or @FILE with one a line; repeatable',
-      (value: string, earlier: string[] = []) => [...earlier, value],
+      append,
     )
     .optionsGroup('Options:');
 }

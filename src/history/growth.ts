@@ -110,9 +110,9 @@ export function followGrowth(
   const pace = Math.max(medianSlope(window.clock, window.levels), change(window.levels) / span);
   const freedByPods = pods?.series ? pods.each * Math.max(0, -change(window.levelsOf(pods.series))) : 0;
   const least = Math.min(STOPPED * growth.firstPerSecond, requiredRise(thresholds, seconds) / seconds);
-  const fall = peakRise(window.levels) - change(window.levels) - freedByPods;
-  const givenBack = fall >= Math.max(thresholds.fastGrowth, (1 - STOPPED) * peakRise(window.levels));
-  if (givenBack) return 'stopped';
+  const piledUp = peakRise(window.levels);
+  const givenBack = piledUp - change(window.levels) - freedByPods;
+  if (givenBack >= Math.max(thresholds.fastGrowth, (1 - STOPPED) * piledUp)) return 'stopped';
   const from = Math.max(growth.from, series.time - growth.seconds);
   const whole = windowOf(series, from, lives) ?? window;
   const { slope } = fitLine(whole.clock, whole.levels);

@@ -3,6 +3,7 @@ import { PATHS, type Path } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import { simulateChurn, type PodEvent } from './churn.js';
 import { censusOf } from './families.js';
+import type { World } from './process.js';
 import { createRandom } from './random.js';
 import type { Scenario } from './scenario.js';
 import { simulateControllerManager, simulateKubelet, type Answer, type SimulatedTarget } from './target.js';
@@ -32,11 +33,7 @@ const takeAsItIs: ReadAnswer = (answer) =>
 export function createSimulation(scenario: Scenario): Simulation {
   const { start = DEFAULT_START, interval = 30, timeout = 10, noise = 1 } = scenario;
   const random = createRandom(scenario.seed ?? 1);
-  const world = (): { start: number; noise: number; random: typeof random } => ({
-    start,
-    noise,
-    random: random.fork(),
-  });
+  const world = (): World => ({ start, noise, random: random.fork() });
   let livePods = 0;
   const targets = [
     ...(scenario.nodes ?? []).map((node) => simulateKubelet(node, world())),

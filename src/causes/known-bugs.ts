@@ -42,6 +42,42 @@ const ROWS: Row[] = [
     from: '1.22.0',
     fixedIn: ['1.29.0'],
   },
+  // 1.22 is the earliest release with a report of it. Late patches of 1.22 and 1.23 have the fix too.
+  {
+    issue: 106538,
+    title: 'The API client keeps series for each URL that it has requested',
+    component: 'kubelet',
+    causes: ['series-leak'],
+    culprit: 'rest_client_',
+    from: '1.22.0',
+    fixedIn: ['1.24.0'],
+  },
+  {
+    issue: 68115,
+    title: 'The API client keeps series for each namespace that was deleted',
+    component: 'controller-manager',
+    causes: ['series-leak'],
+    culprit: 'rest_client_',
+    from: '1.11.0',
+    fixedIn: ['1.11.4', '1.12.0'],
+  },
+  // These releases have no in-flight gauge, so leaked connections can read as leaked streams.
+  {
+    issue: 64341,
+    title: 'Connections to CSI plugins are never closed',
+    component: 'kubelet',
+    causes: ['connection-leak', 'stream-leak'],
+    from: '1.10.0',
+    fixedIn: ['1.10.4', '1.11.0'],
+  },
+  {
+    issue: 126918,
+    title: 'Tracing keeps instruments for each gRPC client that was ever made',
+    component: 'kubelet',
+    causes: ['heap-leak'],
+    from: '1.29.0',
+    fixedIn: ['1.29.10', '1.30.6', '1.31.2', '1.32.0'],
+  },
   {
     issue: 139823,
     title: 'Each pod sync leaves a context behind',

@@ -64,4 +64,20 @@ t.test('a known bug is named only for the releases that have it', async (t) => {
     ['v1.36.2', 'v1.36.3'].map((version) => knownBug('heap-leak', 'kubelet', version)?.fixedIn),
     ['1.36.3', undefined],
   );
+  for (const [question, issue, fixedIn] of [
+    [['heap-leak', 'kubelet', 'v1.30.5'], 126918, '1.30.6'],
+    [['heap-leak', 'kubelet', 'v1.29.9-eks-1'], 126918, '1.29.10'],
+    [['series-leak', 'kubelet', 'v1.22.3', 'rest_client_*'], 106538, '1.24.0'],
+    [
+      ['series-leak', 'controller-manager', 'v1.11.2', 'rest_client_request_latency_seconds'],
+      68115,
+      '1.11.4',
+    ],
+    [['connection-leak', 'kubelet', 'v1.10.3'], 64341, '1.10.4'],
+  ]) {
+    t.match(knownBug(...question), { issue: `kubernetes/kubernetes#${issue}`, fixedIn });
+    t.equal(knownBug(...question.with(2, fixedIn)), undefined);
+  }
+  t.equal(knownBug('heap-leak', 'kubelet', 'v1.28.9'), undefined);
+  t.equal(knownBug('heap-leak', 'controller-manager', 'v1.30.5'), undefined);
 });

@@ -1,16 +1,19 @@
-// How well the causes do on simulated clusters. Usage: npm run scorecard -- [--seed N] [--trials N] [--days N]
+// How well the causes do on simulated clusters.
+// Usage: npm run scorecard -- [--seed N] [--trials N] [--days N] [--container-days N] [--only CAUSE] [--verbose]
 import { parseArgs } from 'node:util';
 import { quantile } from '#src/history/statistics.js';
 import { formatDuration } from '#src/text/format.js';
+import { CONTAINER_DAYS, crowdedTrial } from './scorecard/containers.js';
 import { play, score, throughParsers } from './scorecard/play.js';
 import { CASES, HEALTHY_DAYS, healthyTrial } from './scorecard/trials.js';
 
-// Thresholds are tuned on seeds below 200,000, and the figures are reported on seeds from there up.
+// Thresholds are tuned on seeds below 300,000, and the figures are reported on seeds from there up.
 const { values } = parseArgs({
   options: {
-    seed: { type: 'string', default: '200000' },
+    seed: { type: 'string', default: '300000' },
     trials: { type: 'string', default: '100' },
     days: { type: 'string', default: '1000' },
+    'container-days': { type: 'string', default: '10000' },
     only: { type: 'string' },
     verbose: { type: 'boolean' },
   },
@@ -25,7 +28,7 @@ const verdicts = (findings) =>
     .join();
 const RENDERED_EVERY = 25;
 
-const total = { trials: 0, named: 0, wrong: 0, rendered: 0, differing: 0, alarms: 0 };
+const total = { trials: 0, named: 0, wrong: 0, rendered: 0, differing: 0 };
 console.log(`Simulated: ${values.trials} trials of each case, from seed ${values.seed}.\n`);
 row('Cause', 'Case', 'Named in time', 'Wrong cause', 'Flapped', 'Median', 'Worst');
 row(...Array(7).fill('---'));
@@ -61,23 +64,28 @@ for (const { cause, name, make } of CASES.filter(({ cause }) => (values.only ?? 
   total.wrong += wrong;
 }
 
-for (const seed of seeds(Math.ceil(Number(values.days) / HEALTHY_DAYS))) {
-  for (const { cause, subject, at, summary } of play(healthyTrial(seed))) {
-    total.alarms++;
-    console.error(
-      `False alarm, seed ${seed}, after ${formatDuration(at)}: ${cause} on ${subject.pod ?? subject.node}: ${summary}`,
-    );
-  }
+function falseAlarms(make, days, daysPerTrial) {
+  return seeds(Math.ceil(Number(days) / daysPerTrial)).flatMap((seed) =>
+    play(make(seed)).map(({ cause, subject, at, summary }) =>
+      console.error(
+        `False alarm, seed ${seed}, after ${formatDuration(at)}: ${cause} on ${subject.pod ?? subject.node}: ${summary}`,
+      ),
+    ),
+  ).length;
 }
+const onNodes = falseAlarms(healthyTrial, values.days, HEALTHY_DAYS);
+const onContainers = falseAlarms(crowdedTrial, values['container-days'], CONTAINER_DAYS);
 
 console.log(
   `\nNamed in time: ${percent(total.named, total.trials)}. Wrong cause: ${percent(total.wrong, total.trials)}.`,
 );
-console.log(`False alarms in ${values.days} healthy node-days: ${total.alarms}.`);
+console.log(`False alarms in ${values.days} healthy node-days: ${onNodes}.`);
+console.log(`False alarms in ${values['container-days']} healthy container-days: ${onContainers}.`);
 console.log(
   `Trials that differed when rendered as pages and parsed: ${total.differing} of ${total.rendered}.`,
 );
-const met = total.named >= 0.95 * total.trials && total.wrong <= 0.01 * total.trials && total.alarms === 0;
+const met =
+  total.named >= 0.95 * total.trials && total.wrong <= 0.01 * total.trials && onNodes + onContainers === 0;
 console.log(`The aim of 95% named, at most 1% wrongly and no false alarm is ${met ? 'met' : 'not met'}.`);
 // The aim is a measurement. A difference between the simulator and the parsers is a bug.
 process.exitCode = total.differing === 0 ? 0 : 1;

@@ -2,7 +2,7 @@ import { kubeletOf } from '../history/cluster.js';
 import { KILLS_KEPT, type Life } from '../history/container.js';
 import { findGrowth, followGrowth, type Growth, type Thresholds } from '../history/growth.js';
 import { isControllerManager } from '../history/pods.js';
-
+import type { Series } from '../history/series.js';
 import { at } from '../history/statistics.js';
 import { ONE_LIFE } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
@@ -13,7 +13,7 @@ import { HOUR, MiB, MINUTE } from '../model/units.js';
 import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 import { CLEAR, defineCause, detected, type Container, type Context, type Verdict } from './cause.js';
-import { willGoOn } from './shared/climb.js';
+import { outlastsADay, willGoOn } from './shared/climb.js';
 import { isFading } from './shared/growth.js';
 import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './shared/kills.js';
 import { timeLeft, withOutlook } from './shared/memory.js';
@@ -22,8 +22,9 @@ import { byWorkload, floorOf, killedLately, own, topTen } from './shared/promql.
 import { DESCRIBE_CONTAINER } from './shared/steps.js';
 import { blindTo, warmingUp } from './shared/visibility.js';
 
-const LONGEST_UPSWING = 14 * HOUR;
-const CLOSE = 2 * HOUR;
+/** A first climb is followed this far ahead: a share of its length, and no more than `CLOSE`. */
+const FIRST_CLIMB_SHARE = 0.66;
+const CLOSE = 75 * MINUTE;
 
 const options = {
   minClimb: option(
@@ -36,7 +37,7 @@ const options = {
   lookAhead: option(
     'ratio',
     1,
-    'How far ahead a kill is foreseen, as a multiple of the time that the climb has lasted (counted as 2 hours until it has lasted 14).',
+    'How far ahead a kill is foreseen, as a multiple of the time that the climb has lasted (a first climb of under 14 hours counts as two thirds of its length, and at most 75 minutes).',
   ),
 };
 type Options = Record<keyof typeof options, number>;
@@ -194,7 +195,7 @@ function findClimb(
       const climbed = memory.time - at(window.times, onset + 1);
       return (
         climbed >= 0.9 * settings.minClimb &&
-        room / growth.perSecond <= horizon(container, memory.time - growth.from, settings) &&
+        room / growth.perSecond <= settings.lookAhead * horizon(container, memory, growth) &&
         willGoOn(memory, growth, window, onset)
       );
     },
@@ -202,8 +203,11 @@ function findClimb(
 }
 
 /** Daily traffic climbs for half a day, so a shorter first climb counts only when the limit is close. */
-function horizon({ kills }: Container, climbed: number, { lookAhead }: Options): number {
-  return lookAhead * (kills !== undefined || climbed > LONGEST_UPSWING ? climbed : Math.min(climbed, CLOSE));
+function horizon({ kills }: Container, memory: Series, growth: Growth): number {
+  const climbed = memory.time - growth.from;
+  return kills !== undefined || outlastsADay(memory, growth)
+    ? climbed
+    : Math.min(FIRST_CLIMB_SHARE * climbed, CLOSE);
 }
 
 /** The finding lasts through a kill, until the next life has shown that it does not climb. */

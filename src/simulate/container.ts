@@ -3,7 +3,7 @@ import type { PodMemory } from '../model/summary.js';
 import { DAY, HOUR, MiB } from '../model/units.js';
 import { memoryNoise, type World } from './process.js';
 import type { Random } from './random.js';
-import { piledUp, type ContainerScenario } from './scenario.js';
+import { piledUp, progress, type ContainerScenario } from './scenario.js';
 
 const RESTART_SECONDS = 10;
 const START_UP_SECONDS = 40;
@@ -23,7 +23,7 @@ export function podName(prefix: string, random: Random): string {
 
 /** A Deployment's pod with one container. */
 export function simulatePod(scenario: ContainerScenario, node: string, world: World): SimulatedPod {
-  const { namespace, workload, name, limitBytes, baseBytes, leak, settles } = scenario;
+  const { namespace, workload, name, limitBytes, baseBytes, leak, settles, daily, fills = [] } = scenario;
   const replicaSet = `${workload}-7c9d5b6f84`;
   const identity = {
     namespace,
@@ -38,6 +38,8 @@ export function simulatePod(scenario: ContainerScenario, node: string, world: Wo
   const floor = (time: number): number =>
     baseBytes * (1 - 0.6 * Math.exp(-(time - born) / START_UP_SECONDS)) +
     (leak ? piledUp({ ...leak, perHour: leak.bytesPerHour }, born, time) : 0) +
+    (daily ? (daily.bytes * (1 + Math.cos((2 * Math.PI * (time - daily.peakAt)) / DAY))) / 2 : 0) +
+    fills.reduce((sum, { bytes, ...fill }) => sum + progress({ ...fill, size: bytes }, time), 0) +
     (settles
       ? settles.bytes * (1 - Math.exp(-Math.max(0, time - Math.max(born, settles.at)) / settles.seconds))
       : 0);

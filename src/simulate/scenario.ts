@@ -94,8 +94,12 @@ export interface ContainerScenario {
   startsAt?: number;
   /** The height of its collector's sawtooth. */
   sawBytes?: number;
-  /** From `at`, every life climbs until it is killed. */
-  leak?: Span & { bytesPerHour: number };
+  /** From `at`, every life climbs until it is killed, in steps if they are `every` so many seconds apart. */
+  leak?: Span & { bytesPerHour: number; every?: number };
+  /** Traffic adds up to `bytes` each day, most of all at `peakAt`. */
+  daily?: { bytes: number; peakAt: number };
+  /** Each adds `bytes` evenly over `seconds`, and no more. */
+  fills?: { at: number; bytes: number; seconds: number }[];
   /** From `at`, it gains `bytes`, ever more slowly, with the time constant `seconds`. */
   settles?: { at: number; bytes: number; seconds: number };
   /** Page cache fills what the limit leaves. */
@@ -122,7 +126,7 @@ export function piledUp(
 }
 
 /** How far an event has come: up to its size over its seconds, and back to nothing when it ends. */
-export function progress(event: Event, time: number): number {
+export function progress(event: Omit<Event, 'kind'>, time: number): number {
   return isActive(event, time)
     ? (event.size ?? 1) * Math.min(1, (time - event.at + 1) / (event.seconds ?? 1))
     : 0;

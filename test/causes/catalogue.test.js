@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { causes } from '#src/causes/index.js';
 import { knownBug } from '#src/causes/known-bugs.js';
+import { crowdedTrial } from '../../bench/scorecard/containers.js';
 import { play, score, throughParsers } from '../../bench/scorecard/play.js';
 import { CASES, healthyTrial } from '../../bench/scorecard/trials.js';
 
@@ -35,6 +36,7 @@ t.test('a sample of the scorecard', async (t) => {
     );
   }
   for (const seed of [2, 3]) t.same(play(healthyTrial(seed)), []);
+  t.same(play(crowdedTrial(2)), []);
 });
 
 t.test('pages read by the real parsers give the same verdicts', async (t) => {

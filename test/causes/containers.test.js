@@ -83,10 +83,25 @@ t.test('page cache, a heap that levels off and a daily cycle are no leaks', asyn
   t.same(running({ cacheBytesPerHour: 30 * MiB }).until(5 * HOUR), []);
   t.same(running({ settles: { at: HOUR, bytes: 80 * MiB, seconds: 50 * MINUTE } }).until(6 * HOUR), []);
   t.same(running({ leak: { at: HOUR, until: 2 * HOUR, bytesPerHour: 75 * MiB } }).until(6 * HOUR), []);
-  const daily = (snapshot, time) => {
-    const sample = snapshot.summary?.pods[0]?.containers[0];
-    if (sample) sample.rssBytes += 32 * MiB * (1 - Math.cos((2 * Math.PI * time) / DAY));
-    return snapshot;
-  };
-  t.same(running({}, { change: daily, interval: 300 }).until(2 * DAY), []);
+  t.same(running({ daily: { bytes: 64 * MiB, peakAt: DAY / 2 } }, { interval: 300 }).until(2 * DAY), []);
+});
+
+t.test('a first day of traffic that peaks close to the limit is no leak', async (t) => {
+  for (const peakAt of [8 * HOUR, 12 * HOUR, 18 * HOUR]) {
+    const node = running({ daily: { bytes: 76 * MiB, peakAt }, sawBytes: 2 * MiB }, { interval: 120 });
+    t.same(node.until(2 * DAY), [], `peak after ${peakAt / HOUR} hours`);
+  }
+});
+
+t.test('a cache that fills within an hour is no leak, wherever its start falls', async (t) => {
+  for (const at of [120, 127, 134, 141].map((minutes) => minutes * MINUTE)) {
+    const fills = [{ at, bytes: 76 * MiB, seconds: HOUR }];
+    t.same(running({ fills, sawBytes: 2 * MiB }).until(at + 3 * HOUR), [], `from ${at} s`);
+  }
+});
+
+t.test('a slow leak is named many hours ahead once it has outlasted a day of traffic', async (t) => {
+  const node = running({ leak: leakFor(30 * HOUR) }, { interval: 120 });
+  t.same(node.until(13 * HOUR), []);
+  t.same(causesOf(node.until(18 * HOUR)), ['container-leak']);
 });

@@ -86,6 +86,8 @@ console.log(
 );
 const met =
   total.named >= 0.95 * total.trials && total.wrong <= 0.01 * total.trials && onNodes + onContainers === 0;
-console.log(`The aim of 95% named, at most 1% wrongly and no false alarm is ${met ? 'met' : 'not met'}.`);
+const isWhole = !values.only && [values.trials, values.days, values['container-days']].every((n) => n > 0);
+if (isWhole)
+  console.log(`The aim of 95% named, at most 1% wrongly and no false alarm is ${met ? 'met' : 'not met'}.`);
 // The aim is a measurement. A difference between the simulator and the parsers is a bug.
 process.exitCode = total.differing === 0 ? 0 : 1;

@@ -93,10 +93,10 @@ t.test('a first day of traffic that peaks close to the limit is no leak', async 
   }
 });
 
-t.test('a cache that fills within an hour is no leak, wherever its start falls', async (t) => {
-  for (const at of [120, 127, 134, 141].map((minutes) => minutes * MINUTE)) {
-    const fills = [{ at, bytes: 76 * MiB, seconds: HOUR }];
-    t.same(running({ fills, sawBytes: 2 * MiB }).until(at + 3 * HOUR), [], `from ${at} s`);
+t.test('a heap that levels off close to the limit is no leak, wherever its start falls', async (t) => {
+  for (const at of [120, 134, 300, 314].map((minutes) => minutes * MINUTE)) {
+    const settles = { at, bytes: 70 * MiB, seconds: HOUR };
+    t.same(running({ settles, sawBytes: 8 * MiB }).until(at + 3 * HOUR), [], `from ${at} s`);
   }
 });
 

@@ -19,7 +19,7 @@ const { values } = parseArgs({
   },
 });
 const seeds = (count) => Array.from({ length: count }, (_, index) => Number(values.seed) + index);
-const percent = (count, all) => `${Number(((100 * count) / all).toFixed(1))}%`;
+const percent = (count, all) => (all > 0 ? `${Number(((100 * count) / all).toFixed(1))}%` : 'no trials');
 const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 const verdicts = (findings) =>
   findings

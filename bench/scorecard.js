@@ -65,13 +65,16 @@ for (const { cause, name, make } of CASES.filter(({ cause }) => (values.only ?? 
 }
 
 function falseAlarms(make, days, daysPerTrial) {
-  return seeds(Math.ceil(Number(days) / daysPerTrial)).flatMap((seed) =>
-    play(make(seed)).map(({ cause, subject, at, summary }) =>
+  let alarms = 0;
+  for (const seed of seeds(Math.ceil(Number(days) / daysPerTrial))) {
+    for (const { cause, subject, at, summary } of play(make(seed))) {
+      alarms++;
       console.error(
         `False alarm, seed ${seed}, after ${formatDuration(at)}: ${cause} on ${subject.pod ?? subject.node}: ${summary}`,
-      ),
-    ),
-  ).length;
+      );
+    }
+  }
+  return alarms;
 }
 const onNodes = falseAlarms(healthyTrial, values.days, HEALTHY_DAYS);
 const onContainers = falseAlarms(crowdedTrial, values['container-days'], CONTAINER_DAYS);

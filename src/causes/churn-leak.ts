@@ -14,7 +14,7 @@ import { saveProfile } from './shared/commands.js';
 import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
 import { memoryCandidates, outlook, perHour, residentSeries, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
-import { gaugePanel, scrapedClimb } from './shared/promql.js';
+import { gaugePanel, memoryClimb } from './shared/promql.js';
 import { PROFILE_CONTROLLER_MANAGER, UPGRADE } from './shared/steps.js';
 import { blindToPods } from './shared/visibility.js';
 
@@ -45,13 +45,7 @@ const guide: Guide = {
       'Resident memory rises in three steps of 2 hours, while at least 100 pods start an hour (kubelets count them from 1.22). It cannot name the owner, and frequent restarts hide it.',
     condition: (query) => {
       const { cluster, select } = query;
-      const climb = scrapedClimb(query, {
-        metric: 'process_resident_memory_bytes',
-        components: ['controller-manager'],
-        step: 2 * HOUR,
-        scale: MiB,
-        perPod: 3 * MiB,
-      });
+      const climb = memoryClimb(query, 'process_resident_memory_bytes', 2 * HOUR, ['controller-manager']);
       const churn = `sum by (${cluster}) (increase(${select('kubelet', STARTED)}[1h])) >= 100`;
       return { ...climb, when: `${climb.when}\nand on (${cluster}) ${churn}` };
     },

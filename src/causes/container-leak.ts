@@ -18,7 +18,7 @@ import { isFading } from './shared/growth.js';
 import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './shared/kills.js';
 import { timeLeft, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
-import { byWorkload, floorOf, killedLately, own, topTen } from './shared/promql.js';
+import { byWorkload, CONTAINERS, floorOf, killedLately, own, topTen } from './shared/promql.js';
 import { DESCRIBE_CONTAINER } from './shared/steps.js';
 import { blindTo, warmingUp } from './shared/visibility.js';
 
@@ -42,7 +42,6 @@ const options = {
 };
 type Options = Record<keyof typeof options, number>;
 
-const CONTAINERS = 'container!="", container!="POD"';
 const STEP = 20 * MINUTE;
 
 const guide: Guide = {

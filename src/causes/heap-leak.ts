@@ -2,7 +2,7 @@ import type { Growth } from '../history/growth.js';
 import { paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
-import { HOUR, MiB } from '../model/units.js';
+import { HOUR } from '../model/units.js';
 import { formatBytes } from '../text/format.js';
 import { defineCause } from './cause.js';
 import { saveProfile } from './shared/commands.js';
@@ -15,7 +15,7 @@ import {
   perHour,
   withOutlook,
 } from './shared/memory.js';
-import { gaugePanel, kubeletPanel, scrapedClimb } from './shared/promql.js';
+import { gaugePanel, kubeletPanel, memoryClimb } from './shared/promql.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, PROFILE_CONTROLLER_MANAGER, RESTART, UPGRADE } from './shared/steps.js';
 
 /** The heap is to blame when it makes up this share of the growth. All of it would be a half, as Go doubles it. */
@@ -39,14 +39,7 @@ const guide: Guide = {
     precedence: { rank: 50, quietFor: '4h' },
     description: 'lets its Go heap grow by {{ $value | humanize }} MiB an hour.',
     method: "The collector's goal, about twice the live heap, rises in three steps of 4 hours.",
-    condition: (query) =>
-      scrapedClimb(query, {
-        metric: GOAL,
-        components: ['kubelet', 'controller-manager'],
-        step: 4 * HOUR,
-        scale: MiB,
-        perPod: 3 * MiB,
-      }),
+    condition: (query) => memoryClimb(query, GOAL, 4 * HOUR),
     panels: [
       kubeletPanel(GOAL, {
         title: 'Go heap goal',

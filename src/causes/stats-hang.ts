@@ -8,7 +8,7 @@ import { PATHS, type Path } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import { formatBytes, formatDuration, formatTime, plural } from '../text/format.js';
 import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
-import { enterNode } from './shared/commands.js';
+import { findLostTask } from './shared/commands.js';
 import { outlook, timeLeft, withOutlook, type Outlook } from './shared/memory.js';
 import { option } from './option.js';
 import { own, topTen, withLabel } from './shared/promql.js';
@@ -172,11 +172,7 @@ function describe(target: TargetHistory, paths: Path[], since: number, context: 
       'The container runtime is most likely blocked on a container that it has lost track of. On the node, look for a containerd task ' +
       'whose status is UNKNOWN. SIGTERM to the main containerd process clears it without stopping containers, provided that systemd ' +
       'restarts containerd: `systemctl kill --kill-who=main --signal=SIGTERM containerd`. Restarting the kubelet frees the memory but leaves the fault.',
-    commands: [
-      enterNode(target.node),
-      'ctr --namespace k8s.io task ls',
-      'systemctl show containerd --property=Restart',
-    ],
+    commands: findLostTask(target.node),
     culprit: paths.join(' and '),
     signal: 'statsSeconds',
   };

@@ -2,7 +2,7 @@ import type { Growth } from '../history/growth.js';
 import { paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
-import { HOUR, MiB } from '../model/units.js';
+import { HOUR } from '../model/units.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { defineCause } from './cause.js';
 import { enterNode, processId } from './shared/commands.js';
@@ -16,7 +16,7 @@ import {
   withOutlook,
 } from './shared/memory.js';
 import { option } from './option.js';
-import { gaugePanel, kubeletPanel, scrapedClimb } from './shared/promql.js';
+import { gaugePanel, kubeletPanel, memoryClimb } from './shared/promql.js';
 import { ENTER_NODE, NODE_AT_RISK, RESTART, UPGRADE } from './shared/steps.js';
 
 const RESIDENT = 'process_resident_memory_bytes';
@@ -38,14 +38,7 @@ const guide: Guide = {
     precedence: { rank: 60, quietFor: '4h' },
     description: 'grows by {{ $value | humanize }} MiB an hour, and no other rule explains it.',
     method: 'Resident memory rises in three steps of 4 hours. It does not look at threads.',
-    condition: (query) =>
-      scrapedClimb(query, {
-        metric: RESIDENT,
-        components: ['kubelet', 'controller-manager'],
-        step: 4 * HOUR,
-        scale: MiB,
-        perPod: 3 * MiB,
-      }),
+    condition: (query) => memoryClimb(query, RESIDENT, 4 * HOUR),
     panels: [
       kubeletPanel(RESIDENT, {
         title: 'Kubelet memory',

@@ -2,6 +2,7 @@ import { ALERTS } from '../causes/alerts/catalogue.js';
 import { SEVERITIES, type AlertingSettings, type Job } from '../model/alerting-settings.js';
 import { UserError } from '../model/errors.js';
 import type { Alert } from '../model/guide.js';
+import { section, type Schema } from './schema-parts.js';
 
 /** The config's `alerting` key, once it has passed `alertingSchema`. */
 export type RawAlerting = Partial<Omit<AlertingSettings, 'selectors' | 'resource'>> & {
@@ -35,15 +36,11 @@ const KUBERNETES_WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
 const OWN_LABELS =
   'alertname alertstate severity scope cause node component namespace workload container source'.split(' ');
 
-function section(description: string, properties: Record<string, object>): object {
-  return { type: 'object', description, additionalProperties: false, properties };
-}
-
-function textMap(description: string, propertyNames: object, value: object = {}): object {
+function textMap(description: string, propertyNames: object, value: Schema = {}): Schema {
   return { type: 'object', description, propertyNames, additionalProperties: { type: 'string', ...value } };
 }
 
-function selector(job: Job, what: string): object {
+function selector(job: Job, what: string): Schema {
   return {
     type: 'string',
     description: `PromQL label matchers, without braces, that select ${what}.`,
@@ -70,7 +67,7 @@ const tuning = {
   annotations: textMap('More annotations, or replacements. Values are text, not templates.', labelName),
 };
 
-function tuningOf({ summary, threshold, ...alert }: Alert): object {
+function tuningOf({ summary, threshold, ...alert }: Alert): Schema {
   return section(summary, {
     ...tuning,
     for: { ...tuning.for, default: alert.for },

@@ -82,5 +82,5 @@ export const configSchema = section('The config file of kubeleak. Every key is o
     ),
   }),
   causes: causesSchema,
-  alerting: alertingSchema as Schema,
+  alerting: alertingSchema,
 });

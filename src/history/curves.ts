@@ -1,5 +1,5 @@
 import type { Points } from './series.js';
-import { fitLine, sum } from './statistics.js';
+import { at, fitLine, sum } from './statistics.js';
 
 /** How far a rise has come, so many seconds after it began. Its height is fitted. */
 export type Curve = (seconds: number) => number;
@@ -26,7 +26,7 @@ export function fitOnset({ times, values }: Points, curve: Curve, onsets = times
   for (const onset of onsets) {
     const heights = times.map((time) => curve(Math.max(0, time - onset)));
     const line = fitLine(heights, values);
-    const error = sum(heights.map((height, index) => ((values[index] ?? NaN) - line.valueAt(height)) ** 2));
+    const error = sum(heights.map((height, index) => (at(values, index) - line.valueAt(height)) ** 2));
     if (line.slope > 0 && error < best.error) best = { onset, error };
   }
   return best;

@@ -1,6 +1,6 @@
 import { HOUR } from '../model/units.js';
 import { extremes, HISTORY_SECONDS, type Series } from './series.js';
-import { shapeOf, type Shape } from './shape.js';
+import { EVEN_SPREAD, shapeOf, type Shape } from './shape.js';
 import { at, differences, fitLine, medianSlope, neverFalling, sum } from './statistics.js';
 import { SLICES, windowOf, type Lives, type Window } from './window.js';
 
@@ -159,7 +159,7 @@ function leakShape(
 ): Shape | undefined {
   const isEven = ({ spread, recent, last, longestPause }: Shape): boolean =>
     window.seconds < LONG_WINDOW
-      ? spread >= 0.45 && recent >= 0.27 && last >= 0.08
+      ? spread >= EVEN_SPREAD && recent >= 0.27 && last >= 0.08
       : spread >= 0.22 && recent >= 0.2 && longestPause < 0.5;
   const looksLikeLeak = (shape: Shape): boolean =>
     shape.rise >= required &&
@@ -189,7 +189,7 @@ function stepsWith(levels: number[], driver: number[]): boolean {
   const line = fitLine(driver, levels);
   const misses = levels.map((level, index) => Math.abs(level - line.valueAt(at(driver, index))));
   return (
-    spread < 0.45 &&
+    spread < EVEN_SPREAD &&
     largestJump <= 0.65 &&
     recent >= 0.2 &&
     sum(misses) / misses.length <= 0.06 * change(levels)

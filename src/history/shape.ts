@@ -17,6 +17,9 @@ export interface Shape {
   onset: number;
 }
 
+/** The least `spread` of a rise that is not a few steps. */
+export const EVEN_SPREAD = 0.45;
+
 export function shapeOf(levels: readonly number[]): Shape {
   const fit = neverFalling(levels);
   const rise = at(fit, -1) - at(fit, 0);

@@ -7,6 +7,11 @@ export interface LabelCensus {
   examples: string[];
 }
 
+/** Every histogram or summary has a fixed set of these labels' values, so they never point to a leak. */
+export function isStructural({ name }: LabelCensus): boolean {
+  return name === 'le' || name === 'quantile';
+}
+
 export interface FamilyCensus {
   name: string;
   /** As the `# TYPE` line declares it, or `untyped`. */

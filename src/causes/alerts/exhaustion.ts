@@ -1,7 +1,7 @@
 import type { Alert, Runbook } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
 import { MiB, MINUTE } from '../../model/units.js';
-import { HELD, indent, labelsOf, own, scrapedClimb } from '../shared/promql.js';
+import { CONTAINERS, HELD, indent, labelsOf, memoryClimb, own } from '../shared/promql.js';
 import { RESTART } from '../shared/steps.js';
 
 const runbook: Runbook = {
@@ -70,13 +70,10 @@ export const memoryRunningOutSuspected: Alert = {
     const { cluster, select, threshold } = query;
     const node = `${cluster}, node`;
     const metric = 'process_resident_memory_bytes';
-    const fast = scrapedClimb(
-      { ...query, threshold: '100' },
-      { metric, components: ['kubelet'], step: 20 * MINUTE, scale: MiB, perPod: 3 * MiB },
-    );
+    const fast = memoryClimb({ ...query, threshold: '100' }, metric, 20 * MINUTE, ['kubelet']);
     const free = [
       `max by (${node}) (${select('kubeStateMetrics', 'kube_node_status_capacity', 'resource="memory"')})`,
-      `- sum by (${node}) (${select('cadvisor', 'container_memory_working_set_bytes', 'container!="", container!="POD"')})`,
+      `- sum by (${node}) (${select('cadvisor', 'container_memory_working_set_bytes', CONTAINERS)})`,
       `- max by (${node}) (${select('kubelet', metric)})`,
     ].join('\n');
     const secondsLeft = `clamp_min(${indent(free)}, 0) / ${MiB}\n/ on (${node}) group_right () (${indent(fast.when)}) * 3600`;

@@ -1,7 +1,15 @@
 import type { Alert, RuleQuery, Condition, Runbook } from '../../model/guide.js';
 import { METRICS, OTHER_FAMILY, type MetricDefinition } from '../../model/metrics.js';
 import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
-import { climbing, CONTROLLER_SHARE, floorOf, indent, labelsOf, own } from '../shared/promql.js';
+import {
+  BYTES_PER_POD,
+  climbing,
+  CONTROLLER_SHARE,
+  floorOf,
+  indent,
+  labelsOf,
+  own,
+} from '../shared/promql.js';
 import { COMPARE_HEAPS, COUNT_SERIES, NODE_AT_RISK, RESTART, UPGRADE } from '../shared/steps.js';
 
 // Growth that is too slow for the hours of history that the exporter holds.
@@ -14,7 +22,7 @@ interface Trend {
   perPod: number;
 }
 
-const MEMORY: Trend = { metric: METRICS.residentMemory, scale: MiB, perPod: 3 * MiB };
+const MEMORY: Trend = { metric: METRICS.residentMemory, scale: MiB, perPod: BYTES_PER_POD };
 const SERIES: Trend = { metric: METRICS.series, matchers: 'path="/metrics"', scale: 1, perPod: 20 };
 
 /** The threshold and the value are growth in a day. The three steps add up to whole days, which cancels daily cycles. */

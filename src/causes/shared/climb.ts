@@ -1,7 +1,7 @@
 import { filling, fitOnset, LINE, settling } from '../../history/curves.js';
 import type { Growth } from '../../history/growth.js';
 import { read, type Series } from '../../history/series.js';
-import { shapeOf } from '../../history/shape.js';
+import { EVEN_SPREAD, shapeOf } from '../../history/shape.js';
 import { at, fitLine } from '../../history/statistics.js';
 import { ONE_LIFE, windowOf, type Window } from '../../history/window.js';
 import { HOUR, MINUTE } from '../../model/units.js';
@@ -18,8 +18,6 @@ const CLEARLY_BETTER = 0.9;
 const NEW_HIGH_MARGIN = 0.1;
 /** Daily traffic climbs for half a day. */
 const LONGEST_UPSWING = 14 * HOUR;
-/** The least spread of a rise that is not a few steps. */
-const EVEN = 0.45;
 
 /** Tells a container's climb that will go on from a heap that fills and from the upswing of a cycle. */
 export function willGoOn(memory: Series, growth: Growth, window: Window, onset: number): boolean {
@@ -36,7 +34,7 @@ export function outlastsADay(memory: Series, { from }: Growth): boolean {
   if (memory.time - from <= LONGEST_UPSWING) return false;
   const { onset } = fitOnset(read(memory, from), LINE);
   const climb = memory.time - onset > LONGEST_UPSWING ? windowOf(memory, onset, ONE_LIFE) : undefined;
-  return climb !== undefined && shapeOf(climb.levels).spread >= EVEN && keepsPace(climb, 0);
+  return climb !== undefined && shapeOf(climb.levels).spread >= EVEN_SPREAD && keepsPace(climb, 0);
 }
 
 /** Slices are too coarse to place the onset of a short climb, so the samples themselves are fitted. */

@@ -32,3 +32,8 @@ export function enterNode(node: string): string {
 export function processId({ component }: TargetId): string {
   return component === 'kubelet' ? '$(pidof -s kubelet)' : '$(pidof -s kube-controller-manager)';
 }
+
+/** Looks for the containerd task behind a stats hang, and at whether containerd would be restarted. */
+export function findLostTask(node: string): string[] {
+  return [enterNode(node), 'ctr --namespace k8s.io task ls', 'systemctl show containerd --property=Restart'];
+}

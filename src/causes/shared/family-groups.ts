@@ -1,5 +1,5 @@
 import type { PageHistory } from '../../history/families.js';
-import type { LabelCensus } from '../../model/census.js';
+import { isStructural, type LabelCensus } from '../../model/census.js';
 import { escapeRegex } from '../../text/escape.js';
 
 /** Families whose size is driven by one label. */
@@ -37,7 +37,7 @@ function drivingLabel(page: PageHistory, family: string): LabelCensus | undefine
     first ? values - (first.find((label) => label.name === name)?.values ?? 0) : 0;
   return page.labels
     .get(family)
-    ?.filter(({ name }) => name !== 'le' && name !== 'quantile')
+    ?.filter((label) => !isStructural(label))
     .sort((a, b) => gain(b) - gain(a) || b.values - a.values)[0];
 }
 

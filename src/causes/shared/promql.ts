@@ -2,7 +2,7 @@ import type { Job } from '../../model/alerting-settings.js';
 import type { Condition, Panel, Query, RuleQuery, Scope, View } from '../../model/guide.js';
 import type { MetricDefinition } from '../../model/metrics.js';
 import type { Component } from '../../model/target.js';
-import { HOUR, MINUTE } from '../../model/units.js';
+import { HOUR, MiB, MINUTE } from '../../model/units.js';
 
 /** Recorded: 1 for each finding, from when it is detected until it is known to be clear. */
 export const HELD = { process: 'process:kubeleak_finding:held', workload: 'container:kubeleak_finding:held' };
@@ -141,6 +141,22 @@ export function scrapedClimb(query: RuleQuery, climb: ScrapedClimb): Required<Co
     holdWhile: parts.map(({ holdWhile }) => holdWhile).join('\nor '),
   };
 }
+
+/** The memory that rules put down to one more pod on a kubelet. */
+export const BYTES_PER_POD = 3 * MiB;
+
+/** `scrapedClimb` for a gauge in bytes, with its threshold in MiB an hour. */
+export function memoryClimb(
+  query: RuleQuery,
+  metric: string,
+  step: number,
+  components: Component[] = ['kubelet', 'controller-manager'],
+): Required<Condition> {
+  return scrapedClimb(query, { metric, components, step, scale: MiB, perPod: BYTES_PER_POD });
+}
+
+/** Leaves out cAdvisor's series for whole pods and for their sandboxes. */
+export const CONTAINERS = 'container!="", container!="POD"';
 
 // Kubernetes makes its suffixes from an alphabet without vowels.
 const GENERATED = '[b-df-hj-np-tv-z2-9]';

@@ -1,4 +1,4 @@
-import { enterNode } from '../../causes/shared/commands.js';
+import { findLostTask } from '../../causes/shared/commands.js';
 import type { Diagnosis, Finding, Report } from '../../model/report.js';
 import type { Settings } from '../../model/settings.js';
 import type { TargetId } from '../../model/target.js';
@@ -32,11 +32,7 @@ const SIGNATURES: Signature[] = [
       remedy:
         'On the node, look for a containerd task whose status is UNKNOWN. SIGTERM to the main containerd process clears it without stopping ' +
         'containers, provided that systemd restarts containerd. Restarting the kubelet frees the memory but leaves the fault.',
-      commands: [
-        enterNode(node),
-        'ctr --namespace k8s.io task ls',
-        'systemctl show containerd --property=Restart',
-      ],
+      commands: findLostTask(node),
     }),
   },
   {

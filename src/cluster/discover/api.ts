@@ -5,7 +5,7 @@ import { type Fields, isObject, objectOf, objectsOf, textOf, tryJson } from '../
 import { LIMITS } from '../../parse/limits.js';
 import { formatDuration } from '../../text/format.js';
 import type { Connection } from '../access/connect.js';
-import { decode, tooLarge } from '../http/body.js';
+import { decode, JsonBody, tooLarge } from '../http/body.js';
 import { ACCEPT } from '../http/client.js';
 import { failureOf, RequestFailure } from '../http/failure.js';
 import { explain } from '../http/remedy.js';
@@ -40,13 +40,11 @@ export class Api {
   ) {}
 
   async list(collection: Collection, next?: string, limit = PAGE_SIZE): Promise<Page> {
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    await this.get(collection, { limit: String(limit), ...(next && { continue: next }) }, 0, (chunk) => {
-      if ((bytes += chunk.length) > LIMITS.objectBytes) throw tooLarge(LIMITS.objectBytes);
-      chunks.push(chunk);
-    });
-    const list = objectOf(tryJson(Buffer.concat(chunks).toString()));
+    const body = new JsonBody(LIMITS.objectBytes);
+    await this.get(collection, { limit: String(limit), ...(next && { continue: next }) }, 0, (chunk) =>
+      body.write(chunk),
+    );
+    const list = objectOf(body.parse());
     const metadata = objectOf(list.metadata);
     const resourceVersion = textOf(metadata.resourceVersion);
     // Taking any other answer for an empty list would read as if every object had been deleted.

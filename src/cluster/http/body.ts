@@ -1,6 +1,7 @@
 import { createGunzip } from 'node:zlib';
 import { codeOf } from '../../model/errors.js';
 import { KiB } from '../../model/units.js';
+import { tryJson } from '../../parse/json.js';
 import { formatBytes } from '../../text/format.js';
 import { RequestFailure } from './failure.js';
 
@@ -39,4 +40,23 @@ export function tooLarge(limitBytes: number): RequestFailure {
     'too-large',
     `It sent more than ${formatBytes(limitBytes)}, which is kubeleak's limit.`,
   );
+}
+
+/** Holds a JSON answer until it is whole, and refuses one past the limit as it arrives. */
+export class JsonBody {
+  private readonly chunks: Buffer[] = [];
+  private bytes = 0;
+
+  constructor(private readonly limitBytes: number) {}
+
+  write(chunk: Buffer): void {
+    this.bytes += chunk.length;
+    if (this.bytes > this.limitBytes) throw tooLarge(this.limitBytes);
+    this.chunks.push(chunk);
+  }
+
+  /** `undefined` if it is not JSON. */
+  parse(): unknown {
+    return tryJson(Buffer.concat(this.chunks).toString());
+  }
 }

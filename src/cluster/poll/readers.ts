@@ -2,10 +2,9 @@ import { UserError } from '../../model/errors.js';
 import type { PollSnapshot } from '../../model/snapshot.js';
 import { type Path, PATHS } from '../../model/target.js';
 import { createCensus } from '../../parse/census.js';
-import { tryJson } from '../../parse/json.js';
 import { LIMITS } from '../../parse/limits.js';
 import { parseSummary } from '../../parse/summary.js';
-import { tooLarge } from '../http/body.js';
+import { JsonBody } from '../http/body.js';
 import { RequestFailure } from '../http/failure.js';
 
 export type Content = Pick<PollSnapshot, 'page' | 'summary'>;
@@ -42,17 +41,12 @@ function pageReader(mayBeEmpty: boolean): Reader {
 }
 
 function summaryReader(): Reader {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
+  const body = new JsonBody(LIMITS.summaryBytes);
   return {
-    write(chunk) {
-      bytes += chunk.length;
-      if (bytes > LIMITS.summaryBytes) throw tooLarge(LIMITS.summaryBytes);
-      chunks.push(chunk);
-    },
+    write: (chunk) => body.write(chunk),
     soFar: () => ({}),
     end() {
-      const json = tryJson(Buffer.concat(chunks).toString());
+      const json = body.parse();
       if (json === undefined) throw new RequestFailure('bad-response', 'The answer is not whole JSON.');
       return { summary: parseSummary(json) };
     },

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AuthSettings } from '../../model/settings.js';
 import { MiB } from '../../model/units.js';
-import { objectOf, objectsOf, tryJson } from '../../parse/json.js';
+import { objectOf, objectsOf } from '../../parse/json.js';
 import { formatDuration } from '../../text/format.js';
-import { decode, tooLarge } from '../http/body.js';
+import { decode, JsonBody } from '../http/body.js';
 import { ACCEPT, Client } from '../http/client.js';
 import { fileCredentials } from '../http/credentials.js';
 import { failureOf, RequestFailure } from '../http/failure.js';
@@ -81,19 +81,16 @@ export class Prometheus {
     }
   }
 
-  private async download(url: string, signal: AbortSignal): Promise<string> {
-    const chunks: Buffer[] = [];
-    let bytes = 0;
+  private async download(url: string, signal: AbortSignal): Promise<unknown> {
+    const body = new JsonBody(MAX_ANSWER_BYTES);
     for await (const chunk of decode(await this.client.get(url, { accept: ACCEPT.json, signal }))) {
-      bytes += chunk.length;
-      if (bytes > MAX_ANSWER_BYTES) throw tooLarge(MAX_ANSWER_BYTES);
-      chunks.push(chunk);
+      body.write(chunk);
     }
-    return Buffer.concat(chunks).toString();
+    return body.parse();
   }
 
-  private read(text: string): Result[] {
-    const { status, data, warnings } = objectOf(tryJson(text));
+  private read(answer: unknown): Result[] {
+    const { status, data, warnings } = objectOf(answer);
     const { result } = objectOf(data);
     if (status !== 'success' || !Array.isArray(result)) {
       throw new RequestFailure('bad-response', "The answer is not from Prometheus's query API.");

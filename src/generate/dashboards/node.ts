@@ -1,4 +1,4 @@
-import { gaugePanel, own } from '../../causes/shared/promql.js';
+import { gaugePanel } from '../../causes/shared/promql.js';
 import type { AlertingSettings } from '../../model/alerting-settings.js';
 import type { Panel } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
@@ -31,10 +31,7 @@ const LATENCY: Omit<Panel, 'views'> = {
   unit: 's',
   legend: '{{path}}',
   query: (query) => {
-    const buckets = own(query, {
-      ...METRICS.requestDuration,
-      name: `${METRICS.requestDuration.name}_bucket`,
-    });
+    const buckets = query.select('kubeleak', `${METRICS.requestDuration.name}_bucket`);
     return `histogram_quantile(0.99, sum by (path, le) (rate(${buckets}[15m])))`;
   },
 };

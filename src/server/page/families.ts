@@ -1,4 +1,4 @@
-import type { LabelCensus } from '../../model/census.js';
+import { isStructural, type LabelCensus } from '../../model/census.js';
 import type { FamilyView, PathView } from '../../model/view.js';
 import { formatCount, plural } from '../../text/format.js';
 import { type Content, html, type Html, joined } from './html.js';
@@ -6,8 +6,6 @@ import { table } from './parts.js';
 
 const SHOWN = 10;
 const LABELS_SHOWN = 3;
-// Every histogram or summary has a fixed set of these, so they never point to a leak.
-const STRUCTURAL = new Set(['le', 'quantile']);
 
 /** The fastest-growing families of a page, then the largest of the rest. */
 export function familyTables({ path, page }: PathView): Content {
@@ -38,7 +36,7 @@ function rateOf({ seriesPerHour = 0 }: FamilyView): number {
 
 function line(family: FamilyView): Html {
   const rate = rateOf(family);
-  const labels = family.labels.filter(({ name }) => !STRUCTURAL.has(name)).slice(0, LABELS_SHOWN);
+  const labels = family.labels.filter((label) => !isStructural(label)).slice(0, LABELS_SHOWN);
   return html`<tr>
     <th scope="row" class="name">${family.name}</th>
     <td class="number">${formatCount(family.series)}</td>

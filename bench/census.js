@@ -1,7 +1,7 @@
 // `kubeleak census` beside its peers, on the simulated page of the series-leak incident and on ten times that.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { censusOf } from '#src/parse/census.js';
+import { censusOf } from '#src/formats/census.js';
 import { formatCount } from '#src/text/format.js';
 import { columns } from '#src/text/layout.js';
 import { INCIDENT_REFLECTORS, leakyPage } from './leaky-page.js';

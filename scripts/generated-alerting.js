@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { format, resolveConfig } from 'prettier';
-import { ALERTS, UNSEEN } from '#src/causes/alerts/catalogue.js';
+import { ALERTS, UNSEEN } from '#src/alerting/alerts/catalogue.js';
 import { toAlertingSettings } from '#src/config/alerting.js';
-import { dashboards } from '#src/generate/dashboards/index.js';
-import { generateFiles, RULE_SETS } from '#src/generate/files.js';
-import { ruleGroups } from '#src/generate/rules.js';
+import { dashboards } from '#src/alerting/dashboards/index.js';
+import { generateFiles, RULE_SETS } from '#src/alerting/files.js';
+import { ruleGroups } from '#src/alerting/rules.js';
 
 const CHART = 'deploy/kubeleak/generated';
 const defaults = toAlertingSettings();

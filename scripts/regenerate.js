@@ -1,6 +1,6 @@
 // Rewrites the generated files that are stale, and prints their paths.
 import { resolve } from 'node:path';
-import { staleFiles, writeFiles } from '#src/generate/folder.js';
+import { staleFiles, writeFiles } from '#src/alerting/folder.js';
 import { generatedFiles } from './generated.js';
 
 const root = resolve(import.meta.dirname, '..');

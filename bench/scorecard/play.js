@@ -1,7 +1,7 @@
 import { defaultSettings } from '#src/config/load.js';
 import { createMonitor } from '#src/monitor/monitor.js';
-import { censusOf } from '#src/parse/census.js';
-import { parseSummary } from '#src/parse/summary.js';
+import { censusOf } from '#src/formats/census.js';
+import { parseSummary } from '#src/formats/summary.js';
 import { renderPage, renderSummary } from '#src/simulate/render.js';
 import { createSimulation } from '#src/simulate/simulation.js';
 

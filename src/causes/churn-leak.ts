@@ -14,7 +14,7 @@ import { saveProfile } from './shared/commands.js';
 import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
 import { memoryCandidates, outlook, perHour, residentSeries, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
-import { gaugePanel, memoryClimb } from './shared/promql.js';
+import { gaugePanel, memoryClimb } from '../promql/promql.js';
 import { PROFILE_CONTROLLER_MANAGER, UPGRADE } from './shared/steps.js';
 import { blindToPods } from './shared/visibility.js';
 

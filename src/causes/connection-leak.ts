@@ -6,7 +6,7 @@ import { defineCause } from './cause.js';
 import { enterNode, groupGoroutines, processId } from './shared/commands.js';
 import { growthOptions, judgeGrowth } from './shared/growth.js';
 import { outlook, perHour, withOutlook } from './shared/memory.js';
-import { gaugePanel, kubeletPanel, scrapedClimb } from './shared/promql.js';
+import { gaugePanel, kubeletPanel, scrapedClimb } from '../promql/promql.js';
 import { ENTER_NODE, GROUP_GOROUTINES, RESTART, UPGRADE } from './shared/steps.js';
 
 /** Three times what was measured. */

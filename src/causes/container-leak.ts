@@ -18,7 +18,7 @@ import { isFading } from './shared/growth.js';
 import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './shared/kills.js';
 import { timeLeft, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
-import { byWorkload, CONTAINERS, floorOf, killedLately, own, topTen } from './shared/promql.js';
+import { byWorkload, CONTAINERS, floorOf, killedLately, own, topTen } from '../promql/promql.js';
 import { DESCRIBE_CONTAINER } from './shared/steps.js';
 import { blindTo, warmingUp } from './shared/visibility.js';
 

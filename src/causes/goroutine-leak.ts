@@ -6,7 +6,7 @@ import { defineCause } from './cause.js';
 import { groupGoroutines } from './shared/commands.js';
 import { growthOptions, judgeGrowth } from './shared/growth.js';
 import { outlook, perHour, withOutlook } from './shared/memory.js';
-import { gaugePanel, kubeletPanel, scrapedClimb } from './shared/promql.js';
+import { gaugePanel, kubeletPanel, scrapedClimb } from '../promql/promql.js';
 import {
   GROUP_GOROUTINES,
   NODE_AT_RISK,

@@ -15,7 +15,7 @@ import {
   perHour,
   withOutlook,
 } from './shared/memory.js';
-import { gaugePanel, kubeletPanel, memoryClimb } from './shared/promql.js';
+import { gaugePanel, kubeletPanel, memoryClimb } from '../promql/promql.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, PROFILE_CONTROLLER_MANAGER, RESTART, UPGRADE } from './shared/steps.js';
 
 /** The heap is to blame when it makes up this share of the growth. All of it would be a half, as Go doubles it. */

@@ -9,7 +9,7 @@ import { formatBytes, formatDuration } from '../text/format.js';
 import { CLEAR, defineCause, detected, unknown, type Container } from './cause.js';
 import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './shared/kills.js';
 import { option } from './option.js';
-import { byWorkload, killedLately, own } from './shared/promql.js';
+import { byWorkload, killedLately, own } from '../promql/promql.js';
 import { DESCRIBE_CONTAINER } from './shared/steps.js';
 import { blindToPods } from './shared/visibility.js';
 

@@ -7,7 +7,7 @@ import { defineCause } from './cause.js';
 import { enterNode } from './shared/commands.js';
 import { growthOptions, judgeGrowth } from './shared/growth.js';
 import { outlook, perHour, timeLeft, withOutlook } from './shared/memory.js';
-import { gaugePanel } from './shared/promql.js';
+import { gaugePanel } from '../promql/promql.js';
 import { ENTER_NODE, NODE_AT_RISK } from './shared/steps.js';
 
 const guide: Guide = {

@@ -1,4 +1,4 @@
-import type { PageHistory } from '../history/families.js';
+import type { PageHistory } from '../history/page.js';
 import type { Growth } from '../history/growth.js';
 import { isFresh } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
@@ -16,7 +16,7 @@ import { groupName, heaviestGroup, relabelRule, type FamilyGroup } from './share
 import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
 import { bytesEach, outlook, perHour, withOutlook } from './shared/memory.js';
 import { option } from './option.js';
-import { kubeletPanel, own, scrapedClimb, topTen } from './shared/promql.js';
+import { kubeletPanel, own, scrapedClimb, topTen } from '../promql/promql.js';
 import { COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './shared/steps.js';
 
 /** cAdvisor has some 300 series for each pod, where `/metrics` has a handful; a controller-manager has none. */

@@ -11,7 +11,7 @@ import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js'
 import { findLostTask } from './shared/commands.js';
 import { outlook, timeLeft, withOutlook, type Outlook } from './shared/memory.js';
 import { option } from './option.js';
-import { own, topTen, withLabel } from './shared/promql.js';
+import { own, topTen, withLabel } from '../promql/promql.js';
 import { ENTER_NODE } from './shared/steps.js';
 import { blindTo } from './shared/visibility.js';
 

@@ -13,7 +13,7 @@ import { defineCause, type Context } from './cause.js';
 import { groupGoroutines, nodeName } from './shared/commands.js';
 import { growthOptions, judgeGrowth, livesOf, type Candidate } from './shared/growth.js';
 import { bytesEach, outlook, perHour, withOutlook } from './shared/memory.js';
-import { own, scrapedClimb, topTen } from './shared/promql.js';
+import { own, scrapedClimb, topTen } from '../promql/promql.js';
 import { GROUP_GOROUTINES, LIST_PODS, NODE_AT_RISK, RESTART } from './shared/steps.js';
 
 /** Measured on a 1.25 kubelet, where a stream also holds about 3 goroutines. */

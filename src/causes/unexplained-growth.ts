@@ -16,7 +16,7 @@ import {
   withOutlook,
 } from './shared/memory.js';
 import { option } from './option.js';
-import { gaugePanel, kubeletPanel, memoryClimb } from './shared/promql.js';
+import { gaugePanel, kubeletPanel, memoryClimb } from '../promql/promql.js';
 import { ENTER_NODE, NODE_AT_RISK, RESTART, UPGRADE } from './shared/steps.js';
 
 const RESIDENT = 'process_resident_memory_bytes';

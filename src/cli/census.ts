@@ -1,10 +1,10 @@
 import type { Census } from '../model/census.js';
 import { UserError } from '../model/errors.js';
 import { PATHS } from '../model/target.js';
-import { censusToJson } from '../parse/census-json.js';
-import { ParseError } from '../parse/errors.js';
-import { kindOf } from '../parse/kind.js';
-import { readPage } from '../parse/page.js';
+import { censusToJson } from '../formats/census-json.js';
+import { ParseError } from '../formats/errors.js';
+import { kindOf } from '../formats/kind.js';
+import { readPage } from '../formats/page.js';
 import { printableJson } from '../text/layout.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';

@@ -1,12 +1,12 @@
 import { loadSettings, parseDuration } from '../config/load.js';
 import { UserError } from '../model/errors.js';
 import { printableJson } from '../text/layout.js';
-import { reportToJson } from '../text/report-json.js';
+import { reportToJson } from '../report/json.js';
 import { checkInputs } from './check/inputs.js';
-import { toMarkdown } from './check/markdown.js';
+import { toMarkdown } from '../report/markdown.js';
 import { merge, type Outcome } from './check/outcome.js';
-import { outline } from './check/outline.js';
-import { toTerminal } from './check/terminal.js';
+import { outline } from '../report/outline.js';
+import { toTerminal } from '../report/terminal.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
 import { checkOneStdin, isBareAddress, isUrl } from './input.js';

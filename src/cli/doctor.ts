@@ -1,4 +1,4 @@
-import { examine } from '../cluster/doctor.js';
+import { examine } from '../sources/kubernetes/doctor.js';
 import { loadSettings } from '../config/load.js';
 import { printable } from '../text/escape.js';
 import { plural } from '../text/format.js';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { startFeed, type Feed } from '../cluster/feed.js';
+import { startFeed, type Feed } from '../sources/kubernetes/feed.js';
 import { messageOf } from '../model/errors.js';
 import type { Logger } from '../model/runtime.js';
 import type { Settings } from '../model/settings.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { loadSettings } from '../config/load.js';
-import { generateFiles } from '../generate/files.js';
-import { staleFiles, writeFiles } from '../generate/folder.js';
+import { generateFiles } from '../alerting/files.js';
+import { staleFiles, writeFiles } from '../alerting/folder.js';
 import { UserError } from '../model/errors.js';
 import { printable } from '../text/escape.js';
 import { plural } from '../text/format.js';

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import { KiB } from '../model/units.js';
-import { ParseError } from '../parse/errors.js';
-import type { Warn } from '../parse/page.js';
-import { type Chunks, openSaved, type Saved } from '../parse/saved.js';
+import { ParseError } from '../formats/errors.js';
+import type { Warn } from '../formats/page.js';
+import { type Chunks, openSaved, type Saved } from '../formats/saved.js';
 import { printable } from '../text/escape.js';
 import type { Flags } from './flags.js';
 
@@ -51,7 +51,7 @@ async function chunksOf(input: string, flags: Flags): Promise<Chunks> {
   if (input === '-') return process.stdin;
   if (!isUrl(input)) return fileChunks(input);
   const { auth, timeout } = await (await import('../config/load.js')).loadSettings(flags);
-  return (await import('../cluster/open-url.js')).openUrl(input, auth, timeout);
+  return (await import('../http/open-url.js')).openUrl(input, auth, timeout);
 }
 
 /** Opens a file, a URL or standard input for `read`, and puts its name before whatever is said of it. */

@@ -1,4 +1,4 @@
-import { type Feed, startFeed } from '../cluster/feed.js';
+import { type Feed, startFeed } from '../sources/kubernetes/feed.js';
 import type { Settings } from '../model/settings.js';
 import { systemClock } from './clock.js';
 import { createLogger } from './logger.js';

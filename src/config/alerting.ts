@@ -1,4 +1,4 @@
-import { ALERTS } from '../causes/alerts/catalogue.js';
+import { ALERTS } from '../alerting/alerts/catalogue.js';
 import { SEVERITIES, type AlertingSettings, type Job } from '../model/alerting-settings.js';
 import { UserError } from '../model/errors.js';
 import type { Alert } from '../model/guide.js';

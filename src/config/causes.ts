@@ -1,7 +1,7 @@
 import { causes } from '../causes/index.js';
 import type { Option } from '../causes/option.js';
 import type { CauseSettings, SubjectMatch } from '../model/settings.js';
-import { parseQuantity } from '../parse/quantity.js';
+import { parseQuantity } from '../formats/quantity.js';
 import { parseDuration } from './duration.js';
 import { duration, list, section, size, text, toggle, type Schema } from './schema-parts.js';
 

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import { MiB } from '../model/units.js';
-import { decodeText } from '../parse/text.js';
+import { decodeText } from '../formats/text.js';
 import { printable } from '../text/escape.js';
 import { formatBytes } from '../text/format.js';
 

@@ -1,5 +1,5 @@
 import { Ajv, type ErrorObject } from 'ajv';
-import { isObject, objectOf } from '../parse/json.js';
+import { isObject, objectOf } from '../formats/json.js';
 import { nearest } from '../text/nearest.js';
 import type { Mistake } from './consistency.js';
 import type { Schema } from './schema-parts.js';

@@ -2,7 +2,7 @@ import { STREAM_KINDS, type Vitals } from '../model/census.js';
 import type { PollSnapshot } from '../model/snapshot.js';
 import type { CgroupMemory, Summary } from '../model/summary.js';
 import { PATHS, type Path, type TargetId } from '../model/target.js';
-import { recordPage, type PageHistory } from './families.js';
+import { recordPage, type PageHistory } from './page.js';
 import { HUNG_ANSWER_SECONDS, isOverdue, recordRequest, type Requests } from './requests.js';
 import { HISTORY_SECONDS, record, type Series } from './series.js';
 

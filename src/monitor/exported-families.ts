@@ -1,4 +1,4 @@
-import { gainOf, type PageHistory } from '../history/families.js';
+import { gainOf, type PageHistory } from '../history/page.js';
 import type { MetricsSettings } from '../model/settings.js';
 
 /** A family that has gained this many series comes before any that is merely large. */

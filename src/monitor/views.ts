@@ -1,6 +1,6 @@
 import { residentSeries } from '../causes/shared/memory.js';
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
-import type { PageHistory } from '../history/families.js';
+import type { PageHistory } from '../history/page.js';
 import { podKey } from '../history/pods.js';
 import { isFresh } from '../history/requests.js';
 import { read, type Series } from '../history/series.js';

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import { prometheusContentType } from 'prom-client';
-import { reportToJson } from '../text/report-json.js';
+import { reportToJson } from '../report/json.js';
 import type { ServerContext } from './context.js';
 import { createScraper } from './metrics/scrape.js';
 

@@ -1,6 +1,6 @@
 import type { Vitals } from '../model/census.js';
 import { DAY, KiB, MiB, MINUTE } from '../model/units.js';
-import { leakedFamilies, ordinaryFamilies, type SimulatedFamily } from './families.js';
+import { leakedFamilies, ordinaryFamilies, type SimulatedFamily } from './page-families.js';
 import type { Random } from './random.js';
 import { isActive, piledUp, progress, type Event, type Fault, type ProcessScenario } from './scenario.js';
 

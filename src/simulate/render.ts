@@ -1,7 +1,7 @@
 import type { Vitals } from '../model/census.js';
 import type { ContainerMemory, Summary } from '../model/summary.js';
 import { formatTime } from '../text/format.js';
-import { BOUNDS, labelValue, QUANTILES, type SimulatedFamily } from './families.js';
+import { BOUNDS, labelValue, QUANTILES, type SimulatedFamily } from './page-families.js';
 import type { ProcessState } from './process.js';
 
 /** The page that a process of this version would serve, under that version's metric names. */

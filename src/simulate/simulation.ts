@@ -2,7 +2,7 @@ import type { PodSnapshot, PollSnapshot, Snapshot } from '../model/snapshot.js';
 import { PATHS, type Path } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import { simulateChurn, type PodEvent } from './churn.js';
-import { censusOf } from './families.js';
+import { censusOf } from './page-families.js';
 import type { World } from './process.js';
 import { createRandom } from './random.js';
 import type { Scenario } from './scenario.js';

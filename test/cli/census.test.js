@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
-import { HEADER_LINE } from '#src/parse/recording/write.js';
+import { HEADER_LINE } from '#src/formats/recording/write.js';
 import { startKubelet, SUMMARY } from '../support/kubelet.js';
 import { fileWith, pageWith } from '../support/pages.js';
 import { CLI, run, runKubeleak } from '../support/programs.js';

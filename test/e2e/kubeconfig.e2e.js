@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import t from 'tap';
-import { findCluster } from '#src/cluster/access/find-cluster.js';
+import { findCluster } from '#src/sources/kubernetes/access/find-cluster.js';
 import { writeKubeconfigs } from '../support/kubeconfigs.js';
 import { output } from '../support/programs.js';
 

@@ -1,6 +1,6 @@
 // Runs the real feed against loopback servers, on a clock that the test moves.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { startFeed } from '#src/cluster/feed.js';
+import { startFeed } from '#src/sources/kubernetes/feed.js';
 import { defaultSettings } from '#src/config/load.js';
 import { PATHS } from '#src/model/target.js';
 import { createMonitor } from '#src/monitor/monitor.js';

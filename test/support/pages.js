@@ -1,7 +1,7 @@
 // Inputs for the parsers' tests.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openSaved } from '#src/parse/saved.js';
+import { openSaved } from '#src/formats/saved.js';
 import { leakyPage } from '../../bench/leaky-page.js';
 import { scratchFolder } from './programs.js';
 

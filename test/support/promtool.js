@@ -1,7 +1,7 @@
 // Runs stories through `promtool test rules`, against the shipped rule files.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ALERTS } from '#src/causes/alerts/catalogue.js';
+import { ALERTS } from '#src/alerting/alerts/catalogue.js';
 import { ROOT, run, scratchFolder } from './programs.js';
 
 const alerts = Object.values(ALERTS).flat();

@@ -1,8 +1,8 @@
-import { readGoroutines } from '#src/parse/goroutines.js';
-import { kindOf } from '#src/parse/kind.js';
-import { readObjects } from '#src/parse/objects.js';
-import { readPage } from '#src/parse/page.js';
-import { readRecording } from '#src/parse/recording/read.js';
+import { readGoroutines } from '#src/formats/goroutines.js';
+import { kindOf } from '#src/formats/kind.js';
+import { readObjects } from '#src/formats/objects.js';
+import { readPage } from '#src/formats/page.js';
+import { readRecording } from '#src/formats/recording/read.js';
 import { savedAs } from './pages.js';
 
 /** What the reader for its kind makes of a file: `{result, warnings}`. */

@@ -1,4 +1,4 @@
-import type { PageHistory } from '../../history/families.js';
+import type { PageHistory } from '../../history/page.js';
 import { isStructural, type LabelCensus } from '../../model/census.js';
 import { escapeRegex } from '../../text/escape.js';
 

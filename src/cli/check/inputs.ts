@@ -1,19 +1,19 @@
 import { basename } from 'node:path';
-import { RequestFailure } from '../../cluster/http/failure.js';
+import { RequestFailure } from '../../http/failure.js';
 import type { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { PATHS } from '../../model/target.js';
-import { readGoroutines } from '../../parse/goroutines.js';
-import { kindOf } from '../../parse/kind.js';
-import { readObjects } from '../../parse/objects.js';
-import { readPage } from '../../parse/page.js';
-import { readRecording } from '../../parse/recording/read.js';
+import { readGoroutines } from '../../formats/goroutines.js';
+import { kindOf } from '../../formats/kind.js';
+import { readObjects } from '../../formats/objects.js';
+import { readPage } from '../../formats/page.js';
+import { readRecording } from '../../formats/recording/read.js';
 import { formatDuration } from '../../text/format.js';
 import { systemClock } from '../clock.js';
 import type { Flags } from '../flags.js';
 import { isUrl, nameOf, readInput } from '../input.js';
-import { checkDumps, type Dump } from './dumps.js';
-import { NodeFilter } from './node-filter.js';
+import { checkDumps, type Dump } from '../../sources/files/dumps.js';
+import { NodeFilter } from '../../sources/files/node-filter.js';
 import { examine, type Outcome } from './outcome.js';
 
 /** As short as still tells it from the other inputs. */

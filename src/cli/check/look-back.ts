@@ -1,8 +1,8 @@
-import { readSecret } from '../../cluster/http/credentials.js';
-import type { Connection } from '../../cluster/prometheus/api.js';
-import { withGaps } from '../../cluster/prometheus/gaps.js';
-import { lookBack, type LookBack } from '../../cluster/prometheus/look-back.js';
-import { matchers, USUAL_SELECTORS, type Selectors } from '../../cluster/prometheus/queries.js';
+import { readSecret } from '../../http/credentials.js';
+import type { Connection } from '../../sources/prometheus/api.js';
+import { withGaps } from '../../sources/prometheus/gaps.js';
+import { lookBack, type LookBack } from '../../sources/prometheus/look-back.js';
+import { matchers, USUAL_SELECTORS, type Selectors } from '../../sources/prometheus/queries.js';
 import { parseBaseUrl } from '../../config/addresses.js';
 import { applyFlags, type Flags } from '../../config/from-flags.js';
 import { defaultSettings, parseDuration } from '../../config/load.js';

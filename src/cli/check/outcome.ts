@@ -3,7 +3,7 @@ import type { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { PATHS, type TargetId, targetKey } from '../../model/target.js';
 import { createMonitor } from '../../monitor/monitor.js';
-import type { GoroutineDump } from '../../parse/goroutines.js';
+import type { GoroutineDump } from '../../formats/goroutines.js';
 import { plural } from '../../text/format.js';
 
 /** What came of checking one input, or all of them. */

@@ -3,7 +3,7 @@ import type { Diagnosis, Finding, Report } from '../../model/report.js';
 import type { Settings } from '../../model/settings.js';
 import type { TargetId } from '../../model/target.js';
 import { tuneCauses } from '../../monitor/tuning.js';
-import type { GoroutineDump, StackGroup } from '../../parse/goroutines.js';
+import type { GoroutineDump, StackGroup } from '../../formats/goroutines.js';
 import { formatCount, formatDuration } from '../../text/format.js';
 
 /** A fault that one goroutine dump can show. */

@@ -1,5 +1,5 @@
-import { ALERTS } from '../../causes/alerts/catalogue.js';
-import { memoryRunningOut } from '../../causes/alerts/exhaustion.js';
+import { ALERTS } from '../../alerting/alerts/catalogue.js';
+import { memoryRunningOut } from '../../alerting/alerts/exhaustion.js';
 import { causes } from '../../causes/index.js';
 import type { Alert } from '../../model/guide.js';
 import type { Finding } from '../../model/report.js';

@@ -6,7 +6,7 @@ import type { ServerContext } from '../context.js';
 import { excuseOf } from '../excuse.js';
 import { runInSlices } from '../slices.js';
 import { chartFigure } from './chart.js';
-import { familyTables } from './families.js';
+import { familyTables } from './family-table.js';
 import { findingsSection, openReport } from './findings.js';
 import { html, type Html } from './html.js';
 import { notFound, type Page } from './layout.js';

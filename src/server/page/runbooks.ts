@@ -1,4 +1,4 @@
-import { type RunbookPage, runbooks } from '../../generate/runbooks.js';
+import { type RunbookPage, runbooks } from '../../alerting/runbooks.js';
 import type { ServerContext } from '../context.js';
 import { html, type Html } from './html.js';
 import { notFound, type Page } from './layout.js';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { ALERTS } from '#src/causes/alerts/catalogue.js';
+import { ALERTS } from '#src/alerting/alerts/catalogue.js';
 import { causes } from '#src/causes/index.js';
 import { MiB } from '#src/model/units.js';
 import {

@@ -1,0 +1,88 @@
+import type { Alert, Runbook } from '../../model/guide.js';
+import { METRICS } from '../../model/metrics.js';
+import { MiB, MINUTE } from '../../model/units.js';
+import { CONTAINERS, HELD, indent, labelsOf, memoryClimb, own } from '../../promql/promql.js';
+import { RESTART } from '../../causes/shared/steps.js';
+
+const runbook: Runbook = {
+  meaning:
+    'A leak will use up the memory of the node within hours. This alert takes the place of the warning about its cause.',
+  impact: 'The kubelet will evict pods, the kernel will kill processes, and the node may go NotReady.',
+  diagnosis: [
+    {
+      text: 'See how the node stands.',
+      command: 'kubectl top node "$NODE"\nkubectl describe node "$NODE" | grep -A8 ^Conditions',
+    },
+  ],
+  mitigation: [
+    {
+      text: 'Keep new pods away from it, and undo that later with `kubectl uncordon`.',
+      command: 'kubectl cordon "$NODE"',
+    },
+    { ...RESTART, text: `${RESTART.text} For \`runtime-leak\`, restart the container runtime.` },
+    { text: 'The leak will come back. Follow the runbook of its cause.' },
+  ],
+};
+
+const common = {
+  severity: 'critical',
+  for: '5m',
+  scope: 'process',
+  threshold: { default: 4, unit: 'hours left' },
+  precedence: { rank: 10 },
+  summary: 'A leak will soon use up the memory of a node.',
+} as const;
+
+export const memoryRunningOut: Alert = {
+  ...common,
+  name: 'KubeleakMemoryRunningOut',
+  by: ['cause'],
+  description:
+    "will use up the node's memory in about {{ $value | humanizeDuration }}. The cause is {{ $labels.cause }}.",
+  evidence: [
+    {
+      query: (subject) => `${METRICS.findingInfo.name}{${subject}, culprit!=""}`,
+      say: 'At fault: {{ .Labels.culprit }}.',
+    },
+    {
+      query: (subject) => `${METRICS.findingMemoryGrowth.name}{${subject}} * 3600`,
+      say: 'It grows by {{ .Value | humanize1024 }}B an hour.',
+    },
+  ],
+  condition: (query) => {
+    const labels = labelsOf(query, 'process', 'cause');
+    const left = `clamp_min(min by (${labels}) (${own(query, METRICS.findingExhaustion, 'component!=""')}) - time(), 0)`;
+    const farOff = `${own(query, METRICS.finding)}\nunless on (${labels}) ${left} < ${query.threshold} * 3600 * 2`;
+    return {
+      // The forecast of a finding that cannot be judged is an old one, and its node may long be off.
+      when: `round(${left}, 60) < ${query.threshold} * 3600\nunless on (${labels}) ${own(query, METRICS.unknown)} == 1`,
+      holdWhile: `${HELD.process} unless on (${labels}) (${indent(farOff)})`,
+    };
+  },
+  runbook,
+};
+
+export const memoryRunningOutSuspected: Alert = {
+  ...common,
+  name: 'KubeleakMemoryRunningOutSuspected',
+  description: "grows fast enough to use up the node's memory in about {{ $value | humanizeDuration }}.",
+  condition: (query) => {
+    const { cluster, select, threshold } = query;
+    const node = `${cluster}, node`;
+    const metric = 'process_resident_memory_bytes';
+    const fast = memoryClimb({ ...query, threshold: '100' }, metric, 20 * MINUTE, ['kubelet']);
+    const free = [
+      `max by (${node}) (${select('kubeStateMetrics', 'kube_node_status_capacity', 'resource="memory"')})`,
+      `- sum by (${node}) (${select('cadvisor', 'container_memory_working_set_bytes', CONTAINERS)})`,
+      `- max by (${node}) (${select('kubelet', metric)})`,
+    ].join('\n');
+    const secondsLeft = `clamp_min(${indent(free)}, 0) / ${MiB}\n/ on (${node}) group_right () (${indent(fast.when)}) * 3600`;
+    return {
+      when: `round(${indent(secondsLeft)}, 60) < ${threshold} * 3600`,
+      holdWhile: fast.holdWhile,
+    };
+  },
+  method:
+    "The kubelet has grown by over 100 MiB an hour for an hour, and at that pace will soon use what its pods leave of the node's memory. Other daemons are not counted, so there may be less time than it says.",
+  runbook,
+};

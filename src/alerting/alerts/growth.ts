@@ -1,0 +1,115 @@
+import type { Alert, RuleQuery, Condition, Runbook } from '../../model/guide.js';
+import { METRICS, OTHER_FAMILY, type MetricDefinition } from '../../model/metrics.js';
+import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
+import {
+  BYTES_PER_POD,
+  climbing,
+  CONTROLLER_SHARE,
+  floorOf,
+  indent,
+  labelsOf,
+  own,
+} from '../../promql/promql.js';
+import { COMPARE_HEAPS, COUNT_SERIES, NODE_AT_RISK, RESTART, UPGRADE } from '../../causes/shared/steps.js';
+
+// Growth that is too slow for the hours of history that the exporter holds.
+
+interface Trend {
+  metric: MetricDefinition;
+  matchers?: string;
+  /** The metric's units in one unit of the threshold. */
+  scale: number;
+  perPod: number;
+}
+
+const MEMORY: Trend = { metric: METRICS.residentMemory, scale: MiB, perPod: BYTES_PER_POD };
+const SERIES: Trend = { metric: METRICS.series, matchers: 'path="/metrics"', scale: 1, perPod: 20 };
+
+/** The threshold and the value are growth in a day. The three steps add up to whole days, which cancels daily cycles. */
+function growsDaily(query: RuleQuery, { metric, matchers, scale, perPod }: Trend, step: number): Condition {
+  const labels = labelsOf(query, 'process');
+  const node = `${query.cluster}, node`;
+  const parts = (['kubelet', 'controller-manager'] as const).map((component) => {
+    const series = own(query, metric, [`component="${component}"`, matchers].filter(Boolean).join(', '));
+    const count = floorOf(`max by (${node})`, own(query, METRICS.pods), 30 * MINUTE);
+    const pods =
+      component === 'kubelet'
+        ? { level: count, labels: node, each: perPod }
+        : {
+            level: (ago: number) => `sum by (${query.cluster}) (${count(ago)})`,
+            labels: query.cluster,
+            each: perPod * CONTROLLER_SHARE,
+          };
+    const level = floorOf(`max by (${labels})`, series, 30 * MINUTE);
+    return climbing({ level, labels, step, perHour: `${query.threshold} * ${scale} / 24`, pods });
+  });
+  const any = (key: keyof Condition): string => parts.map((part) => `(${indent(part[key])})`).join('\nor ');
+  return { when: `(${indent(any('when'))}) * 24 / ${scale}`, holdWhile: any('holdWhile') };
+}
+
+function memoryRunbook(span: string): Runbook {
+  return {
+    meaning: `Resident memory has risen all through the last ${span}, new pods do not explain it, and kubeleak has named no cause. The leak is too slow or too uneven for the hours of history that the exporter holds.`,
+    impact: `There is time, but it adds up in a process that runs for months. ${NODE_AT_RISK}`,
+    diagnosis: [
+      {
+        text: 'Open the node dashboard over 7 days, and see what rises with the memory: heap, goroutines, descriptors, threads or series.',
+      },
+      COMPARE_HEAPS,
+    ],
+    mitigation: [RESTART, UPGRADE],
+  };
+}
+
+const common = { severity: 'warning', for: '1h', scope: 'process' } as const;
+
+export const seriesGrowthWeek: Alert = {
+  ...common,
+  name: 'KubeleakSeriesGrowthWeek',
+  threshold: { default: 200, unit: 'series a day' },
+  precedence: { rank: 30, quietFor: '2d' },
+  summary: 'The metrics page of a Kubernetes component has grown all week.',
+  description: 'has added metric series all week, lately {{ $value | humanize }} a day.',
+  evidence: [
+    {
+      query: (subject) => {
+        const families = `${METRICS.familySeries.name}{${subject}, family!="${OTHER_FAMILY}"}`;
+        return `max by (family) (${families}) - max by (family) (${families} offset 2d) > 0`;
+      },
+      say: 'The family that grew most is {{ .Labels.family }}.',
+    },
+  ],
+  condition: (query) => growsDaily(query, SERIES, 2 * DAY),
+  runbook: {
+    meaning:
+      'The number of series on `/metrics` has risen for six days, more slowly than `series-leak` detects, and new pods do not explain it.',
+    impact: 'Every series holds memory in the process, and in Prometheus unless it is dropped.',
+    diagnosis: [
+      { text: 'Open the node dashboard over 7 days, and look at the largest metric families.' },
+      COUNT_SERIES,
+    ],
+    mitigation: [RESTART, UPGRADE],
+  },
+};
+
+export const memoryGrowthDay: Alert = {
+  ...common,
+  name: 'KubeleakMemoryGrowthDay',
+  threshold: { default: 120, unit: 'MiB a day' },
+  precedence: { rank: 40, quietFor: '8h' },
+  summary: 'The memory of a Kubernetes component has grown all day.',
+  description: 'has grown all day, lately by {{ $value | humanize }} MiB a day.',
+  condition: (query) => growsDaily(query, MEMORY, 8 * HOUR),
+  runbook: memoryRunbook('day'),
+};
+
+export const memoryGrowthWeek: Alert = {
+  ...common,
+  name: 'KubeleakMemoryGrowthWeek',
+  threshold: { default: 20, unit: 'MiB a day' },
+  precedence: { rank: 50, quietFor: '2d' },
+  summary: 'The memory of a Kubernetes component has grown all week.',
+  description: 'has grown all week, lately by {{ $value | humanize }} MiB a day.',
+  condition: (query) => growsDaily(query, MEMORY, 2 * DAY),
+  runbook: memoryRunbook('six days'),
+};

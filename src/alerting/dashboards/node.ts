@@ -1,0 +1,55 @@
+import { gaugePanel } from '../../promql/promql.js';
+import type { AlertingSettings } from '../../model/alerting-settings.js';
+import type { Panel } from '../../model/guide.js';
+import { METRICS } from '../../model/metrics.js';
+import { causePanels, inCluster, inPairs, type Board } from './board.js';
+import { findingsTable, SUBJECT, unknownTable } from './findings.js';
+import { graph, NODE_UID } from './panels.js';
+
+export const RESIDENT_MEMORY = gaugePanel(METRICS.residentMemory, [], {
+  title: 'Resident memory',
+  description: 'A leak raises the floor. The saw above it is garbage collection.',
+  unit: 'bytes',
+});
+
+const NODE_PANELS = [
+  gaugePanel(METRICS.availableMemory, [], {
+    title: 'Memory available on the node',
+    description: 'By default the kubelet starts to evict pods at 100 MiB.',
+    unit: 'bytes',
+  }),
+  gaugePanel(METRICS.pods, [], {
+    title: 'Pods',
+    description: 'Growth that follows this line is no leak.',
+    unit: 'short',
+  }),
+];
+
+const LATENCY: Omit<Panel, 'views'> = {
+  title: 'Request latency',
+  description: 'The 99th percentile of polls, timed from outside, timeouts included.',
+  unit: 's',
+  legend: '{{path}}',
+  query: (query) => {
+    const buckets = query.select('kubeleak', `${METRICS.requestDuration.name}_bucket`);
+    return `histogram_quantile(0.99, sum by (path, le) (rate(${buckets}[15m])))`;
+  },
+};
+
+export function node(settings: AlertingSettings): Board {
+  const onNode = inCluster(settings, () => ['node="$node"']);
+  const kubelet = inCluster(settings, () => ['node="$node"', 'component!="controller-manager"']);
+  return {
+    uid: NODE_UID,
+    title: 'kubeleak / Node',
+    description: "One node's kubelet, and the evidence for each cause.",
+    nodes: { job: 'kubeleak', metric: METRICS.targetUp.name, matchers: 'component="kubelet"', choose: 'one' },
+    lines: [
+      [findingsTable(onNode, 'Findings', SUBJECT.slice(1)), unknownTable(onNode)],
+      ...inPairs([
+        ...[RESIDENT_MEMORY, ...NODE_PANELS, LATENCY].map((panel) => graph(panel, kubelet)),
+        ...causePanels('node', kubelet),
+      ]),
+    ],
+  };
+}

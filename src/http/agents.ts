@@ -1,0 +1,71 @@
+import http, { type ClientRequest } from 'node:http';
+import https from 'node:https';
+import { createSecureContext, type SecureContext } from 'node:tls';
+import { codeOf, UserError } from '../model/errors.js';
+import type { Credentials, Secrets } from './credentials.js';
+
+export const KEEP_ALIVE_MS = 30_000;
+// Longer than any server keeps an idle connection; this only frees those of targets that are gone.
+const IDLE_MS = 600_000;
+
+function secureContextOf({ ca, cert, key }: Secrets): SecureContext {
+  if (ca !== undefined && !ca.includes('-----BEGIN ')) {
+    throw new UserError('The CA holds no certificate. It must be in PEM form.');
+  }
+  try {
+    return createSecureContext({ ca, cert, key });
+  } catch (error) {
+    throw new UserError(
+      `The client certificate and key cannot be used (${codeOf(error) ?? ''}). They must be a pair, in PEM form.`,
+    );
+  }
+}
+
+/** The connections made with one set of certificates. They share one TLS context, which is the costly part. */
+export class Agents {
+  private readonly agents = new Map<string, http.Agent>();
+  private readonly tls: https.AgentOptions;
+
+  constructor(
+    private readonly secrets: Secrets,
+    { insecureSkipVerify, serverName }: Credentials,
+  ) {
+    this.tls = {
+      secureContext: secureContextOf(secrets),
+      rejectUnauthorized: !insecureSkipVerify,
+      maxCachedSessions: 0,
+      ...(serverName && { servername: serverName }),
+    };
+  }
+
+  suits({ ca, cert, key }: Secrets): boolean {
+    return ca === this.secrets.ca && cert === this.secrets.cert && key === this.secrets.key;
+  }
+
+  /** An agent for one request, which it shows to `onRequest`: node-fetch keeps it to itself. */
+  agent(secure: boolean, keepAlive: boolean, onRequest: (request: ClientRequest) => void): http.Agent {
+    const name = `${String(secure)} ${String(keepAlive)}`;
+    const options = { keepAlive, keepAliveMsecs: KEEP_ALIVE_MS, timeout: IDLE_MS };
+    const shared =
+      this.agents.get(name) ??
+      (secure ? new https.Agent({ ...options, ...this.tls }) : new http.Agent(options));
+    this.agents.set(name, shared);
+    // A connection keeps the agent of its first request for life, and must not keep that request's page with it.
+    let listener: typeof onRequest | undefined = onRequest;
+    return Object.assign(Object.create(shared) as http.Agent, {
+      addRequest(request: ClientRequest, ...rest: unknown[]) {
+        listener?.(request);
+        listener = undefined;
+        (shared as unknown as { addRequest(...args: unknown[]): void }).addRequest(request, ...rest);
+      },
+    });
+  }
+
+  /** Closes idle connections now, and the others as their requests end. */
+  retire(): void {
+    for (const agent of this.agents.values()) {
+      agent.maxFreeSockets = 0;
+      for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import type { ClientRequest } from 'node:http';
+import type { Socket } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import fetch, { type Response } from 'node-fetch';
+import { codeOf, UserError } from '../model/errors.js';
+import { Agents, KEEP_ALIVE_MS } from './agents.js';
+import type { Credentials, Secrets } from './credentials.js';
+import { statusFailure } from './failure.js';
+
+export const ACCEPT = { page: 'text/plain;version=0.0.4', json: 'application/json' } as const;
+
+export interface Asking {
+  accept: string;
+  signal: AbortSignal;
+  /** The credentials are ready and a request leaves. */
+  onStart?(): void;
+  /** The request is on a connection whose handshake is done. */
+  onConnected?(): void;
+  /** Whether the request may still be sent a second time. */
+  mayRetry?(): boolean;
+}
+
+/** An answer with status 200. */
+export interface Answer {
+  /** As sent; see `decode`. */
+  body: AsyncIterable<Buffer>;
+  gzipped: boolean;
+  /** False when only the closing of the connection marks the end, so that a cut cannot be seen. */
+  framed: boolean;
+}
+
+/** Makes GET requests with one set of credentials, over kept-alive connections. Follows no redirect. */
+export class Client {
+  private agents?: Agents;
+
+  constructor(private readonly credentials: Credentials) {}
+
+  /** Throws a UserError if the credentials cannot be read or used. */
+  async check(): Promise<void> {
+    this.agentsFor(await this.credentials.secrets());
+  }
+
+  /** Any status but 200 throws. Pass what is thrown, here or by the body, to `failureOf`. */
+  async get(url: string, asking: Asking): Promise<Answer> {
+    const secrets = await this.credentials.secrets();
+    let response = await this.send(url, asking, secrets, true);
+    if (response.status === 401 && asking.mayRetry?.() !== false) {
+      const renewed = await this.credentials.secrets(secrets);
+      if (renewed.token !== secrets.token || renewed.cert !== secrets.cert) {
+        response = await this.send(url, asking, renewed, true);
+      }
+    }
+    const { status, headers, body } = response;
+    if (status !== 200) throw statusFailure(status, headers.get('retry-after'));
+    return {
+      body: body as AsyncIterable<Buffer>,
+      gzipped: /gzip/i.test(headers.get('content-encoding') ?? ''),
+      framed: headers.has('content-length') || headers.has('transfer-encoding'),
+    };
+  }
+
+  close(): void {
+    this.agents?.retire();
+  }
+
+  private agentsFor(secrets: Secrets): Agents {
+    if (secrets.token !== undefined && /[^ -~]/.test(secrets.token)) {
+      throw new UserError('The token is not one line of plain text. Its file must hold the token alone.');
+    }
+    if (!this.agents?.suits(secrets)) {
+      this.agents?.retire();
+      this.agents = new Agents(secrets, this.credentials);
+    }
+    return this.agents;
+  }
+
+  private async send(url: string, asking: Asking, secrets: Secrets, reuse: boolean): Promise<Response> {
+    asking.signal.throwIfAborted();
+    const secure = /^https:/i.test(url);
+    const headers = [
+      ['Accept', asking.accept],
+      ['Accept-Encoding', 'gzip'],
+      ['User-Agent', 'kubeleak'],
+      ...(this.credentials.headers ?? []),
+    ];
+    if (secrets.token && (secure || this.credentials.allowTokenOverHttp)) {
+      headers.push(['Authorization', `Bearer ${secrets.token}`]);
+    }
+    let request: ClientRequest | undefined;
+    const agent = this.agentsFor(secrets).agent(secure, reuse, (made) => {
+      request = made.once('socket', (socket: Socket) => {
+        const connected = (): void => {
+          socket.setKeepAlive(true, KEEP_ALIVE_MS);
+          asking.onConnected?.();
+        };
+        if (made.reusedSocket) connected();
+        else socket.once(secure ? 'secureConnect' : 'connect', connected);
+      });
+    });
+    asking.onStart?.();
+    try {
+      // node-fetch would take a cut gzip stream for a whole one, so we inflate.
+      const response = await fetch(url, {
+        agent,
+        headers,
+        signal: asking.signal,
+        redirect: 'manual',
+        compress: false,
+      });
+      if (response.status !== 200) {
+        // A short body drains at once and leaves its connection for the next poll; any other is cut off.
+        response.body?.resume();
+        await nextTurn();
+        request?.destroy();
+      }
+      return response;
+    } catch (error) {
+      // The server closed an idle connection just as we used it, so it never saw the request.
+      const stale = request?.reusedSocket && ['ECONNRESET', 'EPIPE'].includes(codeOf(error) ?? '');
+      if (stale && asking.mayRetry?.() !== false) return this.send(url, asking, secrets, false);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import type { Finding, Json, KnownBug, Report, Subject, Unknown } from '../model/report.js';
+import { formatTime } from '../text/format.js';
+
+export interface FindingJson {
+  cause: string;
+  subject: Subject;
+  since: string;
+  until: string | null;
+  summary: string;
+  evidence: Record<string, Json>;
+  remedy: string;
+  commands: string[];
+  culprit?: string;
+  growthBytesPerSecond?: number;
+  growthItemsPerSecond?: number;
+  exhaustion?: string;
+  suggestedLimitBytes?: number;
+  relabelRule?: string;
+  knownBug?: KnownBug;
+}
+
+/** The output of `check` and `/api/v1/report`, as schemas/report.schema.json describes it. */
+export interface ReportJson {
+  time: string;
+  findings: FindingJson[];
+  unknown: Unknown[];
+}
+
+// RFC 3339 has four digits for the year, and a very slow leak can project beyond them.
+const LAST_INSTANT = Date.UTC(9999, 11, 31) / 1000;
+
+/** `skewSeconds` is added to every instant, to turn the process's steady clock into wall-clock time. */
+export function reportToJson(report: Report, skewSeconds = 0): ReportJson {
+  return {
+    time: formatTime(report.time + skewSeconds),
+    findings: report.findings.map((finding) => findingToJson(finding, skewSeconds)),
+    unknown: report.unknown.map(({ cause, subject, reason, detail }) => ({ cause, subject, reason, detail })),
+  };
+}
+
+function findingToJson(finding: Finding, skewSeconds: number): FindingJson {
+  const instant = (time: number | undefined): string | undefined =>
+    time !== undefined && Math.abs(time) < LAST_INSTANT ? formatTime(time + skewSeconds) : undefined;
+  return {
+    cause: finding.cause,
+    subject: finding.subject,
+    since: formatTime(finding.since + skewSeconds),
+    until: instant(finding.until) ?? null,
+    summary: finding.summary,
+    evidence: finding.evidence,
+    remedy: finding.remedy,
+    commands: finding.commands,
+    ...known({
+      culprit: finding.culprit,
+      growthBytesPerSecond: finding.bytesPerSecond,
+      growthItemsPerSecond: finding.itemsPerSecond,
+      exhaustion: instant(finding.exhaustion),
+      suggestedLimitBytes: finding.suggestedLimitBytes,
+      relabelRule: finding.relabelRule,
+      knownBug: finding.knownBug,
+    }),
+  };
+}
+
+/** Leaves out what is missing, and the numbers that JSON would print as `null`. */
+function known<Fields extends object>(fields: Fields): Partial<Fields> {
+  const entries = Object.entries(fields).filter(([, value]) =>
+    typeof value === 'number' ? Number.isFinite(value) : value !== undefined,
+  );
+  return Object.fromEntries(entries) as Partial<Fields>;
+}

@@ -1,0 +1,33 @@
+import type { Snapshot } from '../../model/snapshot.js';
+import { someOf } from '../../report/outline.js';
+
+const NAMED = 3;
+
+/** Reads a saved input as if it had been made with `--node`. */
+export class NodeFilter {
+  private readonly others = new Set<string>();
+  private matched = false;
+
+  constructor(private readonly wanted: string[]) {}
+
+  keepsNode(node: string | undefined): boolean {
+    if (this.wanted.length === 0) return true;
+    if (node === undefined) return false;
+    const kept = this.wanted.includes(node);
+    if (kept) this.matched = true;
+    else this.others.add(node);
+    return kept;
+  }
+
+  keeps(snapshot: Snapshot): boolean {
+    if (snapshot.kind === 'source') return true;
+    if (snapshot.kind === 'pod') return this.keepsNode(snapshot.pod.node);
+    return this.keepsNode(snapshot.kind === 'node' ? snapshot.node.name : snapshot.node);
+  }
+
+  /** Says so if every node was left out, since a mistyped name must not read as a healthy node. */
+  mismatch(): string | undefined {
+    if (this.matched || this.others.size === 0) return undefined;
+    return `No node matches --node. It has ${someOf([...this.others], NAMED)}.`;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Settings } from '../../../model/settings.js';
+import { Client } from '../../../http/client.js';
+import { fileCredentials } from '../../../http/credentials.js';
+import { findCluster, type Surroundings } from './find-cluster.js';
+
+/** The clients for one cluster. */
+export interface Connection {
+  url: string;
+  origin: string;
+  api: Client;
+  /** For kubelets and controller-managers. Missing when they are reached through the API server. */
+  direct?: Client;
+  close(): void;
+}
+
+/** Throws a UserError if there is no cluster or its credentials are unusable. Sends nothing yet. */
+export async function connect(settings: Settings, surroundings: Surroundings): Promise<Connection> {
+  const { url, origin, credentials, inCluster } = await findCluster(settings.cluster, surroundings);
+  const { access } = settings.cluster;
+  const api = new Client({ ...credentials, allowTokenOverHttp: settings.auth.allowTokenOverHttp });
+  await api.check();
+  const isDirect = access === 'direct' || (access === 'auto' && inCluster);
+  const direct = isDirect
+    ? new Client(fileCredentials(settings.auth, surroundings.now, credentials))
+    : undefined;
+  await direct?.check();
+  return {
+    url,
+    origin,
+    api,
+    direct,
+    close() {
+      api.close();
+      direct?.close();
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { homedir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import { UserError } from '../../../model/errors.js';
+import type { ClusterSettings } from '../../../model/settings.js';
+import { type Credentials, fileCredentials } from '../../../http/credentials.js';
+
+/** An API server and the way in. */
+export interface Cluster {
+  url: string;
+  credentials: Credentials;
+  inCluster: boolean;
+  /** Where the credentials came from, in words. */
+  origin: string;
+}
+
+export interface Surroundings {
+  env: NodeJS.ProcessEnv;
+  now: () => number;
+  /** Ends a credential plugin that is still running. */
+  signal?: AbortSignal;
+  serviceAccountFolder?: string;
+}
+
+function kubeconfigFiles({ kubeconfig }: ClusterSettings, env: NodeJS.ProcessEnv): string[] {
+  if (kubeconfig !== undefined) return [kubeconfig];
+  const listed = (env.KUBECONFIG ?? '').split(delimiter).filter((file) => file !== '');
+  const files = listed.length > 0 ? listed : [join(env.HOME ?? homedir(), '.kube', 'config')];
+  return files.map((file) => resolve(file)).filter((file) => existsSync(file));
+}
+
+function serviceAccount(host: string, surroundings: Surroundings): Cluster {
+  const { env, now, serviceAccountFolder = '/var/run/secrets/kubernetes.io/serviceaccount' } = surroundings;
+  const [caFile, tokenFile] = [join(serviceAccountFolder, 'ca.crt'), join(serviceAccountFolder, 'token')];
+  if (!existsSync(tokenFile)) {
+    throw new UserError(`This pod has no token at ${tokenFile}. Set automountServiceAccountToken: true.`);
+  }
+  return {
+    url: `https://${isIPv6(host) ? `[${host}]` : host}:${env.KUBERNETES_SERVICE_PORT ?? 443}`,
+    credentials: fileCredentials(
+      { caFile, tokenFile, insecureSkipVerify: false, allowTokenOverHttp: false },
+      now,
+    ),
+    inCluster: true,
+    origin: "the pod's service account",
+  };
+}
+
+/** Looks where kubectl does: the named kubeconfig, `KUBECONFIG` or `~/.kube/config`, then the pod's service account. */
+export async function findCluster(settings: ClusterSettings, surroundings: Surroundings): Promise<Cluster> {
+  const files = kubeconfigFiles(settings, surroundings.env);
+  if (files.length > 0) {
+    // Only now, so that a pod never loads the YAML parser for this.
+    const { clusterOfKubeconfig } = await import('./kubeconfig-cluster.js');
+    return clusterOfKubeconfig(files, settings.context, surroundings);
+  }
+  const host = surroundings.env.KUBERNETES_SERVICE_HOST;
+  if (host && settings.context === undefined) return serviceAccount(host, surroundings);
+  const searched = surroundings.env.KUBECONFIG
+    ? 'KUBECONFIG names no file that exists'
+    : 'there is no ~/.kube/config';
+  throw new UserError(
+    `No cluster was found: ${searched}. Give --kubeconfig FILE, or name a target with --kubelet URL.`,
+  );
+}

@@ -1,0 +1,173 @@
+import { UserError } from '../../model/errors.js';
+import type { Clock } from '../../model/runtime.js';
+import type { Settings } from '../../model/settings.js';
+import type { PollSnapshot } from '../../model/snapshot.js';
+import { PATHS } from '../../model/target.js';
+import { formatDuration, plural } from '../../text/format.js';
+import { connect, type Connection } from './access/connect.js';
+import { kubeletTarget } from './discover/addresses.js';
+import { Api, type Collection } from './discover/api.js';
+import {
+  CONTROLLER_MANAGER_PODS,
+  NO_CONTROLLER_MANAGERS,
+  readControllerManager,
+} from './discover/controller-manager-pod.js';
+import { type ListedNode, NO_NODES, nodeCollection, readNode } from './discover/nodes.js';
+import { PODS } from './discover/pods.js';
+import { Client } from '../../http/client.js';
+import { fileCredentials } from '../../http/credentials.js';
+import { failureOf } from '../../http/failure.js';
+import { askOnce, type ExchangeOptions } from './poll/exchange.js';
+import { AwakeTime } from './poll/stopwatch.js';
+import type { Target } from './poll/target.js';
+import { hasStaticTargets, staticTargets } from './static-targets.js';
+
+/** Nodes are set up alike, so a few stand for all unless `--node` names others. */
+const SAMPLE_NODES = 3;
+
+export interface Step {
+  /** A `note` is a limit that kubeleak works around. */
+  outcome: 'ok' | 'note' | 'failed';
+  name: string;
+  detail: string;
+}
+
+type Steps = AsyncGenerator<Step>;
+
+function describe({ page, summary, seconds }: PollSnapshot): string {
+  const content = summary
+    ? plural(summary.pods.length, 'pod')
+    : plural(page?.series ?? 0, 'series', 'series');
+  return `${content} in ${formatDuration(seconds)}`;
+}
+
+async function* tryTarget(target: Target, options: ExchangeOptions, bad: Step['outcome'] = 'failed'): Steps {
+  const name = `${target.component} ${target.node}`;
+  const paths =
+    target.component === 'kubelet' ? [PATHS.metrics, PATHS.summary, PATHS.probes] : [PATHS.metrics];
+  for (const path of paths) {
+    const poll = await askOnce(target, path, options);
+    if (poll.failure === 'tls' || (poll.failure === 'connection' && path === PATHS.metrics)) {
+      yield {
+        outcome: bad,
+        name: `${name}: ${poll.failure === 'tls' ? 'TLS' : 'address'}`,
+        detail: poll.detail ?? '',
+      };
+      return;
+    }
+    if (path === PATHS.metrics) yield { outcome: 'ok', name: `${name}: address`, detail: target.url };
+    // Without the probes page, a hang of both main paths cannot be told from a dead node; all else works.
+    const outcome = !poll.failure ? 'ok' : path === PATHS.probes ? 'note' : bad;
+    yield { outcome, name: `${name}: ${path}`, detail: poll.detail ?? describe(poll) };
+  }
+}
+
+async function tryRights(api: Api, collection: Collection): Promise<Step & { reached: boolean }> {
+  const name = `list and watch ${collection.path.split('/').at(-1) ?? ''}`;
+  try {
+    const { resourceVersion } = await api.list(collection, undefined, 1);
+    await api.watch(collection, resourceVersion, { onOpen: () => undefined, onEvent: () => undefined }, 1);
+    return { outcome: 'ok', name, detail: 'allowed', reached: true };
+  } catch (error) {
+    const failure = failureOf(error);
+    const reached = failure.failure === 'forbidden' || failure.facts.status === 400;
+    return {
+      outcome: 'failed',
+      name: reached ? name : 'API server',
+      detail: api.explain(failure, collection),
+      reached,
+    };
+  }
+}
+
+async function* tryNodes(
+  api: Api,
+  connection: Connection,
+  { cluster }: Settings,
+  options: ExchangeOptions,
+): Steps {
+  const nodes: ListedNode[] = [];
+  let next: string | undefined;
+  do {
+    const page = await api.list(nodeCollection(cluster), next);
+    nodes.push(...page.items.flatMap((object) => readNode(object, cluster) ?? []));
+    next = page.next;
+  } while (next && cluster.nodes.length > 0);
+  const real = nodes
+    .filter(({ state }) => !state.virtual)
+    .sort((a, b) => Number(b.state.ready) - Number(a.state.ready));
+  const sample = cluster.nodes.length > 0 ? real : real.slice(0, SAMPLE_NODES);
+  const missing = cluster.nodes.filter((name) => !nodes.some(({ state }) => state.name === name));
+  for (const name of missing) yield { outcome: 'failed', name: `node ${name}`, detail: NO_NODES };
+  if (real.length === 0 && missing.length === 0) yield { outcome: 'failed', name: 'nodes', detail: NO_NODES };
+  if (sample.length < real.length) {
+    const found = `${next ? 'over ' : ''}${plural(real.length, 'node')}`;
+    yield {
+      outcome: 'note',
+      name: 'nodes',
+      detail: `Trying ${sample.length} of ${found}. Choose others with --node.`,
+    };
+  }
+  for (const { state, object } of sample) {
+    const target = kubeletTarget(state.name, object, cluster.addressTypes, connection);
+    if (typeof target === 'object') yield* tryTarget(target, options);
+    else yield { outcome: 'failed', name: `kubelet ${state.name}: address`, detail: target };
+  }
+}
+
+async function* tryControllerManagers(api: Api, connection: Connection, options: ExchangeOptions): Steps {
+  const { items } = await api.list(CONTROLLER_MANAGER_PODS);
+  const targets = items.flatMap((object) => readControllerManager(object, connection)?.target ?? []);
+  for (const target of targets.length > 0 ? targets : [NO_CONTROLLER_MANAGERS]) {
+    if (typeof target === 'object') yield* tryTarget(target, options, 'note');
+    else yield { outcome: 'note', name: 'controller-manager', detail: target };
+  }
+}
+
+async function* tryCluster(settings: Settings, options: ExchangeOptions): Steps {
+  const { clock } = options.time;
+  const connection = await connect(settings, { env: process.env, now: () => clock.now() });
+  yield { outcome: 'ok', name: 'credentials', detail: `from ${connection.origin}` };
+  const api = new Api(connection, clock, new AbortController().signal, settings.timeout);
+  try {
+    const nodes = await tryRights(api, nodeCollection(settings.cluster));
+    const access = connection.direct ? 'directly' : 'through its proxy';
+    if (nodes.reached)
+      yield {
+        outcome: 'ok',
+        name: 'API server',
+        detail: `${connection.url}; kubelets are reached ${access}`,
+      };
+    yield nodes;
+    if (!nodes.reached) return;
+    const pods = settings.cluster.watchPods ? await tryRights(api, PODS) : undefined;
+    if (pods) yield pods;
+    if (nodes.outcome === 'ok') yield* tryNodes(api, connection, settings, options);
+    if (pods?.outcome === 'ok' && settings.cluster.findControllerManagers) {
+      yield* tryControllerManagers(api, connection, options);
+    }
+  } finally {
+    connection.close();
+  }
+}
+
+async function* tryStaticTargets(settings: Settings, options: ExchangeOptions): Steps {
+  const client = new Client(fileCredentials(settings.auth, () => options.time.clock.now()));
+  await client.check();
+  for (const target of staticTargets({ ...settings, shard: 0, totalShards: 1 }, client)) {
+    yield* tryTarget(target, options);
+  }
+  client.close();
+}
+
+/** Tries, once, each thing that `serve` needs. */
+export async function* examine(settings: Settings, clock: Clock): Steps {
+  const options = { time: new AwakeTime(clock), timeout: settings.timeout };
+  try {
+    yield* hasStaticTargets(settings) ? tryStaticTargets(settings, options) : tryCluster(settings, options);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const name = error.name === 'RequestFailure' ? 'API server' : 'credentials';
+    yield { outcome: 'failed', name, detail: error.message };
+  }
+}

@@ -1,0 +1,125 @@
+import { spawnSync } from 'node:child_process';
+import t from 'tap';
+import { ALERTS } from '#src/alerting/alerts/catalogue.js';
+import { causes } from '#src/causes/index.js';
+import { toAlertingSettings } from '#src/config/alerting.js';
+import { generateFiles } from '#src/alerting/files.js';
+import { runbooks } from '#src/alerting/runbooks.js';
+import { METRICS } from '#src/model/metrics.js';
+
+const settings = toAlertingSettings();
+const files = generateFiles(settings);
+const alerts = Object.values(ALERTS).flat();
+
+t.test('every cause has one alert, and only a hang and exhaustion page', async (t) => {
+  t.same(ALERTS.exporter.flatMap(({ cause }) => cause ?? []).sort(), causes.map(({ id }) => id).sort());
+  t.equal(new Set(alerts.map(({ name }) => name)).size, alerts.length, 'names are unique');
+  const critical = alerts
+    .filter(({ severity }) => severity === 'critical')
+    .map(({ name }) => name.replace('Suspected', ''));
+  t.same([...new Set(critical)], ['KubeleakStatsHang', 'KubeleakMemoryRunningOut']);
+});
+
+t.test(
+  'an alert waits no less than those that outrank it, or a fault that both see at once would notify twice',
+  async (t) => {
+    const minutes = (duration) => parseInt(duration) * { m: 1, h: 60 }[duration.at(-1)];
+    const hasty = Object.values(ALERTS).flatMap((set) =>
+      set.filter((low) =>
+        set.some(
+          (high) =>
+            high.scope === low.scope &&
+            high.precedence?.rank < low.precedence?.rank &&
+            minutes(high.for) > minutes(low.for),
+        ),
+      ),
+    );
+    t.same(
+      hasty.map(({ name }) => name),
+      [],
+    );
+  },
+);
+
+t.test('rules and dashboards read only metrics that the exporter has', async (t) => {
+  const exported = Object.values(METRICS).map(({ name }) => name);
+  const used = new Set([...files.values()].join().match(/(?<![:\w])kubeleak_\w+/g));
+  t.ok(used.size > 20);
+  t.same(
+    [...used].filter((name) => !exported.includes(name.replace(/_(bucket|sum|count)$/, ''))),
+    [],
+  );
+});
+
+t.test('every alert has a runbook whose commands are valid shell, with every variable set', async (t) => {
+  const pages = runbooks(settings);
+  t.same(
+    pages.map(({ alert }) => alert),
+    alerts.map(({ name }) => name),
+  );
+  for (const { alert, sections } of pages) {
+    t.same(
+      sections
+        .filter(({ steps }) => steps.length > 0 && steps.every(({ text }) => text))
+        .map(({ title }) => title),
+      ['Meaning', 'Impact', 'Diagnosis', 'Mitigation'],
+      alert,
+    );
+    const script = sections.flatMap(({ steps }) => steps.flatMap(({ command }) => command ?? [])).join('\n');
+    t.has(spawnSync('sh', ['-n'], { input: script, encoding: 'utf8' }), { status: 0, stderr: '' });
+    // $NF is awk's.
+    t.same(
+      script.match(/(?<=\$)(?!NF)[A-Z_]+/g).filter((name) => !new RegExp(`^${name}=`, 'm').test(script)),
+      [],
+    );
+  }
+});
+
+t.test('dashboards need no editing, link to each other, and have no panel on top of another', async (t) => {
+  const boards = [...files]
+    .filter(([path]) => path.startsWith('dashboards/'))
+    .map(([, json]) => JSON.parse(json));
+  const uids = boards.map(({ uid }) => uid);
+  t.same(
+    uids,
+    [
+      'kubeleak-fleet',
+      'kubeleak-node',
+      'kubeleak-controller-manager',
+      'kubeleak-oom-kills',
+      'kubeleak-rules-only',
+    ],
+    'UIDs never change',
+  );
+  for (const { uid, panels, templating, links = [] } of boards) {
+    t.same(
+      templating.list.map(({ name }) => name),
+      ['datasource', 'cluster', 'node'],
+      uid,
+    );
+    const others = uid === 'kubeleak-rules-only' ? [] : uids.slice(0, 4).filter((other) => other !== uid);
+    t.same(
+      links.map(({ url }) => /^\/d\/([^?]+)/.exec(url)[1]),
+      others,
+    );
+    t.equal(new Set(panels.map(({ id }) => id)).size, panels.length);
+    t.same(
+      panels.filter(
+        ({ description, datasource, targets }) =>
+          !description ||
+          datasource.uid !== '${datasource}' ||
+          !targets[0].expr.includes('cluster="$cluster"'),
+      ),
+      [],
+    );
+
+    const cells = panels.flatMap(({ gridPos: { x, y, w, h } }) =>
+      Array.from({ length: w * h }, (_, index) => (y + Math.floor(index / w)) * 24 + x + (index % w)),
+    );
+    t.same(
+      cells.toSorted((a, b) => a - b),
+      [...cells.keys()],
+      'each cell of the grid has exactly one panel',
+    );
+  }
+});

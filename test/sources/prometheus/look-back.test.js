@@ -1,0 +1,85 @@
+// How a look back meets a server that misbehaves. test/e2e/look-back.e2e.js has the real Prometheus.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { checkPrometheus } from '#src/cli/check/look-back.js';
+import { defaultSettings } from '#src/config/load.js';
+import { hang, listen, status } from '../../support/kubelet.js';
+import { runKubeleak, scratchFolder } from '../../support/programs.js';
+
+const check = (url, flags = {}, settings = defaultSettings()) =>
+  checkPrometheus(url, { since: '20m', ...flags }, settings);
+
+/** Has one kubelet, of which only `up` was kept. */
+function onlyUp(request, response) {
+  const { query, start, end, step } = Object.fromEntries(new URL(request.url, 'http://x').searchParams);
+  const values = Array.from({ length: (end - start) / step + 1 }, (_, index) => [
+    Number(start) + index * step,
+    '1',
+  ]);
+  const result = /\) \(up\{job=~"kubelet\|kubernetes-nodes/.test(query)
+    ? [{ metric: { node: 'a' }, values }]
+    : [];
+  response.end(JSON.stringify({ status: 'success', data: { result } }));
+}
+
+t.test('with no signal stored, every cause is unknown', async (t) => {
+  const { causes } = await import('#src/causes/index.js');
+  const { report } = await check((await listen(t, onlyUp)).url);
+  t.strictSame(report.findings, []);
+  const unjudged = new Set(
+    report.unknown.filter(({ reason }) => reason === 'no-signal').map(({ cause }) => cause),
+  );
+  t.strictSame([...unjudged].sort(), causes.map(({ id }) => id).sort());
+});
+
+t.test(
+  'it waits out a rate limit, and sends only the credentials that were meant for Prometheus',
+  async (t) => {
+    const seen = [];
+    const { url } = await listen(t, (request, response) =>
+      (seen.push(request.headers) === 1 ? status(429, { 'retry-after': '0' }) : onlyUp)(request, response),
+    );
+    const file = join(scratchFolder(), 'headers');
+    writeFileSync(file, 'X-Scope-OrgID: a\r\nX-Team: b\r\n');
+    const settings = { ...defaultSettings(), auth: { tokenFile: file, allowTokenOverHttp: true } };
+    await check(url, { header: [`@${file}`] }, settings);
+    t.hasStrict(seen.at(-1), { 'x-scope-orgid': 'a', 'x-team': 'b', authorization: undefined });
+  },
+);
+
+t.test('a failure says what to do', async (t) => {
+  const cases = [
+    [status(401), /401 Unauthorized. Give a valid --token-file or --header/],
+    [status(404), /address that comes before \/api\/v1\/query/],
+    [status(302, { location: '/login' }), /a redirect, which kubeleak never follows/],
+    [status(422), /Even a query for one instant fails/],
+    [hang, /No whole answer came in .* Even a query for one instant fails/],
+    [(_, response) => response.end('<html>'), /not from Prometheus's query API/],
+  ];
+  for (const [route, message] of cases) {
+    const { url } = await listen(t, route);
+    await t.rejects(check(url, route === hang ? { timeout: '50ms' } : {}), message);
+  }
+});
+
+t.test('bad flags are refused before any request', async (t) => {
+  const server = await listen(t, onlyUp);
+  const cases = [
+    [{ since: '7' }, /^--since must be a number with a unit/],
+    [{ since: '2026-01-05T09:00' }, /a time with its zone/],
+    [{ since: '2026-02-30' }, /a time with its zone/],
+    [{ since: '1h', until: '2h' }, /--since must be earlier/],
+    [{ step: '10m' }, /^--step must be/],
+    [{ selector: 'a="b"} or vector(1) or {a="b"' }, /^--selector must be/],
+    [{ header: ['A: b\r\nC: d'] }, /^--header must be/],
+    [{ header: ['Authorization: Basic hunter2'] }, /^Credentials are not sent over plain HTTP/],
+  ];
+  for (const [flags, message] of cases) await t.rejects(check(server.url, flags), message);
+  t.match(await runKubeleak(['check', '--since', '7d']), { status: 2, stderr: /Add --prometheus URL/ });
+  t.match(await runKubeleak(['check', 'a.txt', '--prometheus', server.url]), {
+    status: 2,
+    stderr: /no other input/,
+  });
+  t.equal(server.connections, 0);
+});

@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-DEBIAN_PACKAGES='prometheus prometheus-alertmanager chromium mawk time'
+DEBIAN_PACKAGES='prometheus prometheus-alertmanager victoria-metrics chromium mawk time'
 KUBERNETES='etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0'
 NODE='nodejs=24.16.0'
 POLICY=/usr/sbin/policy-rc.d
@@ -34,7 +34,7 @@ install_debian() {
   as_root apt-get update -qq
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
   for package in $missing; do
-    case $package in prometheus*)
+    case $package in prometheus* | victoria-metrics)
       # Nor should they start at the next boot.
       if [ -d /run/systemd/system ]; then as_root systemctl disable --now "$package"; fi
       ;;

@@ -3,10 +3,11 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-// What each folder of src/ may import, besides `model` and `text`. Only `cli` sees everything.
+// What each folder of src/ may import, besides `model`, `text` and `profiles`. Only `cli` sees everything.
 const layers = {
   model: [],
   text: [],
+  profiles: [],
   formats: [],
   http: ['formats'],
   history: [],
@@ -23,7 +24,7 @@ const layers = {
 };
 
 const importsRunOneWay = Object.entries(layers).map(([folder, below]) => {
-  const allowed = folder === 'model' ? [] : ['model', 'text', ...below];
+  const allowed = folder === 'model' ? [] : ['model', 'text', 'profiles', ...below];
   const others = [...Object.keys(layers), 'cli'].filter((name) => name !== folder && !allowed.includes(name));
   const pattern = {
     regex: `^(\\.\\./)+(${others.join('|')})/`,

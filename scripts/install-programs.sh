@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 DEBIAN_PACKAGES='prometheus prometheus-alertmanager victoria-metrics chromium mawk time'
 KUBERNETES='etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0'
 NODE='nodejs=24.16.0'
+GO='go-nocgo=1.26.3'
 POLICY=/usr/sbin/policy-rc.d
 
 fail() {
@@ -53,8 +54,9 @@ install_conda() {
 }
 
 command -v apt-get >/dev/null ||
-  fail "this needs Debian's apt-get. Elsewhere, put these on PATH: $DEBIAN_PACKAGES $KUBERNETES."
+  fail "this needs Debian's apt-get. Elsewhere, put these on PATH: $DEBIAN_PACKAGES $KUBERNETES $GO."
 install_conda kubernetes "$KUBERNETES"
 install_conda node24 "$NODE"
+install_conda go "$GO"
 install_debian
 echo 'The programs are installed.'

@@ -12,7 +12,8 @@ export const CLI = join(ROOT, 'dist/cli/main.js');
 
 /** The path of a program on PATH or in .tools. */
 export function findProgram(name) {
-  const folders = [join(ROOT, '.tools/kubernetes/bin'), ...process.env.PATH.split(delimiter)];
+  const tools = ['kubernetes', 'go'].map((tool) => join(ROOT, '.tools', tool, 'bin'));
+  const folders = [...tools, ...process.env.PATH.split(delimiter)];
   const path = folders.map((folder) => join(folder, name)).find(existsSync);
   if (!path) throw new Error(`${name} is not installed. Run scripts/install-programs.sh.`);
   return path;

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import t from 'tap';
+import t from '#tap';
 import { ALERTS } from '#src/alerting/alerts/catalogue.js';
 import { causes } from '#src/causes/index.js';
 import { toAlertingSettings } from '#src/config/alerting.js';

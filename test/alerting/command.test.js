@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { parse } from 'yaml';
 import { loadSettings } from '#src/config/load.js';
 import { generateFiles } from '#src/alerting/files.js';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import t from 'tap';
+import t from '#tap';
 import { causes } from '#src/causes/index.js';
 import { knownBug } from '#src/causes/known-bugs.js';
 import { crowdedTrial } from '../../bench/scorecard/containers.js';

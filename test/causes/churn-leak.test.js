@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { causesOf, HOUR, KiB, MiB, near, START, story, withVitals } from '../support/story.js';
 
 const leaking = (more) => ({

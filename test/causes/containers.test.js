@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { causesOf, DAY, HOUR, MiB, MINUTE, near, nodeStory, START } from '../support/story.js';
 
 const app = { namespace: 'shop', workload: 'api', name: 'app', limitBytes: 128 * MiB, baseBytes: 40 * MiB };

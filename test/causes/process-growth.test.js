@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { causesOf, DAY, HOUR, MiB, near, nodeStory, withVitals } from '../support/story.js';
 
 const FAULTS = [

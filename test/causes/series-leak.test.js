@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { parse } from 'yaml';
 import { censusOf, leakedFamilies, ordinaryFamilies } from '#src/simulate/page-families.js';
 import { causesOf, DAY, HOUR, KiB, near, nodeStory, START, story } from '../support/story.js';

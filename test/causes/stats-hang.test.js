@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { causesOf, HOUR, MiB, MINUTE, near, nodeStory, START } from '../support/story.js';
 
 const hang = { cause: 'stats-hang', at: 10 * MINUTE, perHour: 240 };

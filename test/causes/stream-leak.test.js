@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { causesOf, HOUR, KiB, MINUTE, near, nodeStory } from '../support/story.js';
 
 const helm = { cause: 'stream-leak', at: 0, perHour: 20 * 60 };

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import t from 'tap';
+import t from '#tap';
 import { HEADER_LINE } from '#src/formats/recording/write.js';
 import { startKubelet, SUMMARY } from '../support/kubelet.js';
 import { fileWith, pageWith } from '../support/pages.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import t from 'tap';
+import t from '#tap';
 import { HEADER_LINE, recordingLine } from '#src/formats/recording/write.js';
 import { createSimulation } from '#src/simulate/simulation.js';
 import { METRICS_PAGE, startKubelet, status, SUMMARY } from '../support/kubelet.js';

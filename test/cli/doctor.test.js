@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { nodeObject, startApiServer } from '../support/api-server.js';
 import { selfSigned } from '../support/certificates.js';
 import { hang, startKubelet, status } from '../support/kubelet.js';

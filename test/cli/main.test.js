@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import t from 'tap';
+import t from '#tap';
 import { fileWith } from '../support/pages.js';
 import { CLI, ROOT, run, runKubeleak } from '../support/programs.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { METRICS_PAGE, startKubelet } from '../support/kubelet.js';
 import { fileWith, pageWith } from '../support/pages.js';
 import { runKubeleak, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { causes } from '#src/causes/index.js';
 import { serveSimulation } from '#src/simulate/http.js';
 import { createSimulation } from '#src/simulate/simulation.js';

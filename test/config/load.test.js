@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Command } from 'commander';
-import t from 'tap';
+import t from '#tap';
 import { addServeFlags } from '#src/cli/flags.js';
 import { spellDuration } from '#src/config/duration.js';
 import { defaultSettings, loadSettings, parseDuration } from '#src/config/load.js';

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import t from 'tap';
+import t from '#tap';
 import { loadText, refusal } from './support.js';
 
 const MISTAKES = [

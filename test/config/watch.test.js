@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { watchConfig } from '#src/config/watch.js';
 import { scratchFolder } from '../support/programs.js';
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import t from 'tap';
+import t from '#tap';
 import { originOf } from '#src/sources/files/dumps.js';
 import { censusOf } from '#src/formats/census.js';
 import { ParseError } from '#src/formats/errors.js';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
-import t from 'tap';
+import t from '#tap';
 import { parse } from 'yaml';
 import { dataPath, ROOT } from '../support/programs.js';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { parse, parseAllDocuments } from 'yaml';
 import { output, ROOT, runKubeleak, scratchFolder } from '../support/programs.js';
 

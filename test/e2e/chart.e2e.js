@@ -1,7 +1,7 @@
 // The chart, by the real helm and judged by a real API server.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { parse, parseAllDocuments } from 'yaml';
 import { Command } from 'commander';
 import { addServeFlags } from '#src/cli/flags.js';

@@ -1,5 +1,5 @@
 // These take real time: a hang needs over a minute to be told from a slow answer.
-import t from 'tap';
+import t from '#tap';
 import { hang, startKubelet } from '../support/kubelet.js';
 import { runKubeleak } from '../support/programs.js';
 

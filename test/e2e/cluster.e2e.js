@@ -2,7 +2,7 @@
 // The kubelets are stand-ins on loopback that serve real dumps.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { systemClock } from '#src/cli/clock.js';
 import { killedStatus, nodeObject, podObject } from '../support/api-server.js';
 import { startControlPlane } from '../support/control-plane.js';

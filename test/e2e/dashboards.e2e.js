@@ -1,7 +1,7 @@
 // Grafana is not run. Its queries are, on a real Prometheus that holds the simulated incidents.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { HOUR, MINUTE } from '#src/model/units.js';
 import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
 import { output, ROOT, scratchFolder, startPrometheus } from '../support/programs.js';

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, posix } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { METRICS_PAGE, startKubelet } from '../support/kubelet.js';
 import { freePort, output, ROOT, scratchFolder, start, waitUntil } from '../support/programs.js';
 

@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { findCluster } from '#src/sources/kubernetes/access/find-cluster.js';
 import { writeKubeconfigs } from '../support/kubeconfigs.js';
 import { output } from '../support/programs.js';

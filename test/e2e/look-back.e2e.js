@@ -1,7 +1,7 @@
 // `check --prometheus` against a real Prometheus that promtool has filled with simulated hours.
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { HOUR, MiB, MINUTE } from '#src/model/units.js';
 import { formatTime } from '#src/text/format.js';
 import { listen } from '../support/kubelet.js';

@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import t from 'tap';
+import t from '#tap';
 import { nodeObject, podObject, startApiServer } from '../support/api-server.js';
 import { METRICS_PAGE, startKubelet } from '../support/kubelet.js';
 import { CLI, ROOT, scratchFolder, start, startPrometheus, waitUntil } from '../support/programs.js';

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
-import t from 'tap';
+import t from '#tap';
 import { createAuthority } from '../support/certificates.js';
 import { hang, listen, startKubelet, SUMMARY } from '../support/kubelet.js';
 import {

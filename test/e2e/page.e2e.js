@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { launchBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/programs.js';
 import { demoView, HOSTILE_NAMES, hostileView, startServer } from '../support/status-server.js';

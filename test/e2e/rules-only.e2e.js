@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { GiB, HOUR, MiB, MINUTE } from '#src/model/units.js';
 import { assertEachFiredAndKeptQuiet, tell } from '../support/promtool.js';
 import { addComponents, addContainer, during, JOBS, Scrapes } from '../support/scrapes.js';

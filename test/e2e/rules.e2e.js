@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { GiB, HOUR, MiB, MINUTE } from '#src/model/units.js';
 import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
 import { output, runKubeleak, scratchFolder } from '../support/programs.js';

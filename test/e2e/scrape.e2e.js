@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { createAuthority } from '../support/certificates.js';
 import { run, scratchFolder, startPrometheus, waitUntil } from '../support/programs.js';
 import { demoView, HOSTILE_NAMES, hostileView, startServer } from '../support/status-server.js';

@@ -1,7 +1,7 @@
 // Thirty simulated days of the real feed, monitor and server, over real sockets.
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import t from 'tap';
+import t from '#tap';
 import { createRandom } from '#src/simulate/random.js';
 import { killedStatus, nodeObject, podObject, startApiServer } from '../support/api-server.js';
 import { runFeed } from '../support/feed.js';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import t from 'tap';
+import t from '#tap';
 import { censusOf, createCensus } from '#src/formats/census.js';
 import { LIMITS } from '#src/formats/limits.js';
 import { chunksOf, pageWith } from '../support/pages.js';

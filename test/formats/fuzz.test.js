@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import t from 'tap';
+import t from '#tap';
 import { examine } from '#src/cli/check/outcome.js';
 import { outline } from '#src/report/outline.js';
 import { defaultSettings } from '#src/config/load.js';

@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { fullDump } from '../support/pages.js';
 import { readAny } from '../support/read-any.js';
 

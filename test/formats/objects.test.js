@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { parseNode } from '#src/formats/node.js';
 import { readObjects } from '#src/formats/objects.js';
 import { parsePod } from '#src/formats/pod.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import t from 'tap';
+import t from '#tap';
 import { parsePod } from '#src/formats/pod.js';
 import { createRedactor } from '#src/formats/recording/redact.js';
 import { HEADER_LINE, recordingLine } from '#src/formats/recording/write.js';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import t from 'tap';
+import t from '#tap';
 import { read, record } from '#src/history/series.js';
 import { shapeOf } from '#src/history/shape.js';
 import { medianSlope, neverFalling } from '#src/history/statistics.js';

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import t from 'tap';
+import t from '#tap';
 import { openUrl } from '#src/http/open-url.js';
 import { UserError } from '#src/model/errors.js';
 import { hang, METRICS_PAGE, stall, startKubelet, status } from '../support/kubelet.js';

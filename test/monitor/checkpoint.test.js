@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { defaultSettings } from '#src/config/load.js';
 import { createMonitor } from '#src/monitor/monitor.js';
 import { openStateDir } from '#src/monitor/state-dir.js';

@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { defaultSettings } from '#src/config/load.js';
 import { causesOf, HOUR, MiB, MINUTE, nodeStory, START, story } from '../support/story.js';
 

@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { reportToJson } from '#src/report/json.js';
 import { finding, NOW } from '../support/status-server.js';
 

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import t from 'tap';
+import t from '#tap';
 import { defaultSettings } from '#src/config/load.js';
 import { STREAM_KINDS } from '#src/model/census.js';
 import { METRICS } from '#src/model/metrics.js';

@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { runInSlices } from '#src/server/slices.js';
 import { createScraper } from '#src/server/metrics/scrape.js';
 import { manualClock } from '../support/manual-clock.js';

@@ -3,7 +3,7 @@ import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { get } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { createAuthority } from '../support/certificates.js';
 import { scratchFolder, waitUntil } from '../support/programs.js';
 import { fixedView, startServer } from '../support/status-server.js';

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import t from 'tap';
+import t from '#tap';
 import { escapeRegex, printable, shellQuote } from '#src/text/escape.js';
 import { formatBytes, formatCount, formatDuration, formatTime, plural } from '#src/text/format.js';
 

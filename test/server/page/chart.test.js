@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import t from 'tap';
+import t from '#tap';
 import { GiB, HOUR, MiB } from '#src/model/units.js';
 import { timeTicks, valueTicks } from '#src/server/page/axes.js';
 import { chartFigure, sparkline } from '#src/server/page/chart.js';

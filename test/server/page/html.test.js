@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { html } from '#src/server/page/html.js';
 import { prose } from '#src/server/page/parts.js';
 

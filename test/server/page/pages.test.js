@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { ALERTS } from '#src/alerting/alerts/catalogue.js';
 import { causes } from '#src/causes/index.js';
 import { MiB } from '#src/model/units.js';

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import t from 'tap';
+import t from '#tap';
 import { runFeed, until } from '../../support/feed.js';
 import { createAuthority } from '../../support/certificates.js';
 import { METRICS_PAGE, startKubelet, SUMMARY } from '../../support/kubelet.js';

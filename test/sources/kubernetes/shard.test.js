@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { shardOf } from '#src/sources/kubernetes/shard.js';
 import { staticTargets } from '#src/sources/kubernetes/static-targets.js';
 import { killedStatus, nodeObject, podObject, startApiServer } from '../../support/api-server.js';

@@ -1,7 +1,7 @@
 // How a look back meets a server that misbehaves. test/e2e/look-back.e2e.js has the real Prometheus.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { checkPrometheus } from '#src/cli/check/look-back.js';
 import { defaultSettings } from '#src/config/load.js';
 import { hang, listen, status } from '../../support/kubelet.js';

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import t from 'tap';
+import t from '#tap';
 import { connect } from '#src/sources/kubernetes/access/connect.js';
 import { findCluster } from '#src/sources/kubernetes/access/find-cluster.js';
 import { startApiServer, writeKubeconfig } from '../../../support/api-server.js';

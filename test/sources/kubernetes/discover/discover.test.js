@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { killedStatus, nodeObject, podObject, startApiServer } from '../../../support/api-server.js';
 import { runFeed, until } from '../../../support/feed.js';
 import { startKubelet, status } from '../../../support/kubelet.js';

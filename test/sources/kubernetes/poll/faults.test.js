@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import t from 'tap';
+import t from '#tap';
 import { systemClock } from '#src/cli/clock.js';
 import { createAuthority, selfSigned } from '../../../support/certificates.js';
 import { runFeed, until } from '../../../support/feed.js';

@@ -1,4 +1,4 @@
-import t from 'tap';
+import t from '#tap';
 import { DAY, HOUR, MINUTE } from '#src/model/units.js';
 import { runFeed, until } from '../../../support/feed.js';
 import { hang, METRICS_PAGE, startKubelet, SUMMARY } from '../../../support/kubelet.js';

@@ -1,0 +1,29 @@
+// Runs the test files given, or every *.test.js, and prints TAP.
+// The `tap` command would load a TypeScript compiler and two more hooks into each, at 2 s of CPU a file.
+import { readdirSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join, relative } from 'node:path';
+import t from '#tap';
+
+const FILE_TIMEOUT_MS = 120_000;
+
+const named = process.argv.slice(2);
+const all = readdirSync(import.meta.dirname, { recursive: true })
+  .filter((name) => name.endsWith('.test.js'))
+  .map((name) => relative('.', join(import.meta.dirname, name)))
+  // Long files first, so that no core idles at the end.
+  .sort((a, b) => statSync(b).size - statSync(a).size);
+
+t.setTimeout(0);
+// Many tests wait on sockets and timers.
+t.jobs = Math.min(availableParallelism() + 1, 8);
+const failed = [];
+await Promise.all(
+  (named.length > 0 ? named : all).map(async (name) => {
+    // tap adds its process tracking to the NODE_OPTIONS of whatever it spawns.
+    const command = [`NODE_OPTIONS=${process.env.NODE_OPTIONS ?? ''}`, process.execPath, name];
+    const result = await t.spawn('/usr/bin/env', command, { timeout: FILE_TIMEOUT_MS, at: null }, name);
+    if (!result?.ok) failed.push(name);
+  }),
+);
+process.on('exit', () => failed.forEach((name) => console.log(`# FAILED: ${name}`)));

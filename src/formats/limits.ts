@@ -16,6 +16,14 @@ export const LIMITS = {
   /** Values counted exactly, over the page. */
   labelValues: 2_000_000,
   summaryBytes: 16 * MiB,
+  /** A pod takes about 50 in the short summary, and 250 in the full one. */
+  summaryValues: 400_000,
+  /** Of the pods in one summary. A node runs 110 pods by default, and the densest about 1,000. */
+  summaryPods: 2500,
+  summaryContainers: 5000,
+  containersPerPod: 250,
+  /** Of any other JSON. A pod has a few hundred. */
+  jsonValues: 10_000_000,
   /** Of one JSON object: a list of pods, or a line of a recording with its body. */
   objectBytes: 256 * MiB,
   /** So many more bad lines than good ones settle that a file is of the wrong kind, without reading on. */

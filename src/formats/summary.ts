@@ -1,12 +1,14 @@
 import type { ContainerMemory, PodMemory, Summary } from '../model/summary.js';
-import { ParseError } from './errors.js';
+import { ParseError, pastLimit } from './errors.js';
 import { type Fields, isObject, numberOf, objectOf, objectsOf, textOf, timeOf } from './json.js';
+import { LIMITS } from './limits.js';
 
 // The kubelet subtracts without a sign, and a cgroup with no limit reports one near 2^63.
 const ABSURD_BYTES = 2 ** 50;
 
 function bytesOf(value: unknown): number | undefined {
-  const bytes = numberOf(value);
+  // Protobuf's JSON writes a 64-bit number as a string.
+  const bytes = numberOf(typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value);
   return bytes !== undefined && bytes < ABSURD_BYTES ? bytes : undefined;
 }
 
@@ -15,12 +17,26 @@ function usageOf(value: unknown): number | undefined {
   return value === 0 ? undefined : bytesOf(value);
 }
 
+function atMost<T extends { length: number }>(items: T, most: number, what: string): T {
+  if (items.length > most) throw pastLimit(`more than ${most.toLocaleString('en-US')} ${what}`);
+  return items;
+}
+
+/** Names are kept for as long as the history is. Kubernetes allows none over 253 characters. */
+function nameOf(value: unknown): string {
+  return atMost(textOf(value) ?? '', 253, 'characters in a name');
+}
+
+function parseContainers(list: unknown): ContainerMemory[] {
+  return atMost(objectsOf(list), LIMITS.containersPerPod, 'containers in one pod').map(parseContainer);
+}
+
 function parseContainer(container: Fields): ContainerMemory {
   const memory = objectOf(container.memory);
   const workingSetBytes = usageOf(memory.workingSetBytes);
   const availableBytes = bytesOf(memory.availableBytes);
   return {
-    name: textOf(container.name) ?? '',
+    name: nameOf(container.name),
     time: timeOf(memory.time),
     startTime: timeOf(container.startTime),
     workingSetBytes,
@@ -33,10 +49,10 @@ function parseContainer(container: Fields): ContainerMemory {
 function parsePodMemory(pod: Fields): PodMemory {
   const reference = objectOf(pod.podRef);
   return {
-    namespace: textOf(reference.namespace) ?? '',
-    name: textOf(reference.name) ?? '',
-    uid: textOf(reference.uid) ?? '',
-    containers: objectsOf(pod.containers).map(parseContainer),
+    namespace: nameOf(reference.namespace),
+    name: nameOf(reference.name),
+    uid: nameOf(reference.uid),
+    containers: parseContainers(pod.containers),
   };
 }
 
@@ -44,12 +60,16 @@ function parsePodMemory(pod: Fields): PodMemory {
 export function parseSummary(json: unknown): Summary {
   const { node, pods } = objectOf(json);
   if (!isObject(node)) throw new ParseError('It is not a stats summary: it has no "node" object.');
+  const listed = atMost(objectsOf(pods), LIMITS.summaryPods, 'pods').map(parsePodMemory);
+  atMost(
+    listed.flatMap((pod) => pod.containers),
+    LIMITS.summaryContainers,
+    'containers',
+  );
   return {
     nodeName: textOf(node.nodeName),
     availableBytes: bytesOf(objectOf(node.memory).availableBytes),
-    system: objectsOf(node.systemContainers).map(parseContainer),
-    pods: objectsOf(pods)
-      .map(parsePodMemory)
-      .filter((pod) => pod.name !== ''),
+    system: parseContainers(node.systemContainers),
+    pods: listed.filter((pod) => pod.name !== ''),
   };
 }

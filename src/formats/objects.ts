@@ -1,13 +1,12 @@
 import { messageOf } from '../model/errors.js';
 import type { NodeState, Pod } from '../model/pod.js';
 import type { Summary } from '../model/summary.js';
-import { formatBytes } from '../text/format.js';
-import { ParseError, pastLimit } from './errors.js';
+import { ParseError } from './errors.js';
 import { type Fields, isObject, objectOf, objectsOf, textOf } from './json.js';
 import { LIMITS } from './limits.js';
 import { parseNode } from './node.js';
 import { parsePod } from './pod.js';
-import type { Saved } from './saved.js';
+import { bytesOf, type Saved } from './saved.js';
 import { parseSummary } from './summary.js';
 import { wrongKind } from './wrong-kind.js';
 
@@ -16,18 +15,9 @@ export type Objects = { summary: Summary } | { pods: Pod[]; nodes: NodeState[]; 
 async function readJson(saved: Saved): Promise<unknown> {
   const isSummary = /^\s*\{\s*"node"/.test(saved.head);
   const maxBytes = isSummary ? LIMITS.summaryBytes : LIMITS.objectBytes;
-  const pieces: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of saved.chunks) {
-    bytes += chunk.length;
-    if (bytes > maxBytes)
-      throw pastLimit(
-        `more than ${formatBytes(maxBytes)} of JSON`,
-        isSummary ? '' : 'List one namespace at a time.',
-      );
-    pieces.push(Buffer.from(chunk));
-  }
-  const text = Buffer.concat(pieces).toString();
+  const text = (
+    await bytesOf(saved, maxBytes, 'JSON', isSummary ? '' : 'List one namespace at a time.')
+  ).toString();
   // A copy from a terminal may end in the next prompt.
   const end =
     Math.max(text.lastIndexOf('}'), saved.head.trimStart().startsWith('[') ? text.lastIndexOf(']') : 0) + 1;

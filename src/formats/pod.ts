@@ -38,6 +38,7 @@ function containersOf(spec: Fields, status: Fields): PodContainer[] {
     const kills = [...killOf(current.lastState), ...killOf(current.state)];
     return {
       name,
+      image: textOf(specs.get(name)?.image) ?? textOf(current.image),
       limitBytes: limitOf(current) ?? limitOf(specs.get(name) ?? {}) ?? limitOf(spec),
       // While a restart is pending, both states can describe the same end.
       kills: kills[0]?.id === kills[1]?.id ? kills.slice(1) : kills,

@@ -1,26 +1,30 @@
-import { codeOf } from '../model/errors.js';
-import { KiB } from '../model/units.js';
-import { encodingOf, isGzip } from './encoding.js';
-import { ParseError } from './errors.js';
+import { isAscii } from 'node:buffer';
+import { formatBytes } from '../text/format.js';
+import { ParseError, pastLimit } from './errors.js';
+import { type Chunks, GzipError, inflate, isGzip } from './gzip.js';
 import { blankPreamble, PREAMBLE_BYTES } from './preamble.js';
+import { inflateBatches, startsBatch } from './recording/batches.js';
 
-/** A chunk is valid only until the next one is asked for. */
-export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+export type { Chunks };
 
 /** A file of any size, freed of the way it was saved. */
 export interface Saved {
-  /** Its start, to tell its kind by. */
+  /** Its start, a character a byte, to tell its kind by. */
   head: string;
-  /** All of it, as UTF-8. */
+  /** It is no text, so `chunks` has its bytes as they were under any gzip. */
+  binary: boolean;
+  /** All of it. Text is UTF-8. */
   chunks: Chunks;
   /** Set while reading, if its gzip stream breaks off. */
   cutShort: boolean;
+  /** Counts, while reading, the places where a gzipped recording breaks off and goes on. */
+  breaks: number;
   /** Lets go of the source, however much of it was read. */
   close(): Promise<void>;
 }
 
-// gzip expands at most a thousandfold, so this bounds what one step can put in memory.
-const INFLATE_STEP = 16 * KiB;
+// eslint-disable-next-line no-control-regex -- text has none of these
+const CONTROL = /[\0-\x07\x0e-\x1a]/;
 
 /** Splits off at least the first `PREAMBLE_BYTES`, if there are that many. */
 async function peek(iterator: AsyncGenerator<Uint8Array>): Promise<[head: Buffer, rest: Chunks]> {
@@ -38,41 +42,19 @@ async function* joined(head: Uint8Array, rest: Chunks): AsyncGenerator<Uint8Arra
   yield* rest;
 }
 
-/** Not a pipeline, which on an error would drop the output that it had not yet handed on. */
-async function* inflated(chunks: Chunks, onCut: () => void): AsyncGenerator<Uint8Array> {
-  const gunzip = (await import('node:zlib')).createGunzip({ chunkSize: 128 * KiB });
-  const output: Buffer[] = [];
-  let failure: unknown;
-  let wake = (): void => undefined;
-  gunzip.on('data', (chunk: Buffer) => output.push(chunk));
-  gunzip.on('error', (error) => (failure = error)).on('close', () => wake());
-  const step = async (start: () => void): Promise<Buffer[]> => {
-    if (!gunzip.destroyed) {
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-        start();
-      });
-    }
-    return output.splice(0);
-  };
+async function* inflated(head: Buffer, rest: Chunks, saved: Saved): AsyncGenerator<Uint8Array> {
+  const onBroken = (last: boolean): unknown => (last ? (saved.cutShort = true) : saved.breaks++);
   try {
-    for await (const chunk of chunks) {
-      for (let at = 0; at < chunk.length; at += INFLATE_STEP) {
-        yield* await step(() => gunzip.write(chunk.subarray(at, at + INFLATE_STEP), () => wake()));
-      }
-      if (gunzip.destroyed) break;
-    }
-    yield* await step(() => gunzip.end());
-  } finally {
-    gunzip.destroy();
+    yield* startsBatch(head) ? inflateBatches(joined(head, rest), onBroken) : inflate(joined(head, rest));
+  } catch (error) {
+    if (!(error instanceof GzipError && error.cutShort)) throw error;
+    saved.cutShort = true;
   }
-  if (codeOf(failure) === 'Z_BUF_ERROR') onCut();
-  else if (failure) throw new ParseError('It is a damaged gzip file. Copy or save it again.');
 }
 
-async function* transcoded(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Array> {
-  const decoder = new TextDecoder(encoding);
-  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+async function* decoded(head: Buffer, rest: Chunks): AsyncGenerator<Uint8Array> {
+  const toUtf8 = (await import('./text.js')).utf8From(head);
+  for await (const chunk of joined(head, rest)) yield toUtf8(chunk);
 }
 
 function withoutPreamble(head: Buffer): [blank: Buffer, body: Buffer] {
@@ -86,21 +68,32 @@ export async function openSaved(source: Chunks): Promise<Saved> {
   const close = async (): Promise<void> => {
     await raw.return(undefined);
   };
-  const saved: Saved = { head: '', chunks: [], cutShort: false, close };
+  const saved: Saved = { head: '', binary: false, chunks: [], cutShort: false, breaks: 0, close };
   let [head, rest] = await peek(raw);
   // Twice, for a gzipped download of a gzipped file. Headers may precede a gzipped body.
   for (let layer = 0; layer < 2 && isGzip(withoutPreamble(head)[1]); layer++) {
-    const zipped = joined(withoutPreamble(head)[1], rest);
-    [head, rest] = await peek(inflated(zipped, () => (saved.cutShort = true)));
+    [head, rest] = await peek(inflated(withoutPreamble(head)[1], rest, saved));
   }
-  const encoding = encodingOf(head);
-  if (encoding !== 'utf-8') [head, rest] = await peek(transcoded(joined(head, rest), encoding));
-  if (head.toString('utf8', 0, 3) === '\ufeff') head = head.subarray(3);
-  const [blank, body] = withoutPreamble(head);
+  // Loading the decoder would add a tenth to the time of a census, for nothing.
+  if (!isAscii(head)) [head, rest] = await peek(decoded(head, rest));
+  saved.binary = CONTROL.test(head.toString('latin1', 0, 256));
+  const [blank, body] = saved.binary ? [Buffer.alloc(0), head] : withoutPreamble(head);
   saved.head = body.toString('latin1', 0, PREAMBLE_BYTES);
   if (/^[ -~]+\r[ -~][^\n]*$/.test(saved.head.slice(0, -1))) {
     throw new ParseError("Its lines end in a bare carriage return. Convert it with: tr '\\r' '\\n'");
   }
   saved.chunks = joined(blank, joined(body, rest));
   return saved;
+}
+
+/** All of a file that is parsed in one piece. Past `maxBytes` it has "more than 16 MiB of `what`". */
+export async function bytesOf(saved: Saved, maxBytes: number, what: string, fix?: string): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of saved.chunks) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw pastLimit(`more than ${formatBytes(maxBytes)} of ${what}`, fix);
+    pieces.push(Buffer.from(chunk));
+  }
+  return Buffer.concat(pieces);
 }

@@ -1,24 +1,17 @@
-import { gunzipSync } from 'node:zlib';
-import { codeOf } from '../model/errors.js';
-import { formatBytes } from '../text/format.js';
-import { encodingOf, isGzip } from './encoding.js';
-import { ParseError, pastLimit } from './errors.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { inflateWhole, isGzip } from './gzip.js';
 import { LIMITS } from './limits.js';
-import { blankPreamble, PREAMBLE_BYTES } from './preamble.js';
 
-function inflate(bytes: Uint8Array, maxBytes: number): Uint8Array {
-  try {
-    return gunzipSync(bytes, { maxOutputLength: maxBytes });
-  } catch (error) {
-    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw pastLimit(`more than ${formatBytes(maxBytes)}`);
-    throw new ParseError('It is a damaged gzip file. Copy or save it again.');
-  }
+/** Turns each chunk of the text that begins with `start` into UTF-8, with no byte-order mark. */
+export function utf8From(start: Uint8Array): (chunk: Uint8Array) => Uint8Array {
+  const encoding = getBOMEncoding(start);
+  if (encoding === null) return (chunk) => chunk;
+  const decoder = new TextDecoder(encoding);
+  return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
 }
 
-/** The text of a small file as people save it: gzipped, UTF-16, with a byte-order mark or below a prompt. */
+/** The text of a small file, such as a config or a token. */
 export function decodeText(bytes: Uint8Array, maxBytes: number = LIMITS.summaryBytes): string {
-  const plain = isGzip(bytes) ? inflate(bytes, maxBytes) : bytes;
-  const text = new TextDecoder(encodingOf(plain)).decode(plain);
-  const { blank, length } = blankPreamble(text.slice(0, PREAMBLE_BYTES));
-  return blank + text.slice(length);
+  const plain = isGzip(bytes) ? inflateWhole(bytes, maxBytes) : bytes;
+  return Buffer.from(utf8From(plain)(plain)).toString();
 }

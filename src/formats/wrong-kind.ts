@@ -26,6 +26,7 @@ const KINDS: [RegExp, string][] = [
     `It is an error from kubectl or curl. ${SAVE}`,
   ],
   [/^</, `It seems to be an HTML page, as from a proxy or a login screen. ${SAVE}`],
+  [/^(?:[ -~]\0){4}|^(?:\0[ -~]){4}/, 'It seems to be UTF-16 with no byte-order mark. Save it as UTF-8.'],
   [/^k8s\0/, 'It is a Kubernetes protobuf. Save it as JSON: kubectl get pods -A -o json'],
   // eslint-disable-next-line no-control-regex -- these are the signatures of archives
   [/^(?:PK\x03\x04|BZh\d|.7zXZ|\(.\/.)|ustar/s, 'It is an archive other than plain gzip. Unpack it first.'],

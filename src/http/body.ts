@@ -1,25 +1,13 @@
-import { createGunzip } from 'node:zlib';
-import { codeOf } from '../model/errors.js';
-import { KiB } from '../model/units.js';
+import { GzipError, inflate } from '../formats/gzip.js';
 import { tryJson } from '../formats/json.js';
 import { formatBytes } from '../text/format.js';
 import { RequestFailure } from './failure.js';
 
-async function* inflate(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const gunzip = createGunzip({ chunkSize: 64 * KiB });
-  // Not a pipe, which reads ahead: time spent waiting for the next chunk must be the sender's alone.
-  async function fill(): Promise<void> {
-    for await (const chunk of chunks) {
-      await new Promise((resolve) => gunzip.write(chunk, resolve));
-      if (gunzip.destroyed) return;
-    }
-    gunzip.end();
-  }
-  fill().catch((error: unknown) => gunzip.destroy(error as Error));
+async function* inflateBody(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   try {
-    yield* gunzip as AsyncIterable<Buffer>;
+    yield* inflate(chunks);
   } catch (error) {
-    if (!codeOf(error)?.startsWith('Z_')) throw error;
+    if (!(error instanceof GzipError)) throw error;
     throw new RequestFailure('bad-response', 'Its gzip stream is damaged or cut short.');
   }
 }
@@ -32,7 +20,7 @@ export function decode({
   body: AsyncIterable<Buffer>;
   gzipped: boolean;
 }): AsyncIterable<Buffer> {
-  return gzipped ? inflate(body) : body;
+  return gzipped ? inflateBody(body) : body;
 }
 
 export function tooLarge(limitBytes: number): RequestFailure {

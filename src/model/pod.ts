@@ -8,6 +8,8 @@ export interface OomKill {
 
 export interface PodContainer {
   name: string;
+  /** The spec's, else the status's. */
+  image?: string;
   /** The limit in force: the status's, else the spec's, else the pod's. */
   limitBytes?: number;
   /** From `lastState` and `state`, older first. */

@@ -88,7 +88,6 @@ t.test('a config reads the same however it was saved', async (t) => {
     'no final newline': RELEASED.trimEnd(),
     'blank lines': RELEASED.replaceAll('\n', '\n\n'),
     gzip: gzipSync(RELEASED),
-    'a prompt above': `$ cat kubeleak.yaml\n${RELEASED}`,
     'document markers': `---\n${RELEASED}---\n`,
   };
   for (const [name, content] of Object.entries(forms)) t.strictSame(await loadText(content), expected, name);

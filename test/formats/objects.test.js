@@ -65,7 +65,9 @@ t.test('a pod belongs to the workload that people know', async (t) => {
 
 t.test('pods', async (t) => {
   const kill = { id: 'containerd://abc@1767603720', startedAt: 1767603600, finishedAt: 1767603720 };
-  t.strictSame(parsePod(KILLED_POD).containers, [{ name: 'basket', limitBytes: 2 ** 27, kills: [kill] }]);
+  t.strictSame(plain(parsePod(KILLED_POD).containers), [
+    { name: 'basket', limitBytes: 2 ** 27, kills: [kill] },
+  ]);
 
   const pod = (more) => parsePod({ metadata: { name: 'p' }, ...more });
   const limits = (memory) => ({ resources: { limits: { memory } } });

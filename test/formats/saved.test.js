@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
+import { bytesOf } from '#src/formats/saved.js';
 import { decodeText } from '#src/formats/text.js';
 import { SUMMARY } from '../support/kubelet.js';
-import { fullDump, KILLED_POD, pageWith } from '../support/pages.js';
+import { fullDump, KILLED_POD, pageWith, savedAs } from '../support/pages.js';
 import { readAny } from '../support/read-any.js';
 
 const HEADERS = 'HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 7\r\n\r\n';
@@ -14,7 +15,6 @@ const WAYS = {
   'a byte-order mark': (text) => `\ufeff${text}`,
   "PowerShell's >": (text) => utf16(`\ufeff${text.replaceAll('\n', '\r\n')}`),
   'big-endian UTF-16': (text) => utf16(`\ufeff${text}`).swap16(),
-  'UTF-16 with no mark': utf16,
   'no final newline': (text) => text.trimEnd(),
   'blank lines': (text) => `\n\n${text.replaceAll('\n', '\n\n')}`,
   gzip: gzipSync,
@@ -49,16 +49,20 @@ for (const [kind, text] of Object.entries(FILES)) {
 }
 
 t.test('a small file is decoded the same ways', async (t) => {
-  for (const way of [
-    'a byte-order mark',
-    'big-endian UTF-16',
-    'gzipped UTF-16',
-    'curl -i',
-    'an arrow prompt',
-  ]) {
+  for (const way of ['a byte-order mark', 'big-endian UTF-16', 'gzipped UTF-16']) {
     t.equal(decodeText(Buffer.from(WAYS[way]('é: 1\n'))).trimStart(), 'é: 1\n', way);
   }
+  t.equal(decodeText(Buffer.from('$ a: 1\nb: 2\n')), '$ a: 1\nb: 2\n', 'but no line is taken for a prompt');
   t.throws(() => decodeText(gzipSync('x'.repeat(2000)), 1000), { failure: 'too-large' });
+});
+
+t.test('binary input keeps every byte, gzipped or not', async (t) => {
+  const bytes = Buffer.from('\n \n\x04\x08\x01\x10\x02\xff\xfe$ cat x\n', 'latin1');
+  for (const content of [bytes, gzipSync(bytes)]) {
+    const saved = await savedAs(content);
+    t.ok(saved.binary);
+    t.strictSame(await bytesOf(saved, 100, 'profile'), bytes);
+  }
 });
 
 t.test('JSON may come in a code block', async (t) => {
@@ -90,6 +94,7 @@ t.test('a file of the wrong kind is told what it seems to be', async (t) => {
     ['Forbidden (user=x, verb=get, resource=nodes, subresource=metrics)', /nodes\/metrics/],
     ['{\n "kind": "Status",\n "status": "Failure",\n "reason": "NotFound"\n}', /Kubernetes Status error/],
     ['404 page not found\n', /path was wrong/],
+    [utf16('go_goroutines 7\n'), /UTF-16 with no byte-order mark/],
     ['k8s\0\n\r\n\x02v1\x12\x07PodList', /Kubernetes protobuf/],
     ['\x4f\n\x0dgo_goroutines\x12\x05help.\x18\x01"\x0b', /binary, perhaps a protobuf/],
     ['apiVersion: v1\nitems: []\n', /YAML/],

@@ -38,9 +38,10 @@ function killedState(kill: OomKill | undefined): Fields | undefined {
   return { terminated: { reason: 'OOMKilled', containerID, startedAt, finishedAt } };
 }
 
-function containerSpec({ name, limitBytes }: PodContainer): Fields {
+function containerSpec({ name, image, limitBytes }: PodContainer): Fields {
   return {
     name,
+    image,
     resources: limitBytes === undefined ? undefined : { limits: { memory: String(limitBytes) } },
   };
 }

@@ -1,7 +1,7 @@
 import type { Snapshot, SourceSnapshot } from '../../model/snapshot.js';
 import { PATHS } from '../../model/target.js';
 import { MINUTE } from '../../model/units.js';
-import { formatCount, formatDuration } from '../../text/format.js';
+import { formatCount, formatDuration, plural } from '../../text/format.js';
 import { ParseError } from '../errors.js';
 import { type Fields, isObject, numberOf, objectOf, textOf, timeOf, tryJson } from '../json.js';
 import { LIMITS } from '../limits.js';
@@ -120,5 +120,9 @@ export async function readRecording(
     onSnapshot(snapshot);
   });
   if (malformed.lines > 0) warn(malformedWarning(malformed));
+  if (saved.breaks > 0)
+    warn(
+      `It breaks off and goes on again in ${plural(saved.breaks, 'place')}. What was being written there is lost; the rest was read.`,
+    );
   if (saved.cutShort) warn('It was cut short. Everything before the cut was read.');
 }

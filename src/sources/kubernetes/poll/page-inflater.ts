@@ -1,18 +1,10 @@
-import { constants, gunzipSync, type ZlibOptions } from 'node:zlib';
+import { inflateStart, tryInflate } from '../../../formats/gzip.js';
 import { KiB, MiB } from '../../../model/units.js';
 import { decode } from '../../../http/body.js';
 
 /** A healthy kubelet's page is 10 to 20 KiB zipped. */
 const SMALL_BYTES = 32 * KiB;
 const SMALL_INFLATED_BYTES = MiB;
-
-function tryGunzip(zipped: Buffer, options: ZlibOptions): Buffer | undefined {
-  try {
-    return gunzipSync(zipped, { ...options, maxOutputLength: SMALL_INFLATED_BYTES });
-  } catch {
-    return undefined;
-  }
-}
 
 /** Inflates a small page in one step, which spares it several trips to the thread pool, and streams any other. */
 export class PageInflater {
@@ -29,7 +21,10 @@ export class PageInflater {
     const start = Buffer.concat(this.head.splice(0));
     // A gzip stream ends with its inflated size. Whatever is amiss is left to the stream to name.
     const size = bytes >= 4 && bytes < SMALL_BYTES ? start.readUInt32LE(bytes - 4) : Infinity;
-    const whole = size < SMALL_INFLATED_BYTES ? tryGunzip(start, { chunkSize: size + KiB }) : undefined;
+    const whole =
+      size < SMALL_INFLATED_BYTES
+        ? tryInflate(start, SMALL_INFLATED_BYTES, { chunkSize: size + KiB })
+        : undefined;
     if (whole) {
       if (whole.length > 0) yield whole;
       return;
@@ -44,6 +39,6 @@ export class PageInflater {
   /** What has come but is still held back, to see whether the page is small. */
   heldBack(): Buffer | undefined {
     if (this.head.length === 0) return undefined;
-    return tryGunzip(Buffer.concat(this.head), { finishFlush: constants.Z_SYNC_FLUSH });
+    return inflateStart(Buffer.concat(this.head), SMALL_INFLATED_BYTES);
   }
 }

@@ -1,32 +1,44 @@
 import type { Vitals } from '../model/census.js';
+import { gaugeOf, RUNTIMES, VITAL_NUMBERS, type Runtime, type Source } from '../model/signals.js';
+import { GO_HEAP_METRICS, goHeap, NO_LIMIT } from './go-heap.js';
 import { instantOf, numberOf } from './json.js';
 
 /** Gives the value of a label of the sample being read. */
 export type LabelReader = (name: string) => string | undefined;
 
-const PLAIN = new Set([
-  'process_resident_memory_bytes',
-  'process_open_fds',
-  'process_max_fds',
-  'process_start_time_seconds',
-  'go_gc_heap_live_bytes',
-  'go_memstats_next_gc_bytes',
-  'go_memstats_heap_inuse_bytes',
-  'go_memstats_heap_alloc_bytes',
-  'go_goroutines',
-  'go_threads',
-  'kubelet_running_pods',
-  'kubelet_running_pod_count',
-]);
+const GAUGES = VITAL_NUMBERS.map((name) => ({ name, ...gaugeOf(name) }));
+const GO_HEAP: Source[] = GO_HEAP_METRICS.map((metric) => ({ metric }));
+const SOURCES = [...GAUGES.flatMap(({ sources }) => sources), ...GO_HEAP];
+const SOURCES_BY_METRIC = new Map(
+  SOURCES.map(({ metric }) => [metric, SOURCES.filter((source) => source.metric === metric)]),
+);
+
 const INFLIGHT = 'kubelet_http_inflight_requests';
-const CGROUP_MEMORY = ['container_memory_rss', 'container_memory_working_set_bytes'];
-const LABELLED = new Set([
-  ...CGROUP_MEMORY,
+const QUEUE_DEPTH = 'workqueue_depth';
+const LEADER = 'leader_election_master_status';
+const BUILD = 'kubernetes_build_info';
+const ETCD_BUILD = 'etcd_server_version';
+
+/** Every metric that is read. Python's says only which runtime this is. */
+export const VITAL_METRICS = [
+  ...SOURCES_BY_METRIC.keys(),
   INFLIGHT,
-  'kubernetes_build_info',
-  'leader_election_master_status',
-  'workqueue_depth',
-]);
+  QUEUE_DEPTH,
+  LEADER,
+  BUILD,
+  ETCD_BUILD,
+  'python_info',
+];
+/** Every label that is read. Samples that differ only in others are added up. */
+export const VITAL_LABELS = [
+  ...new Set(SOURCES.flatMap(({ where = {} }) => Object.keys(where))),
+  'path',
+  'name',
+  'git_version',
+  'gitVersion',
+  'server_version',
+];
+const METRICS = new Set(VITAL_METRICS);
 
 // What is kept must stay small whatever a page invents.
 const MAX_KEYS = 256;
@@ -39,65 +51,71 @@ function addTo(sums: Map<string, number>, key: string | undefined, value: number
 
 export function isVital(sampleName: string): boolean {
   // Before 1.14 each work queue had metrics of its own, such as `deployment_depth`.
-  return PLAIN.has(sampleName) || LABELLED.has(sampleName) || sampleName.endsWith('_depth');
+  return METRICS.has(sampleName) || sampleName.endsWith('_depth');
 }
 
 /** Collects the few values that the causes read, under every name that they have had. */
 export class VitalsReader {
-  private readonly plain = new Map<string, number>();
+  private readonly sums = new Map<Source, number>();
   private readonly inflight = new Map<string, number>();
   private readonly queues = new Map<string, number>();
   private readonly oldQueues = new Map<string, number>();
-  private version: string | undefined;
-  private leader: boolean | undefined;
+  private readonly leases = new Map<string, number>();
+  private readonly versions = new Map<string, string | undefined>();
+  private runtime: Runtime | undefined;
 
   read(name: string, value: number, label: LabelReader): void {
-    if (numberOf(value) === undefined) return;
-    if (PLAIN.has(name)) this.plain.set(name, value);
-    else if (CGROUP_MEMORY.includes(name)) this.readCgroup(name, value, label('id'));
+    // No count or size is negative: the API server and the JVM write -1 for "not known".
+    if (!(value >= 0)) return;
+    const sources = SOURCES_BY_METRIC.get(name);
+    if (METRICS.has(name)) this.runtime ??= runtimeOf(name);
+    if (sources) this.add(sources, value, label);
+    else if (numberOf(value) === undefined) return;
     else if (name === INFLIGHT) addTo(this.inflight, label('path'), value);
-    else if (name === 'workqueue_depth') addTo(this.queues, label('name'), value);
-    else if (name === 'leader_election_master_status') this.leader = this.leader === true || value === 1;
-    else if (name === 'kubernetes_build_info') this.version = label('git_version') ?? label('gitVersion');
-    else addTo(this.oldQueues, name.slice(0, -'_depth'.length), value);
+    else if (name === QUEUE_DEPTH) addTo(this.queues, label('name'), value);
+    else if (name === LEADER) addTo(this.leases, label('name') ?? '', value);
+    else if (name === BUILD) this.versions.set(name, label('git_version') ?? label('gitVersion'));
+    else if (name === ETCD_BUILD) this.versions.set(name, label('server_version'));
+    else if (name.endsWith('_depth')) addTo(this.oldQueues, name.slice(0, -'_depth'.length), value);
   }
 
   vitals(): Vitals {
-    const { plain, inflight } = this;
+    const { inflight, leases, sums } = this;
     const queues = this.queues.size > 0 ? this.queues : this.oldQueues;
-    const found: Vitals = {
-      residentBytes: ['process_resident_memory_bytes', ...CGROUP_MEMORY]
-        .map((name) => plain.get(name))
-        .find(Boolean),
-      heapBytes: this.heapBytes(),
-      goroutines: plain.get('go_goroutines'),
-      threads: plain.get('go_threads'),
-      openFds: plain.get('process_open_fds'),
-      maxFds: plain.get('process_max_fds'),
-      startTime: instantOf(plain.get('process_start_time_seconds')),
-      version: this.version && this.version.length <= MAX_KEY_LENGTH ? this.version : undefined,
-      runningPods: plain.get('kubelet_running_pods') ?? plain.get('kubelet_running_pod_count'),
+    const version = this.versions.get(BUILD) ?? this.versions.get(ETCD_BUILD);
+    const found: Vitals = {};
+    for (const { name, sources, zeroIsUnknown } of GAUGES) {
+      found[name] = sources
+        .map((source) => numberOf(sums.get(source)))
+        .find((value) => value !== undefined && !(zeroIsUnknown && value === 0));
+    }
+    if ((found.heapLimitBytes ?? 0) >= NO_LIMIT) found.heapLimitBytes = undefined;
+    found.heapBytes ??= numberOf(
+      goHeap(new Map(GO_HEAP.map((source) => [source.metric, sums.get(source)])), found.heapLimitBytes),
+    );
+    const all: Vitals = {
+      ...found,
+      startTime: instantOf(found.startTime),
+      runtime: this.runtime,
+      version: version && version.length <= MAX_KEY_LENGTH ? version : undefined,
       inflight: inflight.size > 0 ? [...inflight] : undefined,
-      leader: this.leader,
+      leader: leases.size > 0 ? [...leases.values()].some((held) => held > 0) : undefined,
+      leases: leases.size > 0 ? [...leases.keys()] : undefined,
       queueDepths: queues.size > 0 ? [...queues] : undefined,
     };
-    return Object.fromEntries(Object.entries(found).filter(([, value]) => value !== undefined));
+    return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
   }
 
-  /** `/metrics/cadvisor` has no process metrics, but may have the kubelet's own cgroup. */
-  private readCgroup(name: string, value: number, id: string | undefined): void {
-    if (id?.endsWith('/kubelet.service')) this.plain.set(name, value);
+  private add(sources: Source[], value: number, label: LabelReader): void {
+    for (const source of sources) {
+      if (Object.entries(source.where ?? {}).some(([name, wanted]) => !wanted?.test(label(name) ?? '')))
+        continue;
+      const before = source.where ? (this.sums.get(source) ?? 0) : 0;
+      this.sums.set(source, before + value);
+    }
   }
+}
 
-  private heapBytes(): number | undefined {
-    const bytes = (name: string): number => this.plain.get(name) ?? 0;
-    // The live heap reads 0 until the first collection.
-    const candidates = [
-      bytes('go_gc_heap_live_bytes'),
-      bytes('go_memstats_next_gc_bytes') / 2,
-      bytes('go_memstats_heap_inuse_bytes'),
-      bytes('go_memstats_heap_alloc_bytes'),
-    ];
-    return candidates.find((candidate) => candidate > 0);
-  }
+function runtimeOf(metric: string): Runtime | undefined {
+  return (Object.keys(RUNTIMES) as Runtime[]).find((runtime) => metric.startsWith(RUNTIMES[runtime].prefix));
 }

@@ -1,7 +1,9 @@
-import { STREAM_KINDS, type Vitals } from '../model/census.js';
+import { STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
+import { componentsOn } from '../model/kinds.js';
+import { PAGE_SIGNALS, type PageSignal } from '../model/signals.js';
 import type { PollSnapshot } from '../model/snapshot.js';
 import type { CgroupMemory, Summary } from '../model/summary.js';
-import { PATHS, type Path, type TargetId } from '../model/target.js';
+import { idOf, PATHS, type Component, type Path, type TargetId } from '../model/target.js';
 import { recordPage, type PageHistory } from './page.js';
 import { HUNG_ANSWER_SECONDS, isOverdue, recordRequest, type Requests } from './requests.js';
 import { HISTORY_SECONDS, record, type Series } from './series.js';
@@ -11,10 +13,8 @@ const MAX_QUEUES = 16;
 /** A process's start time is worked out from the boot time, and wobbles. */
 const START_TOLERANCE = 5;
 
-const FROM_VITALS = ['residentBytes', 'heapBytes', 'goroutines', 'threads', 'openFds'] as const;
-
 export type SignalName =
-  | (typeof FROM_VITALS)[number]
+  | PageSignal
   | (typeof STREAM_KINDS)[number]
   | 'streams'
   | 'pods'
@@ -38,7 +38,8 @@ export interface TargetHistory extends TargetId, Requests {
   pages: Map<Path, PageHistory>;
   /** From the latest `/metrics`. */
   vitals: Vitals;
-
+  /** The other components that this one process is, as on k3s. */
+  alsoIs?: Component[];
   starts: Starts;
   runtimeStarts: Starts;
   queues: Map<string, Series>;
@@ -46,11 +47,10 @@ export interface TargetHistory extends TargetId, Requests {
   limitBytes?: number;
 }
 
-export function createTarget({ node, component }: TargetId): TargetHistory {
+export function createTarget(id: TargetId): TargetHistory {
   const [starts, runtimeStarts] = [{ times: [] }, { times: [] }];
   return {
-    node,
-    component,
+    ...idOf(id),
     paths: new Map(),
     signals: {},
     pages: new Map(),
@@ -70,6 +70,7 @@ export function recordPoll(target: TargetHistory, poll: PollSnapshot): void {
   }
   if (summary) recordSummary(target, time, summary);
   if (!page) return;
+  if (path === PATHS.metrics) recordKind(target, poll.component, page);
   // A kubelet that gave up on its runtime answers without some families.
   if (poll.seconds < HUNG_ANSWER_SECONDS)
     target.pages.set(path, recordPage(target.pages.get(path), time, page));
@@ -77,6 +78,16 @@ export function recordPoll(target: TargetHistory, poll: PollSnapshot): void {
   if (path === PATHS.metrics) recordVitals(target, time, page.vitals);
   if (path === PATHS.cadvisor)
     recordSignal(target, 'cadvisorBytes', time, page.vitals.residentBytes, 'small');
+}
+
+function recordKind(target: TargetHistory, said: Component, page: MetricsPage): void {
+  // A page with the same families as the last is of the same kind.
+  if (page.families.length === target.pages.get(PATHS.metrics)?.familyCount) return;
+  const components = componentsOn(page);
+  if (target.target !== undefined && (components.length > 0 || !page.truncated))
+    target.component = components[0] ?? said;
+  const others = components.filter((component) => component !== target.component);
+  if (components.includes(target.component) && others.length > 0) target.alsoIs = others;
 }
 
 /** The paths that were asked only during a hang go when it does, with the series that they cost. */
@@ -107,7 +118,7 @@ function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void
   if (target.vitals.runningPods === undefined && vitals.runningPods !== undefined)
     target.signals.pods = undefined;
   target.vitals = { ...vitals, version: vitals.version ?? target.vitals.version };
-  for (const name of FROM_VITALS) recordSignal(target, name, time, vitals[name]);
+  for (const name of PAGE_SIGNALS) recordSignal(target, name, time, vitals[name]);
   recordSignal(target, 'pods', time, vitals.runningPods);
   if (vitals.inflight) recordStreams(target, time, new Map(vitals.inflight));
   for (const [name, depth] of vitals.queueDepths ?? []) {

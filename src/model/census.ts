@@ -1,3 +1,5 @@
+import type { Runtime, VitalNumber } from './signals.js';
+
 export interface LabelCensus {
   name: string;
   /** Distinct values. */
@@ -32,23 +34,17 @@ export interface Census {
   malformed?: { lines: number; firstLine: number };
 }
 
-/** What a Go process says of itself on its page. A missing field is unknown, not zero. */
-export interface Vitals {
-  residentBytes?: number;
-  /** `go_gc_heap_live_bytes`, or else half of `next_gc_bytes`, or else the heap in use. */
-  heapBytes?: number;
-  goroutines?: number;
-  threads?: number;
-  openFds?: number;
-  maxFds?: number;
-  startTime?: number;
+/** What a process says of itself on its page. A missing field is unknown, not zero. */
+export interface Vitals extends Partial<Record<VitalNumber, number>> {
+  runtime?: Runtime;
   /** Such as `v1.25.3-eks-1`. */
   version?: string;
-  runningPods?: number;
   /** Requests in flight by the kubelet's `path` label. Missing on kubelets without the gauge. */
   inflight?: [path: string, requests: number][];
   /** Missing does not mean standby: most pages have no election metric. */
   leader?: boolean;
+  /** The elections that it stands in, which are named for the component. */
+  leases?: string[];
   queueDepths?: [queue: string, depth: number][];
 }
 

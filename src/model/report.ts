@@ -1,3 +1,4 @@
+import type { Signal } from './signals.js';
 import type { Failure } from './snapshot.js';
 import type { Component } from './target.js';
 
@@ -5,6 +6,8 @@ import type { Component } from './target.js';
 export interface Subject {
   node?: string;
   component?: Component;
+  /** The name of a process that is not known by its node. */
+  target?: string;
   namespace?: string;
   /** The name of the Deployment, CronJob or the like. */
   workload?: string;
@@ -14,20 +17,7 @@ export interface Subject {
 
 export type Json = string | number | boolean | null | undefined | Json[] | { [key: string]: Json };
 
-/** The names of the histories that can be charted. */
-export type Signal =
-  | 'residentBytes'
-  | 'heapBytes'
-  | 'goroutines'
-  | 'threads'
-  | 'openFds'
-  | 'streams'
-  | 'series'
-  | 'pods'
-  | 'runtimeBytes'
-  | 'availableBytes'
-  | 'statsSeconds'
-  | 'containerBytes';
+export type { Signal };
 
 export interface KnownBug {
   /** Such as `kubernetes/kubernetes#73587`. */

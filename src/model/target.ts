@@ -1,15 +1,35 @@
-export type Component = 'kubelet' | 'controller-manager';
+export type Component = 'kubelet' | 'controller-manager' | 'apiserver' | 'scheduler' | 'etcd' | 'process';
 
 /** One process that is polled. */
 export interface TargetId {
+  /** Empty for a named target whose node is not known. */
   node: string;
+  /** For a named target, `process` until its page is recognised. */
   component: Component;
+  /** The name of a target that is not known by its node. It alone is then its identity. */
+  target?: string;
 }
 
-export function targetKey({ node, component }: TargetId): string {
-  return `${component}/${node}`;
+export function targetKey({ node, component, target }: TargetId): string {
+  return target === undefined ? `${component}/${node}` : `target/${target}`;
 }
 
+/** The id alone, of anything that carries one. */
+export function idOf({ node, component, target }: TargetId): TargetId {
+  return target === undefined ? { node, component } : { node, component, target };
+}
+
+/** The labels of a target, which hold nothing empty. */
+export function subjectOf({ node, component, target }: TargetId): Partial<TargetId> {
+  return { ...(node !== '' && { node }), component, ...(target !== undefined && { target }) };
+}
+
+/** The target that a subject is about; for a container, its node's kubelet. */
+export function targetOf({ node = '', component = 'kubelet', target }: Partial<TargetId>): TargetId {
+  return idOf({ node, component, target });
+}
+
+/** A named target's one page counts as `/metrics`, wherever it is served. */
 export const PATHS = {
   metrics: '/metrics',
   summary: '/stats/summary',

@@ -6,7 +6,7 @@ import type { ClusterHistory } from '../history/cluster.js';
 import { podKey, type PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Subject } from '../model/report.js';
-import { targetKey } from '../model/target.js';
+import { subjectOf, targetKey } from '../model/target.js';
 import { enter, precedence, type Casebook, type OnChange } from './casebook.js';
 import type { TunedCause } from './tuning.js';
 
@@ -30,7 +30,7 @@ export function judgeTarget(court: Court, target: TargetHistory, now: number, ne
     target.vitals.version ??
     (component === 'kubelet' ? court.cluster.nodes.get(node)?.kubeletVersion : undefined);
   const tuned = court.tuned.filter(({ cause }) => cause.components.includes(component));
-  judge(court, tuned, targetKey(target), { node, component }, now, newsAt, (cause, options, context) => {
+  judge(court, tuned, targetKey(target), subjectOf(target), now, newsAt, (cause, options, context) => {
     const verdict = cause.judgeProcess?.(target, options, context);
     if (verdict?.state === 'detected')
       verdict.diagnosis.knownBug = knownBug(cause.id, component, version, verdict.diagnosis.culprit);

@@ -9,7 +9,7 @@ import type { TargetHistory } from '../history/target.js';
 import { paceOf } from '../history/window.js';
 import type { Signal, Subject } from '../model/report.js';
 import type { MetricsSettings } from '../model/settings.js';
-import { PATHS, targetKey, type Path } from '../model/target.js';
+import { idOf, PATHS, targetKey, targetOf, type Path } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import type { Chart, PathView, TargetView } from '../model/view.js';
 import { exportedFamilies } from './exported-families.js';
@@ -20,7 +20,7 @@ export function viewTarget(
   settings: MetricsSettings,
   now: number,
 ): TargetView {
-  const { node, component, signals, vitals } = target;
+  const { node, signals, vitals } = target;
   const fresh = (
     path: Path,
     series: Series | undefined,
@@ -29,8 +29,7 @@ export function viewTarget(
   const metrics = target.paths.get(PATHS.metrics);
   const known = isFresh(metrics, metrics?.lastSuccess, now) ? vitals : { version: vitals.version };
   return {
-    node,
-    component,
+    ...idOf(target),
     vitals: {
       ...known,
       residentBytes:
@@ -81,7 +80,7 @@ function viewPage(target: TargetHistory, page: PageHistory, settings: MetricsSet
 }
 
 export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Signal, from: number): Chart {
-  const { node = '', component = 'kubelet', namespace = '', pod = '' } = subject;
+  const { node = '', namespace = '', pod = '' } = subject;
   const available = kubeletOf(cluster, node)?.signals.availableBytes?.value;
   const ceilingOf = (series: Series | undefined, limit: number | undefined): number | undefined =>
     limit ?? (series && available !== undefined ? series.value + available : undefined);
@@ -94,7 +93,7 @@ export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Sig
     const kills = container?.kills?.map(({ time }) => time).filter((time) => time >= from);
     return { points, kills, ceiling: ceilingOf(container?.life?.memory, container?.limitBytes) };
   }
-  const target = cluster.targets.get(targetKey({ node, component }));
+  const target = cluster.targets.get(targetKey(targetOf(subject)));
   if (!target) return { points: [] };
   if (signal === 'series') return { points: pointsOf(target.pages.get(PATHS.metrics)?.total, from) };
   if (signal === 'residentBytes') {

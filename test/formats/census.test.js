@@ -75,7 +75,11 @@ t.test('a page that breaks off is a lower bound', async (t) => {
   t.notOk(censusOf('a 1\na 2').truncated, 'a missing final newline is no break');
   const census = createCensus();
   census.write(Buffer.from('go_threads 8\ngo_goroutines 1'));
-  t.strictSame(census.end({ truncated: true }).vitals, { threads: 8 }, 'half a number is not read');
+  t.strictSame(
+    census.end({ truncated: true }).vitals,
+    { threads: 8, runtime: 'go' },
+    'half a number is not read',
+  );
 });
 
 t.test('label values are exact up to the bound, and within 2% past it', async (t) => {
@@ -103,6 +107,7 @@ process_open_fds NaN
 `;
   t.strictSame(censusOf(old).vitals, {
     heapBytes: 2.5e7,
+    runtime: 'go',
     version: 'v1.10.7',
     runningPods: 7,
     queueDepths: [['deployment', 4]],
@@ -117,6 +122,8 @@ kubelet_http_inflight_requests{method="POST",path="exec"} 2
 `;
   t.strictSame(censusOf(recent).vitals, {
     heapBytes: 2e7,
+    runtime: 'go',
+    leases: ['kube-controller-manager'],
     version: 'v1.30.0',
     runningPods: 8,
     inflight: [['exec', 3]],

@@ -1,4 +1,5 @@
 // The names of the recording format. Recordings are kept for ever: add to these, and change none.
+// The keys of `vitals` are the names in model/signals.ts, so the same holds there.
 
 export const HEADER = { kubeleak: 'recording', version: 1 } as const;
 
@@ -22,18 +23,6 @@ export const ERRORS = [
   'http-error',
   'bad-response',
   'too-large',
-] as const;
-
-/** The numbers in `vitals`. */
-export const VITAL_NUMBERS = [
-  'residentBytes',
-  'heapBytes',
-  'goroutines',
-  'threads',
-  'openFds',
-  'maxFds',
-  'startTime',
-  'runningPods',
 ] as const;
 
 export function stamp(time: number): string;

@@ -1,4 +1,5 @@
 import type { MetricsPage, Vitals } from '../../model/census.js';
+import { RUNTIMES, VITAL_NUMBERS, type Runtime } from '../../model/signals.js';
 import type { Failure, PollSnapshot } from '../../model/snapshot.js';
 import { type Path, PATHS } from '../../model/target.js';
 import { censusFromJson } from '../census-json.js';
@@ -7,7 +8,7 @@ import { ParseError } from '../errors.js';
 import { type Fields, instantOf, isObject, numberOf, objectOf, textOf, tryJson } from '../json.js';
 import { failureOfStatus } from '../status.js';
 import { parseSummary } from '../summary.js';
-import { ERRORS, VITAL_NUMBERS } from './format.js';
+import { ERRORS } from './format.js';
 
 type Outcome = Pick<PollSnapshot, 'failure' | 'detail' | 'page' | 'summary'>;
 
@@ -26,6 +27,8 @@ function vitalsFromJson(json: Fields): Vitals {
     if (numberOf(json[name]) !== undefined) vitals[name] = numberOf(json[name]);
   if (instantOf(vitals.startTime) === undefined) delete vitals.startTime;
   if (typeof json.version === 'string') vitals.version = json.version;
+  if (Object.keys(RUNTIMES).some((known) => known === json.runtime)) vitals.runtime = json.runtime as Runtime;
+  if (Array.isArray(json.leases)) vitals.leases = json.leases.flatMap((lease) => textOf(lease) ?? []);
   if (typeof json.leader === 'boolean') vitals.leader = json.leader;
   if (isObject(json.inflight)) vitals.inflight = pairsOf(json.inflight);
   if (isObject(json.queueDepths)) vitals.queueDepths = pairsOf(json.queueDepths);

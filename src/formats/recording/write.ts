@@ -1,9 +1,11 @@
 import type { Vitals } from '../../model/census.js';
+import { VITAL_NUMBERS } from '../../model/signals.js';
 import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
+import { subjectOf } from '../../model/target.js';
 import { censusToJson } from '../census-json.js';
 import type { Fields } from '../json.js';
 import { LIMITS } from '../limits.js';
-import { API_SERVER, HEADER, SOURCE_PATHS, stamp, VITAL_NUMBERS } from './format.js';
+import { API_SERVER, HEADER, SOURCE_PATHS, stamp } from './format.js';
 import { nodeObject, podObject, summaryObject } from './objects.js';
 
 export const HEADER_LINE = `${JSON.stringify(HEADER)}\n`;
@@ -12,17 +14,19 @@ function vitalsToJson(vitals: Vitals): Fields {
   return {
     ...Object.fromEntries(VITAL_NUMBERS.map((name) => [name, vitals[name]])),
     version: vitals.version,
+    runtime: vitals.runtime,
     leader: vitals.leader,
+    leases: vitals.leases,
     inflight: vitals.inflight && Object.fromEntries(vitals.inflight),
     queueDepths: vitals.queueDepths && Object.fromEntries(vitals.queueDepths),
   };
 }
 
 function pollFields(poll: PollSnapshot, body: string | undefined): Fields {
-  const { component, node, path, status, failure, detail, late, page, summary } = poll;
+  const { component, path, status, failure, detail, late, page, summary } = poll;
   const request = {
     component,
-    node,
+    ...subjectOf(poll),
     path,
     seconds: Number(poll.seconds.toFixed(3)),
     status,
@@ -53,7 +57,7 @@ function fieldsOf(snapshot: Snapshot, body: string | undefined): Fields {
       return { component: API_SERVER, path: SOURCE_PATHS.nodes, event };
     }
     case 'target-gone':
-      return { component: snapshot.component, node: snapshot.node, gone: true };
+      return { component: snapshot.component, ...subjectOf(snapshot), gone: true };
     case 'source': {
       const { source, problem } = snapshot;
       const state = { working: !problem, error: problem?.reason, detail: problem?.detail };

@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE } from '../../model/units.js';
 import { formatTime } from '../../text/format.js';
-import type { Unit } from './signals.js';
+import type { Unit } from '../../model/signals.js';
 
 export interface Tick {
   at: number;

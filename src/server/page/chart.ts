@@ -6,7 +6,8 @@ import { clockTime, timeTicks, valueTicks } from './axes.js';
 import { type Content, html, type Html } from './html.js';
 import type { Moment } from './parts.js';
 import { plot, type Point, scale, valueRange } from './plot.js';
-import { FORMATS, SIGNALS } from './signals.js';
+import { SIGNALS } from '../../model/signals.js';
+import { FORMATS } from './signals.js';
 
 /** What a finding adds to a chart. */
 export interface Marks {

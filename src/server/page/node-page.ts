@@ -1,5 +1,6 @@
 import type { Signal, Subject } from '../../model/report.js';
-import type { Component } from '../../model/target.js';
+import { COMPONENTS, KINDS } from '../../model/kinds.js';
+import { SIGNALS } from '../../model/signals.js';
 import type { TargetView } from '../../model/view.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
@@ -13,13 +14,8 @@ import { notFound, type Page } from './layout.js';
 import type { Query } from './links.js';
 import { ago, badge, facts, momentOf } from './parts.js';
 import { pollTable } from './polls.js';
-import { SIGNALS } from './signals.js';
 import { groupUnknown, unknownSection } from './unknown.js';
 
-const COMPONENTS: Record<Component, string> = {
-  kubelet: 'Kubelet',
-  'controller-manager': 'Controller-manager',
-};
 const CHARTED = (Object.keys(SIGNALS) as Signal[]).filter((signal) => signal !== 'containerBytes');
 
 export async function nodePage(query: Query, context: ServerContext): Promise<Page> {
@@ -29,9 +25,7 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
   const all = openReport(context);
   const report = { ...all, findings: all.findings.filter(here), unknown: all.unknown.filter(here) };
   const state = view.nodes().find((node) => node.name === name);
-  const targets = (Object.keys(COMPONENTS) as Component[]).flatMap(
-    (component) => view.target({ node: name, component }) ?? [],
-  );
+  const targets = COMPONENTS.flatMap((component) => view.target({ node: name, component }) ?? []);
   if (!state && targets.length === 0 && report.findings.length + report.unknown.length === 0) {
     return notFound('No such node', [
       `kubeleak does not watch “${name}”. It may have left the cluster, or belong to another shard. `,
@@ -67,7 +61,7 @@ function targetSections(target: TargetView, context: ServerContext): Html {
   );
   return html`<section id="${component}">
       <div class="heading">
-        <h2>${COMPONENTS[component]}</h2>
+        <h2>${KINDS[component].title.replace(/^./, (first) => first.toUpperCase())}</h2>
         ${vitals.leader !== undefined && badge('info', vitals.leader ? 'Leader' : 'Standby')}
         <p>
           ${vitals.startTime !== undefined && html`Started ${ago(vitals.startTime - moment.skew, moment)}.`}

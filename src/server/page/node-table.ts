@@ -8,7 +8,8 @@ import { nodeLink, type Query, queryLink } from './links.js';
 import type { NodeRow } from './node-rows.js';
 import { paged } from './paging.js';
 import { badge, MISSING, table } from './parts.js';
-import { FORMATS, SIGNALS } from './signals.js';
+import { SIGNALS } from '../../model/signals.js';
+import { FORMATS } from './signals.js';
 import { REASONS } from './unknown.js';
 
 const PAGE_SIZE = 50;

@@ -1,5 +1,5 @@
 import { messageOf, UserError } from '../../model/errors.js';
-import type { Component } from '../../model/target.js';
+import type { Component } from './queries.js';
 import { HOUR } from '../../model/units.js';
 import { isTooHeavy, type Prometheus } from './api.js';
 import { containerQueries, podQueries, selectorOf, storedSeriesQuery, targetQueries } from './queries.js';

@@ -1,6 +1,6 @@
 import { UserError } from '../../model/errors.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import type { Component } from '../../model/target.js';
+import type { Component } from './queries.js';
 import { printable } from '../../text/escape.js';
 import { formatTime } from '../../text/format.js';
 import { Prometheus, type Connection } from './api.js';

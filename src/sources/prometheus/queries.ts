@@ -1,4 +1,3 @@
-import type { Component } from '../../model/target.js';
 import { MINUTE } from '../../model/units.js';
 import { escapeRegex } from '../../text/escape.js';
 
@@ -37,6 +36,8 @@ export function matchers(...parts: string[]): string {
 export function oneOf(label: string, values: string[]): string {
   return `${label}=~${JSON.stringify(values.map(escapeRegex).join('|'))}`;
 }
+
+export type Component = 'kubelet' | 'controller-manager';
 
 export function selectorOf(selectors: Selectors, component: Component): string {
   return component === 'kubelet' ? selectors.kubelet : selectors.controllerManager;

@@ -1,6 +1,7 @@
 import type { Vitals } from '../../model/census.js';
 import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
-import { PATHS, type Component } from '../../model/target.js';
+import { PATHS } from '../../model/target.js';
+import type { Component } from './queries.js';
 import { MINUTE } from '../../model/units.js';
 import { VitalsReader } from '../../formats/vitals.js';
 import type { Prometheus } from './api.js';

@@ -1,8 +1,10 @@
 import http, { type ClientRequest } from 'node:http';
 import https from 'node:https';
-import { createSecureContext, type SecureContext } from 'node:tls';
+import { isIP } from 'node:net';
+import { checkServerIdentity, createSecureContext, type SecureContext } from 'node:tls';
 import { codeOf, UserError } from '../model/errors.js';
 import type { Credentials, Secrets } from './credentials.js';
+import type { Proxy } from './proxy.js';
 
 export const KEEP_ALIVE_MS = 30_000;
 // Longer than any server keeps an idle connection; this only frees those of targets that are gone.
@@ -13,7 +15,8 @@ function secureContextOf({ ca, cert, key }: Secrets): SecureContext {
     throw new UserError('The CA holds no certificate. It must be in PEM form.');
   }
   try {
-    return createSecureContext({ ca, cert, key });
+    // As in Go, any certificate in the CA file is trusted, an intermediate one too.
+    return createSecureContext({ ca, cert, key, allowPartialTrustChain: ca !== undefined });
   } catch (error) {
     throw new UserError(
       `The client certificate and key cannot be used (${codeOf(error) ?? ''}). They must be a pair, in PEM form.`,
@@ -21,20 +24,30 @@ function secureContextOf({ ca, cert, key }: Secrets): SecureContext {
   }
 }
 
+/** Checks the certificate against `name`. An IP address may not be sent in the handshake. */
+function expecting(name: string): https.AgentOptions {
+  return {
+    servername: isIP(name) ? '' : name,
+    checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate),
+  };
+}
+
 /** The connections made with one set of certificates. They share one TLS context, which is the costly part. */
 export class Agents {
   private readonly agents = new Map<string, http.Agent>();
   private readonly tls: https.AgentOptions;
+  private readonly proxy?: Proxy;
 
   constructor(
     private readonly secrets: Secrets,
-    { insecureSkipVerify, serverName }: Credentials,
+    { insecureSkipVerify, serverName, proxy }: Credentials,
   ) {
+    this.proxy = proxy;
     this.tls = {
       secureContext: secureContextOf(secrets),
       rejectUnauthorized: !insecureSkipVerify,
       maxCachedSessions: 0,
-      ...(serverName && { servername: serverName }),
+      ...(serverName && expecting(serverName)),
     };
   }
 
@@ -48,6 +61,7 @@ export class Agents {
     const options = { keepAlive, keepAliveMsecs: KEEP_ALIVE_MS, timeout: IDLE_MS };
     const shared =
       this.agents.get(name) ??
+      this.proxy?.agent(secure, { ...options, ...this.tls }) ??
       (secure ? new https.Agent({ ...options, ...this.tls }) : new http.Agent(options));
     this.agents.set(name, shared);
     // A connection keeps the agent of its first request for life, and must not keep that request's page with it.

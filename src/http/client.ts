@@ -5,13 +5,18 @@ import fetch, { type Response } from 'node-fetch';
 import { codeOf, UserError } from '../model/errors.js';
 import { Agents, KEEP_ALIVE_MS } from './agents.js';
 import type { Credentials, Secrets } from './credentials.js';
-import { statusFailure } from './failure.js';
+import { RequestFailure, statusFailure } from './failure.js';
+import { readRefusal } from './refusal.js';
 
 export const ACCEPT = { page: 'text/plain;version=0.0.4', json: 'application/json' } as const;
+
+const REFUSAL_MS = 1000;
 
 export interface Asking {
   accept: string;
   signal: AbortSignal;
+  /** Read the body of any error. That of a 403 is always read, as only it tells who refused. */
+  readErrors?: boolean;
   /** The credentials are ready and a request leaves. */
   onStart?(): void;
   /** The request is on a connection whose handshake is done. */
@@ -43,20 +48,15 @@ export class Client {
   /** Any status but 200 throws. Pass what is thrown, here or by the body, to `failureOf`. */
   async get(url: string, asking: Asking): Promise<Answer> {
     const secrets = await this.credentials.secrets();
-    let response = await this.send(url, asking, secrets, true);
-    if (response.status === 401 && asking.mayRetry?.() !== false) {
+    try {
+      return await this.send(url, asking, secrets, true);
+    } catch (error) {
+      const refused = error instanceof RequestFailure && error.facts.status === 401;
+      if (!refused || asking.mayRetry?.() === false) throw error;
       const renewed = await this.credentials.secrets(secrets);
-      if (renewed.token !== secrets.token || renewed.cert !== secrets.cert) {
-        response = await this.send(url, asking, renewed, true);
-      }
+      if (renewed.token === secrets.token && renewed.cert === secrets.cert) throw error;
+      return this.send(url, asking, renewed, true);
     }
-    const { status, headers, body } = response;
-    if (status !== 200) throw statusFailure(status, headers.get('retry-after'));
-    return {
-      body: body as AsyncIterable<Buffer>,
-      gzipped: /gzip/i.test(headers.get('content-encoding') ?? ''),
-      framed: headers.has('content-length') || headers.has('transfer-encoding'),
-    };
   }
 
   close(): void {
@@ -74,7 +74,7 @@ export class Client {
     return this.agents;
   }
 
-  private async send(url: string, asking: Asking, secrets: Secrets, reuse: boolean): Promise<Response> {
+  private async send(url: string, asking: Asking, secrets: Secrets, reuse: boolean): Promise<Answer> {
     asking.signal.throwIfAborted();
     const secure = /^https:/i.test(url);
     const headers = [
@@ -87,38 +87,66 @@ export class Client {
       headers.push(['Authorization', `Bearer ${secrets.token}`]);
     }
     let request: ClientRequest | undefined;
+    let proxyFailure: RequestFailure | undefined;
     const agent = this.agentsFor(secrets).agent(secure, reuse, (made) => {
+      // node-fetch keeps only the code of an error.
+      made.once('error', (error) => (proxyFailure = error instanceof RequestFailure ? error : undefined));
       request = made.once('socket', (socket: Socket) => {
         const connected = (): void => {
           socket.setKeepAlive(true, KEEP_ALIVE_MS);
           asking.onConnected?.();
         };
-        if (made.reusedSocket) connected();
+        if (made.reusedSocket || !(secure || socket.connecting)) connected();
         else socket.once(secure ? 'secureConnect' : 'connect', connected);
       });
     });
     asking.onStart?.();
+    let response: Response;
     try {
       // node-fetch would take a cut gzip stream for a whole one, so we inflate.
-      const response = await fetch(url, {
+      response = await fetch(url, {
         agent,
         headers,
         signal: asking.signal,
         redirect: 'manual',
         compress: false,
       });
-      if (response.status !== 200) {
-        // A short body drains at once and leaves its connection for the next poll; any other is cut off.
-        response.body?.resume();
-        await nextTurn();
-        request?.destroy();
-      }
-      return response;
     } catch (error) {
       // The server closed an idle connection just as we used it, so it never saw the request.
       const stale = request?.reusedSocket && ['ECONNRESET', 'EPIPE'].includes(codeOf(error) ?? '');
       if (stale && asking.mayRetry?.() !== false) return this.send(url, asking, secrets, false);
-      throw error;
+      throw proxyFailure ?? error;
     }
+    const { status } = response;
+    if (status === 200) return answerOf(response);
+    let said: string | undefined;
+    if (status === 403 || asking.readErrors) {
+      const timer = setTimeout(() => request?.destroy(), REFUSAL_MS);
+      said = await readRefusal(answerOf(response), secretsAmong(headers));
+      clearTimeout(timer);
+    }
+    // A short body drains at once and leaves its connection for the next poll; any other is cut off.
+    response.body?.resume();
+    await nextTurn();
+    request?.destroy();
+    throw statusFailure(status, response.headers.get('retry-after'), said);
   }
+}
+
+function answerOf({ headers, body }: Response): Answer {
+  return {
+    body: body as AsyncIterable<Buffer>,
+    gzipped: /gzip/i.test(headers.get('content-encoding') ?? ''),
+    framed: headers.has('content-length') || headers.has('transfer-encoding'),
+  };
+}
+
+export function isSecretHeader(name: string): boolean {
+  return /authorization|cookie|token|key|secret/i.test(name);
+}
+
+function secretsAmong(headers: string[][]): string[] {
+  return headers.flatMap(([name = '', value = '']) =>
+    isSecretHeader(name) ? (value.split(' ').findLast(Boolean) ?? []) : [],
+  );
 }

@@ -3,6 +3,7 @@ import { codeOf, UserError } from '../model/errors.js';
 import type { AuthSettings } from '../model/settings.js';
 import { MINUTE } from '../model/units.js';
 import { decodeText } from '../formats/text.js';
+import type { Proxy } from './proxy.js';
 
 /** What a connection needs, read from wherever it is kept. Certificates and keys are in PEM. */
 export interface Secrets {
@@ -19,6 +20,7 @@ export interface Credentials {
   allowTokenOverHttp?: boolean;
   serverName?: string;
   headers?: [name: string, value: string][];
+  proxy?: Proxy;
 }
 
 // Thousands of refusals at once must not mean thousands of reads, or of runs of a plugin.

@@ -10,7 +10,15 @@ export class RequestFailure extends UserError {
   constructor(
     readonly failure: Failure,
     message: string,
-    readonly facts: { status?: number; code?: string; retryAfter?: number } = {},
+    readonly facts: {
+      status?: number;
+      code?: string;
+      retryAfter?: number;
+      /** What the error's body says, if it was read. */
+      said?: string;
+      /** Where the proxy was named, if it is the proxy that failed. */
+      proxySetting?: string;
+    } = {},
   ) {
     super(message);
   }
@@ -30,6 +38,7 @@ const MEANINGS: Partial<Record<string, string>> = {
   SELF_SIGNED_CERT_IN_CHAIN: 'Its certificate is self-signed',
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNTRUSTED,
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNTRUSTED,
+  UNABLE_TO_GET_ISSUER_CERT: UNTRUSTED,
   CERT_SIGNATURE_FAILURE: UNTRUSTED,
   CERT_HAS_EXPIRED: 'Its certificate has expired',
   CERT_NOT_YET_VALID: 'Its certificate is not valid yet',
@@ -57,11 +66,12 @@ export function failureOf(error: unknown): RequestFailure {
   });
 }
 
-export function statusFailure(status: number, retryAfter?: string | null): RequestFailure {
+export function statusFailure(status: number, retryAfter?: string | null, said?: string): RequestFailure {
   const failure = failureOfStatus(status);
   const redirect = status >= 300 && status < 400 ? ', a redirect, which kubeleak never follows' : '';
   return new RequestFailure(failure, `It answered ${status}${STATUS_MEANINGS[failure] ?? redirect}.`, {
     status,
+    said,
     retryAfter: /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) : undefined,
   });
 }

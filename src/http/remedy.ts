@@ -10,6 +10,8 @@ export interface Asked {
 }
 
 const SKIP_VERIFY = '--insecure-skip-verify (kubeletTLS.mode=insecure in the chart)';
+const AUTOPILOT =
+  'GKE Autopilot refuses nodes/proxy whatever RBAC grants. Read your Prometheus with check --prometheus, or try --access direct from inside the cluster.';
 
 function neededRight({ server, url, proxied }: Asked): string {
   const { pathname } = new URL(url);
@@ -43,10 +45,13 @@ function statusRemedy(status: number, { proxied }: Asked): string {
 }
 
 function remedy({ failure, facts }: RequestFailure, asked: Asked): string {
+  if (facts.proxySetting === 'HTTPS_PROXY') return 'Check HTTPS_PROXY, or add this host to NO_PROXY.';
+  if (facts.proxySetting) return "Check the kubeconfig's proxy-url.";
   switch (failure) {
     case 'tls':
       return tlsRemedy(facts.code ?? '', asked);
     case 'forbidden':
+      if (/GKE Warden|Autopilot/i.test(facts.said ?? '') && asked.proxied) return AUTOPILOT;
       return `Grant ${neededRight(asked)} to kubeleak's user or service account.`;
     case 'unauthorized':
       if (facts.status === undefined) return '';

@@ -55,8 +55,8 @@ function certificate({ name, groups = [], hosts = [], days = 2, isAuthority = fa
 const LOOPBACK = { name: 'localhost', hosts: ['localhost', '127.0.0.1'] };
 
 /** An authority and what it signs. Each certificate is `{cert, key, certFile, keyFile}`, in PEM. */
-export function createAuthority(name = 'test authority') {
-  const authority = certificate({ name, isAuthority: true });
+export function createAuthority(name = 'test authority', issuer = undefined) {
+  const authority = certificate({ name, isAuthority: true }, issuer);
   return {
     ...authority,
     server: (hosts = LOOPBACK.hosts) => certificate({ name: hosts[0], hosts }, authority),

@@ -1,7 +1,8 @@
 import type { Settings } from '../../../model/settings.js';
 import { Client } from '../../../http/client.js';
 import { fileCredentials } from '../../../http/credentials.js';
-import { findCluster, type Surroundings } from './find-cluster.js';
+import type { Surroundings } from './cluster.js';
+import { findCluster } from './find-cluster.js';
 
 /** The clients for one cluster. */
 export interface Connection {

@@ -6,7 +6,7 @@ import { MiB } from '../../../model/units.js';
 import { type Fields, objectOf, objectsOf, textOf, timeOf, tryJson } from '../../../formats/json.js';
 import { printable } from '../../../text/escape.js';
 import type { Secrets } from '../../../http/credentials.js';
-import type { Surroundings } from './find-cluster.js';
+import type { Surroundings } from './cluster.js';
 
 /** Long enough to log in with a browser. */
 const TIMEOUT_MS = 180_000;
@@ -17,6 +17,7 @@ function execInfo(exec: Fields, cluster: Fields, ca: string | undefined, interac
     server: cluster.server,
     'tls-server-name': cluster['tls-server-name'],
     'insecure-skip-tls-verify': cluster['insecure-skip-tls-verify'],
+    'proxy-url': cluster['proxy-url'],
     'certificate-authority-data': ca && Buffer.from(`${ca}\n`).toString('base64'),
     config: objectsOf(cluster.extensions).find(({ name }) => name === 'client.authentication.k8s.io/exec')
       ?.extension,

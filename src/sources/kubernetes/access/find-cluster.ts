@@ -4,24 +4,8 @@ import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { UserError } from '../../../model/errors.js';
 import type { ClusterSettings } from '../../../model/settings.js';
-import { type Credentials, fileCredentials } from '../../../http/credentials.js';
-
-/** An API server and the way in. */
-export interface Cluster {
-  url: string;
-  credentials: Credentials;
-  inCluster: boolean;
-  /** Where the credentials came from, in words. */
-  origin: string;
-}
-
-export interface Surroundings {
-  env: NodeJS.ProcessEnv;
-  now: () => number;
-  /** Ends a credential plugin that is still running. */
-  signal?: AbortSignal;
-  serviceAccountFolder?: string;
-}
+import { fileCredentials } from '../../../http/credentials.js';
+import type { Cluster, Surroundings } from './cluster.js';
 
 function kubeconfigFiles({ kubeconfig }: ClusterSettings, env: NodeJS.ProcessEnv): string[] {
   if (kubeconfig !== undefined) return [kubeconfig];

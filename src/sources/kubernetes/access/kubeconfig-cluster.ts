@@ -2,8 +2,9 @@ import { UserError } from '../../../model/errors.js';
 import { type Fields, isObject, objectOf, textOf } from '../../../formats/json.js';
 import { printable } from '../../../text/escape.js';
 import { cacheSecrets, readSecret, type Secrets } from '../../../http/credentials.js';
+import { findProxy } from '../../../http/proxy.js';
+import type { Cluster, Surroundings } from './cluster.js';
 import { runPlugin } from './exec-plugin.js';
-import type { Cluster, Surroundings } from './find-cluster.js';
 import { type KubeContext, readKubeconfig } from './kubeconfig.js';
 
 const VIA_KUBECTL =
@@ -11,7 +12,6 @@ const VIA_KUBECTL =
 
 /** What is wrong with a context, to follow its name. */
 function objection({ cluster, user }: KubeContext): string | undefined {
-  if (cluster['proxy-url']) return `uses proxy-url, which kubeleak does not support. ${VIA_KUBECTL}`;
   if (user['auth-provider']) {
     return `uses auth-provider, which kubeleak does not support. Switch it to an exec plugin such as kubelogin. Or: ${VIA_KUBECTL}`;
   }
@@ -86,13 +86,15 @@ export async function clusterOfKubeconfig(
     return { ca: secrets.ca, ...(await runPlugin(user.exec, cluster, secrets.ca, surroundings)) };
   }
 
+  const url = serverOf(context);
   return {
-    url: serverOf(context),
+    url,
     credentials: {
       secrets: cacheSecrets(surroundings.now, load),
       insecureSkipVerify: cluster['insecure-skip-tls-verify'] === true,
       serverName: textOf(cluster['tls-server-name']),
       headers,
+      proxy: await findProxy(url, surroundings.env, textOf(cluster['proxy-url'])),
     },
     inCluster: false,
     origin: printable(`the kubeconfig's context "${name}"`),

@@ -58,7 +58,7 @@ t.test('~/.kube/config is the default', async (t) => {
 t.test('what cannot be honoured is refused by name', async (t) => {
   const refuses = (cluster, user, message) =>
     t.rejects(resolve({ kubeconfig: writeKubeconfig({ ...SERVER, ...cluster }, user) }), message);
-  await refuses({ 'proxy-url': 'socks5://127.0.0.1:1' }, {}, /proxy-url.*kubectl proxy/);
+  await refuses({ 'proxy-url': 'ftp://127.0.0.1:1' }, {}, /proxy-url must be/);
   await refuses({}, { 'auth-provider': { name: 'oidc' } }, /auth-provider/);
   await refuses({}, { username: 'a', password: 'b' }, /password/);
   await refuses({}, { as: 'a', 'as-groups': ['b', 'c'] }, /several groups/);

@@ -1,0 +1,18 @@
+import type { Credentials } from '../../../http/credentials.js';
+
+/** An API server and the way in. */
+export interface Cluster {
+  url: string;
+  credentials: Credentials;
+  inCluster: boolean;
+  /** Where the credentials came from, in words. */
+  origin: string;
+}
+
+export interface Surroundings {
+  env: NodeJS.ProcessEnv;
+  now: () => number;
+  /** Ends a credential plugin that is still running. */
+  signal?: AbortSignal;
+  serviceAccountFolder?: string;
+}

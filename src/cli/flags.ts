@@ -28,6 +28,7 @@ export function addTargetFlags(command: Command): Command {
     .option('--timeout <duration>', 'time after which a request counts as hung (default: 10s)')
     .option('--slow-census', 'also count the series of /metrics/cadvisor and /metrics/probes, now and then');
   return addCredentialFlags(command)
+    .option('--insecure-controller-manager', "do not verify controller-managers' certificates")
     .optionsGroup('Discovery:')
     .option('--kubeconfig <file>', 'the kubeconfig (default: as kubectl finds it)')
     .option('--context <name>', "the kubeconfig's context (default: the current one)")

@@ -18,6 +18,7 @@ export interface Flags {
   certFile?: string;
   keyFile?: string;
   insecureSkipVerify?: boolean;
+  insecureControllerManager?: boolean;
   allowTokenOverHttp?: boolean;
   kubeconfig?: string;
   context?: string;
@@ -60,6 +61,7 @@ export function applyFlags(base: Settings, flags: Flags): Settings {
       certFile: file(flags.certFile),
       keyFile: file(flags.keyFile),
       insecureSkipVerify: flags.insecureSkipVerify,
+      insecureControllerManager: flags.insecureControllerManager,
       allowTokenOverHttp: flags.allowTokenOverHttp,
     }),
     cluster: overlay(base.cluster, {

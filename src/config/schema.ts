@@ -27,6 +27,7 @@ export const configSchema = section('The config file of kubeleak. Every key is o
     certFile: text('A client certificate.'),
     keyFile: text("The client certificate's key."),
     insecureSkipVerify: toggle("Do not verify the targets' certificates.", auth.insecureSkipVerify),
+    insecureControllerManager: toggle("Do not verify controller-managers' certificates.", false),
     allowTokenOverHttp: toggle('Send the token to `http://` addresses too.', auth.allowTokenOverHttp),
   }),
   slowCensus: section("An occasional count of the series on the kubelet's other pages.", {

@@ -37,6 +37,7 @@ export interface Answer {
 /** Makes GET requests with one set of credentials, over kept-alive connections. Follows no redirect. */
 export class Client {
   private agents?: Agents;
+  private lax?: Client;
 
   constructor(private readonly credentials: Credentials) {}
 
@@ -59,8 +60,14 @@ export class Client {
     }
   }
 
+  /** The same credentials, on connections of their own whose certificates are not checked. */
+  unverified(): Client {
+    return (this.lax ??= new Client({ ...this.credentials, insecureSkipVerify: true }));
+  }
+
   close(): void {
     this.agents?.retire();
+    this.lax?.close();
   }
 
   private agentsFor(secrets: Secrets): Agents {

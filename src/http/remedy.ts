@@ -10,6 +10,10 @@ export interface Asked {
 }
 
 const SKIP_VERIFY = '--insecure-skip-verify (kubeletTLS.mode=insecure in the chart)';
+const UNTRUSTED = /CERT(_IN_CHAIN|_LOCALLY)?$|SIGNATURE/;
+const THROW_AWAY_CERTIFICATE =
+  'Unless it has --tls-cert-file, it makes a certificate that no CA file can verify. Accept that with --insecure-controller-manager ' +
+  '(config.auth.insecureControllerManager=true in the chart); kubelets are still verified.';
 const AUTOPILOT =
   'GKE Autopilot refuses nodes/proxy whatever RBAC grants. Read your Prometheus with check --prometheus, or try --access direct from inside the cluster.';
 
@@ -24,10 +28,12 @@ function neededRight({ server, url, proxied }: Asked): string {
 function tlsRemedy(code: string, { server, proxied }: Asked): string {
   if (server === 'API server' || proxied) return "Check the kubeconfig's server and certificate-authority.";
   if (code === 'CERT_HAS_EXPIRED' || code === 'CERT_NOT_YET_VALID') return 'Renew it, and check both clocks.';
+  if (server === 'controller-manager' && (code === 'ERR_TLS_CERT_ALTNAME_INVALID' || UNTRUSTED.test(code)))
+    return THROW_AWAY_CERTIFICATE;
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
     return `Use a name that it lists (cluster.addressTypes chooses among a node's addresses), or ${SKIP_VERIFY}.`;
   }
-  if (!/CERT(_IN_CHAIN|_LOCALLY)?$|SIGNATURE/.test(code)) {
+  if (!UNTRUSTED.test(code)) {
     return 'Check that the port serves HTTPS, and --cert-file and --key-file if it asks for a client certificate.';
   }
   const trust = `name its CA with --ca-file, or skip the check with ${SKIP_VERIFY}.`;

@@ -36,6 +36,8 @@ export interface AuthSettings {
   certFile?: string;
   keyFile?: string;
   insecureSkipVerify: boolean;
+  /** The same for controller-managers alone, whose default certificate no CA file can verify. */
+  insecureControllerManager?: boolean;
   /** Without this, a token is never sent over plain HTTP. */
   allowTokenOverHttp: boolean;
 }

@@ -13,10 +13,9 @@ const CONTROLLERS = 'job,cronjob,garbagecollector,serviceaccount,ttl-after-finis
  * Lasts for test `t`. Gives `url`, `ca`, `kubeconfig` (an admin's), `kubeconfigFor(user)`, `kubectl(args, input?)`,
  * `helm(args)`, `apply(...objects)`, `stopApiServer()`, `startApiServer()` and `startControllerManager()`.
  */
-export async function startControlPlane(t) {
+export async function startControlPlane(t, { ca = createAuthority('test cluster'), hosts } = {}) {
   const folder = scratchFolder();
-  const ca = createAuthority('test cluster');
-  const serving = ca.server();
+  const serving = ca.server(hosts);
   const admin = ca.client('admin', ['system:masters']);
   const signingKey = join(folder, 'signing.key');
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
@@ -83,7 +82,7 @@ export async function startControlPlane(t) {
   }
 
   /** Resolves to the port of its `/metrics`, which it guards with the API server's RBAC. */
-  async function startControllerManager() {
+  async function startControllerManager({ ownCertificate = false } = {}) {
     const securePort = await freePort();
     const manager = launch('kube-controller-manager', [
       ...['kubeconfig', 'authentication-kubeconfig', 'authorization-kubeconfig'].map(
@@ -92,7 +91,7 @@ export async function startControlPlane(t) {
       '--authentication-skip-lookup',
       '--bind-address=127.0.0.1',
       `--secure-port=${securePort}`,
-      ...tlsFlags,
+      ...(ownCertificate ? [] : tlsFlags),
       `--controllers=${CONTROLLERS}`,
       `--flex-volume-plugin-dir=${folder}`,
       '--leader-elect-lease-duration=120s',

@@ -12,9 +12,13 @@ export function hasStaticTargets({ kubelets, controllerManagers }: Settings): bo
 export function staticTargets(settings: Settings, client: Client): Target[] {
   const { kubelets, controllerManagers, shard, totalShards } = settings;
   const controlPlane = new Set(controllerManagers.map(({ name }) => name));
-  const targets = (component: Component, listed: StaticTarget[]): Target[] =>
+  const targets = (component: Component, listed: StaticTarget[], client: Client): Target[] =>
     listed
       .filter(({ name }) => shard === (controlPlane.has(name) ? 0 : shardOf(name, totalShards)))
       .map(({ name, url }) => ({ node: name, component, url: url.replace(/\/+$/, ''), client }));
-  return [...targets('kubelet', kubelets), ...targets('controller-manager', controllerManagers)];
+  const forManagers = settings.auth.insecureControllerManager ? client.unverified() : client;
+  return [
+    ...targets('kubelet', kubelets, client),
+    ...targets('controller-manager', controllerManagers, forManagers),
+  ];
 }

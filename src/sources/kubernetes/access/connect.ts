@@ -9,8 +9,10 @@ export interface Connection {
   url: string;
   origin: string;
   api: Client;
-  /** For kubelets and controller-managers. Missing when they are reached through the API server. */
+  /** For kubelets. Missing when they are reached through the API server. */
   direct?: Client;
+  /** Missing whenever `direct` is. */
+  controllerManagers?: Client;
   close(): void;
 }
 
@@ -30,6 +32,7 @@ export async function connect(settings: Settings, surroundings: Surroundings): P
     origin,
     api,
     direct,
+    controllerManagers: settings.auth.insecureControllerManager ? direct?.unverified() : direct,
     close() {
       api.close();
       direct?.close();

@@ -24,7 +24,7 @@ export interface ControllerManagerPod {
 
 export function readControllerManager(
   object: unknown,
-  { direct }: Connection,
+  { controllerManagers: client }: Connection,
 ): ControllerManagerPod | undefined {
   const { metadata, spec, status } = objectOf(object);
   const name = textOf(objectOf(metadata).name);
@@ -39,10 +39,10 @@ export function readControllerManager(
     name,
     target: `The controller-manager on ${node} ${why} ${FALLBACK}`,
   });
-  if (!direct) return outOfReach("cannot be reached through the API server's proxy.");
+  if (!client) return outOfReach("cannot be reached through the API server's proxy.");
   if (!url) return outOfReach('has no address yet.');
   if (LOOPBACK.test(flag('bind-address') ?? '') && !LOOPBACK.test(address ?? '')) {
     return outOfReach('listens on loopback only, as under kubeadm; --bind-address=0.0.0.0 would open it.');
   }
-  return { name, target: { node, component: 'controller-manager', url, client: direct } };
+  return { name, target: { node, component: 'controller-manager', url, client } };
 }

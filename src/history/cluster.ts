@@ -1,5 +1,5 @@
 import type { NodeState } from '../model/pod.js';
-import type { PodSnapshot, PollSnapshot, SourceSnapshot } from '../model/snapshot.js';
+import type { PodSnapshot, Sample, SourceSnapshot } from '../model/snapshot.js';
 import type { Summary } from '../model/summary.js';
 import { targetKey, type TargetId } from '../model/target.js';
 import { recordDeletion, sampleChurn, type Churn } from './churn.js';
@@ -11,7 +11,7 @@ import {
   type PodHistory,
   type Pods,
 } from './pods.js';
-import { createTarget, recordCgroup, recordPoll, type TargetHistory } from './target.js';
+import { createTarget, recordCgroup, recordSample, type TargetHistory } from './target.js';
 
 /** All that is remembered. */
 export interface ClusterHistory {
@@ -40,20 +40,20 @@ export function createHistory(killsSince?: number): ClusterHistory {
   };
 }
 
-/** Returns the targets and pods that the poll says something about. */
-export function addPoll(
+/** Returns the targets and pods that the sample says something about. */
+export function addSample(
   cluster: ClusterHistory,
-  poll: PollSnapshot,
+  sample: Sample,
 ): { targets: TargetHistory[]; pods: PodHistory[] } {
-  const target = targetFor(cluster, poll);
-  recordPoll(target, poll);
-  const pods = poll.summary ? recordPodMemory(cluster.pods, poll.node, poll.time, poll.summary) : [];
-  const staticPod = poll.summary && recordStaticPod(cluster, poll, poll.summary);
-  if (staticPod ?? poll.component === 'controller-manager') {
+  const target = targetFor(cluster, sample);
+  recordSample(target, sample);
+  const pods = sample.summary ? recordPodMemory(cluster.pods, sample.node, sample.time, sample.summary) : [];
+  const staticPod = sample.summary && recordStaticPod(cluster, sample, sample.summary);
+  if (staticPod ?? sample.component === 'controller-manager') {
     const pods = cluster.sources.get('pods');
     sampleChurn(
       cluster.churn,
-      poll.time,
+      sample.time,
       cluster.livePods.size > 0 ? cluster.livePods.size : podsOnKubelets(cluster),
       pods !== undefined && !pods.problem,
     );
@@ -91,7 +91,7 @@ function targetFor(cluster: ClusterHistory, id: TargetId): TargetHistory {
 /** Under kubeadm a controller-manager cannot be reached, but its static pod is in its node's summary. */
 function recordStaticPod(
   cluster: ClusterHistory,
-  { node, time }: PollSnapshot,
+  { node, time }: Sample,
   summary: Summary,
 ): TargetHistory | undefined {
   for (const pod of summary.pods) {

@@ -1,11 +1,11 @@
-import type { PollSnapshot } from '../model/snapshot.js';
+import type { Sample } from '../model/snapshot.js';
 import { PATHS, type Path } from '../model/target.js';
 import { DURATION_BUCKETS, type PollRecord } from '../model/view.js';
 
 const RECENT_POLLS = 6;
 const USUAL_INTERVAL = 30;
 /** An answer that takes this long is a hang that gave up, not a slow answer. */
-export const HUNG_ANSWER_SECONDS = 60;
+const HUNG_ANSWER_SECONDS = 60;
 /** How much later than its interval a poll may end and still be the next one. */
 export const POLL_SLACK = 15;
 
@@ -18,8 +18,11 @@ export interface Wait {
   aliveSince?: number;
 }
 
+/** One look at a path. Only a poll has `seconds`, `status` and `late`. */
+export type Look = Omit<PollRecord, 'seconds'> & { seconds?: number };
+
 export interface PathHistory {
-  recent: PollRecord[];
+  recent: Look[];
   durations: { counts: number[]; count: number; sum: number };
   lastSuccess?: number;
   /** Seconds between polls, as observed. */
@@ -38,23 +41,38 @@ export interface Requests {
   lastAnswer?: number;
 }
 
-export function recordRequest(requests: Requests, poll: PollSnapshot): void {
-  const { time, seconds, status, failure, detail, late } = poll;
-  let path = requests.paths.get(poll.path);
+function lookOf(sample: Sample): Look {
+  const { time, failure, detail } = sample;
+  if (sample.kind === 'sample') return { time, failure, detail };
+  return { time, seconds: sample.seconds, status: sample.status, failure, detail, late: sample.late };
+}
+
+export function isPoll(look: Look): look is PollRecord {
+  return look.seconds !== undefined;
+}
+
+export function gaveUp({ seconds = 0 }: Look): boolean {
+  return seconds >= HUNG_ANSWER_SECONDS;
+}
+
+export function recordLook(requests: Requests, sample: Sample): Look {
+  const look = lookOf(sample);
+  let path = requests.paths.get(sample.path);
   if (!path) {
-    const standIn = (poll.path === PATHS.probes || poll.path === PATHS.cadvisor) && isOverdue(requests);
+    const standIn = (sample.path === PATHS.probes || sample.path === PATHS.cadvisor) && isOverdue(requests);
     const durations = { counts: DURATION_BUCKETS.map(() => 0), count: 0, sum: 0 };
     path = { recent: [], durations, interval: USUAL_INTERVAL, overdue: false, standIn };
-    requests.paths.set(poll.path, path);
+    requests.paths.set(sample.path, path);
   }
-  if (!late) {
-    countDuration(path, seconds);
-    learnInterval(path, poll);
+  if (!look.late) {
+    if (isPoll(look)) countDuration(path, look.seconds);
+    learnInterval(path, look);
   }
-  followWaits(requests, path, poll);
-  if (!failure) path.lastSuccess = time;
-  path.recent.push({ time, seconds, status, failure, detail, late });
+  followWaits(requests, path, sample, look);
+  if (!look.failure) path.lastSuccess = look.time;
+  path.recent.push(look);
   if (path.recent.length > RECENT_POLLS) path.recent.shift();
+  return look;
 }
 
 /** The time between a path's polls. Until it has been seen, another path's; with none, the next poll may be any time. */
@@ -76,30 +94,34 @@ function countDuration({ durations }: PathHistory, seconds: number): void {
   durations.sum += seconds;
 }
 
-function learnInterval(path: PathHistory, poll: PollSnapshot): void {
+function beganAt({ time, seconds = 0 }: Look): number {
+  return time - seconds;
+}
+
+function learnInterval(path: PathHistory, look: Look): void {
   const previous = path.recent.at(-1);
   if (!previous || path.overdue) return;
-  const gap = poll.time - poll.seconds - (previous.time - previous.seconds);
+  const gap = beganAt(look) - beganAt(previous);
   if (gap <= 0) return;
   // One long gap is an outage, not a new interval.
   path.interval = Math.min(gap, path.lastGap ?? gap);
   path.lastGap = gap;
 }
 
-function followWaits(requests: Requests, path: PathHistory, poll: PollSnapshot): void {
-  const { time, seconds, failure, late } = poll;
+function followWaits(requests: Requests, path: PathHistory, sample: Sample, look: Look): void {
+  const { time, failure, late } = look;
   const unreachable = failure === 'connection' || failure === 'tls' || failure === 'unauthorized';
-  if (unreachable || (failure === 'timeout' && poll.path === PATHS.probes)) {
+  if (unreachable || (failure === 'timeout' && sample.path === PATHS.probes)) {
     // The node is down, cut off or shut to us, which explains every wait so far. A held request that is
     // dropped proves less: a proxy may have tired of it.
     if (!late) for (const other of requests.paths.values()) other.wait = undefined;
     return;
   }
   // A page that was still arriving is slow or huge, not hung.
-  const unanswered = failure === 'timeout' && !poll.page?.series;
-  if (unanswered || seconds >= HUNG_ANSWER_SECONDS) {
+  const unanswered = failure === 'timeout' && !sample.page?.series;
+  if (unanswered || gaveUp(look)) {
     path.overdue = true;
-    path.wait ??= { since: time - seconds, timedOutAt: time };
+    path.wait ??= { since: beganAt(look), timedOutAt: time };
   } else {
     path.overdue &&= late === true;
     path.wait = undefined;

@@ -1,11 +1,11 @@
 import { STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
 import { componentsOn } from '../model/kinds.js';
 import { PAGE_SIGNALS, type PageSignal } from '../model/signals.js';
-import type { PollSnapshot } from '../model/snapshot.js';
+import type { Sample } from '../model/snapshot.js';
 import type { CgroupMemory, Summary } from '../model/summary.js';
 import { idOf, PATHS, type Component, type Path, type TargetId } from '../model/target.js';
 import { recordPage, type PageHistory } from './page.js';
-import { HUNG_ANSWER_SECONDS, isOverdue, recordRequest, type Requests } from './requests.js';
+import { gaveUp, isOverdue, recordLook, type Requests } from './requests.js';
 import { HISTORY_SECONDS, record, type Series } from './series.js';
 
 const MAX_STARTS = 64;
@@ -61,19 +61,18 @@ export function createTarget(id: TargetId): TargetHistory {
   };
 }
 
-export function recordPoll(target: TargetHistory, poll: PollSnapshot): void {
-  const { time, path, page, summary } = poll;
-  recordRequest(target, poll);
-  dropStandIns(target, poll);
-  if (path === PATHS.summary && !poll.late && (summary || poll.failure === 'timeout')) {
-    recordSignal(target, 'statsSeconds', time, poll.seconds);
+export function recordSample(target: TargetHistory, sample: Sample): void {
+  const { time, path, page, summary } = sample;
+  const look = recordLook(target, sample);
+  dropStandIns(target, path);
+  if (path === PATHS.summary && !look.late && (summary || look.failure === 'timeout')) {
+    recordSignal(target, 'statsSeconds', time, look.seconds);
   }
   if (summary) recordSummary(target, time, summary);
   if (!page) return;
-  if (path === PATHS.metrics) recordKind(target, poll.component, page);
+  if (path === PATHS.metrics) recordKind(target, sample.component, page);
   // A kubelet that gave up on its runtime answers without some families.
-  if (poll.seconds < HUNG_ANSWER_SECONDS)
-    target.pages.set(path, recordPage(target.pages.get(path), time, page));
+  if (!gaveUp(look)) target.pages.set(path, recordPage(target.pages.get(path), time, page));
   if (page.truncated) return;
   if (path === PATHS.metrics) recordVitals(target, time, page.vitals);
   if (path === PATHS.cadvisor)
@@ -91,10 +90,10 @@ function recordKind(target: TargetHistory, said: Component, page: MetricsPage): 
 }
 
 /** The paths that were asked only during a hang go when it does, with the series that they cost. */
-function dropStandIns(target: TargetHistory, poll: PollSnapshot): void {
+function dropStandIns(target: TargetHistory, asked: Path): void {
   if (isOverdue(target)) return;
   for (const [path, { standIn }] of target.paths) {
-    if (!standIn || path === poll.path) continue;
+    if (!standIn || path === asked) continue;
     target.paths.delete(path);
     target.pages.delete(path);
   }

@@ -3,7 +3,7 @@ import type { NodeState, Pod } from './pod.js';
 import type { Summary } from './summary.js';
 import type { Path, TargetId } from './target.js';
 
-/** Why a request gave nothing to read. */
+/** Why a target gave nothing to read. */
 export type Failure =
   | 'timeout' // connected, but no complete answer in time
   | 'connection' // never connected, or dropped; also a proxy's 502, 503 and 504
@@ -14,23 +14,33 @@ export type Failure =
   | 'bad-response' // 200, but not what the path should hold
   | 'too-large';
 
-/** One finished request. `time` is when it ended. */
-export interface PollSnapshot extends TargetId {
-  kind: 'poll';
+interface Shown extends TargetId {
   time: number;
   path: Path;
-  seconds: number;
-  status?: number;
-  /** Missing when the request succeeded. */
+  /** Missing when it could be read. */
   failure?: Failure;
   /** The failure and its fix, in a sentence. Never holds a credential or a body. */
   detail?: string;
-  /** The end of a held request that was already reported as a timeout. */
-  late?: true;
   /** A `timeout` or `too-large` may still carry the truncated page. */
   page?: MetricsPage;
   summary?: Summary;
 }
+
+/** What a target showed at a time, and no more, as a saved file or a Prometheus tells it. */
+export interface PlainSample extends Shown {
+  kind: 'sample';
+}
+
+/** A sample with the record of the request that took it. `time` is when that ended. */
+export interface PollSnapshot extends Shown {
+  kind: 'poll';
+  seconds: number;
+  status?: number;
+  /** The end of a held request that was already reported as a timeout. */
+  late?: true;
+}
+
+export type Sample = PlainSample | PollSnapshot;
 
 export type EventType = 'ADDED' | 'MODIFIED' | 'DELETED';
 
@@ -66,5 +76,12 @@ export interface SourceSnapshot {
   problem?: { reason: Failure | 'no-signal'; detail: string };
 }
 
-/** The one form that all input takes: live polls, files, recordings, simulations and Prometheus. */
+/** What watching a cluster gives, and so what a recording holds. */
 export type Snapshot = PollSnapshot | PodSnapshot | NodeSnapshot | TargetGoneSnapshot | SourceSnapshot;
+
+/** The one form that all input takes: live polls, recordings, simulations, files and Prometheus. */
+export type Observation = Snapshot | PlainSample;
+
+export function isSample(observation: Observation): observation is Sample {
+  return observation.kind === 'poll' || observation.kind === 'sample';
+}

@@ -1,9 +1,9 @@
 import { causes } from '../causes/index.js';
-import { addPodEvent, addPoll, createHistory, type ClusterHistory } from '../history/cluster.js';
+import { addPodEvent, addSample, createHistory, type ClusterHistory } from '../history/cluster.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Finding } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
-import type { Snapshot } from '../model/snapshot.js';
+import type { Observation } from '../model/snapshot.js';
 import { targetKey } from '../model/target.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
@@ -40,7 +40,7 @@ export interface MonitorState {
 
 export interface Monitor extends MonitorView {
   /** Snapshots come in time order. */
-  ingest(snapshot: Snapshot): void;
+  ingest(snapshot: Observation): void;
   /** Lets time pass without news. */
   advance(now: number): void;
   retune(settings: Pick<Settings, 'causes' | 'metrics'>): void;
@@ -108,12 +108,13 @@ export function createMonitor(options: MonitorOptions): Monitor {
     judgePods(court, forgetGonePods(court, now), now);
   }
 
-  function ingest(snapshot: Snapshot): void {
+  function ingest(snapshot: Observation): void {
     cluster.killsSince ??= snapshot.time;
     advance(snapshot.time);
     switch (snapshot.kind) {
+      case 'sample':
       case 'poll': {
-        const { targets, pods } = addPoll(cluster, snapshot);
+        const { targets, pods } = addSample(cluster, snapshot);
         unconfirmed.since ??= now;
         for (const target of targets) {
           if (unconfirmed.keys.size > 0) unconfirmed.keys.delete(targetKey(target));

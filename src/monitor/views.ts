@@ -2,7 +2,7 @@ import { residentSeries } from '../causes/shared/memory.js';
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import type { PageHistory } from '../history/page.js';
 import { podKey } from '../history/pods.js';
-import { isFresh } from '../history/requests.js';
+import { isFresh, isPoll } from '../history/requests.js';
 import { read, type Series } from '../history/series.js';
 import { sum } from '../history/statistics.js';
 import type { TargetHistory } from '../history/target.js';
@@ -49,7 +49,7 @@ export function viewTarget(
           up,
           lastSuccess,
           durations,
-          recent,
+          recent: recent.filter(isPoll),
           page: page && fresh(path, page.total) !== undefined ? viewPage(target, page, settings) : undefined,
         };
       }),

@@ -1,6 +1,6 @@
 import type { Report } from '../../model/report.js';
 import type { Settings } from '../../model/settings.js';
-import type { Snapshot } from '../../model/snapshot.js';
+import { isSample, type Observation } from '../../model/snapshot.js';
 import { PATHS, type TargetId, targetKey } from '../../model/target.js';
 import { createMonitor } from '../../monitor/monitor.js';
 import type { GoroutineDump } from '../../formats/goroutines.js';
@@ -34,7 +34,7 @@ export function merge(outcomes: Outcome[]): Outcome {
 }
 
 export interface Examination {
-  ingest: (snapshot: Snapshot) => void;
+  ingest: (snapshot: Observation) => void;
   /** Notes a target that ought to answer, so that its silence is not taken for health. */
   expect(target: TargetId): void;
   /** Such as `3 kubelets and 1 controller-manager`. */
@@ -64,7 +64,7 @@ export function examine({ causes, metrics }: Settings, killsSince?: number): Exa
     if (targets.get(targetKey(id))?.problem !== undefined) targets.delete(targetKey(id));
   }
 
-  function track(snapshot: Snapshot): void {
+  function track(snapshot: Observation): void {
     if (snapshot.kind === 'source' && snapshot.source === 'nodes') {
       if (snapshot.problem) discovery.problem = snapshot.problem.detail;
       else discovery.listed = true;
@@ -72,7 +72,7 @@ export function examine({ causes, metrics }: Settings, killsSince?: number): Exa
     if (snapshot.kind === 'target-gone') forgetIfUnread(snapshot);
     if (snapshot.kind === 'node' && snapshot.type === 'DELETED')
       forgetIfUnread({ node: snapshot.node.name, component: 'kubelet' });
-    if (snapshot.kind !== 'poll') return;
+    if (!isSample(snapshot)) return;
     const target = expect(snapshot);
     const { failure, detail, page, path } = snapshot;
     // An answer on the probes page shows only that the kubelet is alive.

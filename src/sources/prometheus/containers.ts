@@ -1,5 +1,5 @@
 import type { OomKill } from '../../model/pod.js';
-import type { PollSnapshot } from '../../model/snapshot.js';
+import type { PlainSample } from '../../model/snapshot.js';
 import type { PodMemory } from '../../model/summary.js';
 import { PATHS } from '../../model/target.js';
 import { HOUR, MINUTE } from '../../model/units.js';
@@ -60,7 +60,7 @@ export class Containers {
     return { id: String(finishedAt), startedAt, finishedAt };
   }
 
-  summaries(chunk: Chunk, index: number, time: number): PollSnapshot[] {
+  summaries(chunk: Chunk, index: number, time: number): PlainSample[] {
     const { up, runtime, available } = chunk.containers;
     return [...this.samples].flatMap(([node, samples]) => {
       // Lingering series must not make a dead node look alive.
@@ -78,13 +78,11 @@ export class Containers {
       const system = rssBytes === undefined ? [] : [{ name: 'runtime', rssBytes }];
       const summary = { availableBytes: available.at(node, index), system, pods: [...pods.values()] };
       return {
-        kind: 'poll',
+        kind: 'sample',
         time,
         node,
         component: 'kubelet',
         path: PATHS.summary,
-        seconds: 0,
-        status: 200,
         summary,
       } as const;
     });

@@ -1,5 +1,5 @@
 import { UserError } from '../../model/errors.js';
-import type { Snapshot } from '../../model/snapshot.js';
+import type { Observation } from '../../model/snapshot.js';
 import type { Component } from './queries.js';
 import { printable } from '../../text/escape.js';
 import { formatTime } from '../../text/format.js';
@@ -18,7 +18,7 @@ export interface LookBack extends Scope {
   step: number;
   /** Only these nodes; empty means all. */
   nodes: string[];
-  onSnapshot: (snapshot: Snapshot) => void;
+  onSnapshot: (snapshot: Observation) => void;
   /** Called with the share that is done, and the time that has been reached. */
   onProgress?: (share: number, time: number) => void;
 }
@@ -80,7 +80,7 @@ async function replay(prometheus: Prometheus, options: LookBack): Promise<Looked
     for (let index = 0; index < chunk.steps; index++) {
       const time = chunk.start + index * step;
       options.onProgress?.((time - start) / (range.steps * step), time);
-      let polls: Snapshot[] = [];
+      let polls: Observation[] = [];
       for (const { targets } of readers) polls = polls.concat(await targets.at(chunk, index, time));
       containers.follow(chunk, index, time);
       // Before the data begins, after it ends, or while Prometheus was away.

@@ -1,5 +1,5 @@
 import type { Vitals } from '../../model/census.js';
-import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
+import type { Observation, PlainSample } from '../../model/snapshot.js';
 import { PATHS } from '../../model/target.js';
 import type { Component } from './queries.js';
 import { MINUTE } from '../../model/units.js';
@@ -34,7 +34,7 @@ export class Targets {
     private readonly isWanted: (node: string) => boolean,
   ) {}
 
-  async at(chunk: Chunk, index: number, time: number): Promise<Snapshot[]> {
+  async at(chunk: Chunk, index: number, time: number): Promise<Observation[]> {
     const { component, known } = this;
     const { up, vitals, series } = chunk.targets[component];
     const present = [...new Set([...up.groups.keys(), ...vitals.groups.keys()])].flatMap((node) => {
@@ -55,7 +55,7 @@ export class Targets {
       await target.families.count(this.prometheus, matchers(this.selector, ...own), time, target.series);
     }
 
-    const snapshots: Snapshot[] = present.flatMap(({ node, target }) =>
+    const snapshots: Observation[] = present.flatMap(({ node, target }) =>
       this.polls(chunk, index, time, node, target),
     );
     // With no target at all, it is Prometheus that was away.
@@ -67,11 +67,11 @@ export class Targets {
     return snapshots;
   }
 
-  private polls(chunk: Chunk, index: number, time: number, node: string, target: Target): PollSnapshot[] {
+  private polls(chunk: Chunk, index: number, time: number, node: string, target: Target): PlainSample[] {
     const { component } = this;
     const { up, failing, seconds: durations, vitals } = chunk.targets[component];
     const seconds = durations.at(node, index) ?? 0;
-    const poll = { kind: 'poll', time, node, component, path: PATHS.metrics, seconds } as const;
+    const poll = { kind: 'sample', time, node, component, path: PATHS.metrics } as const;
     if (up.at(node, index) !== 0) {
       if (target.series > 0) this.uncounted.delete(node);
       else this.uncounted.add(node);
@@ -80,7 +80,7 @@ export class Targets {
         families: target.families.latest,
         vitals: vitalsOf(vitals.rowsAt(node, index), index),
       };
-      return [{ ...poll, status: 200, page }];
+      return [{ ...poll, page }];
     }
     if (failing.at(node, index) === undefined) return [];
     if (seconds < TIMED_OUT_SECONDS) {
@@ -96,7 +96,7 @@ export class Targets {
     if (component !== 'kubelet') return [timeout];
     // cAdvisor's page needs no runtime, so it tells a hang from a dead node as the probes' page would.
     const alive = chunk.containers.up.at(node, index) === 1;
-    return [timeout, { ...(alive ? { ...poll, seconds: 0, status: 200 } : timeout), path: PATHS.probes }];
+    return [timeout, { ...(alive ? poll : timeout), path: PATHS.probes }];
   }
 }
 

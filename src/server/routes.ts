@@ -1,9 +1,12 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import { prometheusContentType } from 'prom-client';
-import { reportToJson } from '../report/json.js';
 import type { ServerContext } from './context.js';
-import { createScraper } from './metrics/scrape.js';
+import { renderMetrics } from './metrics/scrape.js';
+import { selfMetrics } from './metrics/self.js';
+import { renderReport } from './report.js';
+import { lengthOf, shareAnswer } from './shared-answer.js';
+import { runInSlices } from './slices.js';
 
 /** Neither depends on the targets: a sick cluster must not get its monitor restarted or unscraped. */
 export function addProbeRoutes(app: FastifyInstance): void {
@@ -12,19 +15,22 @@ export function addProbeRoutes(app: FastifyInstance): void {
 }
 
 export function addDataRoutes(app: FastifyInstance, context: ServerContext): void {
-  const scraper = createScraper(context);
-  app.addHook('onClose', () => scraper.close());
+  function addShared(path: string, type: string, render: () => Promise<Buffer[]>): void {
+    const answer = shareAnswer(context.clock, render);
+    app.addHook('onClose', () => answer.close());
+    app.get(path, async (request, reply) => {
+      const gzip = acceptsGzip(request.headers['accept-encoding']);
+      const blocks = await answer.get({ gzip });
+      if (gzip) reply.header('content-encoding', 'gzip');
+      reply.type(type).headers({ vary: 'accept-encoding', 'content-length': lengthOf(blocks) });
+      return reply.send(Readable.from(blocks));
+    });
+  }
 
-  app.get('/metrics', async (request, reply) => {
-    const gzip = acceptsGzip(request.headers['accept-encoding']);
-    const blocks = await scraper.scrape({ gzip });
-    if (gzip) reply.header('content-encoding', 'gzip');
-    const length = blocks.reduce((sum, block) => sum + block.length, 0);
-    reply.type(prometheusContentType).headers({ vary: 'accept-encoding', 'content-length': length });
-    return reply.send(Readable.from(blocks));
-  });
-
-  app.get('/api/v1/report', () => reportToJson(context.view.report(), context.clock.skew()));
+  // The first scrape should already tell of the event loop's lag.
+  selfMetrics();
+  addShared('/metrics', prometheusContentType, () => renderMetrics(context));
+  addShared('/api/v1/report', 'application/json; charset=utf-8', () => runInSlices(renderReport(context)));
 }
 
 function acceptsGzip(acceptEncoding = ''): boolean {

@@ -6,11 +6,16 @@ const SLICE_MILLISECONDS = 4;
 export type Steps<Result = void> = Generator<undefined, Result, undefined>;
 
 /** Lets the event loop run every few milliseconds, or our own work would be timed as a slow kubelet. */
-export async function runInSlices<Result>(steps: Steps<Result>): Promise<Result> {
+export async function runInSlices<Result>(
+  steps: Steps<Result>,
+  afterStep?: () => Promise<void> | undefined,
+): Promise<Result> {
   let deadline = performance.now() + SLICE_MILLISECONDS;
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
+    const more = afterStep?.();
+    if (more) await more;
     if (performance.now() > deadline) {
       await setImmediate();
       deadline = performance.now() + SLICE_MILLISECONDS;

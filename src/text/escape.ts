@@ -1,5 +1,5 @@
-// Control characters, and the marks that reorder or break a line.
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+// Control characters, the marks that reorder or break a line, and half a surrogate pair, which has no UTF-8 form.
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** Spells out what a terminal would act on, so text from a cluster stays on its line. */
 export function printable(text: string): string {

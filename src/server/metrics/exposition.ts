@@ -1,89 +1,73 @@
+import { type Metric, Registry } from 'prom-client';
 import type { MetricDefinition } from '../../model/metrics.js';
-import { KiB, MiB } from '../../model/units.js';
+import { printable } from '../../text/escape.js';
+import { Blocks } from '../blocks.js';
+import { runInSlices, type Steps } from '../slices.js';
 
-// Small enough that pending text is collected young, however large the page.
-const PENDING_LENGTH = 8 * KiB;
-// Large, because gzip waits for a turn of the event loop after each block.
-const MAX_BLOCK_BYTES = MiB;
+/** prom-client formats this many in about 3 ms. */
+const SLICE_SERIES = 1000;
+const PLAIN = /^[ -~]*$/;
 
-// Half a surrogate pair has no UTF-8 form: unless spelled out, two names could become one series.
-const SPECIAL = /[\\"\n\p{Cs}]/gu;
-// Testing for nothing to do is several times quicker than replacing nothing.
-const MAYBE_SPECIAL = /[\\"\n\ud800-\udfff]/;
+export type Labels = Record<string, string>;
 
-function escapeCharacter(character: string): string {
-  if (character === '\n') return '\\n';
-  return character < '\x80' ? `\\${character}` : `\\\\u${character.charCodeAt(0).toString(16)}`;
+interface Sample {
+  metricName: string;
+  labels: Labels;
+  value: number;
 }
 
-export function label(name: string, value: string): string {
-  return `${name}="${MAYBE_SPECIAL.test(value) ? value.replace(SPECIAL, escapeCharacter) : value}"`;
-}
-
-/** The text between a series' braces. Labels with no value are left out. */
-export function labels(values: Record<string, string | undefined>): string {
-  const pairs = [];
+/** Leaves out labels with no value. The format has an escape for a newline, but none for other controls. */
+export function labels(values: Record<string, string | undefined>): Labels {
+  const given: Labels = {};
   for (const name in values) {
     const value = values[name];
-    if (value) pairs.push(label(name, value));
+    if (value) given[name] = PLAIN.test(value) ? value : value.replace(/[^\n]+/g, printable);
   }
-  return pairs.join(',');
+  return given;
 }
 
-/** The text of one family, kept as bytes outside the heap. */
-class FamilyText {
-  readonly #full: Buffer[] = [];
-  #block = Buffer.alloc(0);
-  #used = 0;
-  #pending = '';
-
-  append(text: string): void {
-    this.#pending += text;
-    if (this.#pending.length > PENDING_LENGTH) this.#flush();
-  }
-
-  blocks(): Buffer[] {
-    this.#flush();
-    return [...this.#full, this.#block.subarray(0, this.#used)];
-  }
-
-  #flush(): void {
-    const bytes = Buffer.byteLength(this.#pending);
-    if (this.#used + bytes > this.#block.length) {
-      if (this.#used > 0) this.#full.push(this.#block.subarray(0, this.#used));
-      this.#block = Buffer.allocUnsafe(Math.max(bytes, Math.min(2 * this.#block.length, MAX_BLOCK_BYTES)));
-      this.#used = 0;
-    }
-    this.#used += this.#block.write(this.#pending, this.#used);
-    this.#pending = '';
-  }
+/** Not through a Gauge: it merges series whose label values join alike, and cannot name a histogram's parts. */
+function format({ name, help, type }: MetricDefinition, values: Sample[]): Promise<string> {
+  const registry = new Registry();
+  registry.registerMetric({ name, get: () => ({ name, help, type, values }) } as unknown as Metric);
+  return registry.getSingleMetricAsString(name);
 }
 
-/**
- * Writes the Prometheus text format from samples that come in any order of families.
- * prom-client would keep an object per series and render them all in one turn of the event loop.
- */
+/** Gives prom-client a slice of the samples at a time, since it formats all that it is given in one go. */
 export class Exposition {
   series = 0;
-  readonly #families = new Map<MetricDefinition, FamilyText>();
+  #formatted = 0;
+  readonly #families = new Map<MetricDefinition, { pending: Sample[]; text: Blocks }>();
 
-  /** A missing value gives no series. */
-  add(metric: MetricDefinition, labelText: string, value: number | undefined, suffix = ''): void {
+  /** Families may come in any order. A missing value gives no series. */
+  add(metric: MetricDefinition, labels: Labels, value: number | undefined, suffix = ''): void {
     if (value === undefined || !Number.isFinite(value)) return;
     let family = this.#families.get(metric);
-    if (!family) {
-      const { name, help, type } = metric;
-      family = new FamilyText();
-      family.append(`# HELP ${name} ${help}\n# TYPE ${name} ${type}\n`);
-      this.#families.set(metric, family);
-    }
+    if (!family) this.#families.set(metric, (family = { pending: [], text: new Blocks() }));
     this.series++;
-    family.append(`${metric.name}${suffix}{${labelText}} ${value}\n`);
+    family.pending.push({ metricName: metric.name + suffix, labels, value });
   }
 
-  /** The page, in pieces: joining them would double its memory. */
-  blocks(): Buffer[] {
+  /** Runs work that calls `add`. */
+  write(steps: Steps): Promise<void> {
+    return runInSlices(steps, () =>
+      this.series - this.#formatted < SLICE_SERIES ? undefined : this.#flush(),
+    );
+  }
+
+  async blocks(): Promise<Buffer[]> {
+    await this.#flush();
     const families = [...this.#families].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
-    return families.flatMap(([, family]) => family.blocks());
+    return families.flatMap(([, { text }]) => text.all());
+  }
+
+  async #flush(): Promise<void> {
+    this.#formatted = this.series;
+    for (const [metric, { pending, text }] of this.#families) {
+      if (pending.length === 0) continue;
+      const slice = await format(metric, pending.splice(0));
+      // HELP and TYPE may stand only once.
+      text.append(`${text.isEmpty ? slice : slice.replace(/^# HELP .*\n# TYPE .*\n/, '')}\n`);
+    }
   }
 }

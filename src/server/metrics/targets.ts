@@ -3,10 +3,10 @@ import { METRICS, OTHER_FAMILY } from '../../model/metrics.js';
 import { DURATION_BUCKETS, type PathView, type TargetView } from '../../model/view.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
-import { type Exposition, label, labels } from './exposition.js';
+import { type Exposition, type Labels, labels } from './exposition.js';
 
 const REQUEST_KINDS = new Set<string>([...STREAM_KINDS, 'stats', 'metrics']);
-const BUCKET_LABELS = DURATION_BUCKETS.map((bound) => `,le="${bound}"`);
+const BOUNDS = DURATION_BUCKETS.map(String);
 
 export function* writeTargets(out: Exposition, { view, pendingSeconds, clock }: ServerContext): Steps {
   const skew = clock.skew();
@@ -18,7 +18,7 @@ export function* writeTargets(out: Exposition, { view, pendingSeconds, clock }: 
     writeVitals(out, targetLabels, target.vitals);
     if (id.component === 'kubelet') writeNode(out, target);
     for (const path of target.paths) {
-      const pathLabels = `${targetLabels},path="${path.path}"`;
+      const pathLabels = { ...targetLabels, path: path.path };
       out.add(METRICS.targetUp, pathLabels, Number(path.up));
       out.add(METRICS.requestPending, pathLabels, toMillisecond(pendingSeconds(id, path.path)));
       if (path.lastSuccess !== undefined) {
@@ -35,8 +35,8 @@ function toMillisecond(seconds: number): number {
   return Math.round(seconds * 1000) / 1000;
 }
 
-function writeVitals(out: Exposition, target: string, vitals: Vitals): void {
-  if (vitals.version) out.add(METRICS.targetInfo, `${target},${label('version', vitals.version)}`, 1);
+function writeVitals(out: Exposition, target: Labels, vitals: Vitals): void {
+  if (vitals.version) out.add(METRICS.targetInfo, { ...target, ...labels({ version: vitals.version }) }, 1);
   out.add(METRICS.residentMemory, target, vitals.residentBytes);
   out.add(METRICS.heap, target, vitals.heapBytes);
   out.add(METRICS.goroutines, target, vitals.goroutines);
@@ -53,35 +53,35 @@ function writeVitals(out: Exposition, target: string, vitals: Vitals): void {
     const kind = REQUEST_KINDS.has(root) ? root : 'other';
     byKind.set(kind, (byKind.get(kind) ?? 0) + requests);
   }
-  for (const [kind, requests] of byKind) out.add(METRICS.inflight, `${target},kind="${kind}"`, requests);
+  for (const [kind, requests] of byKind) out.add(METRICS.inflight, { ...target, kind }, requests);
 }
 
 function writeNode(out: Exposition, target: TargetView): void {
-  const node = label('node', target.node);
+  const node = labels({ node: target.node });
   out.add(METRICS.pods, node, target.vitals.runningPods);
   out.add(METRICS.availableMemory, node, target.availableBytes);
   out.add(METRICS.runtimeMemory, node, target.runtimeBytes);
 }
 
-function writeDurations(out: Exposition, path: string, { counts, count, sum }: PathView['durations']): void {
+function writeDurations(out: Exposition, path: Labels, { counts, count, sum }: PathView['durations']): void {
   const metric = METRICS.requestDuration;
   let cumulative = 0;
-  for (const [index, bound] of BUCKET_LABELS.entries()) {
+  for (const [index, le] of BOUNDS.entries()) {
     cumulative += counts[index] ?? 0;
-    out.add(metric, path + bound, cumulative, '_bucket');
+    out.add(metric, { ...path, le }, cumulative, '_bucket');
   }
-  out.add(metric, `${path},le="+Inf"`, count, '_bucket');
+  out.add(metric, { ...path, le: '+Inf' }, count, '_bucket');
   out.add(metric, path, toMillisecond(sum), '_sum');
   out.add(metric, path, count, '_count');
 }
 
-function writeCensus(out: Exposition, path: string, page: NonNullable<PathView['page']>): void {
+function writeCensus(out: Exposition, path: Labels, page: NonNullable<PathView['page']>): void {
   out.add(METRICS.series, path, page.series);
   let other = page.other;
   for (const { name, series } of page.families) {
     // A page may quote any name, ours too.
     if (name === OTHER_FAMILY) other += series;
-    else out.add(METRICS.familySeries, `${path},${label('family', name)}`, series);
+    else out.add(METRICS.familySeries, { ...path, ...labels({ family: name }) }, series);
   }
-  out.add(METRICS.familySeries, `${path},family="${OTHER_FAMILY}"`, other);
+  out.add(METRICS.familySeries, { ...path, family: OTHER_FAMILY }, other);
 }

@@ -2,10 +2,10 @@ import { METRICS } from '../../model/metrics.js';
 import type { Finding, Unknown } from '../../model/report.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
-import { type Exposition, label, labels } from './exposition.js';
+import { type Exposition, type Labels, labels } from './exposition.js';
 
-/** By the text of their labels, the most urgent first. */
-type Findings = [labelText: string, finding: Finding][];
+/** The most urgent first. */
+type Findings = [series: Labels, finding: Finding][];
 
 export function* writeVerdicts(out: Exposition, { view, settings, clock }: ServerContext): Steps {
   const report = view.report();
@@ -15,30 +15,31 @@ export function* writeVerdicts(out: Exposition, { view, settings, clock }: Serve
   const containers = workloadsFirst(open.filter(([, { subject }]) => subject.container !== undefined));
   const cap = settings().metrics.maxContainerFindings;
 
-  for (const [labelText, finding] of [...processes, ...containers.slice(0, cap)]) {
-    writeFinding(out, labelText, finding, clock.skew());
+  for (const [series, finding] of [...processes, ...containers.slice(0, cap)]) {
+    writeFinding(out, series, finding, clock.skew());
     yield;
   }
   const omitted = new Map<string, number>();
   for (const [rank, [, { cause }]] of containers.entries()) {
     omitted.set(cause, (omitted.get(cause) ?? 0) + Number(rank >= cap));
   }
-  for (const [cause, count] of omitted) out.add(METRICS.findingsOmitted, label('cause', cause), count);
+  for (const [cause, count] of omitted) out.add(METRICS.findingsOmitted, { cause }, count);
 
   yield* writeUnknown(out, report.unknown);
 }
 
 /** One for each label set: a StatefulSet's new pod has the name of the one that it replaces. */
 function* openFindings(findings: Finding[]): Steps<Findings> {
-  const open = new Map<string, Finding>();
+  const open = new Map<string, Findings[number]>();
   for (const finding of findings) {
     if (finding.until !== undefined) continue;
     const { node, component, namespace, workload, pod, container } = finding.subject;
-    const labelText = labels({ cause: finding.cause, node, component, namespace, workload, pod, container });
-    if (!open.has(labelText)) open.set(labelText, finding);
+    const series = labels({ cause: finding.cause, node, component, namespace, workload, pod, container });
+    const key = JSON.stringify(series);
+    if (!open.has(key)) open.set(key, [series, finding]);
     yield;
   }
-  return [...open];
+  return [...open.values()];
 }
 
 /** Moves each workload's most urgent finding ahead, so one with many replicas cannot fill the cap. */
@@ -54,24 +55,25 @@ function workloadsFirst(findings: Findings): Findings {
   return [...first.values(), ...rest];
 }
 
-function writeFinding(out: Exposition, labelText: string, finding: Finding, skew: number): void {
+function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: number): void {
   const { culprit, exhaustion } = finding;
-  out.add(METRICS.finding, labelText, 1);
-  out.add(METRICS.findingInfo, culprit ? `${labelText},${label('culprit', culprit)}` : labelText, 1);
-  out.add(METRICS.findingSince, labelText, Math.floor(finding.since + skew));
-  if (exhaustion !== undefined) out.add(METRICS.findingExhaustion, labelText, Math.floor(exhaustion + skew));
-  out.add(METRICS.findingMemoryGrowth, labelText, finding.bytesPerSecond);
-  out.add(METRICS.findingItemGrowth, labelText, finding.itemsPerSecond);
-  out.add(METRICS.findingSuggestedLimit, labelText, finding.suggestedLimitBytes);
+  out.add(METRICS.finding, series, 1);
+  out.add(METRICS.findingInfo, { ...series, ...labels({ culprit }) }, 1);
+  out.add(METRICS.findingSince, series, Math.floor(finding.since + skew));
+  if (exhaustion !== undefined) out.add(METRICS.findingExhaustion, series, Math.floor(exhaustion + skew));
+  out.add(METRICS.findingMemoryGrowth, series, finding.bytesPerSecond);
+  out.add(METRICS.findingItemGrowth, series, finding.itemsPerSecond);
+  out.add(METRICS.findingSuggestedLimit, series, finding.suggestedLimitBytes);
 }
 
 /** The containers of a node share a series, so that their number adds none. */
 function* writeUnknown(out: Exposition, unknown: Unknown[]): Steps {
   const written = new Set<string>();
   for (const { cause, subject, reason } of unknown) {
-    const labelText = labels({ cause, node: subject.node, component: subject.component, reason });
-    if (!written.has(labelText)) out.add(METRICS.unknown, labelText, 1);
-    written.add(labelText);
+    const series = labels({ cause, node: subject.node, component: subject.component, reason });
+    const key = JSON.stringify(series);
+    if (!written.has(key)) out.add(METRICS.unknown, series, 1);
+    written.add(key);
     yield;
   }
 }

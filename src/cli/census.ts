@@ -1,5 +1,4 @@
 import type { Census } from '../model/census.js';
-import { UserError } from '../model/errors.js';
 import { PATHS } from '../model/target.js';
 import { censusToJson } from '../formats/census-json.js';
 import { ParseError } from '../formats/errors.js';
@@ -9,16 +8,11 @@ import { printableJson } from '../text/layout.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
 import { checkOneStdin, isBareAddress, readInput } from './input.js';
+import { parseTop } from './top.js';
 
 export interface CensusFlags extends Flags {
   output: 'table' | 'json';
   top: string;
-}
-
-function parseTop(text: string): number {
-  if (text === 'all') return Infinity;
-  if (!/^[1-9]\d*$/.test(text)) throw new UserError('--top must be a whole number above 0, or "all".');
-  return Number(text);
 }
 
 /** A kubelet's address, as the other commands take it, stands for its metrics page. */
@@ -33,10 +27,10 @@ function count(input: string, flags: Flags): Promise<Census> {
   return readInput(pageOf(input), flags, (saved, warn) => {
     const kind = kindOf(saved.head);
     const isObjects = kind === 'json' && /"(?:nodeName|items|containers)"/.test(saved.head);
-    if (kind === 'recording' || kind === 'goroutines' || isObjects) {
+    if (kind === 'recording' || kind === 'profile' || isObjects) {
       const what = {
         recording: 'a recording',
-        goroutines: 'a goroutine dump',
+        profile: 'a profile or a goroutine dump',
         json: 'the JSON of a summary, pods or nodes',
       }[kind];
       throw new ParseError(`It is ${what}, not a metrics page. Give it to "kubeleak check".`);

@@ -16,6 +16,7 @@ export interface Declaration {
 const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([
   ['check', () => import('./commands/check.js')],
   ['census', () => import('./commands/census.js')],
+  ['profile', () => import('./commands/profile.js')],
   ['serve', () => import('./commands/serve.js')],
   ['doctor', () => import('./commands/doctor.js')],
   ['generate', () => import('./commands/generate.js')],

@@ -13,7 +13,7 @@ export async function readAny(content, chunkSize) {
   const readers = {
     metrics: readPage,
     json: readObjects,
-    goroutines: readGoroutines,
+    profile: readGoroutines,
     log: readGoroutines,
     async recording() {
       const snapshots = [];

@@ -45,7 +45,7 @@ function read(input: string, name: string, flags: Flags, settings: Settings): Pr
         const pods = objects.pods.filter(({ node }) => filter.keepsNode(node));
         return mismatched(name, filter) ?? { name, ...objects, pods };
       }
-      case 'goroutines':
+      case 'profile':
       case 'log':
         return { name, goroutines: await readGoroutines(saved) };
       case 'recording': {

@@ -1,0 +1,92 @@
+import { basename } from 'node:path/posix';
+import * as pprof from 'pprof-format';
+import type { Profile, ProfileKind, Stack } from '../../model/profile.js';
+import { UNNAMED } from '../../profiles/names.js';
+import { ParseError } from '../errors.js';
+import { PROFILE_LIMITS, tooDeep, tooManyFrames } from './limits.js';
+import { damaged, FIELD, Records } from './records.js';
+
+const MOST_SAMPLE_TYPES = 64;
+
+// The first that a profile has is the one that is read.
+const TYPES: [type: string, kind: ProfileKind][] = [
+  ['inuse_space', 'heap'],
+  ['space', 'heap'],
+  ['goroutine', 'goroutine'],
+  ['goroutines', 'goroutine'],
+  ['goroutineleak', 'goroutine'],
+];
+
+/** A place in the code, with the functions inlined there. */
+interface Place {
+  functions: string[];
+  site: string;
+}
+
+function chooseType(records: Records): { type: string; kind: ProfileKind; column: number } {
+  const count = records.count(FIELD.sampleType);
+  if (count === 0 || count > MOST_SAMPLE_TYPES) throw damaged();
+  const types = Array.from({ length: count }, (_, index) =>
+    records.string(records.at(FIELD.sampleType, pprof.ValueType, index).type),
+  );
+  const [type, kind] = TYPES.find(([name]) => types.includes(name)) ?? [];
+  if (type !== undefined && kind) return { type, kind, column: types.indexOf(type) };
+  const what = types.includes('cpu') ? 'a CPU profile' : 'a profile of neither memory in use nor goroutines';
+  throw new ParseError(`It is ${what}. Take /debug/pprof/heap or /debug/pprof/goroutine instead.`);
+}
+
+function placesOf(records: Records): (id: number | bigint) => Place {
+  const mappings = records.byId(FIELD.mapping, pprof.Mapping, ({ memoryStart, filename }) => ({
+    start: BigInt(memoryStart),
+    file: basename(records.string(filename)),
+  }));
+  const names = records.byId(FIELD.function, pprof.Function, ({ name }) => records.string(name));
+  let frames = 0;
+  return records.byId(FIELD.location, pprof.Location, ({ mappingId, address, line }) => {
+    if ((frames += line.length) > PROFILE_LIMITS.frames) throw tooManyFrames();
+    const { start, file } = mappingId ? mappings(mappingId) : { start: 0n, file: '' };
+    const unnamed = file ? `[${file}]` : UNNAMED;
+    const functions = line.map(({ functionId }) => names(functionId) || unnamed);
+    // From the binary's start, since that differs from run to run.
+    const site = address ? (BigInt(address) - start).toString(36) : String(line[0]?.line);
+    return { functions: functions.length > 0 ? functions : [unnamed], site };
+  });
+}
+
+function stacksOf(records: Records, column: number, withSites: boolean): Stack[] {
+  const placeOf = placesOf(records);
+  const stacks: Stack[] = [];
+  let frames = 0;
+  for (let index = 0; index < records.count(FIELD.sample); index++) {
+    const sample = records.at(FIELD.sample, pprof.Sample, index);
+    const value = Number(sample.value[column]);
+    if (Number.isNaN(value)) throw damaged();
+    if (value === 0) continue;
+    const places = sample.locationId.map(placeOf);
+    const depth = places.reduce((sum, place) => sum + place.functions.length, 0);
+    if (depth > PROFILE_LIMITS.depth) throw tooDeep();
+    if ((frames += depth) > PROFILE_LIMITS.frames) throw tooManyFrames();
+    const stack: Stack = { functions: places.flatMap((place) => place.functions), value };
+    if (withSites) {
+      const labels = sample.label.map(({ str, num }) => (str ? records.string(str).slice(0, 64) : num));
+      stack.site = [...places.map((place) => place.site), ...labels.slice(0, 8)].join();
+    }
+    stacks.push(stack);
+  }
+  return stacks;
+}
+
+/** Reads pprof's protobuf. With `withSites`, a difference of two profiles has the total that pprof gives it. */
+export function decodeProfile(bytes: Buffer, withSites = false): Profile {
+  try {
+    const records = new Records(bytes);
+    const { type, kind, column } = chooseType(records);
+    // The first mapping is the main binary.
+    const binary = records.count(FIELD.mapping) > 0 ? records.at(FIELD.mapping, pprof.Mapping, 0) : undefined;
+    const program = (binary && basename(records.string(binary.filename))) || undefined;
+    const buildId = (binary && records.string(binary.buildId)) || undefined;
+    return { kind, type, time: records.time, program, buildId, stacks: stacksOf(records, column, withSites) };
+  } catch (error) {
+    throw error instanceof ParseError ? error : damaged();
+  }
+}

@@ -1,0 +1,45 @@
+import type { Profile } from '../../model/profile.js';
+import { formatBytes, formatCount } from '../../text/format.js';
+import { pastLimit } from '../errors.js';
+import { isProtobufProfile } from '../kind.js';
+import { LIMITS } from '../limits.js';
+import { forEachLine } from '../lines.js';
+import { bytesOf, type Saved } from '../saved.js';
+import { wrongKind } from '../wrong-kind.js';
+import { PROFILE_LIMITS } from './limits.js';
+import { TextProfile } from './text.js';
+
+// What journalctl or syslog puts before each line, or a container runtime in its log files.
+const LOG_PREFIX = /^(?:(?:\w{3} +\d+ [\d:.]+|\d{4}-\d\d-\d\dT\S+) \S+ [^\s:]+: ?|\d{4}-\S+Z stderr F ?)/;
+/** Frames are short; the rest of a long log line would only slow the patterns. */
+const LONGEST_FRAME = 2048;
+
+async function readText(saved: Saved): Promise<Profile> {
+  if (/^\s*$|\0/.test(saved.head)) throw wrongKind(saved.head);
+  const text = new TextProfile();
+  let bytes = 0;
+  let lines = 0;
+  await forEachLine(saved.chunks, LIMITS.lineBytes, (line, ended) => {
+    if (++lines > LIMITS.logLines) throw pastLimit(`more than ${formatCount(LIMITS.logLines)} lines`);
+    if (lines > LIMITS.linesBeforeDump && !text.begun) {
+      const what = `no goroutine dump in its first ${formatCount(LIMITS.linesBeforeDump)} lines`;
+      throw pastLimit(what, 'Save a shorter log, as with journalctl --since.');
+    }
+    bytes += line.length + 1;
+    if (bytes > LIMITS.pageBytes) throw pastLimit(`more than ${formatBytes(LIMITS.pageBytes)}`);
+    text.read(line.slice(0, LONGEST_FRAME).replace(LOG_PREFIX, ''), ended);
+  });
+  if (!text.begun) throw wrongKind(saved.head);
+  return text.finish();
+}
+
+/** Reads a heap or goroutine profile in any of its forms, or a log with a SIGQUIT dump in it. */
+export async function readProfile(saved: Saved, { withSites = false } = {}): Promise<Profile> {
+  const profile = isProtobufProfile(saved.head)
+    ? (await import('./protobuf.js')).decodeProfile(
+        await bytesOf(saved, PROFILE_LIMITS.bytes, 'profile'),
+        withSites,
+      )
+    : await readText(saved);
+  return saved.cutShort ? { ...profile, cutShort: true } : profile;
+}

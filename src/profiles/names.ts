@@ -1,0 +1,55 @@
+/** What pprof calls a frame that has only an address. */
+export const UNNAMED = '<unknown>';
+
+const RUNTIME = /^(?:runtime[./]|internal\/|sync\.runtime_)/;
+
+/** Go's own packages, which work for whoever calls them. */
+const STANDARD = new RegExp(
+  '^(?:bufio|bytes|compress|container|context|crypto|encoding|fmt|hash|io|iter|log|maps|math|mime|net|os|reflect|regexp|' +
+    'slices|sort|strconv|strings|sync|syscall|text|time|unique|vendor)[./]',
+);
+
+/** Loops, queues, collections and decoders that serve any caller. */
+const GENERIC = new RegExp(
+  '(?:^|/vendor/)(?:k8s\\.io/(?:utils/|apimachinery/pkg/util/(?:wait|sets|runtime|json)\\.|client-go/util/(?:workqueue|flowcontrol)\\.)|' +
+    'golang\\.org/x/(?:sync|time|sys)/|sigs\\.k8s\\.io/json|github\\.com/(?:json-iterator|modern-go)/|google\\.golang\\.org/protobuf/)',
+);
+
+/** Worth naming when they allocate, but as callers they only stand between. */
+const GO_BETWEEN =
+  /k8s\.io\/(?:component-base\/metrics|apimachinery\/pkg\/runtime)[./]|github\.com\/prometheus\/client_golang\/prometheus\./;
+
+export function isUnnamed(name: string): boolean {
+  return name === UNNAMED || name.startsWith('[');
+}
+
+export function isRuntime(name: string): boolean {
+  return RUNTIME.test(name) || isUnnamed(name);
+}
+
+/** Whether a search for this function would say nothing about whose fault a leak is. */
+export function isHelper(name: string): boolean {
+  return isRuntime(name) || STANDARD.test(name) || GENERIC.test(name);
+}
+
+export function isTellingCaller(name: string): boolean {
+  return !isHelper(name) && !GO_BETWEEN.test(name);
+}
+
+/** Type arguments hold package paths of their own, and differ between a profile's forms. */
+function withoutTypeArguments(name: string): string {
+  return name.replace(/(?<=.)\[.*\]/, '');
+}
+
+/** Such as `k8s.io/client-go/tools/cache`. */
+export function packageOf(name: string): string {
+  const plain = withoutTypeArguments(name);
+  const dot = plain.indexOf('.', plain.lastIndexOf('/'));
+  return dot < 0 ? plain : plain.slice(0, dot);
+}
+
+/** Such as `cache.newProcessListener`. */
+export function shortName(name: string): string {
+  const plain = withoutTypeArguments(name);
+  return plain.slice(plain.lastIndexOf('/') + 1);
+}

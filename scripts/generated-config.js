@@ -4,16 +4,15 @@ import { Command } from 'commander';
 import { addTargetFlags } from '#src/cli/flags.js';
 import { configSchema } from '#src/config/schema.js';
 import { table, withSections } from './doc-sections.js';
+import { publishSchema } from './publish-schema.js';
 import { valuesSchema } from './values-schema.js';
 
 const code = (text) => `\`${text}\``;
-const published = (schema) =>
-  `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...schema }, null, 2)}\n`;
 
-export function configSchemas() {
+export async function configSchemas() {
   return [
-    ['schemas/config.schema.json', published(configSchema)],
-    ['deploy/kubeleak/values.schema.json', published(valuesSchema)],
+    ['schemas/config.schema.json', await publishSchema(configSchema)],
+    ['deploy/kubeleak/values.schema.json', await publishSchema(valuesSchema)],
   ];
 }
 

@@ -1,8 +1,8 @@
 import { ALERTS } from '../alerting/alerts/catalogue.js';
-import { SEVERITIES, type AlertingSettings, type Job } from '../model/alerting-settings.js';
+import { SEVERITIES, type AlertingSettings } from '../model/alerting-settings.js';
 import { UserError } from '../model/errors.js';
 import type { Alert } from '../model/guide.js';
-import { section, type Schema } from './schema-parts.js';
+import { named, section, type Schema } from './schema-parts.js';
 
 /** The config's `alerting` key, once it has passed `alertingSchema`. */
 export type RawAlerting = Partial<Omit<AlertingSettings, 'selectors' | 'resource'>> & {
@@ -18,6 +18,12 @@ const DEFAULTS: AlertingSettings = {
     cadvisor: 'job="kubelet", metrics_path="/metrics/cadvisor"',
     controllerManager: 'job="kube-controller-manager"',
     kubeStateMetrics: 'job="kube-state-metrics"',
+  },
+  jobs: {
+    apiserver: 'job="apiserver"',
+    scheduler: 'job="kube-scheduler"',
+    etcd: 'job="kube-etcd"',
+    coredns: 'job="coredns"',
   },
   clusterLabel: 'cluster',
   interval: '1m',
@@ -40,14 +46,14 @@ function textMap(description: string, propertyNames: object, value: Schema = {})
   return { type: 'object', description, propertyNames, additionalProperties: { type: 'string', ...value } };
 }
 
-function selector(job: Job, what: string): Schema {
-  return {
+function selector(matchers: string | undefined, what: string): Schema {
+  return named('matchers', {
     type: 'string',
     description: `PromQL label matchers, without braces, that select ${what}.`,
     pattern: `^(${MATCHER}( *, *${MATCHER})*)?$`,
-    default: DEFAULTS.selectors[job],
+    default: matchers,
     examples: ['job="kubelet", env=~"prod.*"'],
-  };
+  });
 }
 
 const labelName = { type: 'string', pattern: `^${LABEL}$` };
@@ -55,16 +61,19 @@ const freeLabelName = { ...labelName, not: { enum: OWN_LABELS } };
 
 const tuning = {
   enabled: { type: 'boolean', description: 'Whether the alert is generated.', default: true },
-  for: {
+  for: named('wait', {
     type: 'string',
     description: 'How long the condition must last before the alert fires.',
     pattern: '^([0-9]{1,4}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$',
     minLength: 2,
     examples: ['15m'],
-  },
-  severity: { type: 'string', description: 'The `severity` label.', enum: SEVERITIES },
-  labels: textMap('More labels. Values are text, not templates.', freeLabelName),
-  annotations: textMap('More annotations, or replacements. Values are text, not templates.', labelName),
+  }),
+  severity: named('severity', { type: 'string', description: 'The `severity` label.', enum: SEVERITIES }),
+  labels: named('alertLabels', textMap('More labels. Values are text, not templates.', freeLabelName)),
+  annotations: named(
+    'annotations',
+    textMap('More annotations, or replacements. Values are text, not templates.', labelName),
+  ),
 };
 
 function tuningOf({ summary, threshold, ...alert }: Alert): Schema {
@@ -94,12 +103,26 @@ export const alertingSchema = section('What `kubeleak generate` and the Helm cha
     ),
   ),
   selectors: section('Which series rules and dashboards read.', {
-    kubeleak: selector('kubeleak', "kubeleak's own series; their names are enough unless you run several"),
-    kubelet: selector('kubelet', "the kubelets' /metrics, in rules-only mode"),
-    cadvisor: selector('cadvisor', "the kubelets' /metrics/cadvisor, in rules-only mode"),
-    controllerManager: selector('controllerManager', 'the controller-managers, in rules-only mode'),
-    kubeStateMetrics: selector('kubeStateMetrics', 'kube-state-metrics, in rules-only mode'),
+    kubeleak: selector(
+      DEFAULTS.selectors.kubeleak,
+      "kubeleak's own series; their names are enough unless you run several",
+    ),
+    kubelet: selector(DEFAULTS.selectors.kubelet, "the kubelets' /metrics, in rules-only mode"),
+    cadvisor: selector(DEFAULTS.selectors.cadvisor, "the kubelets' /metrics/cadvisor, in rules-only mode"),
+    controllerManager: selector(
+      DEFAULTS.selectors.controllerManager,
+      'the controller-managers, in rules-only mode',
+    ),
+    kubeStateMetrics: selector(DEFAULTS.selectors.kubeStateMetrics, 'kube-state-metrics, in rules-only mode'),
   }),
+  jobs: {
+    ...textMap(
+      "More processes for rules-only mode and look-back: label matchers, by a name of your choice. Yours are added to these, and `''` turns one off.",
+      { type: 'string', pattern: `^${KUBERNETES_WORD}$` },
+      selector(undefined, 'its series'),
+    ),
+    default: DEFAULTS.jobs,
+  },
   clusterLabel: {
     ...freeLabelName,
     description: 'The label that tells clusters apart. It need not exist.',
@@ -148,9 +171,12 @@ export function toAlertingSettings(raw: RawAlerting = {}): AlertingSettings {
     ...DEFAULTS,
     ...raw,
     selectors: { ...DEFAULTS.selectors, ...raw.selectors },
+    jobs: { ...DEFAULTS.jobs, ...raw.jobs },
     resource: { ...DEFAULTS.resource, ...raw.resource },
   };
-  for (const [job, matchers] of Object.entries(settings.selectors)) checkPatterns(job, matchers);
+  for (const key of ['selectors', 'jobs'] as const) {
+    for (const [job, matchers] of Object.entries(settings[key])) checkPatterns(`${key}.${job}`, matchers);
+  }
   for (const [name, { labels = {} }] of Object.entries(settings.alerts)) {
     if (Object.hasOwn(labels, settings.clusterLabel)) {
       throw new UserError(
@@ -162,11 +188,11 @@ export function toAlertingSettings(raw: RawAlerting = {}): AlertingSettings {
 }
 
 /** One pattern that Prometheus cannot compile makes it drop every rule in the file. */
-function checkPatterns(job: string, matchers: string): void {
+function checkPatterns(key: string, matchers: string): void {
   for (const [matcher, operator, quoted = ''] of matchers.matchAll(new RegExp(MATCHER, 'g'))) {
     if (operator?.endsWith('~') && !isRe2(JSON.parse(`"${quoted}"`) as string)) {
       throw new UserError(
-        `alerting.selectors.${job}: ${matcher} is not a regular expression that Prometheus can read. Check its brackets; RE2 has no look-around or back-references.`,
+        `alerting.${key}: ${matcher} is not a regular expression that Prometheus can read. Check its brackets; RE2 has no look-around or back-references.`,
       );
     }
   }

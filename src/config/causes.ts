@@ -3,7 +3,7 @@ import type { Option } from '../causes/option.js';
 import type { CauseSettings, SubjectMatch } from '../model/settings.js';
 import { parseQuantity } from '../formats/quantity.js';
 import { parseDuration } from './duration.js';
-import { duration, list, section, size, text, toggle, type Schema } from './schema-parts.js';
+import { duration, list, named, section, size, text, toggle, type Schema } from './schema-parts.js';
 
 type Thresholds = Record<string, string | number>;
 
@@ -21,7 +21,7 @@ function thresholdSchema({ unit, description, default: value }: Option): Schema 
   return { type: 'number', description, minimum: 0, default: value };
 }
 
-const match: Schema = {
+const match = named('match', {
   ...section('Every field that is given must match. `*` stands for any text.', {
     node: text(),
     namespace: text(),
@@ -30,12 +30,13 @@ const match: Schema = {
   }),
   title: 'a mapping with at least one of node, namespace, workload and container',
   minProperties: 1,
-};
+});
 
-function causeSchema(description: string, options: Record<string, Option>): Schema {
-  const thresholds = section(
-    'What counts as a finding.',
-    Object.fromEntries(Object.entries(options).map(([key, option]) => [key, thresholdSchema(option)])),
+function causeSchema(id: string, description: string, options: Record<string, Option>): Schema {
+  const keys = Object.entries(options).map(([key, option]) => [key, thresholdSchema(option)] as const);
+  const thresholds = named(
+    `${id}-thresholds`,
+    section('What counts as a finding.', Object.fromEntries(keys)),
   );
   return section(description, {
     enabled: toggle('Whether the cause is judged.', true),
@@ -50,7 +51,9 @@ function causeSchema(description: string, options: Record<string, Option>): Sche
 
 export const causesSchema = section(
   'Tuning by cause.',
-  Object.fromEntries(causes.map(({ id, description, options }) => [id, causeSchema(description, options)])),
+  Object.fromEntries(
+    causes.map(({ id, description, options }) => [id, causeSchema(id, description, options)]),
+  ),
 );
 
 function toOptions(options: Record<string, Option>, thresholds: Thresholds = {}): Record<string, number> {

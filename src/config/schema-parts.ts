@@ -12,7 +12,15 @@ export interface Schema {
   items?: Schema;
   default?: unknown;
   examples?: unknown[];
+  [DEFINITION]?: string;
   [keyword: string]: unknown;
+}
+
+/** Under this key, the name by which the published schemas define a part once and refer to it. */
+export const DEFINITION = Symbol('definition');
+
+export function named(name: string, schema: Schema): Schema {
+  return { ...schema, [DEFINITION]: name };
 }
 
 export function section(description: string, properties: Record<string, Schema>): Schema {
@@ -42,12 +50,12 @@ export function integer(description: string, minimum: number, value: number): Sc
 export function duration(description: string, seconds: number): Schema {
   const title = 'a duration with a unit, such as 30s, 15m or 1h30m';
   const shape = { pattern: DURATION_PATTERN, maxLength: 32 };
-  return { type: 'string', title, description, ...shape, default: spellDuration(seconds) };
+  return named('duration', { type: 'string', title, description, ...shape, default: spellDuration(seconds) });
 }
 
 export function size(description: string, bytes: number): Schema {
   const unit = Object.entries({ Gi: GiB, Mi: MiB, Ki: KiB }).find(([, step]) => bytes % step === 0);
-  return {
+  return named('size', {
     type: ['string', 'integer'],
     title: 'a size, such as 512Ki, 64Mi or 1.5Gi',
     description,
@@ -55,5 +63,5 @@ export function size(description: string, bytes: number): Schema {
     pattern: '^[0-9]{1,15}(\\.[0-9]{1,9})?([KMGT]i|[kMGT])?$',
     minimum: 0,
     default: unit && bytes > 0 ? `${bytes / unit[1]}${unit[0]}` : bytes,
-  };
+  });
 }

@@ -1,3 +1,6 @@
+import { COMPONENTS } from './kinds.js';
+import type { Component } from './target.js';
+
 export const SEVERITIES = ['critical', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -21,6 +24,8 @@ export interface AlertingSettings {
   alerts: Record<string, AlertTuning>;
   /** PromQL label matchers, such as `job="kubelet"`. May be empty. */
   selectors: Record<Job, string>;
+  /** The matchers of other processes' jobs, by name. An empty one is off. */
+  jobs: Record<string, string>;
   clusterLabel: string;
   /** How often the rules are evaluated, as Prometheus writes a duration. */
   interval: string;
@@ -29,4 +34,26 @@ export interface AlertingSettings {
   /** The alert's name replaces `{alert}` in it, or else is appended. */
   runbookUrl: string;
   resource: { name: string; namespace?: string; labels: Record<string, string> };
+}
+
+/** A scrape job of processes other than kubelets and controller-managers. */
+export interface ScrapedJob {
+  name: string;
+  component: Component;
+  matchers: string;
+}
+
+/** The components that a job is taken for when it has their name. */
+export const JOB_COMPONENTS = COMPONENTS.filter(
+  (name) => name !== 'kubelet' && name !== 'controller-manager',
+);
+
+/** The jobs that are on, in order of name. */
+export function scrapedJobs({ jobs }: AlertingSettings): ScrapedJob[] {
+  return Object.keys(jobs)
+    .sort()
+    .flatMap((name) => {
+      const component = JOB_COMPONENTS.find((known) => known === name) ?? 'process';
+      return jobs[name] ? [{ name, component, matchers: jobs[name] }] : [];
+    });
 }

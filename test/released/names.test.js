@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import t from 'tap';
+import t from '#tap';
 import { offeredNames } from './names.js';
 
 // Printed by names.js in a checkout of the release. Never edit it: a missing name breaks someone's script.

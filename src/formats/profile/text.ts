@@ -50,7 +50,8 @@ export class TextProfile {
 
   /** `ended` is false for a last line without a newline. */
   read(line: string, ended: boolean): void {
-    const broken = !ended && this.current !== undefined && !WHOLE_LAST_LINE.test(line);
+    const broken =
+      !ended && (this.current !== undefined || line.trim() !== '') && !WHOLE_LAST_LINE.test(line);
     this.midStack = broken || CALL.test(line) || GOROUTINE.test(line);
     if (this.readHeader(line) || this.readStackStart(line)) return;
     if (HEAP_END.test(line)) this.awaited = undefined;

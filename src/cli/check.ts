@@ -1,3 +1,4 @@
+import { namesTargets } from '../config/from-flags.js';
 import { loadSettings, parseDuration } from '../config/load.js';
 import { UserError } from '../model/errors.js';
 import { printableJson } from '../text/layout.js';
@@ -36,7 +37,7 @@ function withTargets(flags: CheckFlags, urls: string[]): CheckFlags {
 }
 
 async function diagnosePast(url: string, inputs: string[], flags: CheckFlags): Promise<Outcome> {
-  if (inputs.length > 0 || (flags.kubelet ?? flags.controllerManager ?? flags.duration) !== undefined) {
+  if (inputs.length > 0 || namesTargets(flags) || flags.duration !== undefined) {
     throw new UserError(
       '--prometheus takes no other input, no target and no --duration. Use --since and --node.',
     );
@@ -54,7 +55,7 @@ async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
     given,
     inputs.filter((input) => isTarget(input, given)),
   );
-  const live = saved.length === 0 || (flags.kubelet ?? flags.controllerManager) !== undefined;
+  const live = saved.length === 0 || namesTargets(flags);
   const duration = flags.duration === undefined ? undefined : parseDuration(flags.duration, '--duration');
   if (duration !== undefined && !live)
     throw new UserError('--duration is for live targets. Files are read whole.');

@@ -24,6 +24,8 @@ export function addTargetFlags(command: Command): Command {
     .optionsGroup('Targets (with none, the cluster is discovered):')
     .option('--kubelet <[name=]url>', 'a kubelet to poll; repeatable', append)
     .option('--controller-manager <[name=]url>', 'a controller-manager to poll; repeatable', append)
+    .option('--target <[name=]url>', 'any process with a metrics page; repeatable', append)
+    .option('--discover', 'watch the cluster as well as these targets')
     .option('--interval <duration>', 'time between polls (default: 30s)')
     .option('--timeout <duration>', 'time after which a request counts as hung (default: 10s)')
     .option('--slow-census', 'also count the series of /metrics/cadvisor and /metrics/probes, now and then');
@@ -40,6 +42,7 @@ export function addTargetFlags(command: Command): Command {
         )
         .choices(['auto', 'direct', 'proxy']),
     )
+    .option('--api-servers', 'also find each replica of the API server, and poll it slowly')
     .option('--node <name>', 'only this node; repeatable', append)
     .option('--node-selector <selector>', 'only nodes with these labels, as in kubectl -l')
     .optionsGroup('Options:')
@@ -64,6 +67,7 @@ export function addServeFlags(command: Command): Command {
     .option('--server-key-file <file>', "the server certificate's key")
     .option('--server-token-file <file>', 'require this bearer token on all routes but the probes')
     .option('--state-dir <dir>', 'keep a checkpoint of the history here, to survive restarts')
+    .option('--look-closer', 'poll the own metrics page of a pod that leaks or grows, to tell what does')
     .option('--shard <index>', "this process's shard, from 0, or a StatefulSet pod's name")
     .option('--total-shards <count>', 'how many processes share the nodes (default: 1)')
     .optionsGroup('Options:');

@@ -1,6 +1,7 @@
 import { networkInterfaces } from 'node:os';
 import { UserError } from '../model/errors.js';
-import type { StaticTarget } from '../model/settings.js';
+import type { NamedTarget, StaticTarget } from '../model/settings.js';
+import { PATHS } from '../model/target.js';
 
 /** `::` takes IPv4 too and is all that works in an IPv6 cluster, but it fails where IPv6 is switched off. */
 function allInterfaces(): string {
@@ -43,8 +44,15 @@ export function staticTarget(target: { name?: string; url: string }, name: strin
   return { name: target.name ?? new URL(url).host, url };
 }
 
+/** Unlike a kubelet's, this address is the page's own, and keeps its query: Vault and Consul need one. */
+export function namedTarget(target: { name?: string; url: string }, name: string): NamedTarget {
+  parseBaseUrl(target.url.replace(/\?.*/s, ''), name, 'http://10.0.0.7:8080/metrics');
+  const { origin, host, pathname, search } = new URL(target.url);
+  return { name: target.name ?? host, url: origin + (pathname === '/' ? PATHS.metrics : pathname) + search };
+}
+
 /** Reads `[NAME=]URL`. */
-export function parseTarget(text: string, name: string): StaticTarget {
+export function splitTarget(text: string): { name?: string; url: string } {
   const match = /^([^=/]+)=(.*)$/s.exec(text);
-  return staticTarget({ name: match?.[1], url: match?.[2] ?? text }, name);
+  return { name: match?.[1], url: match?.[2] ?? text };
 }

@@ -19,11 +19,16 @@ export function findConflict(settings: Settings): Mistake | undefined {
     [['interval'], settings.interval],
     [['timeout'], settings.timeout],
     [['slowCensus', 'interval'], settings.slowCensus.interval],
+    [['cluster', 'apiServers', 'interval'], settings.cluster.apiServers.interval],
+    ...settings.targets.map(({ interval = settings.interval }, index): [string[], number] => [
+      ['targets', String(index), 'interval'],
+      interval,
+    ]),
   ];
   for (const [key, seconds] of periods) {
     if (seconds < 0.01 || seconds > DAY) return { key, message: `${key.join('.')} must be from 10ms to 1d.` };
   }
-  for (const list of ['kubelets', 'controllerManagers'] as const) {
+  for (const list of ['kubelets', 'controllerManagers', 'targets'] as const) {
     const name = repeatedName(settings[list]);
     if (name !== undefined) {
       return { key: [list], message: `Two targets are named "${printable(name)}". Give each its own name.` };
@@ -33,6 +38,13 @@ export function findConflict(settings: Settings): Mistake | undefined {
     return {
       key: ['auth'],
       message: 'A client certificate needs both --cert-file and --key-file (auth.certFile and auth.keyFile).',
+    };
+  }
+  const halved = settings.targets.findIndex((target) => !target.auth?.certFile !== !target.auth?.keyFile);
+  if (halved >= 0) {
+    return {
+      key: ['targets', String(halved), 'auth'],
+      message: 'A client certificate needs both certFile and keyFile.',
     };
   }
   if (!server.certFile !== !server.keyFile) {

@@ -8,6 +8,7 @@ export function defaultSettings(): Settings {
     timeout: 10,
     kubelets: [],
     controllerManagers: [],
+    targets: [],
     auth: { insecureSkipVerify: false, allowTokenOverHttp: false },
     slowCensus: { cadvisor: false, probes: false, interval: 10 * MINUTE },
     cluster: {
@@ -16,6 +17,9 @@ export function defaultSettings(): Settings {
       addressTypes: ['InternalIP', 'ExternalIP', 'Hostname'],
       watchPods: true,
       findControllerManagers: true,
+      discover: false,
+      apiServers: { enabled: false, interval: 2 * MINUTE },
+      lookCloser: { enabled: false, maxPods: 10 },
     },
     shard: 0,
     totalShards: 1,

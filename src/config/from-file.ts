@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { UserError } from '../model/errors.js';
-import type { Settings, StaticTarget } from '../model/settings.js';
-import { parseListen, staticTarget } from './addresses.js';
+import type { AuthSettings, Settings, StaticTarget } from '../model/settings.js';
+import { namedTarget, parseListen, staticTarget } from './addresses.js';
 import { toAlertingSettings, type RawAlerting } from './alerting.js';
 import { toCauseSettings, type RawCause } from './causes.js';
 import { parseDuration } from './duration.js';
@@ -18,9 +18,13 @@ interface RawConfig extends Partial<Pick<Settings, 'shard' | 'totalShards' | 'st
   timeout?: string;
   kubelets?: RawTarget[];
   controllerManagers?: RawTarget[];
+  targets?: (RawTarget & { interval?: string; auth?: Partial<AuthSettings> })[];
   auth?: Partial<Settings['auth']>;
   slowCensus?: { cadvisor?: boolean; probes?: boolean; interval?: string };
-  cluster?: Partial<Settings['cluster']>;
+  cluster?: Partial<Omit<Settings['cluster'], 'apiServers' | 'lookCloser'>> & {
+    apiServers?: { enabled?: boolean; interval?: string };
+    lookCloser?: Partial<Settings['cluster']['lookCloser']>;
+  };
   server?: { listen?: string; certFile?: string; keyFile?: string; tokenFile?: string };
   metrics?: Partial<Settings['metrics']>;
   causes?: Record<string, RawCause>;
@@ -54,21 +58,36 @@ function apply(base: Settings, raw: RawConfig, folder: string): Settings {
   const seconds = (text?: string): number | undefined => ifGiven(text, parseDuration);
   const targets = (key: 'kubelets' | 'controllerManagers'): StaticTarget[] | undefined =>
     raw[key]?.map((target, index) => staticTarget(target, `${key}[${index}].url`));
-  const { auth = {}, slowCensus = {}, cluster = {}, server = {} } = raw;
-  return overlay(base, {
-    interval: seconds(raw.interval),
-    timeout: seconds(raw.timeout),
-    kubelets: targets('kubelets'),
-    controllerManagers: targets('controllerManagers'),
-    auth: overlay(base.auth, {
+  const authOf = (auth: Partial<AuthSettings>): AuthSettings =>
+    overlay(base.auth, {
       ...auth,
       caFile: path(auth.caFile),
       tokenFile: path(auth.tokenFile),
       certFile: path(auth.certFile),
       keyFile: path(auth.keyFile),
-    }),
+    });
+  const { slowCensus = {}, cluster = {}, server = {} } = raw;
+  return overlay(base, {
+    interval: seconds(raw.interval),
+    timeout: seconds(raw.timeout),
+    kubelets: targets('kubelets'),
+    controllerManagers: targets('controllerManagers'),
+    targets: raw.targets?.map((target, index) => ({
+      ...namedTarget(target, `targets[${index}].url`),
+      interval: seconds(target.interval),
+      auth: ifGiven(target.auth, authOf),
+    })),
+    auth: authOf(raw.auth ?? {}),
     slowCensus: overlay(base.slowCensus, { ...slowCensus, interval: seconds(slowCensus.interval) }),
-    cluster: overlay(base.cluster, { ...cluster, kubeconfig: path(cluster.kubeconfig) }),
+    cluster: overlay(base.cluster, {
+      ...cluster,
+      kubeconfig: path(cluster.kubeconfig),
+      apiServers: overlay(base.cluster.apiServers, {
+        ...cluster.apiServers,
+        interval: seconds(cluster.apiServers?.interval),
+      }),
+      lookCloser: overlay(base.cluster.lookCloser, cluster.lookCloser),
+    }),
     shard: raw.shard,
     totalShards: raw.totalShards,
     server: overlay(base.server, {

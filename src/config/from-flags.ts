@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { UserError } from '../model/errors.js';
 import type { ClusterSettings, Settings } from '../model/settings.js';
-import { parseListen, parseTarget } from './addresses.js';
+import { namedTarget, parseListen, splitTarget, staticTarget } from './addresses.js';
 import { parseDuration } from './duration.js';
 import { ifGiven, overlay } from './overlay.js';
 
@@ -10,6 +10,10 @@ export interface Flags {
   config?: string;
   kubelet?: string[];
   controllerManager?: string[];
+  target?: string[];
+  discover?: boolean;
+  apiServers?: boolean;
+  lookCloser?: boolean;
   interval?: string;
   timeout?: string;
   slowCensus?: boolean;
@@ -42,14 +46,21 @@ function wholeNumber(text: string, flag: string): number {
 
 const file = (path?: string): string | undefined => ifGiven(path, resolve);
 
+export function namesTargets({ kubelet, controllerManager, target }: Flags): boolean {
+  return (kubelet ?? controllerManager ?? target) !== undefined;
+}
+
 export function applyFlags(base: Settings, flags: Flags): Settings {
   // Targets are one choice: naming any on the command line sets aside all those of the file.
-  const targets = (flags.kubelet ?? flags.controllerManager) && {
-    kubelets: (flags.kubelet ?? []).map((text) => parseTarget(text, '--kubelet')),
-    controllerManagers: (flags.controllerManager ?? []).map((text) =>
-      parseTarget(text, '--controller-manager'),
-    ),
-  };
+  const targets = !namesTargets(flags)
+    ? {}
+    : {
+        targets: (flags.target ?? []).map((text) => namedTarget(splitTarget(text), '--target')),
+        kubelets: (flags.kubelet ?? []).map((text) => staticTarget(splitTarget(text), '--kubelet')),
+        controllerManagers: (flags.controllerManager ?? []).map((text) =>
+          staticTarget(splitTarget(text), '--controller-manager'),
+        ),
+      };
   return overlay(base, {
     ...targets,
     interval: ifGiven(flags.interval, (text) => parseDuration(text, '--interval')),
@@ -70,6 +81,9 @@ export function applyFlags(base: Settings, flags: Flags): Settings {
       access: flags.access,
       nodes: flags.node,
       nodeSelector: flags.nodeSelector,
+      discover: flags.discover,
+      apiServers: overlay(base.cluster.apiServers, { enabled: flags.apiServers }),
+      lookCloser: overlay(base.cluster.lookCloser, { enabled: flags.lookCloser }),
     }),
     server: overlay(base.server, {
       ...ifGiven(flags.listen, parseListen),

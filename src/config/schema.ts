@@ -15,20 +15,36 @@ const target: Schema = {
   required: ['url'],
 };
 
+const credentials = {
+  caFile: text("The authority that signed the targets' certificates."),
+  tokenFile: text('A file with a bearer token.'),
+  certFile: text('A client certificate.'),
+  keyFile: text("The client certificate's key."),
+  insecureSkipVerify: toggle("Do not verify the targets' certificates.", auth.insecureSkipVerify),
+  allowTokenOverHttp: toggle('Send the token to `http://` addresses too.', auth.allowTokenOverHttp),
+};
+
+const namedTarget: Schema = {
+  ...section('One process.', {
+    name: text("The `target` label. By default, the address's host and port."),
+    url: text('Its metrics page. An address with no path means `/metrics`.'),
+    interval: { ...duration('The time between its polls. By default, `interval`.', 1), default: undefined },
+    auth: section('Its own credentials, in place of `auth`.', credentials),
+  }),
+  title: 'a mapping such as {name: cart, url: "http://cart.shop:8080/metrics"}',
+  required: ['url'],
+};
+
 /** Published as schemas/config.schema.json. */
 export const configSchema = section('The config file of kubeleak. Every key is optional.', {
   interval: duration('The time between polls of one path of one target.', defaults.interval),
   timeout: duration('The time after which a request counts as hung.', defaults.timeout),
-  kubelets: list('Kubelets to poll. With no target of either kind, the cluster is discovered.', target),
+  kubelets: list('Kubelets to poll. With no target of any kind, the cluster is discovered.', target),
   controllerManagers: list('Controller-managers to poll.', target),
+  targets: list('Any other processes with a metrics page.', namedTarget),
   auth: section("How to talk to targets. Discovered ones fall back to the cluster's credentials.", {
-    caFile: text("The authority that signed the targets' certificates."),
-    tokenFile: text('A file with a bearer token.'),
-    certFile: text('A client certificate.'),
-    keyFile: text("The client certificate's key."),
-    insecureSkipVerify: toggle("Do not verify the targets' certificates.", auth.insecureSkipVerify),
+    ...credentials,
     insecureControllerManager: toggle("Do not verify controller-managers' certificates.", false),
-    allowTokenOverHttp: toggle('Send the token to `http://` addresses too.', auth.allowTokenOverHttp),
   }),
   slowCensus: section("An occasional count of the series on the kubelet's other pages.", {
     cadvisor: toggle('Count `/metrics/cadvisor`.', slowCensus.cadvisor),
@@ -55,6 +71,15 @@ export const configSchema = section('The config file of kubeleak. Every key is o
     },
     watchPods: toggle('Watch pods, for OOM kills and churn.', cluster.watchPods),
     findControllerManagers: toggle('Look for controller-managers.', cluster.findControllerManagers),
+    discover: toggle('Watch the cluster even though targets are listed.', cluster.discover),
+    apiServers: section("The API server's replicas.", {
+      enabled: toggle('Find each one and poll it on its own address.', cluster.apiServers.enabled),
+      interval: duration('The time between polls. The page is large.', cluster.apiServers.interval),
+    }),
+    lookCloser: section('The own metrics pages of pods whose containers leak or grow fastest.', {
+      enabled: toggle('Poll them, with no credentials.', cluster.lookCloser.enabled),
+      maxPods: integer('The most that each shard polls at once.', 1, cluster.lookCloser.maxPods),
+    }),
   }),
   shard: integer("This process's shard, from 0.", 0, defaults.shard),
   totalShards: integer('How many processes share the nodes.', 1, defaults.totalShards),

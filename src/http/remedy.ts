@@ -21,7 +21,7 @@ function neededRight({ server, url, proxied }: Asked): string {
   const { pathname } = new URL(url);
   if (server === 'API server') return `"list" and "watch" on ${pathname.split('/').at(-1) ?? ''}`;
   if (proxied) return '"get" on nodes/proxy';
-  if (server === 'controller-manager') return '"get" on the non-resource URL /metrics';
+  if (server !== 'kubelet') return '"get" on the non-resource URL /metrics';
   return `"get" on nodes/${pathname.includes('/stats/') ? 'stats' : 'metrics'}`;
 }
 

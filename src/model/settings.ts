@@ -4,9 +4,10 @@ import type { AlertingSettings } from './alerting-settings.js';
 export interface Settings {
   interval: number;
   timeout: number;
-  /** With both lists empty, the cluster is discovered. */
+  /** With all three lists empty, or `cluster.discover`, the cluster is discovered. */
   kubelets: StaticTarget[];
   controllerManagers: StaticTarget[];
+  targets: NamedTarget[];
   /** How to talk to kubelets and controller-managers. Discovered ones fall back to the cluster's credentials. */
   auth: AuthSettings;
   /** A slow census of the kubelet's other pages. */
@@ -28,6 +29,17 @@ export interface StaticTarget {
   name: string;
   /** The base address; paths are appended to it. */
   url: string;
+}
+
+/** Any process with a metrics page. */
+export interface NamedTarget {
+  /** The `target` label. */
+  name: string;
+  /** The address of the page itself. */
+  url: string;
+  interval?: number;
+  /** In place of the settings' own `auth`. */
+  auth?: AuthSettings;
 }
 
 export interface AuthSettings {
@@ -53,6 +65,12 @@ export interface ClusterSettings {
   addressTypes: string[];
   watchPods: boolean;
   findControllerManagers: boolean;
+  /** Watch the cluster as well as the targets that are listed. */
+  discover: boolean;
+  /** Poll each replica of the API server, at this interval. */
+  apiServers: { enabled: boolean; interval: number };
+  /** Poll the pages of at most so many pods whose containers leak or grow. */
+  lookCloser: { enabled: boolean; maxPods: number };
 }
 
 export interface ServerSettings {

@@ -19,6 +19,7 @@ t.test('the config of release 0.1 still reads the same, with paths relative to t
   t.strictSame(settings, {
     interval: 60,
     timeout: 15,
+    targets: [],
     kubelets: [
       { name: 'worker-1', url: 'https://10.0.0.7:10250' },
       { name: '10.0.0.8:10250', url: 'https://10.0.0.8:10250' },
@@ -42,6 +43,9 @@ t.test('the config of release 0.1 still reads the same, with paths relative to t
       addressTypes: ['Hostname'],
       watchPods: false,
       findControllerManagers: false,
+      discover: false,
+      apiServers: { enabled: false, interval: 120 },
+      lookCloser: { enabled: false, maxPods: 10 },
     },
     shard: 1,
     totalShards: 2,

@@ -3,6 +3,7 @@ import type { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { PATHS, type TargetId } from '../../model/target.js';
 import { HOUR } from '../../model/units.js';
+import { listedTargets } from '../../sources/kubernetes/static-targets.js';
 import { formatDuration, plural } from '../../text/format.js';
 import { systemClock } from '../clock.js';
 import { watch } from '../watch.js';
@@ -35,8 +36,7 @@ export async function checkLive(
     examination.expect(target);
     if (target.component === 'kubelet') kubelets.add(target.node);
   };
-  for (const { name } of settings.kubelets) expect({ node: name, component: 'kubelet' });
-  for (const { name } of settings.controllerManagers) expect({ node: name, component: 'controller-manager' });
+  listedTargets(settings).forEach(expect);
 
   let polls = 0;
   function onSnapshot(snapshot: Snapshot): void {

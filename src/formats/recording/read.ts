@@ -1,5 +1,6 @@
 import type { Snapshot, SourceSnapshot } from '../../model/snapshot.js';
-import { PATHS } from '../../model/target.js';
+import { COMPONENTS } from '../../model/kinds.js';
+import { idOf, PATHS } from '../../model/target.js';
 import { MINUTE } from '../../model/units.js';
 import { formatCount, formatDuration, plural } from '../../text/format.js';
 import { ParseError } from '../errors.js';
@@ -48,17 +49,20 @@ function clusterSnapshot(line: Fields, time: number, path: string | undefined): 
 }
 
 function snapshotOf(line: Fields, time: number): Reading {
-  const { component } = line;
+  const component = COMPONENTS.find((known) => known === line.component);
+  const target = textOf(line.target);
   const requested = textOf(line.path)?.split('?')[0];
-  if (component === API_SERVER) return clusterSnapshot(line, time, requested);
-  if (component !== 'kubelet' && component !== 'controller-manager') return undefined;
-  const node = textOf(line.node) ?? component;
-  if (line.gone === true) return { kind: 'target-gone', time, component, node };
-  const path = Object.values(PATHS).find((known) => known === requested);
+  const isWatch =
+    requested?.startsWith('/api/') === true || requested === SOURCE_PATHS['controller-managers'];
+  if (component === API_SERVER && isWatch) return clusterSnapshot(line, time, requested);
+  if (component === undefined) return undefined;
+  const id = idOf({ component, target, node: textOf(line.node) ?? (target === undefined ? component : '') });
+  if (line.gone === true) return { kind: 'target-gone', time, ...id };
+  const path =
+    target === undefined ? Object.values(PATHS).find((known) => known === requested) : PATHS.metrics;
   if (path === undefined) return undefined;
   const request = {
-    component,
-    node,
+    ...id,
     path,
     seconds: Math.min(numberOf(line.seconds) ?? 0, time),
     status: numberOf(line.status),

@@ -1,21 +1,33 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { MetricsPage } from '../../model/census.js';
+import { KINDS } from '../../model/kinds.js';
+import { idOf, type TargetId } from '../../model/target.js';
 import type { Pod } from '../../model/pod.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Summary } from '../../model/summary.js';
 
 type Hide = (name: string) => string;
 
-// The same in every cluster, and needed to find the controller-manager in its node's summary.
+// The same in every cluster, and needed to find the control plane in its node's summary.
 const CONTROLLER_MANAGER = 'kube-controller-manager';
-const PUBLIC_NAMES = new Set(['', 'kube-system', CONTROLLER_MANAGER]);
+const PUBLIC_NAMES = new Set([
+  '',
+  'kube-system',
+  ...Object.values(KINDS).flatMap(({ program }) => program ?? []),
+]);
+
+function redactId({ node, component, target }: TargetId, hide: Hide): TargetId {
+  // A pod's own page is named for its container, and must stay tied to it.
+  return idOf({ component, node: hide(node), target: target?.split('/').map(hide).join('/') });
+}
 
 function redactPage(page: MetricsPage, hide: Hide): MetricsPage {
   const families = page.families.map((family) => ({
     ...family,
     labels: family.labels.map((label) => ({ ...label, examples: label.examples.map(hide) })),
   }));
-  return { ...page, families };
+  const { leases } = page.vitals;
+  return { ...page, families, vitals: { ...page.vitals, ...(leases && { leases: leases.map(hide) }) } };
 }
 
 function redactSummary(summary: Summary, hide: Hide): Summary {
@@ -71,14 +83,14 @@ export function createRedactor(): (snapshot: Snapshot) => Snapshot {
       case 'poll': {
         const page = snapshot.page && redactPage(snapshot.page, hide);
         const summary = snapshot.summary && redactSummary(snapshot.summary, hide);
-        return { ...snapshot, node: hide(snapshot.node), detail: undefined, page, summary };
+        return { ...snapshot, ...redactId(snapshot, hide), detail: undefined, page, summary };
       }
       case 'pod':
         return { ...snapshot, pod: redactPod(snapshot.pod, hide) };
       case 'node':
         return { ...snapshot, node: { ...snapshot.node, name: hide(snapshot.node.name) } };
       case 'target-gone':
-        return { ...snapshot, node: hide(snapshot.node) };
+        return { ...snapshot, ...redactId(snapshot, hide) };
       case 'source':
         return { ...snapshot, problem: snapshot.problem && { reason: snapshot.problem.reason, detail: '' } };
     }

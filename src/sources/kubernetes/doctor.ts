@@ -1,8 +1,11 @@
 import { UserError } from '../../model/errors.js';
+import type { MetricsPage } from '../../model/census.js';
+import { KINDS } from '../../model/kinds.js';
+import { PAGE_SIGNALS, RUNTIMES, SIGNALS } from '../../model/signals.js';
 import type { Clock } from '../../model/runtime.js';
 import type { Settings } from '../../model/settings.js';
 import type { PollSnapshot } from '../../model/snapshot.js';
-import { PATHS } from '../../model/target.js';
+import { PATHS, type Component } from '../../model/target.js';
 import { formatDuration, plural } from '../../text/format.js';
 import { connect, type Connection } from './access/connect.js';
 import { kubeletTarget } from './discover/addresses.js';
@@ -14,13 +17,11 @@ import {
 } from './discover/controller-manager-pod.js';
 import { type ListedNode, NO_NODES, nodeCollection, readNode } from './discover/nodes.js';
 import { PODS } from './discover/pods.js';
-import { Client } from '../../http/client.js';
-import { fileCredentials } from '../../http/credentials.js';
 import { failureOf } from '../../http/failure.js';
 import { askOnce, type ExchangeOptions } from './poll/exchange.js';
 import { AwakeTime } from './poll/stopwatch.js';
 import type { Target } from './poll/target.js';
-import { hasStaticTargets, staticTargets } from './static-targets.js';
+import { discovers, openStaticTargets } from './static-targets.js';
 
 /** Nodes are set up alike, so a few stand for all unless `--node` names others. */
 const SAMPLE_NODES = 3;
@@ -41,11 +42,25 @@ function describe({ page, summary, seconds }: PollSnapshot): string {
   return `${content} in ${formatDuration(seconds)}`;
 }
 
+function whatItShows(name: string, component: Component, { vitals }: MetricsPage): Step {
+  const signals = PAGE_SIGNALS.filter((signal) => vitals[signal] !== undefined);
+  const kind = [vitals.runtime && RUNTIMES[vitals.runtime].title, KINDS[component].title]
+    .filter(Boolean)
+    .join(' ');
+  const titles = signals.map((signal) => SIGNALS[signal].title.toLowerCase()).join(', ');
+  return signals.length > 0
+    ? { outcome: 'ok', name: `${name}: ${kind}`, detail: titles }
+    : {
+        outcome: 'note',
+        name: `${name}: ${kind}`,
+        detail:
+          "Its page says nothing of its memory, so only its series are watched. Turn on its client library's process metrics.",
+      };
+}
+
 async function* tryTarget(target: Target, options: ExchangeOptions, bad: Step['outcome'] = 'failed'): Steps {
-  const name = `${target.component} ${target.node}`;
-  const paths =
-    target.component === 'kubelet' ? [PATHS.metrics, PATHS.summary, PATHS.probes] : [PATHS.metrics];
-  for (const path of paths) {
+  const name = target.target === undefined ? `${target.component} ${target.node}` : `target ${target.target}`;
+  for (const path of KINDS[target.component].paths) {
     const poll = await askOnce(target, path, options);
     if (poll.failure === 'tls' || (poll.failure === 'connection' && path === PATHS.metrics)) {
       yield {
@@ -55,10 +70,14 @@ async function* tryTarget(target: Target, options: ExchangeOptions, bad: Step['o
       };
       return;
     }
-    if (path === PATHS.metrics) yield { outcome: 'ok', name: `${name}: address`, detail: target.url };
+    if (path === PATHS.metrics)
+      yield { outcome: 'ok', name: `${name}: address`, detail: target.url.replace(/\?.*/, '') };
     // Without the probes page, a hang of both main paths cannot be told from a dead node; all else works.
     const outcome = !poll.failure ? 'ok' : path === PATHS.probes ? 'note' : bad;
-    yield { outcome, name: `${name}: ${path}`, detail: poll.detail ?? describe(poll) };
+    const shown = target.target === undefined ? path : new URL(target.url).pathname;
+    yield { outcome, name: `${name}: ${shown}`, detail: poll.detail ?? describe(poll) };
+    if (target.target !== undefined && poll.page && !poll.failure)
+      yield whatItShows(name, poll.component, poll.page);
   }
 }
 
@@ -152,19 +171,19 @@ async function* tryCluster(settings: Settings, options: ExchangeOptions): Steps 
 }
 
 async function* tryStaticTargets(settings: Settings, options: ExchangeOptions): Steps {
-  const client = new Client(fileCredentials(settings.auth, () => options.time.clock.now()));
-  await client.check();
-  for (const target of staticTargets({ ...settings, shard: 0, totalShards: 1 }, client)) {
-    yield* tryTarget(target, options);
-  }
-  client.close();
+  const listed = await openStaticTargets({ ...settings, shard: 0, totalShards: 1 }, () =>
+    options.time.clock.now(),
+  );
+  for (const target of listed.targets) yield* tryTarget(target, options);
+  listed.close();
 }
 
 /** Tries, once, each thing that `serve` needs. */
 export async function* examine(settings: Settings, clock: Clock): Steps {
   const options = { time: new AwakeTime(clock), timeout: settings.timeout };
   try {
-    yield* hasStaticTargets(settings) ? tryStaticTargets(settings, options) : tryCluster(settings, options);
+    yield* tryStaticTargets(settings, options);
+    if (discovers(settings)) yield* tryCluster(settings, options);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const name = error.name === 'RequestFailure' ? 'API server' : 'credentials';

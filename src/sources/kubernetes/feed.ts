@@ -3,12 +3,10 @@ import type { Settings } from '../../model/settings.js';
 import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
 import type { Path, TargetId } from '../../model/target.js';
 import { discover } from './discover/discover.js';
-import { Client } from '../../http/client.js';
-import { fileCredentials } from '../../http/credentials.js';
 import { Fleet } from './poll/fleet.js';
 import { AwakeTime } from './poll/stopwatch.js';
 import type { Polling } from './poll/target.js';
-import { hasStaticTargets, staticTargets } from './static-targets.js';
+import { discovers, openStaticTargets } from './static-targets.js';
 
 export interface FeedOptions {
   clock: Clock;
@@ -23,25 +21,6 @@ export interface Feed {
   /** The age of the outstanding request, or 0. */
   pendingSeconds(target: TargetId, path: Path): number;
   stop(): Promise<void>;
-}
-
-async function pollStaticTargets(
-  settings: Settings,
-  fleet: Fleet,
-  { clock, log }: Polling,
-): Promise<() => Promise<void>> {
-  const { auth } = settings;
-  const client = new Client(fileCredentials(auth, () => clock.now()));
-  await client.check();
-  const targets = staticTargets(settings, client);
-  if (auth.tokenFile && !auth.allowTokenOverHttp && targets.some(({ url }) => /^http:/i.test(url))) {
-    log.warn({}, 'The token is not sent to targets on plain HTTP. Use https, or --allow-token-over-http.');
-  }
-  for (const target of targets) fleet.set(target);
-  return () => {
-    client.close();
-    return Promise.resolve();
-  };
 }
 
 /** Polls the targets in `settings`, or else those of the cluster. Throws a UserError if credentials are unusable. */
@@ -61,14 +40,19 @@ export async function startFeed(settings: Settings, options: FeedOptions): Promi
     },
   };
   const fleet = new Fleet(polling);
-  const stopSource = hasStaticTargets(settings)
-    ? await pollStaticTargets(settings, fleet, polling)
-    : await discover(settings, fleet, polling, onSnapshot);
+  const listed = await openStaticTargets(settings, () => clock.now());
+  if (listed.withholdsToken)
+    log.warn({}, 'The token is not sent to targets on plain HTTP. Use https, or --allow-token-over-http.');
+  const stopDiscovery = discovers(settings)
+    ? await discover(settings, fleet, polling, onSnapshot)
+    : undefined;
+  for (const target of listed.targets) fleet.set(target);
   return {
     pendingSeconds: (target, path) => fleet.pendingSeconds(target, path),
     async stop() {
       fleet.stop();
-      await stopSource();
+      listed.close();
+      await stopDiscovery?.();
     },
   };
 }

@@ -1,24 +1,67 @@
-import type { Settings, StaticTarget } from '../../model/settings.js';
-import type { Component } from '../../model/target.js';
-import type { Client } from '../../http/client.js';
+import type { AuthSettings, Settings, StaticTarget } from '../../model/settings.js';
+import type { Component, TargetId } from '../../model/target.js';
+import { Client } from '../../http/client.js';
+import { fileCredentials } from '../../http/credentials.js';
 import type { Target } from './poll/target.js';
 import { shardOf } from './shard.js';
 
-export function hasStaticTargets({ kubelets, controllerManagers }: Settings): boolean {
-  return kubelets.length + controllerManagers.length > 0;
+/** The targets that the settings name, on every shard. */
+export function listedTargets({ kubelets, controllerManagers, targets }: Settings): TargetId[] {
+  return [
+    ...kubelets.map(({ name }): TargetId => ({ node: name, component: 'kubelet' })),
+    ...controllerManagers.map(({ name }): TargetId => ({ node: name, component: 'controller-manager' })),
+    ...targets.map(({ name }) => namedId(name)),
+  ];
 }
 
-/** This shard's share of the targets that the settings name. */
-export function staticTargets(settings: Settings, client: Client): Target[] {
+export function namedId(target: string): TargetId {
+  return { node: '', component: 'process', target };
+}
+
+export function discovers(settings: Settings): boolean {
+  return settings.cluster.discover || listedTargets(settings).length === 0;
+}
+
+export interface StaticTargets {
+  targets: Target[];
+  /** Some target is on plain HTTP, and so will not get the token that was given for it. */
+  withholdsToken: boolean;
+  close(): void;
+}
+
+/** This shard's share of the targets that the settings name. They never get the cluster's credentials. */
+export async function openStaticTargets(settings: Settings, now: () => number): Promise<StaticTargets> {
   const { kubelets, controllerManagers, shard, totalShards } = settings;
+  const clients = new Map<AuthSettings, Client>();
+  let withholdsToken = false;
+  function clientFor(url: string, auth = settings.auth): Client {
+    if (auth.tokenFile && !auth.allowTokenOverHttp && /^http:/i.test(url)) withholdsToken = true;
+    const client = clients.get(auth) ?? new Client(fileCredentials(auth, now));
+    clients.set(auth, client);
+    return client;
+  }
   const controlPlane = new Set(controllerManagers.map(({ name }) => name));
-  const targets = (component: Component, listed: StaticTarget[], client: Client): Target[] =>
-    listed
-      .filter(({ name }) => shard === (controlPlane.has(name) ? 0 : shardOf(name, totalShards)))
-      .map(({ name, url }) => ({ node: name, component, url: url.replace(/\/+$/, ''), client }));
-  const forManagers = settings.auth.insecureControllerManager ? client.unverified() : client;
-  return [
-    ...targets('kubelet', kubelets, client),
-    ...targets('controller-manager', controllerManagers, forManagers),
+  const isOurs = ({ name }: StaticTarget): boolean =>
+    shard === (controlPlane.has(name) ? 0 : shardOf(name, totalShards));
+  const onNodes = (component: Component, listed: StaticTarget[], verify = true): Target[] =>
+    listed.filter(isOurs).map(({ name, url }) => ({
+      node: name,
+      component,
+      url: url.replace(/\/+$/, ''),
+      client: verify ? clientFor(url) : clientFor(url).unverified(),
+    }));
+  const targets = [
+    ...onNodes('kubelet', kubelets),
+    ...onNodes('controller-manager', controllerManagers, !settings.auth.insecureControllerManager),
+    ...settings.targets
+      .filter(isOurs)
+      .map(({ name, url, interval, auth }) => ({
+        ...namedId(name),
+        url,
+        interval,
+        client: clientFor(url, auth),
+      })),
   ];
+  for (const client of clients.values()) await client.check();
+  return { targets, withholdsToken, close: () => clients.forEach((client) => client.close()) };
 }

@@ -1,6 +1,6 @@
 import t from '#tap';
 import { shardOf } from '#src/sources/kubernetes/shard.js';
-import { staticTargets } from '#src/sources/kubernetes/static-targets.js';
+import { openStaticTargets } from '#src/sources/kubernetes/static-targets.js';
 import { killedStatus, nodeObject, podObject, startApiServer } from '../../support/api-server.js';
 import { runFeed, settingsWith, until } from '../../support/feed.js';
 import { hang, METRICS_PAGE, startKubelet } from '../../support/kubelet.js';
@@ -20,8 +20,16 @@ t.test('shards are even, and a new one takes nodes only for itself', async (t) =
 t.test('static targets are shared out, with the control plane on the first shard', async (t) => {
   const kubelets = names(20).map((name) => ({ name, url: 'http://127.0.0.1:1' }));
   const controlPlane = kubelets.find(({ name }) => shardOf(name, 3) === 2);
-  const shares = [0, 1, 2].map((shard) =>
-    staticTargets(settingsWith({ kubelets, controllerManagers: [controlPlane], shard, totalShards: 3 })),
+  const shares = await Promise.all(
+    [0, 1, 2].map(
+      async (shard) =>
+        (
+          await openStaticTargets(
+            settingsWith({ kubelets, controllerManagers: [controlPlane], shard, totalShards: 3 }),
+            () => 0,
+          )
+        ).targets,
+    ),
   );
   t.equal(new Set(shares.flat().map(({ node, component }) => node + component)).size, 21);
   t.equal(shares.flat().length, 21);

@@ -1,5 +1,6 @@
+import { recognise } from '../../../model/kinds.js';
 import type { PollSnapshot } from '../../../model/snapshot.js';
-import { type Path, PATHS } from '../../../model/target.js';
+import { idOf, type Path, PATHS } from '../../../model/target.js';
 import { KiB } from '../../../model/units.js';
 import { ParseError } from '../../../formats/errors.js';
 import { LIMITS } from '../../../formats/limits.js';
@@ -46,7 +47,7 @@ export class Exchange {
     private readonly report: (snapshot: PollSnapshot, body?: Buffer) => void,
   ) {
     this.started = options.time.clock.now();
-    this.url = target.url + path + query;
+    this.url = target.target === undefined ? target.url + path + query : target.url;
     void this.run();
   }
 
@@ -166,8 +167,8 @@ export class Exchange {
     return {
       kind: 'poll',
       time,
-      node: this.target.node,
-      component: this.target.component,
+      ...idOf(this.target),
+      ...(this.target.target !== undefined && outcome.page && { component: recognise(outcome.page) }),
       path: this.path,
       seconds: this.held ? time - this.started : (this.stopwatch?.seconds ?? 0),
       ...(this.status !== undefined && { status: this.status }),

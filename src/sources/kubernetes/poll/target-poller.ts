@@ -1,5 +1,5 @@
 import type { PollSnapshot } from '../../../model/snapshot.js';
-import { type Path, PATHS } from '../../../model/target.js';
+import { type Path, PATHS, subjectOf } from '../../../model/target.js';
 import { MINUTE } from '../../../model/units.js';
 import { FaultLog } from '../fault-log.js';
 import { PathPoller } from './path-poller.js';
@@ -7,6 +7,7 @@ import { repeat } from './schedule.js';
 import type { Polling, Target } from './target.js';
 
 const BACK_OFF = 30 * MINUTE;
+const NAMED_BACK_OFF = 2 * MINUTE;
 /** For what is not worth a stuck request every half hour: cAdvisor's page, or the main paths of a silent node. */
 const LONG_BACK_OFF = 4 * BACK_OFF;
 /** cAdvisor's page is large, but it is the only view of a kubelet's memory while both main paths hang. */
@@ -34,7 +35,8 @@ export class TargetPoller {
     private readonly polling: Polling,
     stagger: Stagger,
   ) {
-    const { clock, interval, slowCensus } = polling;
+    const { clock, slowCensus } = polling;
+    const { interval = polling.interval } = target;
     const metrics = this.poller(PATHS.metrics);
     this.main = [metrics];
     this.timers = [repeat(clock, stagger.metrics, interval, () => this.pollMain(metrics))];
@@ -82,7 +84,9 @@ export class TargetPoller {
 
   private pollMain(poller: PathPoller): void {
     if (poller.dropped && !this.silent) poller.retryEarly();
-    poller.poll(this.silent ? LONG_BACK_OFF : BACK_OFF);
+    // Only a kubelet is known to pay for each request that it never answers.
+    if (this.target.target !== undefined) poller.poll(NAMED_BACK_OFF);
+    else poller.poll(this.silent ? LONG_BACK_OFF : BACK_OFF);
   }
 
   private checkOnHang(): void {
@@ -127,11 +131,11 @@ export class TargetPoller {
       if (!this.inSlowCensus(path)) this.pollers[path]?.close();
   }
 
-  private logOutcome({ node, component, path, failure, detail, late }: PollSnapshot): void {
+  private logOutcome({ path, failure, detail, late }: PollSnapshot): void {
     if (late) return;
     if (!failure) this.faults[path]?.recover();
     else
-      (this.faults[path] ??= new FaultLog(this.polling.log, { node, component, path })).fail(
+      (this.faults[path] ??= new FaultLog(this.polling.log, { ...subjectOf(this.target), path })).fail(
         failure,
         detail ?? '',
       );

@@ -7,8 +7,10 @@ import type { AwakeTime } from './stopwatch.js';
 
 /** A process to poll, and the way to it. */
 export interface Target extends TargetId {
-  /** Paths are appended to it. */
+  /** Paths are appended to it, except for a named target, where it is the address of its one page. */
   url: string;
+  /** Seconds between polls, if not as for all. */
+  interval?: number;
   client: Client;
   /** Through the API server's node proxy. */
   proxied?: boolean;

@@ -10,7 +10,7 @@ import { freePort, output, run, scratchFolder, start, waitUntil } from './progra
 const CONTROLLERS = 'job,cronjob,garbagecollector,serviceaccount,ttl-after-finished,deployment,replicaset';
 
 /**
- * Lasts for test `t`. Gives `url`, `ca`, `kubeconfig` (an admin's), `kubeconfigFor(user)`, `kubectl(args, input?)`,
+ * Lasts for test `t`. Gives `url`, `etcdUrl`, `ca`, `admin` (a client certificate), `kubeconfig` (an admin's), `kubeconfigFor(user)`, `kubectl(args, input?)`,
  * `helm(args)`, `apply(...objects)`, `stopApiServer()`, `startApiServer()` and `startControllerManager()`.
  */
 export async function startControlPlane(t, { ca = createAuthority('test cluster'), hosts } = {}) {
@@ -104,6 +104,8 @@ export async function startControlPlane(t, { ca = createAuthority('test cluster'
   await startApiServer();
   return {
     url,
+    etcdUrl: store,
+    admin,
     ca,
     kubeconfig,
     kubeconfigFor,

@@ -15,10 +15,10 @@ export function go(args, options) {
   return output('go', args, { env, timeout: 300_000, ...options });
 }
 
-/** Builds one file of Go that needs only the standard library, and gives the path of the program. */
-export async function buildGo(file) {
+/** Builds one file of Go and gives the path of the program. */
+export async function buildGo(file, extraEnv) {
   const program = join(scratchFolder(), basename(file, '.go'));
-  await go(['build', '-o', program, file]);
+  await go(['build', '-o', program, file], { env: { ...env, ...extraEnv } });
   return program;
 }
 

@@ -81,7 +81,7 @@ await t.test("a controller-manager's throw-away certificate is accepted alone", 
   t.match(await doctor(...discovered), /Accept that with --insecure-controller-manager/);
   const accepted = await doctor(...discovered, '--insecure-controller-manager');
   t.notMatch(accepted, /--insecure-controller-manager/);
-  t.match(accepted, /controller-manager[^:]*:? [\d,]+ series/);
+  t.match(accepted, /ok controller-manager worker-1: \/metrics \([\d,]+ series/);
   t.match(accepted, /self-signed.*Kubelets sign their own/);
   t.strictSame(kubelet.requests, [], 'the unverified kubelet was sent no token');
 });

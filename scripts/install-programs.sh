@@ -7,7 +7,8 @@ cd "$(dirname "$0")/.."
 DEBIAN_PACKAGES='prometheus prometheus-alertmanager victoria-metrics chromium mawk time
   python3-prometheus-client golang-github-prometheus-client-golang-dev'
 KUBERNETES='etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0'
-NODE='nodejs=24.16.0'
+IMAGE_NODE='nodejs=24.16.0'
+NEWEST_NODE='nodejs=26.10.0'
 GO='go-nocgo=1.26.3'
 POLICY=/usr/sbin/policy-rc.d
 
@@ -57,7 +58,8 @@ install_conda() {
 command -v apt-get >/dev/null ||
   fail "this needs Debian's apt-get. Elsewhere, put these on PATH: $DEBIAN_PACKAGES $KUBERNETES $GO."
 install_conda kubernetes "$KUBERNETES"
-install_conda node24 "$NODE"
+install_conda node24 "$IMAGE_NODE"
+install_conda node26 "$NEWEST_NODE"
 install_conda go "$GO"
 install_debian
 echo 'The programs are installed.'

@@ -1,4 +1,4 @@
-import type { Vitals } from '../model/census.js';
+import { MOST_WATCHED, type Vitals } from '../model/census.js';
 import { gaugeOf, RUNTIMES, VITAL_NUMBERS, type Runtime, type Source } from '../model/signals.js';
 import { GO_HEAP_METRICS, goHeap, NO_LIMIT } from './go-heap.js';
 import { instantOf, numberOf } from './json.js';
@@ -14,6 +14,7 @@ const SOURCES_BY_METRIC = new Map(
 );
 
 const INFLIGHT = 'kubelet_http_inflight_requests';
+const LONG_RUNNING = 'apiserver_longrunning_requests';
 const QUEUE_DEPTH = 'workqueue_depth';
 const LEADER = 'leader_election_master_status';
 const BUILD = 'kubernetes_build_info';
@@ -60,6 +61,7 @@ export class VitalsReader {
   private readonly inflight = new Map<string, number>();
   private readonly queues = new Map<string, number>();
   private readonly oldQueues = new Map<string, number>();
+  private readonly watched = new Map<string, number>();
   private readonly leases = new Map<string, number>();
   private readonly versions = new Map<string, string | undefined>();
   private runtime: Runtime | undefined;
@@ -69,6 +71,9 @@ export class VitalsReader {
     if (!(value >= 0)) return;
     const sources = SOURCES_BY_METRIC.get(name);
     if (METRICS.has(name)) this.runtime ??= runtimeOf(name);
+    // The API server watches each of its resources once itself.
+    if (name === LONG_RUNNING && value > 1 && Number.isFinite(value) && label('verb') === 'WATCH')
+      addTo(this.watched, label('resource'), value);
     if (sources) this.add(sources, value, label);
     else if (numberOf(value) === undefined) return;
     else if (name === INFLIGHT) addTo(this.inflight, label('path'), value);
@@ -80,7 +85,7 @@ export class VitalsReader {
   }
 
   vitals(): Vitals {
-    const { inflight, leases, sums } = this;
+    const { inflight, leases, sums, watched } = this;
     const queues = this.queues.size > 0 ? this.queues : this.oldQueues;
     const version = this.versions.get(BUILD) ?? this.versions.get(ETCD_BUILD);
     const found: Vitals = {};
@@ -101,6 +106,8 @@ export class VitalsReader {
       inflight: inflight.size > 0 ? [...inflight] : undefined,
       leader: leases.size > 0 ? [...leases.values()].some((held) => held > 0) : undefined,
       leases: leases.size > 0 ? [...leases.keys()] : undefined,
+      mostWatched:
+        watched.size > 0 ? [...watched].sort(([, a], [, b]) => b - a).slice(0, MOST_WATCHED) : undefined,
       queueDepths: queues.size > 0 ? [...queues] : undefined,
     };
     return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));

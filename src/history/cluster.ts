@@ -1,3 +1,4 @@
+import { KINDS } from '../model/kinds.js';
 import type { NodeState } from '../model/pod.js';
 import type { PodSnapshot, Sample, SourceSnapshot } from '../model/snapshot.js';
 import type { Summary } from '../model/summary.js';
@@ -49,7 +50,7 @@ export function addSample(
   recordSample(target, sample);
   const pods = sample.summary ? recordPodMemory(cluster.pods, sample.node, sample.time, sample.summary) : [];
   const staticPod = sample.summary && recordStaticPod(cluster, sample, sample.summary);
-  if (staticPod ?? sample.component === 'controller-manager') {
+  if (staticPod ?? KINDS[target.component].load.some(({ signal }) => signal === 'clusterPods')) {
     const pods = cluster.sources.get('pods');
     sampleChurn(
       cluster.churn,

@@ -1,10 +1,11 @@
-import { STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
+import { MOST_WATCHED, STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
 import { componentsOn } from '../model/kinds.js';
 import { PAGE_SIGNALS, type PageSignal } from '../model/signals.js';
 import type { Sample } from '../model/snapshot.js';
 import type { CgroupMemory, Summary } from '../model/summary.js';
 import { idOf, PATHS, type Component, type Path, type TargetId } from '../model/target.js';
 import { recordPage, type PageHistory } from './page.js';
+import { whoAnswered, type Followed } from './replicas.js';
 import { gaveUp, isOverdue, recordLook, type Requests } from './requests.js';
 import { HISTORY_SECONDS, record, type Series } from './series.js';
 
@@ -40,9 +41,12 @@ export interface TargetHistory extends TargetId, Requests {
   vitals: Vitals;
   /** The other components that this one process is, as on k3s. */
   alsoIs?: Component[];
+  followed?: Followed;
   starts: Starts;
   runtimeStarts: Starts;
   queues: Map<string, Series>;
+  /** Watches on each of an API server's most watched resources. */
+  watched?: Map<string, Series>;
   /** The limit of a controller-manager's static pod. */
   limitBytes?: number;
 }
@@ -69,7 +73,7 @@ export function recordSample(target: TargetHistory, sample: Sample): void {
     recordSignal(target, 'statsSeconds', time, look.seconds);
   }
   if (summary) recordSummary(target, time, summary);
-  if (!page) return;
+  if (!page || !isFollowed(target, sample, page)) return;
   if (path === PATHS.metrics) recordKind(target, sample.component, page);
   // A kubelet that gave up on its runtime answers without some families.
   if (!gaveUp(look)) target.pages.set(path, recordPage(target.pages.get(path), time, page));
@@ -77,6 +81,19 @@ export function recordSample(target: TargetHistory, sample: Sample): void {
   if (path === PATHS.metrics) recordVitals(target, time, page.vitals);
   if (path === PATHS.cadvisor)
     recordSignal(target, 'cadvisorBytes', time, page.vitals.residentBytes, 'small');
+}
+
+/** A node's own processes are reached at their own addresses; any other address may be a load balancer's. */
+function isFollowed(target: TargetHistory, { time, component }: Sample, page: MetricsPage): boolean {
+  if (target.target === undefined && component !== 'apiserver') return true;
+  // The start time comes late on a page, so one that was cut cannot say whose it is.
+  if (page.truncated) return target.followed?.sharedAt === undefined;
+  const answerer = whoAnswered(target, time, page.vitals);
+  if (answerer === 'afresh') {
+    const { signals, pages, starts, queues } = createTarget(target);
+    Object.assign(target, { signals, pages, starts, queues, watched: undefined });
+  }
+  return answerer !== 'another';
 }
 
 function recordKind(target: TargetHistory, said: Component, page: MetricsPage): void {
@@ -120,6 +137,14 @@ function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void
   for (const name of PAGE_SIGNALS) recordSignal(target, name, time, vitals[name]);
   recordSignal(target, 'pods', time, vitals.runningPods);
   if (vitals.inflight) recordStreams(target, time, new Map(vitals.inflight));
+  if (vitals.mostWatched) {
+    const before = target.watched;
+    target.watched = new Map(
+      vitals.mostWatched
+        .slice(0, MOST_WATCHED)
+        .map(([resource, watches]) => [resource, record(before?.get(resource), time, watches, 'small')]),
+    );
+  }
   for (const [name, depth] of vitals.queueDepths ?? []) {
     const queue = target.queues.get(name);
     if (queue ?? (depth > 0 && target.queues.size < MAX_QUEUES))

@@ -45,6 +45,8 @@ export interface Vitals extends Partial<Record<VitalNumber, number>> {
   leader?: boolean;
   /** The elections that it stands in, which are named for the component. */
   leases?: string[];
+  /** An API server's watches by resource, for the few that have most. */
+  mostWatched?: [resource: string, watches: number][];
   queueDepths?: [queue: string, depth: number][];
 }
 
@@ -54,3 +56,5 @@ export interface MetricsPage extends Census {
 
 /** The values of `path` under which the kubelet counts long-lived streams. */
 export const STREAM_KINDS = ['portForward', 'exec', 'attach', 'containerLogs'] as const;
+
+export const MOST_WATCHED = 8;

@@ -5,7 +5,8 @@ export interface MetricDefinition {
   help: string;
 }
 
-const TARGET = ['node', 'component'];
+/** A named target has `target`, and `node` only where that is known. */
+const TARGET = ['node', 'component', 'target'];
 const PATH = [...TARGET, 'path'];
 /** A process has `component`; a container has the last four. The rest are left out. */
 const FINDING = ['cause', ...TARGET, 'namespace', 'workload', 'pod', 'container'];
@@ -41,11 +42,14 @@ export const METRICS = {
   heap: gauge(
     'target_heap_bytes',
     TARGET,
-    'Live Go heap of the target; on older versions, half the next collection goal.',
+    "Live heap of the target; where its runtime does not say, an estimate from the collector's goal or the old generation.",
   ),
   goroutines: gauge('target_goroutines', TARGET, 'Goroutines in the target.'),
   threads: gauge('target_threads', TARGET, 'Operating system threads of the target.'),
   openFds: gauge('target_open_fds', TARGET, 'Open file descriptors of the target.'),
+  watches: gauge('target_watches', TARGET, 'Open watches on an API server or etcd.'),
+  storedObjects: gauge('target_stored_objects', TARGET, 'Objects that an API server stores.'),
+  database: gauge('target_database_bytes', TARGET, "Size of etcd's database."),
   inflight: gauge(
     'target_inflight_requests',
     [...TARGET, 'kind'],

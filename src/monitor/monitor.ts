@@ -4,7 +4,7 @@ import type { TargetHistory } from '../history/target.js';
 import type { Finding } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { Observation } from '../model/snapshot.js';
-import { targetKey } from '../model/target.js';
+import { idOf, targetKey } from '../model/target.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
 import { listCases, type Casebook } from './casebook.js';
@@ -167,7 +167,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
         unknown,
       };
     },
-    targetIds: () => [...cluster.targets.values()].map(({ node, component }) => ({ node, component })),
+    targetIds: () => [...cluster.targets.values()].map(idOf),
     target(id) {
       const target = cluster.targets.get(targetKey(id));
       return target && viewTarget(cluster, target, metrics, now);

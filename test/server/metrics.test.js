@@ -55,6 +55,14 @@ t.test('a scrape matches the golden page (UPDATE_GOLDEN=1 rewrites it)', async (
     targets: [
       kubelet('worker-1', { inflight }),
       {
+        node: '',
+        component: 'apiserver',
+        target: 'api',
+        paths: [],
+        vitals: { watches: 70, storedObjects: 900 },
+      },
+      { node: '', component: 'etcd', target: 'store', paths: [], vitals: { databaseBytes: 4096 } },
+      {
         node: 'worker-1',
         component: 'controller-manager',
         paths: [],

@@ -1,5 +1,6 @@
 // kubeleak's server on loopback, over a view that a test writes out or a simulation fills.
 import { defaultSettings } from '#src/config/load.js';
+import { idOf, targetKey } from '#src/model/target.js';
 import { MiB } from '#src/model/units.js';
 import { createMonitor } from '#src/monitor/monitor.js';
 import { createServer } from '#src/server/server.js';
@@ -51,12 +52,12 @@ export function demoView() {
 }
 
 export function fixedView({ targets = [], findings = [], unknown = [], nodes = [], sources = [] } = {}) {
-  const byKey = new Map(targets.map((target) => [`${target.component}/${target.node}`, target]));
+  const byKey = new Map(targets.map((target) => [targetKey(target), target]));
   const points = Array.from({ length: 60 }, (_, minute) => [NOW - (59 - minute) * 60, (100 + minute) * MiB]);
   return {
     report: () => ({ time: NOW, findings, unknown }),
-    targetIds: () => targets.map(({ node, component }) => ({ node, component })),
-    target: ({ node, component }) => byKey.get(`${component}/${node}`),
+    targetIds: () => targets.map(idOf),
+    target: (id) => byKey.get(targetKey(id)),
     nodes: () => nodes,
     sources: () => sources,
     chart: (_subject, signal) => ({ points: signal === 'residentBytes' ? points : [] }),

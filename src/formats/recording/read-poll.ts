@@ -31,6 +31,7 @@ function vitalsFromJson(json: Fields): Vitals {
   if (Array.isArray(json.leases)) vitals.leases = json.leases.flatMap((lease) => textOf(lease) ?? []);
   if (typeof json.leader === 'boolean') vitals.leader = json.leader;
   if (isObject(json.inflight)) vitals.inflight = pairsOf(json.inflight);
+  if (isObject(json.mostWatched)) vitals.mostWatched = pairsOf(json.mostWatched);
   if (isObject(json.queueDepths)) vitals.queueDepths = pairsOf(json.queueDepths);
   return vitals;
 }

@@ -18,6 +18,7 @@ function vitalsToJson(vitals: Vitals): Fields {
     leader: vitals.leader,
     leases: vitals.leases,
     inflight: vitals.inflight && Object.fromEntries(vitals.inflight),
+    mostWatched: vitals.mostWatched && Object.fromEntries(vitals.mostWatched),
     queueDepths: vitals.queueDepths && Object.fromEntries(vitals.queueDepths),
   };
 }

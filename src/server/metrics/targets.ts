@@ -1,5 +1,6 @@
 import { STREAM_KINDS, type Vitals } from '../../model/census.js';
 import { METRICS, OTHER_FAMILY } from '../../model/metrics.js';
+import { subjectOf } from '../../model/target.js';
 import { DURATION_BUCKETS, type PathView, type TargetView } from '../../model/view.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
@@ -14,9 +15,9 @@ export function* writeTargets(out: Exposition, { view, pendingSeconds, clock }: 
     // A target may have gone since the last slice.
     const target = view.target(id);
     if (!target) continue;
-    const targetLabels = labels({ node: id.node, component: id.component });
+    const targetLabels = labels(subjectOf(id));
     writeVitals(out, targetLabels, target.vitals);
-    if (id.component === 'kubelet') writeNode(out, target);
+    if (id.component === 'kubelet' && id.node !== '') writeNode(out, target);
     for (const path of target.paths) {
       const pathLabels = { ...targetLabels, path: path.path };
       out.add(METRICS.targetUp, pathLabels, Number(path.up));
@@ -42,6 +43,9 @@ function writeVitals(out: Exposition, target: Labels, vitals: Vitals): void {
   out.add(METRICS.goroutines, target, vitals.goroutines);
   out.add(METRICS.threads, target, vitals.threads);
   out.add(METRICS.openFds, target, vitals.openFds);
+  out.add(METRICS.watches, target, vitals.watches);
+  out.add(METRICS.storedObjects, target, vitals.storedObjects);
+  out.add(METRICS.database, target, vitals.databaseBytes);
   // By the target's clock, so our skew does not apply.
   out.add(METRICS.startTime, target, vitals.startTime);
   if (vitals.leader !== undefined) out.add(METRICS.leader, target, Number(vitals.leader));

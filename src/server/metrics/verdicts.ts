@@ -33,8 +33,17 @@ function* openFindings(findings: Finding[]): Steps<Findings> {
   const open = new Map<string, Findings[number]>();
   for (const finding of findings) {
     if (finding.until !== undefined) continue;
-    const { node, component, namespace, workload, pod, container } = finding.subject;
-    const series = labels({ cause: finding.cause, node, component, namespace, workload, pod, container });
+    const { node, component, target, namespace, workload, pod, container } = finding.subject;
+    const series = labels({
+      cause: finding.cause,
+      node,
+      component,
+      target,
+      namespace,
+      workload,
+      pod,
+      container,
+    });
     const key = JSON.stringify(series);
     if (!open.has(key)) open.set(key, [series, finding]);
     yield;
@@ -70,7 +79,13 @@ function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: n
 function* writeUnknown(out: Exposition, unknown: Unknown[]): Steps {
   const written = new Set<string>();
   for (const { cause, subject, reason } of unknown) {
-    const series = labels({ cause, node: subject.node, component: subject.component, reason });
+    const series = labels({
+      cause,
+      node: subject.node,
+      component: subject.component,
+      target: subject.target,
+      reason,
+    });
     const key = JSON.stringify(series);
     if (!written.has(key)) out.add(METRICS.unknown, series, 1);
     written.add(key);

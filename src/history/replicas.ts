@@ -1,0 +1,52 @@
+import type { Vitals } from '../model/census.js';
+import { DAY, MINUTE } from '../model/units.js';
+
+/** A start time is worked out from the boot time, and wobbles by a second. */
+const SAME_START = 1.5;
+/** How far behind ours a target's clock may be, for its restart still to be taken for one. */
+const CLOCK_ERROR = 5 * MINUTE;
+/** Chance alone hides one of n replicas for 10 n polls once in 20,000 times. */
+const PATIENCE = 10;
+const MAX_STARTS = 32;
+
+/** One address may hide several processes. Only one of them is followed, so that their differences are no growth. */
+export interface Followed {
+  start: number;
+  cpuSeconds: number;
+  seenAt: number;
+  /** The starts that the history was taken to have restarted from. */
+  earlier: number[];
+  /** When another replica last answered. */
+  sharedAt?: number;
+  /** Who has answered in its place since it last did, and how often. */
+  missed?: { polls: number; starts: number[] };
+}
+
+/** `another`: leave this page out. `afresh`: the history so far is not this process's alone, so drop it. */
+export type Answerer = 'followed' | 'another' | 'afresh';
+
+export function whoAnswered(holder: { followed?: Followed }, time: number, vitals: Vitals): Answerer {
+  const { startTime: start, cpuSeconds = 0 } = vitals;
+  if (start === undefined) return 'followed';
+  const followed = (holder.followed ??= { start, cpuSeconds, seenAt: time, earlier: [] });
+  const isStart = (other: number): boolean => Math.abs(other - start) <= SAME_START;
+  const follow = (answer: Answerer, earlier: number[]): Answerer => {
+    Object.assign(followed, { start, cpuSeconds, seenAt: time, earlier, missed: undefined });
+    return answer;
+  };
+  // Replicas of one rollout start together, but a process's CPU time never falls.
+  if (isStart(followed.start) && cpuSeconds >= followed.cpuSeconds)
+    return follow('followed', followed.earlier);
+
+  const shared = time - (followed.sharedAt ?? -Infinity) < DAY;
+  // A successor starts after its forerunner was last seen.
+  if (!shared && start > Math.max(followed.start + SAME_START, followed.seenAt - CLOCK_ERROR))
+    return follow('followed', [...followed.earlier, followed.start].slice(-MAX_STARTS));
+
+  followed.sharedAt = time;
+  const mixed = !shared && [followed.start, ...followed.earlier].some(isStart);
+  const missed = (followed.missed ??= { polls: 0, starts: [] });
+  if (!missed.starts.some(isStart) && missed.starts.length < MAX_STARTS) missed.starts.push(start);
+  const gone = ++missed.polls > PATIENCE * (missed.starts.length + 1);
+  return mixed || gone ? follow('afresh', []) : 'another';
+}

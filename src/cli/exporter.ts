@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { startFeed, type Feed } from '../sources/kubernetes/feed.js';
 import { messageOf } from '../model/errors.js';
@@ -7,12 +8,17 @@ import type { Snapshot } from '../model/snapshot.js';
 import type { Monitor } from '../monitor/monitor.js';
 import { createServer } from '../server/server.js';
 import { systemClock as clock } from './clock.js';
+import { clusterOf, refuseOtherCluster, refuseWeakening, takesRestart } from './reload.js';
+import { NotListed, startSuccessor } from './successor.js';
+
+const LONGEST_RETRY_SECONDS = 30;
 
 const POLLING = [
   'interval',
   'timeout',
   'kubelets',
   'controllerManagers',
+  'targets',
   'auth',
   'slowCensus',
   'cluster',
@@ -46,25 +52,7 @@ export async function startExporter(
     }
   }
 
-  /** The old feed runs until the new one has started, so settings that cannot be used stop nothing. */
-  async function switchFeed(to: Settings): Promise<void> {
-    let early: Snapshot[] | undefined = [];
-    const next = await startFeed(to, {
-      clock,
-      log,
-      onSnapshot(snapshot) {
-        if (early) early.push(snapshot);
-        else onSnapshot(snapshot);
-      },
-    });
-    if (feed) {
-      await feed.stop();
-      monitor.restartInput();
-    }
-    feed = next;
-    early.forEach(onSnapshot);
-    early = undefined;
-  }
+  const feedOptions = { clock, log, onSnapshot };
 
   const server = createServer({
     view: monitor,
@@ -75,8 +63,10 @@ export async function startExporter(
     simulated,
   });
   const url = await server.listen();
+  let cluster: string | undefined;
   try {
-    await switchFeed(settings);
+    cluster = await clusterOf(settings);
+    feed = await startFeed(settings, feedOptions);
   } catch (error) {
     await server.close();
     throw error;
@@ -84,35 +74,55 @@ export async function startExporter(
   monitor.advance(clock.now());
   const ticker = setInterval(() => monitor.advance(clock.now()), 1000);
 
-  async function apply(next: Settings): Promise<void> {
-    const fixed = ({ server: { host, port }, stateDir, shard, totalShards }: Settings): unknown => [
-      host,
-      port,
-      stateDir,
-      shard,
-      totalShards,
-    ];
-    if (!isDeepStrictEqual(fixed(next), fixed(initial)))
-      log.warn({}, 'A change of address, state directory or shard takes a restart.');
+  /** The old feed runs until the new one knows its targets, so a reload never stops the polling. */
+  async function switchFeed(to: Settings, signal: AbortSignal): Promise<void> {
+    for (let failures = 0; ; failures++) {
+      await refuseOtherCluster(cluster, to);
+      try {
+        const next = await startSuccessor(to, feedOptions, signal);
+        await feed?.stop();
+        monitor.restartInput();
+        feed = next.feed;
+        next.takeOver();
+        return;
+      } catch (error) {
+        if (!(error instanceof NotListed) || signal.aborted) throw error;
+        if (failures === 0)
+          log.warn({ problem: error.message }, 'The old settings stay until the nodes can be listed.');
+        await sleep(1000 * Math.min(2 ** failures, LONGEST_RETRY_SECONDS), undefined, { signal });
+      }
+    }
+  }
+
+  async function apply(next: Settings, signal: AbortSignal): Promise<void> {
+    refuseWeakening(settings, next);
+    if (takesRestart(initial, next))
+      log.warn({}, 'A change of address, certificate file, state directory or shard takes a restart.');
     const wanted = { ...next, shard: initial.shard, totalShards: initial.totalShards };
-    if (POLLING.some((key) => !isDeepStrictEqual(wanted[key], settings[key]))) await switchFeed(wanted);
+    if (POLLING.some((key) => !isDeepStrictEqual(wanted[key], settings[key])))
+      await switchFeed(wanted, signal);
     settings = wanted;
     monitor.retune(settings);
     log.info({}, 'Reloaded the config.');
   }
 
   let reloading = Promise.resolve();
+  let latestReload: AbortController | undefined;
   return {
     url,
     reload(next) {
+      latestReload?.abort();
+      const { signal } = (latestReload = new AbortController());
       reloading = reloading
-        .then(() => apply(next))
-        .catch((error: unknown) =>
-          log.warn({ problem: messageOf(error) }, 'The new config cannot be used; the old settings stay.'),
-        );
+        .then(() => apply(next, signal))
+        .catch((error: unknown) => {
+          if (!signal.aborted)
+            log.warn({ problem: messageOf(error) }, 'The new config cannot be used; the old settings stay.');
+        });
     },
     async stop() {
       clearInterval(ticker);
+      latestReload?.abort();
       await reloading;
       await Promise.all([feed?.stop(), server.close()]);
     },

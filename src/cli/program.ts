@@ -39,6 +39,11 @@ function hintFor(error: string): string {
     : '';
 }
 
+/** The value of a flag that does not exist, such as `--token=...`, may be a secret. */
+function withoutValue(error: string): string {
+  return error.replace(/(unknown option '(?:--[^=']*(?==)|-[^-])).*'/s, "$1'");
+}
+
 // Importing a CommonJS package has Node parse it twice, which the start-up of a census would feel.
 const require = createRequire(import.meta.url);
 const commander = require('commander') as typeof import('commander');
@@ -52,7 +57,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .version(version)
     .addHelpText('after', HELP)
     .showHelpAfterError('Add --help for usage and examples.')
-    .configureOutput({ outputError: (text, write) => write(text + hintFor(text)) })
+    .configureOutput({ outputError: (text, write) => write(withoutValue(text) + hintFor(text)) })
     .exitOverride();
 
   const named = [...COMMANDS].filter(([name]) => name === args[0]);

@@ -1,14 +1,12 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
 import { loadSettings, parseDuration } from '../config/load.js';
-import { messageOf, UserError } from '../model/errors.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { createRedactor } from '../formats/recording/redact.js';
-import { HEADER_LINE, recordingLine } from '../formats/recording/write.js';
+import { recordingLine } from '../formats/recording/write.js';
 import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatDuration, plural } from '../text/format.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
+import { RecordingFile } from './recording-file.js';
 import { watch } from './watch.js';
 
 export interface RecordFlags extends Flags {
@@ -16,42 +14,6 @@ export interface RecordFlags extends Flags {
   duration?: string;
   redact?: boolean;
   bodies?: boolean;
-}
-
-/** Lines are saved in batches, each a gzip member of its own, so a kill loses at most the last batch. */
-class RecordingFile {
-  bytes = 0;
-  private batch = [HEADER_LINE];
-  private file: number | undefined;
-
-  constructor(private readonly path: string) {}
-
-  add(line: string): void {
-    this.batch.push(line);
-  }
-
-  /** The first call opens the file, so a start that fails leaves an earlier recording whole. */
-  save(): void {
-    if (this.batch.length === 0) return;
-    const text = Buffer.concat(this.batch.splice(0).map((line) => Buffer.from(line)));
-    const data = this.path.endsWith('.gz') ? gzipSync(text) : text;
-    this.bytes += data.length;
-    try {
-      if (this.path === '-') process.stdout.write(data);
-      else writeFileSync((this.file ??= openSync(this.path, 'w')), data);
-    } catch (error) {
-      const next =
-        this.file === undefined
-          ? 'Give --out a file in a folder that you can write to.'
-          : 'What was saved before still opens.';
-      throw new UserError(`Cannot write the recording (${messageOf(error)}). ${next}`);
-    }
-  }
-
-  close(): void {
-    this.save();
-    if (this.file !== undefined) closeSync(this.file);
-  }
 }
 
 export async function run(flags: RecordFlags): Promise<number> {

@@ -14,6 +14,8 @@ import { untilInterrupted } from './signals.js';
 
 export async function run(flags: Flags): Promise<number> {
   const stopped = untilInterrupted();
+  // By default it ends a process, and it may come before the config is watched.
+  process.on('SIGHUP', () => undefined);
   const settings = await loadSettings(flags);
   const log = createLogger(settings.logLevel);
   const stateDir =

@@ -1,5 +1,6 @@
+import { parseJson } from '../formats/bounded-json.js';
+import { ParseError } from '../formats/errors.js';
 import { GzipError, inflate } from '../formats/gzip.js';
-import { tryJson } from '../formats/json.js';
 import { formatBytes } from '../text/format.js';
 import { RequestFailure } from './failure.js';
 
@@ -30,12 +31,24 @@ export function tooLarge(limitBytes: number): RequestFailure {
   );
 }
 
+/** `undefined` if it is not JSON. */
+export function parseAnswer(json: string | Buffer, maxValues?: number): unknown {
+  try {
+    return parseJson(json, { maxValues });
+  } catch (error) {
+    throw error instanceof ParseError ? new RequestFailure(error.failure, error.message) : error;
+  }
+}
+
 /** Holds a JSON answer until it is whole, and refuses one past the limit as it arrives. */
 export class JsonBody {
   private readonly chunks: Buffer[] = [];
   private bytes = 0;
 
-  constructor(private readonly limitBytes: number) {}
+  constructor(
+    private readonly limitBytes: number,
+    private readonly maxValues?: number,
+  ) {}
 
   write(chunk: Buffer): void {
     this.bytes += chunk.length;
@@ -45,6 +58,6 @@ export class JsonBody {
 
   /** `undefined` if it is not JSON. */
   parse(): unknown {
-    return tryJson(Buffer.concat(this.chunks).toString());
+    return parseAnswer(Buffer.concat(this.chunks), this.maxValues);
   }
 }

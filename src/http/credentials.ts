@@ -4,6 +4,7 @@ import type { AuthSettings } from '../model/settings.js';
 import { MINUTE } from '../model/units.js';
 import { decodeText } from '../formats/text.js';
 import type { Proxy } from './proxy.js';
+import { showSecretPath } from './secret-path.js';
 
 /** What a connection needs, read from wherever it is kept. Certificates and keys are in PEM. */
 export interface Secrets {
@@ -67,7 +68,7 @@ export async function readSecret(what: string, file?: string): Promise<string | 
   if (file === undefined) return undefined;
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new UserError(
-      `Cannot read the ${what} ${file} (${codeOf(error) ?? ''}). Check its path and permissions.`,
+      `Cannot read the ${what} ${showSecretPath(file)} (${codeOf(error) ?? ''}). Check its path and permissions.`,
     );
   });
   const text = decodeText(bytes).trim();

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createSecureContext, type Server } from 'node:tls';
+import { showSecretPath } from '../http/secret-path.js';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import type { Logger } from '../model/runtime.js';
 import type { ServerSettings } from '../model/settings.js';
@@ -33,7 +34,7 @@ export async function readCertificate({
 async function readPem(file: string, setting: string): Promise<string> {
   const text = await readFile(file, 'utf8').catch((error: unknown) => {
     throw new UserError(
-      `Cannot read ${file} (${codeOf(error) ?? messageOf(error)}). Check server.${setting}.`,
+      `Cannot read ${showSecretPath(file)} (${codeOf(error) ?? messageOf(error)}). Check server.${setting}.`,
     );
   });
   // Node takes an empty file for none, and would then fail every handshake.

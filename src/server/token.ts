@@ -1,13 +1,14 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
+import { showSecretPath } from '../http/secret-path.js';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import type { ServerContext } from './context.js';
 
 export async function readToken(file: string): Promise<string> {
   const text = await readFile(file, 'utf8').catch((error: unknown) => {
     throw new UserError(
-      `Cannot read the server's token file ${file} (${codeOf(error) ?? messageOf(error)}). Check server.tokenFile.`,
+      `Cannot read the server's token file ${showSecretPath(file)} (${codeOf(error) ?? messageOf(error)}). Check server.tokenFile.`,
     );
   });
   const token = text.trim();

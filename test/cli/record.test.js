@@ -41,6 +41,18 @@ t.test('a gzipped recording opens after a kill', async (t) => {
   t.match(await runKubeleak(['check', out]), { status: 0, stdout: /of 1 kubelet/ });
 });
 
+t.test('a second recorder leaves the file to the first, and takes it over after a kill', async (t) => {
+  const out = join(scratchFolder(), 'recording.jsonl');
+  const flags = record(await startKubelet(t), '--out', out);
+  const first = startKubeleak(t, flags);
+  const start = await waitUntil('a poll', () => /^.*\n.*\n/.exec(readFileSync(out, 'utf8')));
+  t.match(await runKubeleak(flags), { status: 2, stderr: /Another kubeleak is recording/ });
+  t.ok(readFileSync(out, 'utf8').startsWith(start[0]));
+  await first.stop('SIGKILL');
+  t.match(await runKubeleak([...flags, '--duration', '1s']), { status: 0 });
+  t.notOk(existsSync(`${out}.lock`));
+});
+
 t.test('a start that fails leaves an earlier recording whole', async (t) => {
   const kubelet = await startKubelet(t);
   const out = fileWith('earlier');

@@ -1,10 +1,20 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import t from '#tap';
 import { causes } from '#src/causes/index.js';
+import { readSecret } from '#src/http/credentials.js';
 import { serveSimulation } from '#src/simulate/http.js';
 import { createSimulation } from '#src/simulate/simulation.js';
-import { runKubeleak, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';
+import { startKubelet } from '../support/kubelet.js';
+import {
+  CLI,
+  freePort,
+  runKubeleak,
+  start,
+  scratchFolder,
+  startKubeleak,
+  waitUntil,
+} from '../support/programs.js';
 import { HOUR } from '../support/story.js';
 
 const now = () => Date.now() / 1000;
@@ -65,6 +75,25 @@ t.test('serve polls, reloads its config, stops cleanly and comes back with what 
   watch(cluster.kubelets);
   cluster.close();
   t.match(await findings((await serve(t, args)).url), [{ cause: 'series-leak', since: finding.since }]);
+});
+
+t.test('serve outlives a SIGHUP with no config, and a log that cannot be written', async (t) => {
+  const [kubelet, port] = [await startKubelet(t), await freePort()];
+  const args = ['serve', '--listen', `127.0.0.1:${port}`, '--kubelet', kubelet.url];
+  const running = start(t, 'sh', ['-c', 'exec "$@" 2>/dev/full', 'sh', process.execPath, CLI, ...args]);
+  await waitUntil('a poll', () => kubelet.count('/metrics') > 0);
+  running.child.kill('SIGHUP');
+  t.equal(await text(`http://127.0.0.1:${port}/healthz`), 'ok\n');
+  t.match(await running.stop(), { status: 0 });
+});
+
+t.test('a token given in place of its file, or to a flag that does not exist, is not printed', async (t) => {
+  const { status, stderr } = await runKubeleak(['serve', '--token=hunter']);
+  t.strictSame([status, stderr.includes("'--token'"), stderr.includes('hunter')], [2, true, false]);
+  const folder = scratchFolder();
+  for (const path of [resolve('hunter'), join(folder, 'eyJhbGciOi.J9/abc'), '/Zm9v+bar'])
+    await t.rejects(readSecret('token file', path), /^(?!.*(hunter|eyJ|Zm9v)).*not shown/);
+  await t.rejects(readSecret('token file', join(folder, 'secrets/token')), /secrets\/token \(ENOENT/);
 });
 
 t.test('serve with no target and no cluster says what to do', async (t) => {

@@ -75,3 +75,24 @@ t.test('SIGHUP loads it at once', async (t) => {
   await settle(() => process.emit('SIGHUP', 'SIGHUP'));
   t.strictSame(changes, [[5, 7]]);
 });
+
+t.test('an empty or cut-short file keeps the old settings, with a warning', async (t) => {
+  const { config, look, changes, warnings } = await watched(t);
+  const whole = 'interval: 2s\nkubelets:\n  - url: http://127.0.0.1:10250\n';
+  for (const text of [
+    whole,
+    '',
+    '# a comment\n---\n',
+    whole.slice(0, -3),
+    'interval: 2s',
+    'interval: 2s\n',
+  ]) {
+    writeFileSync(config, text);
+    await look(2);
+  }
+  t.equal(changes.length, 2, 'the whole one, and the edit that ends in a newline');
+  t.strictSame(
+    warnings.map((text) => /empty|cut short/.exec(text)[0]),
+    ['empty', 'empty', 'cut short', 'cut short'],
+  );
+});

@@ -9,7 +9,7 @@ import { PATHS, type Component } from '../../model/target.js';
 import { formatDuration, plural } from '../../text/format.js';
 import { connect, type Connection } from './access/connect.js';
 import { kubeletTarget } from './discover/addresses.js';
-import { Api, type Collection } from './discover/api.js';
+import { Api, type Collection, type Cursor } from './discover/api.js';
 import {
   CONTROLLER_MANAGER_PODS,
   NO_CONTROLLER_MANAGERS,
@@ -106,7 +106,7 @@ async function* tryNodes(
   options: ExchangeOptions,
 ): Steps {
   const nodes: ListedNode[] = [];
-  let next: string | undefined;
+  let next: Cursor | undefined;
   do {
     const page = await api.list(nodeCollection(cluster), next);
     nodes.push(...page.items.flatMap((object) => readNode(object, cluster) ?? []));

@@ -4,6 +4,8 @@ import type { Credentials } from '../../../http/credentials.js';
 export interface Cluster {
   url: string;
   credentials: Credentials;
+  /** The kubeconfig's. */
+  context?: string;
   inCluster: boolean;
   /** Where the credentials came from, in words. */
   origin: string;

@@ -96,6 +96,7 @@ export async function clusterOfKubeconfig(
       headers,
       proxy: await findProxy(url, surroundings.env, textOf(cluster['proxy-url'])),
     },
+    context: name,
     inCluster: false,
     origin: printable(`the kubeconfig's context "${name}"`),
   };

@@ -1,17 +1,20 @@
+import { createHash } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
 import type { Clock } from '../../../model/runtime.js';
 import { MINUTE, MiB } from '../../../model/units.js';
-import { type Fields, isObject, objectOf, objectsOf, textOf, tryJson } from '../../../formats/json.js';
+import { type Fields, isObject, numberOf, objectOf, objectsOf, textOf } from '../../../formats/json.js';
 import { LIMITS } from '../../../formats/limits.js';
 import { formatDuration } from '../../../text/format.js';
 import type { Connection } from '../access/connect.js';
-import { decode, JsonBody, tooLarge } from '../../../http/body.js';
+import { decode, JsonBody, parseAnswer, tooLarge } from '../../../http/body.js';
 import { ACCEPT } from '../../../http/client.js';
-import { failureOf, RequestFailure } from '../../../http/failure.js';
+import { failureOf, RequestFailure, statusFailure } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 
 /** Half of client-go's, since a page is parsed in one go. */
 const PAGE_SIZE = 250;
+/** Five million objects, or a server that hands out tokens for ever. */
+const MAX_PAGES = 20_000;
 const WATCH_SECONDS = 5 * MINUTE;
 /** etcd holds no object over 1.5 MiB, unless it is told to. */
 const EVENT_BYTES = 16 * MiB;
@@ -26,7 +29,32 @@ export interface Page {
   items: Fields[];
   resourceVersion: string;
   /** Missing on the last page. */
-  next?: string;
+  next?: Cursor;
+}
+
+/** Where a list goes on, and the tokens of its pages so far. */
+export interface Cursor {
+  token: string;
+  used: Set<string>;
+}
+
+function cursorAfter(token: string, used = new Set<string>()): Cursor {
+  const digest = createHash('sha1').update(token).digest('base64');
+  if (used.has(digest) || used.size === MAX_PAGES)
+    throw new RequestFailure(
+      'bad-response',
+      'Its list never ends. A proxy may be dropping "continue" from the query.',
+    );
+  return { token, used: used.add(digest) };
+}
+
+function readEvent(line: string): { type: unknown; object: Fields } {
+  const event = objectOf(parseAnswer(line));
+  const { type, object } = event;
+  // A proxy that has already sent its 200 can only say so in the body.
+  if (event.kind === 'Status') throw statusFailure(numberOf(event.code) ?? 500);
+  if (!isObject(object)) throw new RequestFailure('bad-response', 'The answer is not a Kubernetes watch.');
+  return { type, object };
 }
 
 /** Lists and watches. Whatever goes wrong is thrown as a RequestFailure. */
@@ -39,19 +67,34 @@ export class Api {
     private readonly timeout = MINUTE,
   ) {}
 
-  async list(collection: Collection, next?: string, limit = PAGE_SIZE): Promise<Page> {
+  async list(collection: Collection, next?: Cursor, limit = PAGE_SIZE): Promise<Page> {
+    try {
+      return await this.page(collection, next, limit);
+    } catch (error) {
+      // Some clusters' objects are so large that a page of them does not fit the heap.
+      if (limit < PAGE_SIZE || failureOf(error).failure !== 'too-large') throw error;
+      return this.page(collection, next, PAGE_SIZE / 10);
+    }
+  }
+
+  private async page(collection: Collection, next: Cursor | undefined, limit: number): Promise<Page> {
     const body = new JsonBody(LIMITS.objectBytes);
-    await this.get(collection, { limit: String(limit), ...(next && { continue: next }) }, 0, (chunk) =>
+    await this.get(collection, { limit: String(limit), ...(next && { continue: next.token }) }, 0, (chunk) =>
       body.write(chunk),
     );
     const list = objectOf(body.parse());
     const metadata = objectOf(list.metadata);
     const resourceVersion = textOf(metadata.resourceVersion);
     // Taking any other answer for an empty list would read as if every object had been deleted.
-    if (!resourceVersion || list.items === undefined) {
+    if (!resourceVersion || (list.items !== null && !Array.isArray(list.items))) {
       throw new RequestFailure('bad-response', 'The answer is not a Kubernetes list.');
     }
-    return { items: objectsOf(list.items), resourceVersion, next: textOf(metadata.continue) };
+    const token = textOf(metadata.continue);
+    return {
+      items: objectsOf(list.items),
+      resourceVersion,
+      next: token ? cursorAfter(token, next?.used) : undefined,
+    };
   }
 
   /** Resolves when the server ends the watch, as it does after `seconds`. */
@@ -75,13 +118,12 @@ export class Api {
       partial = lines.pop() ?? '';
       if (partial.length > EVENT_BYTES) throw tooLarge(EVENT_BYTES);
       for (const line of lines.filter((each) => each.trim() !== '')) {
-        const { type, object } = objectOf(tryJson(line));
-        if (!isObject(object))
-          throw new RequestFailure('bad-response', 'The answer is not a Kubernetes watch.');
+        const { type, object } = readEvent(line);
         listener.onEvent(type, object);
       }
     };
     await this.get(collection, query, seconds, onChunk, () => listener.onOpen());
+    onChunk(Buffer.from('\n'));
   }
 
   explain(failure: RequestFailure, { path, labelSelector }: Collection): string {

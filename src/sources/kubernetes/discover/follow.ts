@@ -1,6 +1,6 @@
 import { type Fields, numberOf, objectOf, textOf } from '../../../formats/json.js';
-import { failureOf, type RequestFailure, statusFailure } from '../../../http/failure.js';
-import type { Collection } from './api.js';
+import { failureOf, RequestFailure, statusFailure } from '../../../http/failure.js';
+import type { Collection, Cursor } from './api.js';
 import type { Discovery, Problem } from './context.js';
 import { Inventory, type Tracker } from './inventory.js';
 
@@ -10,6 +10,7 @@ const LONGEST_RETRY_AFTER_SECONDS = 300;
 /** A watch that stayed open this long has worked, even if it had nothing to say. */
 const STEADY_SECONDS = 10;
 const ROUTINE_FAILURES = 3;
+const ENDS_AT_ONCE = 'Its watches end as soon as they begin. A proxy in between may not pass streams on.';
 
 /** 410: our version is too old. 504 within a watch: it is too new, as after a restore of etcd. */
 function needsNewList({ facts }: RequestFailure, watching: boolean): boolean {
@@ -42,10 +43,12 @@ export async function follow<Item, Memo>(
   /** Where to resume the watch; missing while a list is needed. */
   let version: string | undefined;
   /** Where to resume the list, so that a 429 on its last page does not start it over. */
-  let nextPage: string | undefined;
+  let nextPage: Cursor | undefined;
   let failures = 0;
   let openedAt = Infinity;
   let breaking = false;
+  let events = 0;
+  let cancelSteady: (() => void) | undefined;
 
   async function list(): Promise<string> {
     if (nextPage === undefined) inventory.startList();
@@ -68,12 +71,14 @@ export async function follow<Item, Memo>(
 
   function onOpen(): void {
     openedAt = clock.now();
-    // One that keeps opening only to break must first deliver something, or its state would flap.
-    if (!breaking) onState();
+    // One that keeps opening only to break must first deliver something or last, or its state would flap.
+    if (breaking) cancelSteady = clock.after(STEADY_SECONDS, worked);
+    else onState();
   }
 
   function onEvent(type: unknown, object: Fields): void {
     if (type === 'ERROR') throw statusFailure(numberOf(object.code) ?? 500);
+    events++;
     worked();
     if (type !== 'BOOKMARK') inventory.apply(object, type === 'DELETED');
     version = textOf(objectOf(object.metadata).resourceVersion) ?? version;
@@ -83,7 +88,10 @@ export async function follow<Item, Memo>(
     let retryAfter = 0;
     try {
       version ??= await list();
+      const before = events;
       await api.watch(collection, version, { onOpen, onEvent });
+      if (events === before && clock.now() - openedAt < STEADY_SECONDS)
+        throw new RequestFailure('connection', ENDS_AT_ONCE);
       worked();
     } catch (error) {
       if (stopped()) return;
@@ -91,13 +99,17 @@ export async function follow<Item, Memo>(
       failures = clock.now() - openedAt > STEADY_SECONDS ? 1 : failures + 1;
       retryAfter = Math.min(failure.facts.retryAfter ?? 0, LONGEST_RETRY_AFTER_SECONDS);
       const expired = needsNewList(failure, version !== undefined);
-      if (expired) version = nextPage = undefined;
+      if (expired) version = undefined;
+      if (expired || failure.failure === 'bad-response') nextPage = undefined;
       // A broken watch or a 429 is routine, and no problem unless it goes on.
-      const routine = expired || openedAt !== Infinity || failure.facts.status === 429;
+      const broke = openedAt !== Infinity && ['connection', 'http-error'].includes(failure.failure);
+      const routine = expired || broke || failure.facts.status === 429;
       if (!routine || failures > ROUTINE_FAILURES) {
         breaking = openedAt !== Infinity;
         onState({ reason: failure.failure, detail: api.explain(failure, collection) });
       }
+    } finally {
+      cancelSteady?.();
     }
     openedAt = Infinity;
     const backOff = Math.min(LONGEST_DELAY_SECONDS, FIRST_DELAY_SECONDS * 2 ** Math.max(0, failures - 1));

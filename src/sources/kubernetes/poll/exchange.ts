@@ -1,7 +1,7 @@
 import { recognise } from '../../../model/kinds.js';
 import type { PollSnapshot } from '../../../model/snapshot.js';
 import { idOf, type Path, PATHS } from '../../../model/target.js';
-import { KiB } from '../../../model/units.js';
+import { KiB, MiB } from '../../../model/units.js';
 import { ParseError } from '../../../formats/errors.js';
 import { LIMITS } from '../../../formats/limits.js';
 import { formatDuration } from '../../../text/format.js';
@@ -17,6 +17,8 @@ import { turnToAsk, turnToCount } from './turns.js';
 
 /** A page gives way to other work after this much, which takes a millisecond or two to count. */
 const SLICE_BYTES = 128 * KiB;
+/** A longer body is only counted. Escaped, this much still fits a line of a recording. */
+const KEPT_BYTES = 40 * MiB;
 
 export interface ExchangeOptions {
   time: AwakeTime;
@@ -38,6 +40,7 @@ export class Exchange {
   private reader?: Reader;
   private readonly inflater = new PageInflater();
   private status?: number;
+  private bytes = 0;
 
   constructor(
     private readonly target: Target,
@@ -83,7 +86,7 @@ export class Exchange {
     const snapshot = this.snapshot(content);
     this.state = 'over';
     this.stopwatch?.stop();
-    this.report(snapshot, chunks && Buffer.concat(chunks));
+    this.report(snapshot, chunks && this.bytes <= KEPT_BYTES ? Buffer.concat(chunks) : undefined);
   }
 
   private async read(kept?: Buffer[]): Promise<Content> {
@@ -111,7 +114,7 @@ export class Exchange {
       this.abort.signal.throwIfAborted();
       sliceBytes += chunk.length;
       reader.write(chunk);
-      kept?.push(chunk);
+      if ((this.bytes += chunk.length) <= KEPT_BYTES) kept?.push(chunk);
     }
     return reader.end(framed || gzipped);
   }

@@ -1,3 +1,4 @@
+import type { Census, FamilyCensus } from '../../../model/census.js';
 import { UserError } from '../../../model/errors.js';
 import type { PollSnapshot } from '../../../model/snapshot.js';
 import { type Path, PATHS } from '../../../model/target.js';
@@ -15,6 +16,13 @@ export interface Reader {
   /** What is worth keeping of an answer that is not whole. Writing may go on afterwards. */
   soFar(): Content;
   end(framed: boolean): Content;
+}
+
+/** `Error 500` is a valid sample. But a real page declares a type or joins words in a name, unless it is `up 1`. */
+function isMessage({ series, families }: Census): boolean {
+  const isWord = ({ name, type }: FamilyCensus): boolean =>
+    type === 'untyped' && /^(?!up$)[^_:]+$/.test(name);
+  return series > 0 && series === families.length && families.every(isWord);
 }
 
 function pageReader(mayBeEmpty: boolean): Reader {
@@ -35,13 +43,15 @@ function pageReader(mayBeEmpty: boolean): Reader {
         throw new RequestFailure('bad-response', 'The page breaks off in the middle of a line.');
       }
       if (page.series === 0 && !mayBeEmpty) throw new RequestFailure('bad-response', 'The page is empty.');
+      if (isMessage(page))
+        throw new RequestFailure('bad-response', 'The answer is a message, not a metrics page.');
       return { page };
     },
   };
 }
 
 function summaryReader(): Reader {
-  const body = new JsonBody(LIMITS.summaryBytes);
+  const body = new JsonBody(LIMITS.summaryBytes, LIMITS.summaryValues);
   return {
     write: (chunk) => body.write(chunk),
     soFar: () => ({}),

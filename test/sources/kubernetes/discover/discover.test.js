@@ -305,10 +305,49 @@ t.test('controller-managers', async (t) => {
     const { readControllerManager } =
       await import('#src/sources/kubernetes/discover/controller-manager-pod.js');
     const pod = { ...managerPod('--bind-address=127.0.0.1'), status: { podIP: '192.0.2.1' } };
-    t.match(readControllerManager(pod, { direct: {} }).target, /loopback only/);
+    t.match(readControllerManager(pod, { controllerManagers: {} }).target, /loopback only/);
     t.match(readControllerManager(managerPod(), {}).target, /proxy/);
-    t.match(readControllerManager({ ...managerPod(), status: { podIP: '::1' } }, { direct: {} }).target, {
-      url: 'https://[::1]:10257',
-    });
+    t.match(
+      readControllerManager({ ...managerPod(), status: { podIP: '::1' } }, { controllerManagers: {} }).target,
+      {
+        url: 'https://[::1]:10257',
+      },
+    );
   });
+});
+
+t.test('a watch that answers 200 and ends at once is down, until one lasts', async (t) => {
+  const bodies = {
+    connection: '',
+    'bad-response': '<html>Sign in</html>',
+    forbidden: JSON.stringify({ kind: 'Status', code: 403 }),
+  };
+  for (const [reason, body] of Object.entries(bodies)) {
+    const api = await startApiServer(t);
+    api.put(nodeObject('a'));
+    api.intercept = (path, query, response) => query.watch && response.end(body);
+    const run = await watch(t, api, { findControllerManagers: false, watchPods: false }, 1);
+    const states = () => run.source('nodes').map(({ problem }) => problem?.reason ?? 'up');
+    await run.passUntil('six watches', () => api.requests.filter(({ query }) => query.watch).length > 6, 0.2);
+    t.strictSame(states(), ['up', reason]);
+    api.intercept = undefined;
+    await run.passUntil('the recovery', () => states().length > 2, 0.2);
+    t.strictSame(states(), ['up', reason, 'up']);
+    await run.feed.stop();
+  }
+});
+
+t.test('a list that never ends, or has no array of items, is a failure and is asked slowly', async (t) => {
+  const pages = [
+    { metadata: { resourceVersion: '1', continue: 'again' }, items: [] },
+    { metadata: { resourceVersion: '1' }, items: 'oops' },
+  ];
+  for (const page of pages) {
+    const api = await startApiServer(t);
+    api.intercept = (path, query, response) => response.end(JSON.stringify(page));
+    const run = await watch(t, api, { findControllerManagers: false, watchPods: false }, 1);
+    t.equal(run.source('nodes')[0].problem.reason, 'bad-response');
+    t.ok(api.requests.length <= 2);
+    await run.feed.stop();
+  }
 });

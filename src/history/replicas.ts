@@ -34,11 +34,13 @@ export function whoAnswered(holder: { followed?: Followed }, time: number, vital
     Object.assign(followed, { start, cpuSeconds, seenAt: time, earlier, missed: undefined });
     return answer;
   };
-  // Replicas of one rollout start together, but a process's CPU time never falls.
-  if (isStart(followed.start) && cpuSeconds >= followed.cpuSeconds)
-    return follow('followed', followed.earlier);
-
   const shared = time - (followed.sharedAt ?? -Infinity) < DAY;
+  // Replicas of one rollout start together, but a process's CPU time never falls, and seldom leaps.
+  const used = cpuSeconds - followed.cpuSeconds;
+  const usualCores = followed.cpuSeconds / Math.max(1, followed.seenAt - start);
+  const leapt = shared && used > (time - followed.seenAt) * (1 + 2 * usualCores);
+  if (isStart(followed.start) && used >= 0 && !leapt) return follow('followed', followed.earlier);
+
   // A successor starts after its forerunner was last seen.
   if (!shared && start > Math.max(followed.start + SAME_START, followed.seenAt - CLOCK_ERROR))
     return follow('followed', [...followed.earlier, followed.start].slice(-MAX_STARTS));

@@ -7,9 +7,10 @@ import type { Guide } from '../model/guide.js';
 import type { Diagnosis, UnknownReason } from '../model/report.js';
 import type { Component } from '../model/target.js';
 import type { Option } from './option.js';
+import type { Wording } from './wording.js';
 
 /** What a cause wants back when it next judges a finding that is still open. */
-export interface Memo {
+export interface FollowUp {
   growth?: Growth;
   /** Which of its signals grew. */
   signal?: string;
@@ -20,15 +21,16 @@ export interface Memo {
   brief?: boolean;
 }
 
-export type Verdict =
-  | { state: 'detected'; diagnosis: Diagnosis; memo: Memo }
+/** Without `Facts`, a verdict that detects nothing. */
+export type Verdict<Facts = never> =
+  | { state: 'detected'; diagnosis: Diagnosis<Facts>; followUp: FollowUp }
   | { state: 'clear' }
   | { state: 'unknown'; reason: UnknownReason; detail: string };
 
 export const CLEAR: Verdict = { state: 'clear' };
 
-export function detected(diagnosis: Diagnosis, memo: Memo = {}): Verdict {
-  return { state: 'detected', diagnosis, memo };
+export function detected<Facts>(diagnosis: Diagnosis<Facts>, followUp: FollowUp = {}): Verdict<Facts> {
+  return { state: 'detected', diagnosis, followUp };
 }
 
 export function unknown(reason: UnknownReason, detail: string): Verdict {
@@ -43,7 +45,7 @@ export interface Context {
   /** What came before is accounted for, by an earlier finding of this cause or of one that it yields to. */
   notBefore: number;
   /** Present while this cause has a finding open on the subject. */
-  open?: Memo;
+  open?: FollowUp;
 }
 
 export interface Container extends Readonly<
@@ -53,11 +55,12 @@ export interface Container extends Readonly<
 }
 
 /** One way to lose memory. Its judges are pure: they do no I/O and read no clock. */
-export interface Cause<Key extends string = string> {
+export interface Cause<Key extends string = string, Facts = unknown> {
   id: string;
   description: string;
-  /** Its alerts, panels and runbook. */
-  guide: Guide;
+  wording: Wording<Facts>;
+  /** Its alerts, panels and advice. */
+  guide: Guide<Facts>;
   options: Record<Key, Option>;
   /** More specific causes, listed earlier. While one has a finding on the subject, this one is silent. */
   yieldsTo?: string[];
@@ -65,12 +68,12 @@ export interface Cause<Key extends string = string> {
   blinds?: true;
   /** The processes that `judgeProcess` is asked about. */
   components: Component[];
-  judgeProcess?(target: TargetHistory, options: Record<Key, number>, context: Context): Verdict;
-  judgeContainer?(container: Container, options: Record<Key, number>, context: Context): Verdict;
+  judgeProcess?(target: TargetHistory, options: Record<Key, number>, context: Context): Verdict<NoInfer<Facts>>;
+  judgeContainer?(container: Container, options: Record<Key, number>, context: Context): Verdict<NoInfer<Facts>>;
   /** Says when the cluster gives it nothing to judge. */
   judgeCluster?(cluster: ClusterHistory): Verdict;
 }
 
-export function defineCause<Key extends string>(cause: Cause<Key>): Cause<Key> {
+export function defineCause<Key extends string, Facts>(cause: Cause<Key, Facts>): Cause<Key, Facts> {
   return cause;
 }

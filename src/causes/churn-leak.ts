@@ -7,16 +7,17 @@ import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
-import { shellQuote } from '../text/escape.js';
-import { formatBytes, formatCount } from '../text/format.js';
-import { CLEAR, defineCause, unknown, type Context } from './cause.js';
-import { saveProfile } from './shared/commands.js';
-import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
-import { memoryCandidates, outlook, perHour, residentSeries, withOutlook } from './shared/memory.js';
-import { option } from './option.js';
 import { gaugePanel, memoryClimb } from '../promql/promql.js';
-import { PROFILE_CONTROLLER_MANAGER, UPGRADE } from './shared/steps.js';
+import { formatBytes, formatCount, listOf } from '../text/format.js';
+import { sh } from './advice/shell.js';
+import { COMPARE_HEAPS, UPGRADE } from './advice/steps.js';
+import { CLEAR, defineCause, unknown, type Context } from './cause.js';
+import { option } from './option.js';
+import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
+import { memoryCandidates, residentSeries } from './shared/memory.js';
+import { outlook, perHour } from './shared/outlook.js';
 import { blindToPods } from './shared/visibility.js';
+import { bytes, count, rows, text, type Wording } from './wording.js';
 
 const OWNERS_SHOWN = 5;
 /** A rollout replaces a node's pod once; this many an hour is a loop. */
@@ -25,7 +26,57 @@ const QUEUE_GROWTH_PER_HOUR = 10;
 
 const STARTED = 'kubelet_started_pods_total';
 
-const guide: Guide = {
+interface Owner {
+  /** Such as `CronJob batch/report`. */
+  owner: string;
+  deletedPerHour: number;
+}
+
+interface Facts {
+  bytesPerDeletedPod?: number;
+  deletedPodsPerHour: number;
+  livePods?: number;
+  replicas: { node: string; leader?: boolean; residentBytes?: number }[];
+  /** Busiest first. `ownTolerations` is missing where the source does not tell. */
+  owners: (Owner & Pick<OwnerChurn, 'namespace' | 'kind' | 'name'> & { ownTolerations?: boolean })[];
+  loopingDaemonSets: (Owner & { node?: string })[];
+  growingQueues: { name: string; depth: number; perHour: number }[];
+}
+
+const OWNER = { owner: text(''), deletedPerHour: count('deleted per hour') };
+
+const wording: Wording<Facts> = {
+  evidence: {
+    bytesPerDeletedPod: bytes('memory per deleted pod'),
+    deletedPodsPerHour: count('deleted pods per hour'),
+    livePods: count('live pods'),
+    replicas: rows('replicas', { node: text(''), leader: text('leader'), residentBytes: bytes('memory') }),
+    owners: rows('owners', { ...OWNER, ownTolerations: text('own tolerations') }),
+    loopingDaemonSets: rows('looping DaemonSets', { ...OWNER, node: text('node') }),
+    growingQueues: rows('growing queues', { name: text(''), depth: count('depth'), perHour: count('per hour') }),
+  },
+  summary({ bytesPerDeletedPod, deletedPodsPerHour, owners: [busiest], replicas, ...facts }, { subject }) {
+    const others = replicas.flatMap(({ node, residentBytes }) =>
+      node !== subject.node && residentBytes ? [formatBytes(residentBytes)] : [],
+    );
+    const leads = replicas.some(({ node, leader }) => node === subject.node && leader);
+    const tolerations =
+      busiest?.ownTolerations === undefined
+        ? ''
+        : `, whose pods have ${busiest.ownTolerations ? '' : 'no '}tolerations of their own`;
+    return [
+      bytesPerDeletedPod === undefined
+        ? 'The controller-manager grew with the pods deleted.'
+        : `The controller-manager keeps about ${formatBytes(bytesPerDeletedPod)} for each deleted pod, and ${formatCount(deletedPodsPerHour)} are deleted an hour.`,
+      busiest && `The most come from ${busiest.owner} (${formatCount(busiest.deletedPerHour)} an hour)${tolerations}.`,
+      ...facts.loopingDaemonSets.map(({ owner, node = '' }) => `${owner} keeps replacing its pod on ${node}.`),
+      ...facts.growingQueues.map(({ name, depth }) => `The work queue ${name} grows too, to ${formatCount(depth)}.`),
+      others.length > 0 && `${leads ? 'This is the leader; the standbys' : 'The other replicas'} hold ${listOf(others)}.`,
+    ];
+  },
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakChurnLeak',
     severity: 'warning',
@@ -83,14 +134,25 @@ const guide: Guide = {
     diagnosis: [
       {
         text: 'See which owners have created pods lately.',
+ only: 'runbook',
         command: `kubectl get events -A --field-selector reason=SuccessfulCreate --no-headers \\\n  -o custom-columns=:.metadata.namespace,:.involvedObject.kind,:.involvedObject.name |\n  sed -E 's/-[0-9]+ *$//' | sort | uniq -c | sort -rn | head`,
       },
       {
         text: 'Find the leader.',
+ only: 'runbook',
         command:
           "kubectl -n kube-system get lease kube-controller-manager -o jsonpath='{.spec.holderIdentity}'",
       },
-      PROFILE_CONTROLLER_MANAGER,
+      {
+        text: 'Look at the owner that makes the most churn.',
+        only: 'finding',
+        when: ({ owners: [busiest] }) => busiest !== undefined && busiest.kind !== 'Pod',
+        command(_names, facts) {
+          const busiest = facts?.owners[0];
+          return busiest && sh`kubectl -n ${busiest.namespace} describe ${[busiest.kind.toLowerCase(), '/', busiest.name]}`;
+        },
+      },
+      COMPARE_HEAPS,
     ],
     mitigation: [
       {
@@ -107,6 +169,7 @@ const guide: Guide = {
 export const churnLeak = defineCause({
   id: 'churn-leak',
   description: 'The controller-manager keeps memory for pods that have been deleted.',
+  wording,
   guide,
   options: {
     ...growthOptions('bytes', 'resident memory', {
@@ -143,7 +206,7 @@ export const churnLeak = defineCause({
           Object.assign(candidate, { driver: context.cluster.churn.deletedSeries }),
         ),
         missing: 'The page has no process_resident_memory_bytes and no Go heap.',
-        describe: (growth) => describe(target, growth, deletions(growth), context),
+        diagnose: (growth) => diagnose(target, growth, deletions(growth), context),
       })
     );
   },
@@ -157,12 +220,12 @@ export const churnLeak = defineCause({
   },
 });
 
-function describe(
+function diagnose(
   target: TargetHistory,
   growth: Growth,
   deletedPerSecond: number,
   context: Context,
-): Diagnosis {
+): Diagnosis<Facts> {
   const memory = outlook(target, growth.from, context);
   const each =
     deletedPerSecond > 0
@@ -187,62 +250,36 @@ function describe(
     leader: replica.vitals.leader,
     residentBytes: residentSeries(replica)?.value,
   }));
-  const others = replicas.flatMap(({ node, residentBytes }) =>
-    node !== target.node && residentBytes ? [formatBytes(residentBytes)] : [],
-  );
-
-  const sentences = [
-    each === undefined
-      ? 'The controller-manager grew with the pods deleted.'
-      : `The controller-manager keeps about ${formatBytes(each)} for each deleted pod, and ${formatCount(deletedPerSecond * HOUR)} are deleted an hour.`,
-    busiest &&
-      `The most come from ${nameOf(busiest)} (${formatCount(hourly(busiest))} an hour), whose pods have ${hasTolerations(busiest) ? '' : 'no '}tolerations of their own.`,
-    ...looping.map((owner) => `${nameOf(owner)} keeps replacing its pod on ${owner.node ?? ''}.`),
-    ...queues.map(({ name, depth }) => `The work queue ${name} grows too, to ${formatCount(depth)}.`),
-    others.length > 0 &&
-      `${target.vitals.leader ? 'This is the leader; the standbys' : 'The other replicas'} hold ${others.join(', ').replace(/, (?!.*, )/, ' and ')}.`,
-  ];
-  return withOutlook(memory, {
-    summary: sentences.filter(Boolean).join(' '),
-    evidence: {
+  return {
+    ...memory,
+    facts: {
       bytesPerDeletedPod: each,
       deletedPodsPerHour: perHour(deletedPerSecond),
       livePods: context.cluster.churn.liveSeries?.value,
       replicas,
       owners: owners.slice(0, OWNERS_SHOWN).map((owner) => ({
         owner: nameOf(owner),
+        namespace: owner.namespace,
+        kind: owner.kind,
+        name: owner.name,
         deletedPerHour: hourly(owner),
         ownTolerations: hasTolerations(owner),
       })),
-      loopingDaemonSets: looping.map((owner) => ({
-        owner: nameOf(owner),
-        node: owner.node,
-        deletedPerHour: hourly(owner),
-      })),
+      loopingDaemonSets: looping.map((owner) => ({ owner: nameOf(owner), node: owner.node, deletedPerHour: hourly(owner) })),
       growingQueues: queues,
     },
-    remedy:
-      'Upgrade the control plane. Meanwhile cut the churn at the owner that makes it, and give the controller-manager a memory limit, ' +
-      'so that it is restarted before its node suffers.',
-    commands: [
-      ...(busiest && busiest.kind !== 'Pod'
-        ? [
-            `kubectl -n ${shellQuote(busiest.namespace)} describe ${shellQuote(`${busiest.kind.toLowerCase()}/${busiest.name}`)}`,
-          ]
-        : []),
-      ...saveProfile(target, 'heap', 'heap.pb.gz'),
-      'go tool pprof -top heap.pb.gz',
-    ],
     culprit: busiest && nameOf(busiest),
     signal: 'residentBytes',
     itemsPerSecond: deletedPerSecond,
-  });
+  };
 }
 
 function nameOf({ kind, namespace, name }: OwnerChurn): string {
   return `${kind} ${namespace}/${name}`;
 }
 
-function hasTolerations({ deleted, withTolerations }: OwnerChurn): boolean {
-  return withTolerations > deleted / 2;
+/** Of the pods whose tolerations are known. */
+function hasTolerations({ deleted, withTolerations, unknownTolerations = 0 }: OwnerChurn): boolean | undefined {
+  const known = deleted - unknownTolerations;
+  return known > 0 ? withTolerations > known / 2 : undefined;
 }

@@ -1,13 +1,15 @@
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
-import { formatCount, formatDuration } from '../text/format.js';
-import { defineCause } from './cause.js';
-import { enterNode, groupGoroutines, processId } from './shared/commands.js';
-import { growthOptions, judgeGrowth } from './shared/growth.js';
-import { outlook, perHour, withOutlook } from './shared/memory.js';
 import { gaugePanel, kubeletPanel, scrapedClimb } from '../promql/promql.js';
-import { ENTER_NODE, GROUP_GOROUTINES, RESTART, UPGRADE } from './shared/steps.js';
+import { formatCount, formatDuration } from '../text/format.js';
+import { procDir } from './advice/process.js';
+import { COMMONEST } from './advice/shell.js';
+import { GROUP_GOROUTINES, RESTART, UPGRADE } from './advice/steps.js';
+import { defineCause } from './cause.js';
+import { growthOptions, judgeGrowth } from './shared/growth.js';
+import { outlook, perHour } from './shared/outlook.js';
+import { count, type Wording } from './wording.js';
 
 /** Three times what was measured. */
 const MOST_FDS_PER_STREAM = 6;
@@ -19,7 +21,30 @@ const caption = {
   unit: 'short',
 } as const;
 
-const guide: Guide = {
+interface Facts {
+  openFds: number;
+  fdsPerHour: number;
+  maxFds?: number;
+  streams?: number;
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    openFds: count('open descriptors'),
+    fdsPerHour: count('descriptors per hour'),
+    maxFds: count('most descriptors allowed'),
+    streams: count('streams'),
+  },
+  summary({ openFds, fdsPerHour, maxFds = Infinity, streams }, { process }) {
+    const untilMax = Math.max(0, ((maxFds - openFds) / fdsPerHour) * HOUR);
+    return [
+      `The ${process} has ${formatCount(openFds)} file descriptors open and gains ${formatCount(fdsPerHour)} an hour${streams === undefined ? '' : ', which neither streams nor pods explain'}.`,
+      untilMax < WORTH_SAYING && `It reaches its limit of ${formatCount(maxFds)} in ${formatDuration(untilMax)}.`,
+    ];
+  },
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakConnectionLeak',
     severity: 'warning',
@@ -50,20 +75,22 @@ const guide: Guide = {
       'The process opens connections or files and does not close them. In a kubelet, the usual sources are CSI and device plugins that keep registering again.',
     impact:
       'Each connection holds buffers and goroutines. At the limit on descriptors, the process can no longer start pods or reach the API server.',
-    diagnosis: [
+diagnosis: [
       GROUP_GOROUTINES,
-      ENTER_NODE,
       {
-        text: 'Count the descriptors by what they lead to. `COMPONENT` is `kubelet` or `kube-controller-manager`.',
-        command: `ls -l "/proc/$(pidof -s "\${COMPONENT:-kubelet}")/fd" | awk '{ print $NF }' | tr -d 0-9 | sort | uniq -c | sort -rn | head`,
+        text: 'Count the descriptors by what they lead to.',
+        on: 'node',
+        command: (names) => `ls -l ${procDir(names)}/fd | awk '{ print $NF }' | tr -d 0-9 | ${COMMONEST}`,
       },
       {
-        text: 'Count connections by plugin socket.',
-        command: "ss -x | grep -o '[^ ]*\\.sock' | sort | uniq -c | sort -rn | head",
+        text: 'Count connections by plugin socket. CSI and device plugins that keep registering again are the usual sources.',
+        kinds: ['kubelet'],
+        on: 'node',
+        command: `ss -x | grep -o '[^ ]*\\.sock' | ${COMMONEST}`,
       },
     ],
     mitigation: [
-      { text: 'Repair or upgrade the plugin whose socket has the most connections.' },
+      { text: 'Repair or upgrade the plugin or client that the most descriptors lead to.' },
       RESTART,
       UPGRADE,
     ],
@@ -73,6 +100,7 @@ const guide: Guide = {
 export const connectionLeak = defineCause({
   id: 'connection-leak',
   description: 'File descriptors pile up, and streams do not explain it.',
+  wording,
   guide,
   options: growthOptions('count', 'file descriptors', {
     window: 4 * HOUR,
@@ -85,7 +113,7 @@ export const connectionLeak = defineCause({
   yieldsTo: ['stats-hang', 'stream-leak'],
   components: ['kubelet', 'controller-manager'],
   judgeProcess(target, options, context) {
-    const { openFds = 0, maxFds = Infinity } = target.vitals;
+    const { openFds = 0, maxFds } = target.vitals;
     const kubelet = target.component === 'kubelet';
     return judgeGrowth(target, options, context, {
       candidates: [
@@ -97,36 +125,12 @@ export const connectionLeak = defineCause({
         },
       ],
       missing: 'The page has no process_open_fds.',
-      describe({ perSecond, from }) {
-        const untilMax = (maxFds - openFds) / perSecond;
-        return withOutlook(outlook(target, from, context), {
-          summary:
-            `The ${target.component} has ${formatCount(openFds)} file descriptors open and gains ${formatCount(perSecond * HOUR)} an hour` +
-            `${kubelet ? ', which neither streams nor pods explain' : ''}.` +
-            (untilMax < WORTH_SAYING
-              ? ` It reaches its limit of ${formatCount(maxFds)} in ${formatDuration(Math.max(0, untilMax))}.`
-              : ''),
-          evidence: {
-            openFds,
-            fdsPerHour: perHour(perSecond),
-            maxFds: target.vitals.maxFds,
-            streams: target.signals.streams?.value,
-          },
-          remedy:
-            (kubelet
-              ? 'The usual sources are connections to CSI and device plugins, above all ones that keep registering again. '
-              : 'The usual sources are informers and cloud API clients that are never stopped. ') +
-            `See where the sockets lead, then fix or upgrade what is at the other end. Restarting the ${target.component} frees them for now.`,
-          commands: [
-            ...groupGoroutines(target),
-            enterNode(target.node),
-            `ls -l /proc/${processId(target)}/fd | awk '{ print $NF }' | tr -d 0-9 | sort | uniq -c | sort -rn | head`,
-            `ss -xp | awk '{ print $5 }' | sort | uniq -c | sort -rn | head`,
-          ],
-          signal: 'openFds',
-          itemsPerSecond: perSecond,
-        });
-      },
+      diagnose: ({ perSecond, from }) => ({
+        ...outlook(target, from, context),
+        facts: { openFds, fdsPerHour: perHour(perSecond), maxFds, streams: target.signals.streams?.value },
+        signal: 'openFds',
+        itemsPerSecond: perSecond,
+      }),
     });
   },
 });

@@ -10,17 +10,18 @@ import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS } from '../model/target.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
-import { shellQuote } from '../text/escape.js';
+import { byWorkload, CONTAINERS, floorOf, killedLately, own, topTen } from '../promql/promql.js';
 import { formatBytes, formatDuration } from '../text/format.js';
+import { sh } from './advice/shell.js';
+import { isRollable, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, type Container, type Context, type Verdict } from './cause.js';
+import { option } from './option.js';
 import { outlastsADay, willGoOn } from './shared/climb.js';
 import { isFading } from './shared/growth.js';
-import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './shared/kills.js';
-import { timeLeft, withOutlook } from './shared/memory.js';
-import { option } from './option.js';
-import { byWorkload, CONTAINERS, floorOf, killedLately, own, topTen } from '../promql/promql.js';
-import { DESCRIBE_CONTAINER } from './shared/steps.js';
+import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './shared/kills.js';
+import { timeLeft } from './shared/outlook.js';
 import { blindTo, warmingUp } from './shared/visibility.js';
+import { bytes, rows, type Wording } from './wording.js';
 
 /** A first climb is followed this far ahead: a share of its length, and no more than `CLOSE`. */
 const FIRST_CLIMB_SHARE = 0.66;
@@ -44,7 +45,37 @@ type Options = Record<keyof typeof options, number>;
 
 const STEP = 20 * MINUTE;
 
-const guide: Guide = {
+interface Facts {
+  memoryBytes?: number;
+  /** The level from which the time left is reckoned. */
+  peakBytes?: number;
+  limitBytes?: number;
+  earlierLives: KillFacts[];
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    memoryBytes: bytes('memory'),
+    peakBytes: bytes('recent peak'),
+    limitBytes: bytes('limit'),
+    earlierLives: rows('earlier kills', KILL_FIELDS),
+  },
+  summary({ memoryBytes, peakBytes = 0, limitBytes, earlierLives: kills }, { bytesPerSecond = 0 }) {
+    const age = kills.at(-1)?.ageSeconds;
+    const times = ['once', 'twice'][kills.length - 1] ?? `${kills.length < KILLS_KEPT ? '' : 'at least '}${kills.length} times`;
+    const when = age === undefined ? '' : `, ${kills.length > 1 ? 'most recently ' : ''}${formatDuration(age)} after it started`;
+    const limit = limitBytes === undefined ? ' and has no limit' : ` of its ${formatBytes(limitBytes)} limit`;
+    const peaks = limitBytes !== undefined && peakBytes > 1.01 * (memoryBytes ?? 0);
+    return [
+      `The container's memory climbs steadily, by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
+      kills.length > 0 && `It has been OOM-killed ${times}${when}.`,
+      memoryBytes !== undefined &&
+        `It holds ${formatBytes(memoryBytes)}${limit}${peaks ? `, and peaks at ${formatBytes(peakBytes)}` : ''}.`,
+    ];
+  },
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakContainerLeak',
     severity: 'warning',
@@ -107,22 +138,24 @@ const guide: Guide = {
       "The container's memory, page cache aside, rises steadily and does not level off. This is a leak in the application.",
     impact:
       'It will be OOM-killed at its limit, and again in each life after that. Replicas that started together die together.',
-    diagnosis: [
-      DESCRIBE_CONTAINER,
+diagnosis: [
+      LIST_REPLICAS,
       {
-        text: 'See whether the climb began with a rollout. For a StatefulSet or DaemonSet, change the kind.',
-        command: 'kubectl -n "$NAMESPACE" rollout history "deployment/$WORKLOAD"',
+        text: 'See whether the climb began with a rollout.',
+        when: (_facts, { workloadKind }) => isRollable(workloadKind),
+        command: ({ namespace, kind, workload }) => sh`kubectl -n ${namespace} rollout history ${[kind, '/', workload]}`,
       },
       { text: "Take two heap profiles some time apart with the application's own tools, and compare them." },
     ],
     mitigation: [
       {
-        text: 'If a rollout brought the leak, undo it.',
-        command: 'kubectl -n "$NAMESPACE" rollout undo "deployment/$WORKLOAD"',
+        text: 'This is a leak in the application, so a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose.',
+        command: ({ namespace, kind, workload }, _facts, finding) =>
+          isRollable(finding?.workloadKind) ? sh`kubectl -n ${namespace} rollout restart ${[kind, '/', workload]}` : undefined,
       },
       {
-        text: 'Otherwise restart the pods at a time that you choose, until the leak is fixed. A higher limit only delays the kill.',
-        command: 'kubectl -n "$NAMESPACE" rollout restart "deployment/$WORKLOAD"',
+        text: 'If a rollout brought the leak, go back to the last good revision with `kubectl rollout undo --to-revision`.',
+        when: (_facts, { workloadKind }) => isRollable(workloadKind),
       },
     ],
   },
@@ -131,6 +164,7 @@ const guide: Guide = {
 export const containerLeak = defineCause({
   id: 'container-leak',
   description: "A container's memory climbs steadily to its limit.",
+  wording,
   guide,
   options,
   components: ['kubelet'],
@@ -154,7 +188,7 @@ export const containerLeak = defineCause({
     const growth =
       (isNews ? climbTo(kill) : undefined) ??
       (open || !container.life ? undefined : findClimb(container, container.life, settings, context));
-    if (growth) return detected(describe(container, growth, context), { growth, confirmedAt: now });
+    if (growth) return detected(diagnose(container, growth, context), { growth, confirmedAt: now });
     return open?.growth ? follow(container, open.growth, open.confirmedAt ?? now, settings, context) : CLEAR;
   },
 });
@@ -216,7 +250,7 @@ function follow(
   confirmedAt: number,
   settings: Options,
   context: Context,
-): Verdict {
+): Verdict<Facts> {
   const { life } = container;
   const blind = blindTo(kubeletOf(context.cluster, container.pod.node), PATHS.summary, context.now);
   if (blind) return blind;
@@ -226,7 +260,7 @@ function follow(
       ? followGrowth({ series: life.memory, lives: ONE_LIFE }, growth, thresholds)
       : 'too-little-data';
   if (typeof next === 'object')
-    return detected(describe(container, next, context), {
+    return detected(diagnose(container, next, context), {
       growth: next,
       confirmedAt: life?.memory.time,
       fading: isFading(next),
@@ -235,44 +269,15 @@ function follow(
   // A young life that is flat may be between two steps of the same leak.
   const proven = next === 'stopped' && context.now - (life?.memory.since ?? 0) > patience;
   if (proven || context.now - confirmedAt > patience) return CLEAR;
-  return detected(describe(container, growth, context), { growth, confirmedAt, fading: true });
+  return detected(diagnose(container, growth, context), { growth, confirmedAt, fading: true });
 }
 
-function describe(container: Container, { perSecond }: Growth, context: Context): Diagnosis {
-  const { life, limitBytes, kills = [], pod, name } = container;
-  const age = kills.map(ageAt).at(-1);
-  const level = life
-    ? ` It holds ${formatBytes(life.memory.value)}${limitBytes === undefined ? ' and has no limit' : ` of its ${formatBytes(limitBytes)} limit`}.`
-    : '';
-  const times =
-    ['once', 'twice'][kills.length - 1] ??
-    `${kills.length < KILLS_KEPT ? '' : 'at least '}${kills.length} times`;
-  const killed =
-    kills.length > 0
-      ? ` It has been OOM-killed ${times}${age === undefined ? '' : `, ${kills.length > 1 ? 'most recently ' : ''}${formatDuration(age)} after it started`}.`
-      : '';
-  const diagnosis: Diagnosis = {
-    summary: `The container's memory climbs steadily, by ${formatBytes(perSecond * HOUR)} an hour.${killed}${level}`,
-    evidence: { memoryBytes: life?.memory.value, limitBytes, earlierLives: kills.map(killEvidence) },
-    remedy:
-      'This is a leak in the application, so a higher limit only delays the kill. Take two heap profiles some time apart and ' +
-      'compare them, and see whether the climb began with a rollout. Until it is fixed, restart the pod at a time that you choose.',
-    commands: [
-      kubectl(container, 'top pod', shellQuote(pod.name), '--containers'),
-      kubectl(
-        container,
-        'logs',
-        shellQuote(pod.name),
-        '-c',
-        shellQuote(name),
-        ...(kills.length > 0 ? ['--previous'] : []),
-        '--tail=50',
-      ),
-    ],
+function diagnose(container: Container, { perSecond }: Growth, context: Context): Diagnosis<Facts> {
+  const { life, limitBytes, kills = [], pod } = container;
+  return {
+    ...(life && timeLeft(pod.node, perSecond, context, (limitBytes ?? Infinity) - life.peak)),
+    facts: { memoryBytes: life?.memory.value, peakBytes: life?.peak, limitBytes, earlierLives: kills.map(killFacts) },
     signal: 'containerBytes',
     bytesPerSecond: perSecond,
   };
-  return life
-    ? withOutlook(timeLeft(pod.node, perSecond, context, (limitBytes ?? Infinity) - life.peak), diagnosis)
-    : diagnosis;
 }

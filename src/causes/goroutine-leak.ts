@@ -1,19 +1,13 @@
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
-import { formatCount } from '../text/format.js';
-import { defineCause } from './cause.js';
-import { groupGoroutines } from './shared/commands.js';
-import { growthOptions, judgeGrowth } from './shared/growth.js';
-import { outlook, perHour, withOutlook } from './shared/memory.js';
 import { gaugePanel, kubeletPanel, scrapedClimb } from '../promql/promql.js';
-import {
-  GROUP_GOROUTINES,
-  NODE_AT_RISK,
-  PROFILE_CONTROLLER_MANAGER,
-  RESTART,
-  UPGRADE,
-} from './shared/steps.js';
+import { formatCount } from '../text/format.js';
+import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
+import { defineCause } from './cause.js';
+import { growthOptions, judgeGrowth } from './shared/growth.js';
+import { outlook, perHour } from './shared/outlook.js';
+import { count, type Wording } from './wording.js';
 
 /** Generous, so that a leak of streams or connections is never first called a leak of goroutines. */
 const MOST_GOROUTINES = { perStream: 15, perDescriptor: 12, perClusterPod: 1 };
@@ -24,7 +18,27 @@ const caption = {
   unit: 'short',
 } as const;
 
-const guide: Guide = {
+interface Facts {
+  goroutines: number;
+  goroutinesPerHour: number;
+  openFds?: number;
+  streams?: number;
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    goroutines: count('goroutines'),
+    goroutinesPerHour: count('goroutines per hour'),
+    openFds: count('open descriptors'),
+    streams: count('streams'),
+  },
+  summary: ({ goroutines, goroutinesPerHour, streams }, { process }) => [
+    `The ${process} runs ${formatCount(goroutines)} goroutines and gains ${formatCount(goroutinesPerHour)} an hour,`,
+    `which ${streams === undefined ? '' : 'streams, '}connections and load do not explain.`,
+  ],
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakGoroutineLeak',
     severity: 'warning',
@@ -54,10 +68,7 @@ const guide: Guide = {
     meaning:
       'Goroutines pile up, and neither streams, connections nor new pods explain them. The usual sources are informers that are never stopped, and calls to a plugin that never return.',
     impact: `Each goroutine holds its stack and all that it points to. ${NODE_AT_RISK}`,
-    diagnosis: [
-      { ...GROUP_GOROUTINES, text: `${GROUP_GOROUTINES.text} The commonest stack names the source.` },
-      PROFILE_CONTROLLER_MANAGER,
-    ],
+diagnosis: [GROUP_GOROUTINES],
     mitigation: [RESTART, UPGRADE],
   },
 };
@@ -65,6 +76,7 @@ const guide: Guide = {
 export const goroutineLeak = defineCause({
   id: 'goroutine-leak',
   description: 'Goroutines pile up, and neither streams nor connections explain it.',
+  wording,
   guide,
   options: growthOptions('count', 'goroutines', {
     window: 4 * HOUR,
@@ -92,24 +104,17 @@ export const goroutineLeak = defineCause({
         },
       ],
       missing: 'The page has no go_goroutines.',
-      describe: ({ perSecond, from }) =>
-        withOutlook(outlook(target, from, context), {
-          summary:
-            `The ${target.component} runs ${formatCount(goroutines?.value ?? 0)} goroutines and gains ${formatCount(perSecond * HOUR)} an hour, ` +
-            `which ${kubelet ? 'streams, connections' : 'connections'} and pods do not explain.`,
-          evidence: {
-            goroutines: goroutines?.value,
-            goroutinesPerHour: perHour(perSecond),
-            openFds: openFds?.value,
-            streams: streams?.value,
-          },
-          remedy:
-            `The commonest stack in a goroutine dump names the source. The usual ones are informers that are never stopped${kubelet ? ', and CSI and device plugins' : ''}. ` +
-            `Save the dump first; restarting the ${target.component} then frees the memory for now.`,
-          commands: groupGoroutines(target),
-          signal: 'goroutines',
-          itemsPerSecond: perSecond,
-        }),
+      diagnose: ({ perSecond, from }) => ({
+        ...outlook(target, from, context),
+        facts: {
+          goroutines: goroutines?.value ?? 0,
+          goroutinesPerHour: perHour(perSecond),
+          openFds: openFds?.value,
+          streams: streams?.value,
+        },
+        signal: 'goroutines',
+        itemsPerSecond: perSecond,
+      }),
     });
   },
 });

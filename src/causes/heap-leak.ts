@@ -3,20 +3,14 @@ import { paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
-import { formatBytes } from '../text/format.js';
-import { defineCause } from './cause.js';
-import { saveProfile } from './shared/commands.js';
-import { judgeGrowth, livesOf } from './shared/growth.js';
-import {
-  awaitsBetterCause,
-  MEMORY_OPTIONS,
-  memoryCandidates,
-  outlook,
-  perHour,
-  withOutlook,
-} from './shared/memory.js';
 import { gaugePanel, kubeletPanel, memoryClimb } from '../promql/promql.js';
-import { COMPARE_HEAPS, NODE_AT_RISK, PROFILE_CONTROLLER_MANAGER, RESTART, UPGRADE } from './shared/steps.js';
+import { formatBytes } from '../text/format.js';
+import { COMPARE_HEAPS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
+import { defineCause } from './cause.js';
+import { judgeGrowth, livesOf } from './shared/growth.js';
+import { awaitsBetterCause, MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
+import { outlook, perHour } from './shared/outlook.js';
+import { bytes, count, type Wording } from './wording.js';
 
 /** The heap is to blame when it makes up this share of the growth. All of it would be a half, as Go doubles it. */
 const LEAST_HEAP_SHARE = 0.2;
@@ -24,7 +18,27 @@ const LEAST_HEAP_SHARE = 0.2;
 // Every version has it, and it does not saw up and down as the heap in use does.
 const GOAL = 'go_memstats_next_gc_bytes';
 
-const guide: Guide = {
+interface Facts {
+  heapBytes: number;
+  heapBytesPerHour: number;
+  goroutines?: number;
+  openFds?: number;
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    heapBytes: bytes('heap'),
+    heapBytesPerHour: bytes('heap per hour'),
+    goroutines: count('goroutines'),
+    openFds: count('open descriptors'),
+  },
+  summary: ({ heapBytes, heapBytesPerHour }, { process }) => [
+    `The ${process}'s live heap is ${formatBytes(heapBytes)} and grows by ${formatBytes(heapBytesPerHour)} an hour.`,
+    'Nothing else that kubeleak counts explains it, so the code keeps objects that it no longer needs.',
+  ],
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakHeapLeak',
     severity: 'warning',
@@ -59,7 +73,7 @@ const guide: Guide = {
     meaning:
       'Memory that survives garbage collection keeps growing, while goroutines, descriptors and series do not. Some map or cache is never pruned.',
     impact: NODE_AT_RISK,
-    diagnosis: [COMPARE_HEAPS, PROFILE_CONTROLLER_MANAGER],
+diagnosis: [COMPARE_HEAPS],
     mitigation: [RESTART, UPGRADE],
   },
 };
@@ -67,6 +81,7 @@ const guide: Guide = {
 export const heapLeak = defineCause({
   id: 'heap-leak',
   description: 'The live Go heap grows, and nothing that kubeleak counts explains it.',
+  wording,
   guide,
   options: MEMORY_OPTIONS,
   yieldsTo: ['stats-hang', 'stream-leak', 'churn-leak', 'connection-leak', 'goroutine-leak'],
@@ -84,28 +99,16 @@ export const heapLeak = defineCause({
     return judgeGrowth(target, options, context, {
       candidates: heapBytes ? [heap, resident] : [heap],
       missing: "The page has none of Go's heap metrics.",
-      describe: (growth) =>
-        withOutlook(outlook(target, growth.from, context), {
-          summary:
-            `The ${target.component}'s live heap is ${formatBytes(heapBytes?.value ?? 0)} and grows by ${formatBytes(heapPace(growth) * HOUR)} an hour. ` +
-            'Pods, series, goroutines and file descriptors do not explain it, so the code keeps objects that it no longer needs.',
-          evidence: {
-            heapBytes: heapBytes?.value,
-            heapBytesPerHour: perHour(heapPace(growth)),
-            goroutines: target.vitals.goroutines,
-            openFds: target.vitals.openFds,
-          },
-          remedy:
-            'Save two heap profiles an hour apart and compare them: the top entry names what is kept. Look for it in the release notes of ' +
-            `newer patch releases. Restarting the ${target.component} frees the memory for now.`,
-          commands: [
-            ...saveProfile(target, 'heap', 'before.pb.gz'),
-            'sleep 3600',
-            ...saveProfile(target, 'heap', 'after.pb.gz').slice(-1),
-            'go tool pprof -top -diff_base before.pb.gz after.pb.gz',
-          ],
-          signal: 'heapBytes',
-        }),
+      diagnose: (growth) => ({
+        ...outlook(target, growth.from, context),
+        facts: {
+          heapBytes: heapBytes?.value ?? 0,
+          heapBytesPerHour: perHour(heapPace(growth)),
+          goroutines: target.vitals.goroutines,
+          openFds: target.vitals.openFds,
+        },
+        signal: 'heapBytes',
+      }),
     });
   },
 });

@@ -25,3 +25,7 @@ export const causes: readonly Cause[] = [
   containerLeak,
   oomSpike,
 ];
+
+export function causeNamed(id: string): Cause | undefined {
+  return causes.find((cause) => cause.id === id);
+}

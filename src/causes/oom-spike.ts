@@ -4,21 +4,36 @@ import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
-import { shellQuote } from '../text/escape.js';
-import { formatBytes, formatDuration } from '../text/format.js';
-import { CLEAR, defineCause, detected, unknown, type Container } from './cause.js';
-import { ageAt, climbTo, killEvidence, kubectl, SHORTEST_CLIMB } from './shared/kills.js';
-import { option } from './option.js';
 import { byWorkload, killedLately, own } from '../promql/promql.js';
-import { DESCRIBE_CONTAINER } from './shared/steps.js';
+import { formatBytes, formatDuration, formatQuantity } from '../text/format.js';
+import { sh } from './advice/shell.js';
+import { isRollable, LIST_REPLICAS } from './advice/steps.js';
+import { CLEAR, defineCause, detected, unknown } from './cause.js';
+import { option } from './option.js';
+import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './shared/kills.js';
 import { blindToPods } from './shared/visibility.js';
+import { bytes, type Wording } from './wording.js';
 
 const LIMIT_STEP = 32 * MiB;
 /** This near the limit, a leak too slow to see in a short while would do. */
 const NEAR_LIMIT = 0.9;
-const RESIZABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
 
-const guide: Guide = {
+interface Facts extends KillFacts {
+  limitBytes: number;
+  suggestedLimitBytes: number;
+  tooSoonForLeak: boolean;
+}
+
+const wording: Wording<Facts> = {
+  evidence: { ...KILL_FIELDS, suggestedLimitBytes: bytes('suggested limit') },
+  summary: ({ limitBytes, ageSeconds, highestBytes, tooSoonForLeak }) => [
+    `The container was OOM-killed at its ${formatBytes(limitBytes)} limit${ageSeconds === undefined ? '' : `, ${formatDuration(ageSeconds)} after it started`}.`,
+    tooSoonForLeak ? 'That is too soon for a leak.' : 'Its memory did not climb beforehand, so this is a spike, not a leak.',
+    highestBytes === undefined ? 'Its memory was never sampled.' : `The highest use seen was ${formatBytes(highestBytes)}.`,
+  ],
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakOomSpike',
     severity: 'warning',
@@ -77,18 +92,22 @@ const guide: Guide = {
     meaning:
       'The container hit its memory limit, though its use was calm before or its life too short to leak. The peak fell between two samples.',
     impact: 'The work in hand was lost, and the same input will kill it again.',
-    diagnosis: [
-      DESCRIBE_CONTAINER,
+diagnosis: [
+      LIST_REPLICAS,
       {
-        text: 'See what one of those pods was doing when it was killed.',
-        command: 'kubectl -n "$NAMESPACE" logs "$POD" -c "$CONTAINER" --previous --tail=50',
+        text: 'See what the container was doing when it was killed.',
+        command: ({ namespace, pod, container }) => sh`kubectl -n ${namespace} logs ${pod} -c ${container} --previous --tail=50`,
       },
     ],
     mitigation: [
       {
-        text: 'Raise the limit to at least twice the one that failed. Do not size it from graphs, which miss the peak. For a StatefulSet or DaemonSet, change the kind.',
-        command:
-          'kubectl -n "$NAMESPACE" set resources "deployment/$WORKLOAD" -c "$CONTAINER" --limits "memory=$LIMIT"',
+        text: (facts) =>
+          `Raise the limit to ${facts ? formatQuantity(facts.suggestedLimitBytes) : 'at least twice the one that failed'}. ` +
+          'Do not size it from sampled use, which misses the peak: the kill proves that the need was above the limit, by an unknown amount.',
+        command: ({ namespace, kind, workload, container, limit }, _facts, finding) =>
+          isRollable(finding?.workloadKind)
+            ? sh`kubectl -n ${namespace} set resources ${[kind, '/', workload]} -c ${container} --limits=memory=${limit}`
+            : undefined,
       },
       { text: 'Or make the peak smaller: stream large inputs, and bound how many are handled at once.' },
     ],
@@ -98,6 +117,7 @@ const guide: Guide = {
 export const oomSpike = defineCause({
   id: 'oom-spike',
   description: 'A container was OOM-killed by a short peak, not by a leak.',
+  wording,
   guide,
   options: {
     shortLife: option('duration', SHORTEST_CLIMB, 'A life up to this long is too short for a leak.'),
@@ -118,7 +138,7 @@ export const oomSpike = defineCause({
         kill.limitBytes &&
         ((ageAt(kill) ?? Infinity) <= options.shortLife || wasCalm(kill, options.minSamples)),
     );
-    if (spike?.limitBytes) return detected(describe(container, spike, spike.limitBytes, options));
+    if (spike?.limitBytes) return detected(diagnose(spike, spike.limitBytes, options));
     if (!last.limitBytes) {
       return unknown(
         'no-limit',
@@ -151,45 +171,17 @@ function wasCalm(kill: Kill, minSamples: number): boolean {
   return usual < 0.02 * limitBytes && (life.lowest < 0.75 * limitBytes || observed >= HOUR);
 }
 
-function describe(
-  container: Container,
+function diagnose(
   kill: Kill,
   limitBytes: number,
   { limitFactor, shortLife }: Record<'limitFactor' | 'shortLife', number>,
-): Diagnosis {
-  const suggested =
-    Math.ceil((limitFactor * Math.max(limitBytes, kill.life?.highest ?? 0)) / LIMIT_STEP) * LIMIT_STEP;
-  const age = ageAt(kill);
-  const { workload, name: pod } = container.pod;
-  const why =
-    age !== undefined && age <= shortLife
-      ? 'That is too soon for a leak.'
-      : 'Its memory did not climb beforehand, so this is a spike, not a leak.';
-  const resize =
-    workload && RESIZABLE.has(workload.kind)
-      ? [
-          kubectl(
-            container,
-            'set resources',
-            shellQuote(`${workload.kind.toLowerCase()}/${workload.name}`),
-            '-c',
-            shellQuote(container.name),
-            `--limits=memory=${suggested / MiB}Mi`,
-          ),
-        ]
-      : [];
+): Diagnosis<Facts> {
+  const needed = limitFactor * Math.max(limitBytes, kill.life?.highest ?? 0);
+  const suggestedLimitBytes = Math.ceil(needed / LIMIT_STEP) * LIMIT_STEP;
+  const tooSoonForLeak = (ageAt(kill) ?? Infinity) <= shortLife;
   return {
-    summary:
-      `The container was OOM-killed at its ${formatBytes(limitBytes)} limit${age === undefined ? '' : `, ${formatDuration(age)} after it started`}. ${why} ` +
-      (kill.life
-        ? `The highest use seen was ${formatBytes(kill.life.highest)}.`
-        : 'Its memory was never sampled.'),
-    evidence: { ...killEvidence(kill), suggestedLimitBytes: suggested },
-    remedy:
-      `Raise the limit to ${suggested / MiB}Mi, or make the peak smaller. Do not size it from sampled use, which misses the peak: ` +
-      `the kill proves that the need was above ${formatBytes(limitBytes)}, by an unknown amount.`,
-    commands: [kubectl(container, 'describe pod', shellQuote(pod)), ...resize],
+    facts: { ...killFacts(kill), limitBytes, suggestedLimitBytes, tooSoonForLeak },
     signal: 'containerBytes',
-    suggestedLimitBytes: suggested,
+    suggestedLimitBytes,
   };
 }

@@ -2,15 +2,29 @@ import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { PATHS } from '../model/target.js';
 import { HOUR, MiB } from '../model/units.js';
-import { formatBytes } from '../text/format.js';
-import { defineCause } from './cause.js';
-import { enterNode } from './shared/commands.js';
-import { growthOptions, judgeGrowth } from './shared/growth.js';
-import { outlook, perHour, timeLeft, withOutlook } from './shared/memory.js';
 import { gaugePanel } from '../promql/promql.js';
-import { ENTER_NODE, NODE_AT_RISK } from './shared/steps.js';
+import { formatBytes } from '../text/format.js';
+import { NODE_AT_RISK } from './advice/steps.js';
+import { defineCause } from './cause.js';
+import { growthOptions, judgeGrowth } from './shared/growth.js';
+import { outlook, perHour, timeLeft } from './shared/outlook.js';
+import { bytes, type Wording } from './wording.js';
 
-const guide: Guide = {
+interface Facts {
+  runtimeBytes: number;
+  kubeletBytesPerHour?: number;
+}
+
+const wording: Wording<Facts> = {
+  evidence: { runtimeBytes: bytes('runtime memory'), kubeletBytesPerHour: bytes('kubelet memory per hour') },
+  summary: ({ runtimeBytes, kubeletBytesPerHour }, { bytesPerSecond = 0 }) => [
+    `The container runtime holds ${formatBytes(runtimeBytes)}, page cache aside, and grows by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
+    kubeletBytesPerHour !== undefined &&
+      (kubeletBytesPerHour < (bytesPerSecond * HOUR) / 4 ? 'The kubelet does not.' : 'The kubelet grows too.'),
+  ],
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakRuntimeLeak',
     severity: 'warning',
@@ -34,23 +48,26 @@ const guide: Guide = {
     meaning:
       'The memory of containerd or CRI-O keeps growing, page cache aside. Exec probes and abandoned exec sessions are common triggers.',
     impact: NODE_AT_RISK,
-    diagnosis: [
-      ENTER_NODE,
+diagnosis: [
       {
         text: 'See whether the daemon itself grows, or its shims pile up.',
-        command: "ps -eo rss,etime,args --sort=-rss | grep -E 'containerd|crio|conmon' | head",
+        on: 'node',
+        command: "ps -eo rss,etime,args --sort=-rss | grep -E 'containerd|crio|conmon|dockerd' | head",
       },
       {
         text: 'Compare the number of shims with the number of pods. containerd needs one for each.',
-        command: 'pgrep -c containerd-shim\ncrictl pods --quiet --state Ready | wc -l',
+        on: 'node',
+        command: 'pgrep -c containerd-shim; crictl pods --quiet --state Ready | wc -l',
       },
     ],
     mitigation: [
       {
         text: 'Restart the runtime (`crio` for CRI-O) to free the memory for now. Containers keep running.',
+        on: 'node',
+        needs: ['systemd'],
         command: 'systemctl restart containerd',
       },
-      { text: 'Look for a fix in newer releases of the runtime, and upgrade.', command: 'crictl version' },
+      { text: 'Look for a fix in newer releases of the runtime, and upgrade.', on: 'node', command: 'crictl version' },
     ],
   },
 };
@@ -58,6 +75,7 @@ const guide: Guide = {
 export const runtimeLeak = defineCause({
   id: 'runtime-leak',
   description: "The container runtime's own memory grows, page cache aside.",
+  wording,
   guide,
   options: growthOptions('bytes', 'anonymous memory', {
     window: 8 * HOUR,
@@ -78,30 +96,15 @@ export const runtimeLeak = defineCause({
       candidates: [{ signal: 'runtime', series, lives, source: { target, path: PATHS.summary } }],
       missing:
         "The summary has no `runtime` container of its own. The kubelet's --runtime-cgroups flag adds it.",
-      describe({ perSecond, from }) {
+      diagnose({ perSecond, from }) {
         const kubelet = outlook(target, from, context);
-        const kubeletPace =
-          kubelet.evidence.residentBytes === undefined ? undefined : (kubelet.bytesPerSecond ?? 0);
-        const contrast =
-          kubeletPace === undefined
-            ? ''
-            : kubeletPace < perSecond / 4
-              ? ', while the kubelet does not'
-              : ', and the kubelet grows too';
-        return withOutlook(timeLeft(target.node, perSecond, context), {
-          summary: `The container runtime holds ${formatBytes(series?.value ?? 0)}, page cache aside, and grows by ${formatBytes(perSecond * HOUR)} an hour${contrast}.`,
-          evidence: { runtimeBytes: series?.value, kubeletBytesPerHour: perHour(kubeletPace) },
-          remedy:
-            'See whether the daemon itself grows or its shims pile up. Exec probes and abandoned exec sessions are common triggers. ' +
-            'Upgrade the runtime; restarting containerd or CRI-O frees the memory for now and leaves containers running.',
-          commands: [
-            enterNode(target.node),
-            "ps -eo rss,etime,args --sort=-rss | grep -E 'containerd|crio|conmon|dockerd' | head",
-            'crictl version',
-          ],
+        const kubeletPace = kubelet.memory?.residentBytes === undefined ? undefined : (kubelet.bytesPerSecond ?? 0);
+        return {
+          ...timeLeft(target.node, perSecond, context),
+          facts: { runtimeBytes: series?.value ?? 0, kubeletBytesPerHour: perHour(kubeletPace) },
           culprit: 'container runtime',
           signal: 'runtimeBytes',
-        });
+        };
       },
     });
   },

@@ -1,5 +1,5 @@
-import type { PageHistory } from '../history/page.js';
 import type { Growth } from '../history/growth.js';
+import type { PageHistory } from '../history/page.js';
 import { isFresh } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
 import { paceOf, type Lives } from '../history/window.js';
@@ -8,16 +8,16 @@ import { METRICS, OTHER_FAMILY } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS, type Path } from '../model/target.js';
 import { HOUR, MINUTE } from '../model/units.js';
-import { shellQuote } from '../text/escape.js';
-import { formatBytes, formatCount, plural } from '../text/format.js';
-import { defineCause, detected, type Context } from './cause.js';
-import { nodeName } from './shared/commands.js';
-import { groupName, heaviestGroup, relabelRule, type FamilyGroup } from './shared/family-groups.js';
-import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
-import { bytesEach, outlook, perHour, withOutlook } from './shared/memory.js';
-import { option } from './option.js';
 import { kubeletPanel, own, scrapedClimb, topTen } from '../promql/promql.js';
-import { COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './shared/steps.js';
+import { escapeRegex } from '../text/escape.js';
+import { formatBytes, formatCount, plural } from '../text/format.js';
+import { countSeries, COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
+import { defineCause, detected, type Context } from './cause.js';
+import { option } from './option.js';
+import { groupName, heaviestGroup, type FamilyGroup } from './shared/family-groups.js';
+import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
+import { bytesEach, outlook, perHour } from './shared/outlook.js';
+import { bytes, count, text, type Wording } from './wording.js';
 
 /** cAdvisor has some 300 series for each pod, where `/metrics` has a handful; a controller-manager has none. */
 const PER_POD_SCALE = { cadvisor: 8, controllerManager: 0.02 };
@@ -25,7 +25,71 @@ const PER_POD_SCALE = { cadvisor: 8, controllerManager: 0.02 };
 const MOST_PODS = 250;
 const PAGES = [PATHS.metrics, PATHS.cadvisor, PATHS.probes];
 
-const guide: Guide = {
+interface Facts {
+  path: string;
+  pageSeries: number;
+  familyCount: number;
+  /** The page was too long to count to its end. */
+  lowerBound?: true;
+  /** The families at fault, if a few are, with their series and the label that drives them. */
+  families?: string[];
+  series?: number;
+  label?: string;
+  labelValues?: number;
+  labelEstimated?: boolean;
+  examples?: string[];
+  seriesPerHour?: number;
+  bytesPerSeries?: number;
+  /** For a page that was seen only once, which has no rate. */
+  processBytes?: number;
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    path: text('path'),
+    pageSeries: count('series on the page'),
+    lowerBound: text('counted only in part'),
+    families: text('families'),
+    series: count('series in those'),
+    label: text('label'),
+    labelValues: count('label values'),
+    examples: text('examples'),
+    seriesPerHour: count('series per hour'),
+    bytesPerSeries: bytes('memory per series'),
+  },
+  summary(facts) {
+    const { path, pageSeries, familyCount, families, seriesPerHour, bytesPerSeries, processBytes } = facts;
+    return [
+      families
+        ? blame(families, facts)
+        : `${path} has ${formatCount(pageSeries)} series in ${plural(familyCount, 'family', 'families')}, and no one family accounts for its growth.`,
+      seriesPerHour !== undefined &&
+        `The page gains ${formatCount(seriesPerHour)} series an hour${bytesPerSeries ? `, at about ${formatBytes(bytesPerSeries)} each` : ''}.`,
+      processBytes !== undefined &&
+        `The process holds ${formatBytes(processBytes)}, so they cost at most ${formatBytes(bytesPerSeries ?? 0)} each.`,
+    ];
+  },
+};
+
+function blame(families: string[], { series = 0, label, labelValues = 0, examples, ...page }: Facts): string {
+  const name = groupName(families);
+  const holder = families.length === 1 ? `${name} holds` : `${families.length} families (${name}) hold`;
+  const example = examples?.[0] === undefined ? '' : `, such as "${examples[0]}"`;
+  const reason =
+    label === undefined
+      ? ''
+      : `, because the label "${label}" has ${page.labelEstimated ? 'about ' : ''}${plural(labelValues, 'value')}${example}`;
+  return `${holder} ${formatCount(series)} of the ${formatCount(page.pageSeries)} series ${page.lowerBound ? 'counted before kubeleak gave up on' : 'on'} ${page.path}${reason}.`;
+}
+
+/** Drops the families at scrape time. Dropping only the label would make their series collide. */
+function relabelRule(families: string[]): string {
+  const regex = `(${families.toSorted().map(escapeRegex).join('|')})(_bucket|_sum|_count)?`;
+  // A JSON string is a YAML string, whatever is in it.
+  return `- source_labels: [__name__]\n  regex: ${JSON.stringify(regex)}\n  action: drop`;
+}
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakSeriesLeak',
     severity: 'warning',
@@ -75,12 +139,17 @@ const guide: Guide = {
     meaning:
       'The process registers series under a label whose values never repeat, and keeps them after their subject has gone.',
     impact: `Every series holds memory, and makes each scrape slower and larger. ${NODE_AT_RISK}`,
-    diagnosis: [COUNT_SERIES, LIST_PODS],
+diagnosis: [
+      { ...COUNT_SERIES, command: (names, facts) => countSeries(names, facts?.path ?? PATHS.metrics) },
+      LIST_PODS,
+    ],
     mitigation: [
       { text: 'Stop what feeds the label, often a crash-looping pod or a busy CronJob.' },
       RESTART,
       {
-        text: "To shield Prometheus, drop the families in `metric_relabel_configs`; kubeleak's finding has the rule ready. That does not stop the leak.",
+        text: "To shield Prometheus, drop the families in this target's `metric_relabel_configs`. That does not stop the leak.",
+        when: ({ families }) => families !== undefined,
+        snippet: ({ families = [] }) => ({ use: 'relabel', yaml: relabelRule(families) }),
       },
       UPGRADE,
     ],
@@ -90,6 +159,7 @@ const guide: Guide = {
 export const seriesLeak = defineCause({
   id: 'series-leak',
   description: 'The process adds metric series and never removes them.',
+  wording,
   guide,
   options: {
     ...growthOptions('count', 'series', {
@@ -135,7 +205,7 @@ export const seriesLeak = defineCause({
         perSecond * HOUR >= options.minPerHour
           ? { perSecond, firstPerSecond: perSecond, from, seconds: context.now - from }
           : undefined;
-      return detected(describe(target, path, page, group, growth, context), {
+      return detected(diagnose(target, path, page, group, growth, context), {
         growth,
         signal: growth && path,
       });
@@ -151,10 +221,10 @@ export const seriesLeak = defineCause({
         perPod: perPod(path),
       })),
       missing: 'No metrics page has been counted.',
-      describe(growth, signal) {
+      diagnose(growth, signal) {
         const path = PAGES.find((candidate) => candidate === signal) ?? PATHS.metrics;
         const page = target.pages.get(path);
-        return describe(target, path, page, page && growingGroup(page, growth, lives), growth, context);
+        return diagnose(target, path, page, page && growingGroup(page, growth, lives), growth, context);
       },
     });
   },
@@ -172,71 +242,38 @@ function growingGroup(page: PageHistory, growth: Growth, lives: Lives): FamilyGr
   return group && group.weight >= 0.1 * growth.perSecond ? group : undefined;
 }
 
-function describe(
+function diagnose(
   target: TargetHistory,
   path: Path,
   page: PageHistory | undefined,
   group: FamilyGroup | undefined,
   growth: Growth | undefined,
   context: Context,
-): Diagnosis {
+): Diagnosis<Facts> {
   const pageSeries = page?.total.value ?? 0;
   const memory = growth && outlook(target, growth.from, context);
   const resident = target.vitals.residentBytes;
   const each = memory ? bytesEach(memory, growth) : resident && Math.round(resident / pageSeries);
-  const cost = each ? `${memory ? 'about' : 'at most'} ${formatBytes(each)} each` : '';
-  const pace = growth
-    ? ` The page gains ${formatCount(growth.perSecond * HOUR)} series an hour${cost && `, at ${cost}`}.`
-    : '';
-  const size =
-    !growth && resident ? ` The process holds ${formatBytes(resident)}, so they cost ${cost}.` : '';
   const { label } = group ?? {};
-  const diagnosis: Diagnosis = {
-    summary:
-      (group
-        ? blame(group, path, pageSeries, page?.truncated === true)
-        : `${path} has ${formatCount(pageSeries)} series in ${plural(page?.familyCount ?? 0, 'family', 'families')}, and no one family accounts for its growth.`) +
-      pace +
-      size,
-    evidence: {
+  return {
+    ...memory,
+    facts: {
       path,
       pageSeries,
+      familyCount: page?.familyCount ?? 0,
       lowerBound: page?.truncated ? true : undefined,
       families: group?.families,
       series: group?.series,
       label: label?.name,
       labelValues: label?.values,
+      labelEstimated: label?.estimated,
       examples: label?.examples,
       seriesPerHour: perHour(growth?.perSecond),
       bytesPerSeries: each,
+      processBytes: growth ? undefined : resident,
     },
-    remedy:
-      `Upgrade the ${target.component} to a release that removes these series. Until then, restart it to free the memory, and stop ` +
-      'what feeds the label, which is often a crash-looping pod or a busy CronJob.' +
-      (group ? ' The relabel rule shields Prometheus; it does not stop the leak.' : ''),
-    commands:
-      target.component === 'kubelet'
-        ? [
-            `kubectl get --raw ${shellQuote(`/api/v1/nodes/${nodeName(target.node)}/proxy${path}`)} | kubeleak census -`,
-          ]
-        : [],
-    relabelRule: group && relabelRule(group),
-    culprit: group ? groupName(group) : path,
+    culprit: group ? groupName(group.families) : path,
     signal: 'series',
     itemsPerSecond: growth?.perSecond,
   };
-  return memory ? withOutlook(memory, diagnosis) : diagnosis;
-}
-
-function blame(group: FamilyGroup, path: Path, pageSeries: number, lowerBound: boolean): string {
-  const { families, series, label } = group;
-  const holder =
-    families.length === 1
-      ? `${groupName(group)} holds`
-      : `${families.length} families (${groupName(group)}) hold`;
-  const example = label?.examples[0] === undefined ? '' : `, such as "${label.examples[0]}"`;
-  const reason = label
-    ? `, because the label "${label.name}" has ${label.estimated ? 'about ' : ''}${plural(label.values, 'value')}${example}`
-    : '';
-  return `${holder} ${formatCount(series)} of the ${formatCount(pageSeries)} series ${lowerBound ? 'counted before kubeleak gave up on' : 'on'} ${path}${reason}.`;
 }

@@ -3,21 +3,57 @@ import type { TargetHistory } from '../history/target.js';
 import { ONE_LIFE, paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
-import type { Diagnosis } from '../model/report.js';
+import type { Diagnosis, Outlook } from '../model/report.js';
 import { PATHS, type Path } from '../model/target.js';
 import { HOUR } from '../model/units.js';
-import { formatBytes, formatDuration, formatTime, plural } from '../text/format.js';
-import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
-import { findLostTask } from './shared/commands.js';
-import { outlook, timeLeft, withOutlook, type Outlook } from './shared/memory.js';
-import { option } from './option.js';
 import { own, topTen, withLabel } from '../promql/promql.js';
-import { ENTER_NODE } from './shared/steps.js';
+import { formatBytes, formatDuration, plural } from '../text/format.js';
+import { inTurn, sh } from './advice/shell.js';
+import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
+import { option } from './option.js';
+import { outlook, timeLeft } from './shared/outlook.js';
 import { blindTo } from './shared/visibility.js';
+import { bytes, count, instant, text, type Wording } from './wording.js';
 
 const RUNTIME_PATHS = [PATHS.summary, PATHS.metrics];
 
-const guide: Guide = {
+interface Facts {
+  hangingSince: number;
+  hangingSeconds: number;
+  paths: string[];
+  stuckRequests?: number;
+  goroutines?: number;
+  /** While `/metrics` hangs too: what cAdvisor says of the kubelet's memory, or else the last reading. */
+  cgroupBytes?: number;
+  residentBytesBefore?: number;
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    hangingSince: instant('hanging since'),
+    paths: text('paths'),
+    stuckRequests: count('stuck requests'),
+    goroutines: count('goroutines'),
+    cgroupBytes: bytes('memory of its cgroup'),
+    residentBytesBefore: bytes('memory before the hang'),
+  },
+  summary({ paths, hangingSeconds, stuckRequests = 0, cgroupBytes, residentBytesBefore }, { bytesPerSecond }) {
+    const metricsHang = paths.includes(PATHS.metrics);
+    const growth = bytesPerSecond === undefined ? '' : ` and grows by ${formatBytes(bytesPerSecond * HOUR)} an hour`;
+    const earlier = residentBytesBefore === undefined ? '' : `; before the hang it was ${formatBytes(residentBytesBefore)}`;
+    return [
+      `${paths.join(' and ')} ${paths.length > 1 ? 'have' : 'has'} not answered in time for ${formatDuration(hangingSeconds)},`,
+      `though the kubelet is alive${metricsHang ? '' : ' and still serves /metrics'}.`,
+      stuckRequests > 0 && `It holds ${plural(stuckRequests, 'unanswered stats request')}.`,
+      metricsHang &&
+        (cgroupBytes === undefined
+          ? `Its memory cannot be read now${earlier}.`
+          : `By ${PATHS.cadvisor}, its cgroup holds ${formatBytes(cgroupBytes)}${growth}.`),
+    ];
+  },
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakStatsHang',
     severity: 'critical',
@@ -73,29 +109,33 @@ const guide: Guide = {
       'The kubelet accepts requests for stats and never answers them. Most often the container runtime is blocked on a container that it has lost track of.',
     impact:
       '`kubectl top` and autoscalers lose the node. Up to Kubernetes 1.28, requests that clients give up on stay in the kubelet, until the node runs out of memory.',
-    diagnosis: [
+diagnosis: [
       {
         text: 'Confirm it through metrics-server, which adds no request of your own.',
-        command: 'kubectl top node "$NODE"',
+        only: 'runbook',
+        command: ({ node }) => sh`kubectl top node ${node}`,
       },
-      ENTER_NODE,
       {
-        text: 'Look for a containerd task with PID 0 and the status UNKNOWN.',
+        text: 'The container runtime is most likely blocked on a container that it has lost track of. Look for a containerd task with PID 0 and the status UNKNOWN.',
+        on: 'node',
         command: 'ctr --namespace k8s.io task ls',
       },
       {
         text: 'With any runtime: if this times out, the fault is below the kubelet.',
+        on: 'node',
         command: 'timeout 20 crictl stats',
       },
     ],
     mitigation: [
       {
-        text: 'Check that systemd will start containerd again: this must print `Restart=always`.',
-        command: 'systemctl show containerd --property=Restart',
-      },
-      {
-        text: "Stop the main containerd process only. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault.",
-        command: 'kill -TERM "$(systemctl show containerd --property=MainPID --value)"',
+        text: "Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault.",
+        on: 'node',
+        needs: ['systemd'],
+        // Not `kill` with the unit's MainPID: that is 0 for a unit that is down, and 0 means the reader's own shell.
+        command: inTurn(
+          'systemctl show containerd --property=Restart | grep -x Restart=always',
+          'systemctl kill --kill-who=main --signal=SIGTERM containerd',
+        ),
       },
     ],
   },
@@ -105,6 +145,7 @@ export const statsHang = defineCause({
   id: 'stats-hang',
   description:
     'Stats requests never return, though the kubelet is alive, and each one leaves goroutines behind.',
+  wording,
   guide,
   options: {
     minDuration: option(
@@ -142,7 +183,7 @@ export const statsHang = defineCause({
       const widest = [overdue.join(), open?.signal ?? ''].reduce((a, b) => (b.length > a.length ? b : a));
       const since = Math.min(...waits.map((wait) => wait.since));
       const brief = open?.brief !== false && now - since < HOUR / 4;
-      const diagnosis = describe(target, overdue, since, context);
+      const diagnosis = diagnose(target, overdue, since, context);
       return detected(diagnosis, { signal: widest, fading: widest !== overdue.join(), brief });
     }
     const failure = target.paths.get(overdue[0] ?? PATHS.summary)?.recent.at(-1)?.failure ?? 'timeout';
@@ -154,48 +195,17 @@ export const statsHang = defineCause({
   },
 });
 
-function describe(target: TargetHistory, paths: Path[], since: number, context: Context): Diagnosis {
-  const metricsHang = paths.includes(PATHS.metrics);
-  const stuck = metricsHang ? undefined : target.vitals.inflight?.find(([path]) => path === 'stats')?.[1];
-  const diagnosis: Diagnosis = {
-    summary:
-      `${paths.join(' and ')} ${paths.length > 1 ? 'have' : 'has'} not answered in time for ${formatDuration(context.now - since)}, ` +
-      `though the kubelet is alive${paths.length === 1 && !metricsHang ? ' and still serves /metrics' : ''}.` +
-      (stuck ? ` It holds ${plural(stuck, 'unanswered stats request')}.` : ''),
-    evidence: {
-      hangingSince: formatTime(since),
-      paths,
-      stuckRequests: stuck,
-      goroutines: metricsHang ? undefined : target.vitals.goroutines,
-    },
-    remedy:
-      'The container runtime is most likely blocked on a container that it has lost track of. On the node, look for a containerd task ' +
-      'whose status is UNKNOWN. SIGTERM to the main containerd process clears it without stopping containers, provided that systemd ' +
-      'restarts containerd: `systemctl kill --kill-who=main --signal=SIGTERM containerd`. Restarting the kubelet frees the memory but leaves the fault.',
-    commands: findLostTask(target.node),
-    culprit: paths.join(' and '),
-    signal: 'statsSeconds',
-  };
-  return withOutlook(
-    metricsHang ? outlookByCadvisor(target, since, context) : outlook(target, since, context),
-    diagnosis,
-  );
-}
-
-function outlookByCadvisor({ node, signals }: TargetHistory, since: number, context: Context): Outlook {
-  const { cadvisorBytes: cgroup, residentBytes: before } = signals;
-  if (!cgroup || cgroup.time < since) {
-    const earlier = before ? `; before the hang it was ${formatBytes(before.value)}` : '';
-    return {
-      sentence: `Its memory cannot be read now${earlier}.`,
-      evidence: { residentBytesBefore: before?.value },
-    };
+function diagnose(target: TargetHistory, paths: Path[], since: number, context: Context): Diagnosis<Facts> {
+  const facts = { hangingSince: since, hangingSeconds: context.now - since, paths };
+  const hang = { culprit: paths.join(' and '), signal: 'statsSeconds' } as const;
+  if (!paths.includes(PATHS.metrics)) {
+    const { inflight, goroutines } = target.vitals;
+    const stuckRequests = inflight?.find(([path]) => path === 'stats')?.[1];
+    return { ...hang, ...outlook(target, since, context), facts: { ...facts, stuckRequests, goroutines } };
   }
+  const { cadvisorBytes: cgroup, residentBytes: before } = target.signals;
+  if (!cgroup || cgroup.time < since) return { ...hang, facts: { ...facts, residentBytesBefore: before?.value } };
   const pace = paceOf(cgroup, since, ONE_LIFE) ?? 0;
-  const left = pace > 0 ? timeLeft(node, pace, context, Infinity, cgroup) : undefined;
-  return {
-    ...left,
-    sentence: `By ${PATHS.cadvisor}, its cgroup holds ${formatBytes(cgroup.value)}${left ? ` and grows by ${formatBytes(pace * HOUR)} an hour. ${left.sentence}` : '.'}`,
-    evidence: { cgroupBytes: cgroup.value, ...left?.evidence },
-  };
+  const left: Outlook = pace > 0 ? timeLeft(target.node, pace, context, Infinity, cgroup) : {};
+  return { ...hang, ...left, facts: { ...facts, cgroupBytes: cgroup.value } };
 }

@@ -1,25 +1,29 @@
 import type { Growth } from '../history/growth.js';
 import { extremes } from '../history/series.js';
+import { sum } from '../history/statistics.js';
 import type { TargetHistory } from '../history/target.js';
 import { paceOf, type Lives } from '../history/window.js';
 import { STREAM_KINDS } from '../model/census.js';
-import type { Guide } from '../model/guide.js';
+import type { Guide, Names } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, MINUTE } from '../model/units.js';
-import { shellQuote } from '../text/escape.js';
-import { formatBytes, formatCount } from '../text/format.js';
-import { defineCause, type Context } from './cause.js';
-import { groupGoroutines, nodeName } from './shared/commands.js';
-import { growthOptions, judgeGrowth, livesOf, type Candidate } from './shared/growth.js';
-import { bytesEach, outlook, perHour, withOutlook } from './shared/memory.js';
 import { own, scrapedClimb, topTen } from '../promql/promql.js';
-import { GROUP_GOROUTINES, LIST_PODS, NODE_AT_RISK, RESTART } from './shared/steps.js';
+import { formatBytes, formatCount } from '../text/format.js';
+import { COMMONEST, inTurn, sh } from './advice/shell.js';
+import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART } from './advice/steps.js';
+import { defineCause, type Context } from './cause.js';
+import { growthOptions, judgeGrowth, livesOf, type Candidate } from './shared/growth.js';
+import { bytesEach, outlook, perHour } from './shared/outlook.js';
+import { bytes, count, rows, text, type Wording } from './wording.js';
 
 /** Measured on a 1.25 kubelet, where a stream also holds about 3 goroutines. */
 const FDS_PER_STREAM = 2;
 const NAMES = { portForward: 'port-forward', exec: 'exec', attach: 'attach', containerLogs: 'log' };
 const SUBRESOURCES = { portForward: 'portforward', exec: 'exec', attach: 'attach', containerLogs: 'log' };
+
+/** A kind of stream with less of the growth than this is noise beside the fastest. */
+const LEAST_SHARE = 0.1;
 
 // By path: the kubelet does not mark port-forwards as long-running.
 const STREAMS = {
@@ -27,7 +31,77 @@ const STREAMS = {
   matchers: 'path=~"portForward|exec|attach|containerLogs"',
 };
 
-const guide: Guide = {
+interface KindFacts {
+  kind: keyof typeof NAMES;
+  streams: number;
+  streamsPerHour: number;
+}
+
+/** Of the kind that grows fastest. A kubelet that does not count its streams gives an estimate, and no kind. */
+interface Facts extends Omit<KindFacts, 'kind'>, Partial<Pick<KindFacts, 'kind'>> {
+  otherKinds?: KindFacts[];
+  bytesPerStream?: number;
+  estimated?: true;
+  openFds?: number;
+  fdsPerHour?: number;
+  goroutines?: number;
+  goroutinesPerHour?: number;
+}
+
+const KIND_FIELDS = { kind: text('kind'), streams: count('streams'), streamsPerHour: count('streams per hour') };
+
+const wording: Wording<Facts> = {
+  evidence: {
+    ...KIND_FIELDS,
+    otherKinds: rows('also leaking', KIND_FIELDS),
+    estimated: text('estimated'),
+    bytesPerStream: bytes('memory per stream'),
+    openFds: count('open descriptors'),
+    fdsPerHour: count('descriptors per hour'),
+    goroutines: count('goroutines'),
+    goroutinesPerHour: count('goroutines per hour'),
+  },
+  summary({ kind, streams, streamsPerHour, otherKinds = [], bytesPerStream, openFds = 0, goroutines = 0 }) {
+    const cost = bytesPerStream === undefined ? '' : `, at about ${formatBytes(bytesPerStream)} each`;
+    if (kind) {
+      return [
+        `The kubelet holds ${held({ kind, streams, streamsPerHour })}${cost}.`,
+        ...otherKinds.map((other) => `It also holds ${held(other)}.`),
+      ];
+    }
+    return [
+      `File descriptors (${formatCount(openFds)}) and goroutines (${formatCount(goroutines)}) rise together, as they would with about`,
+      `${formatCount(streams)} streams left open and ${rate(streamsPerHour)} more${cost}.`,
+      'This kubelet does not count its streams, so they may be plugin connections instead.',
+    ];
+  },
+};
+
+function held({ kind, streams, streamsPerHour }: KindFacts): string {
+  return `${formatCount(streams)} ${NAMES[kind]} streams and gains ${rate(streamsPerHour)}`;
+}
+
+function rate(hourly: number): string {
+  return hourly >= 120 ? `${formatCount(hourly / 60)} a minute` : `${formatCount(hourly)} an hour`;
+}
+
+/** An audit event names the pod and not its node, so the node's pods are listed first. */
+function countClients({ node }: Names, facts?: Facts): string {
+  const kinds = facts?.kind ? [facts.kind, ...(facts.otherKinds ?? []).map(({ kind }) => kind)] : STREAM_KINDS;
+  const filter = [
+    '($pods[0].items | INDEX(.metadata.namespace + "/" + .metadata.name)) as $here',
+    'inputs | select(.stage == "ResponseStarted")',
+    `select(.objectRef.subresource | IN(${kinds.map((kind) => `"${SUBRESOURCES[kind]}"`).join(', ')}))`,
+    '(.objectRef.namespace + "/" + .objectRef.name) as $pod | select($here[$pod])',
+    '[.user.username, .objectRef.subresource, $pod] | @tsv',
+  ];
+  return inTurn(
+    sh`kubectl get pods -A -o json --field-selector ${['spec.nodeName=', node]} > pods.json`,
+    `jq -rn --slurpfile pods pods.json '${filter.join('\n  | ')}' audit.log | ${COMMONEST}`,
+  );
+}
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakStreamLeak',
     severity: 'warning',
@@ -78,22 +152,22 @@ const guide: Guide = {
     meaning:
       'A client keeps opening port-forward, exec, attach or log streams to pods on the node, and does not close them.',
     impact: `Each stream holds memory, goroutines and file descriptors in the kubelet, and more in the runtime. ${NODE_AT_RISK}`,
-    diagnosis: [
-      { ...LIST_PODS, text: 'List the pods on the node: the streams lead to one of them.' },
-      {
-        text: "Count who opens streams, and to which pod, in the API server's audit log.",
-        command: `jq -r 'select(.objectRef.subresource | IN("portforward", "exec", "attach", "log"))\n  | [.user.username, .objectRef.subresource, .objectRef.name] | @tsv' audit.log | sort | uniq -c | sort -rn | head`,
-      },
+diagnosis: [
       {
         ...GROUP_GOROUTINES,
-        text: `${GROUP_GOROUTINES.text} Stacks in \`spdystream\` are streams; stacks in \`grpc\` are plugin connections.`,
+        text: 'Save the goroutines and group them by stack. Stacks in `UpgradeAwareHandler` (`spdystream` before 1.11) are streams; stacks in `grpc` are plugin connections.',
+        when: ({ estimated }) => estimated === true,
+      },
+      {
+        text: "Find the client: count who opened streams to this node's pods in the API server's audit log, saved as `audit.log`.",
+        needs: ['jq'],
+        command: countClients,
       },
     ],
     mitigation: [
-      {
-        text: 'Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done. `streamingConnectionIdleTimeout` has no effect on current kubelets.',
-      },
-      RESTART,
+      { text: 'Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done.' },
+      { text: '`streamingConnectionIdleTimeout` has no effect on current kubelets.', only: 'runbook' },
+      { ...RESTART, text: 'If you cannot find the client, restarting the kubelet ends every stream. Pods keep running.' },
     ],
   },
 };
@@ -101,6 +175,7 @@ const guide: Guide = {
 export const streamLeak = defineCause({
   id: 'stream-leak',
   description: 'A client opens port-forward, exec, attach or log streams and never closes them.',
+  wording,
   guide,
   options: growthOptions('count', 'streams', {
     window: 2 * HOUR,
@@ -135,82 +210,62 @@ export const streamLeak = defineCause({
         : [byDescriptors('openFds', 30 * MINUTE, 1), byDescriptors('earlyFds', options.warmUp, 1.7)],
       missing:
         'The page has neither kubelet_http_inflight_requests nor both process_open_fds and go_goroutines.',
-      describe: (growth, signal) =>
-        (signal === 'streams' ? describeCounted : describeInferred)(target, growth, lives, context),
+      diagnose: (growth, signal) =>
+        (signal === 'streams' ? fromGauge : fromDescriptors)(target, growth, lives, context),
     });
   },
 });
 
-function describeCounted(target: TargetHistory, growth: Growth, lives: Lives, context: Context): Diagnosis {
-  const paces = STREAM_KINDS.map((kind) => ({
+function fromGauge(target: TargetHistory, growth: Growth, lives: Lives, context: Context): Diagnosis<Facts> {
+  const paces = STREAM_KINDS.map((kind) => ({ kind, pace: Math.max(0, paceOf(target.signals[kind], growth.from, lives) ?? 0) }));
+  const total = sum(paces.map(({ pace }) => pace));
+  // The rate that was judged is shared out, so that the kinds add up to it.
+  const factsOf = ({ kind, pace }: (typeof paces)[number]): KindFacts => ({
     kind,
-    pace: paceOf(target.signals[kind], growth.from, lives) ?? 0,
-  }));
-  const { kind } = paces.reduce((fastest, other) => (other.pace > fastest.pace ? other : fastest));
-  const streams = target.signals[kind]?.value ?? 0;
+    streams: target.signals[kind]?.value ?? 0,
+    streamsPerHour: perHour(growth.perSecond * (total > 0 ? pace / total : 1)),
+  });
+  const fastest = paces.reduce((best, other) => (other.pace > best.pace ? other : best));
+  const others = paces.filter((other) => other !== fastest && other.pace > LEAST_SHARE * total);
   const memory = outlook(target, growth.from, context);
-  const each = bytesEach(memory, growth);
-  return withOutlook(memory, {
-    summary:
-      `The kubelet holds ${formatCount(streams)} ${NAMES[kind]} streams and gains ${rate(growth.perSecond)}` +
-      `${each === undefined ? '' : `, at about ${formatBytes(each)} each`}.`,
-    evidence: { kind, streams, streamsPerHour: perHour(growth.perSecond), bytesPerStream: each },
-    remedy:
-      `Find the client that holds them and restart it, then fix it to close its streams. The API server's audit log names it: ` +
-      `look for requests to pods/${SUBRESOURCES[kind]} for the pods on this node.`,
-    commands: [
-      podsOn(target.node),
-      `jq -r 'select(.objectRef.subresource == "${SUBRESOURCES[kind]}") | .user.username' audit.log | sort | uniq -c | sort -rn`,
-    ],
-    culprit: kind,
+  return {
+    ...memory,
+    facts: {
+      ...factsOf(fastest),
+      otherKinds: others.length > 0 ? others.map(factsOf) : undefined,
+      bytesPerStream: bytesEach(memory, growth),
+    },
+    culprit: fastest.kind,
     signal: 'streams',
     itemsPerSecond: growth.perSecond,
-  });
+  };
 }
 
-function describeInferred(
+function fromDescriptors(
   target: TargetHistory,
   fdGrowth: Growth,
   lives: Lives,
   context: Context,
-): Diagnosis {
+): Diagnosis<Facts> {
   const growth = { ...fdGrowth, perSecond: fdGrowth.perSecond / FDS_PER_STREAM };
   const { openFds = 0, goroutines = 0 } = target.vitals;
   const fds = target.signals.openFds;
   const gained = fds ? Math.round((openFds - extremes(fds, -Infinity).lowest) / FDS_PER_STREAM) : 0;
   const memory = outlook(target, growth.from, context);
-  const each = bytesEach(memory, growth);
-  return withOutlook(memory, {
-    summary:
-      `File descriptors (${formatCount(openFds)}) and goroutines (${formatCount(goroutines)}) rise together, as they would with about ` +
-      `${formatCount(gained)} streams left open and ${rate(growth.perSecond)} more${each === undefined ? '' : `, at about ${formatBytes(each)} each`}. ` +
-      'This kubelet does not count its streams, so they may be plugin connections instead.',
-    evidence: {
+  return {
+    ...memory,
+    facts: {
       streams: gained,
       estimated: true,
       streamsPerHour: perHour(growth.perSecond),
-      bytesPerStream: each,
+      bytesPerStream: bytesEach(memory, growth),
       openFds,
       fdsPerHour: perHour(fdGrowth.perSecond),
       goroutines,
       goroutinesPerHour: perHour(paceOf(target.signals.goroutines, growth.from, lives)),
     },
-    remedy:
-      'A goroutine dump tells the two apart: stacks in spdystream are streams, and stacks in grpc are plugin connections. For streams, ' +
-      "find the client in the API server's audit log (pods/portforward, pods/exec), restart it, and fix it to close them.",
-    commands: [...groupGoroutines(target), podsOn(target.node)],
     culprit: 'streams or plugin connections',
     signal: 'openFds',
     itemsPerSecond: growth.perSecond,
-  });
-}
-
-function rate(perSecond: number): string {
-  return perSecond * MINUTE >= 2
-    ? `${formatCount(perSecond * MINUTE)} a minute`
-    : `${formatCount(perSecond * HOUR)} an hour`;
-}
-
-function podsOn(node: string): string {
-  return `kubectl get pods --all-namespaces --field-selector ${shellQuote(`spec.nodeName=${nodeName(node)}`)}`;
+  };
 }

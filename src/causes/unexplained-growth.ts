@@ -3,26 +3,45 @@ import { paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
-import { formatBytes, formatCount } from '../text/format.js';
-import { defineCause } from './cause.js';
-import { enterNode, processId } from './shared/commands.js';
-import { judgeGrowth, livesOf } from './shared/growth.js';
-import {
-  awaitsBetterCause,
-  MEMORY_OPTIONS,
-  memoryCandidates,
-  outlook,
-  perHour,
-  withOutlook,
-} from './shared/memory.js';
-import { option } from './option.js';
 import { gaugePanel, kubeletPanel, memoryClimb } from '../promql/promql.js';
-import { ENTER_NODE, NODE_AT_RISK, RESTART, UPGRADE } from './shared/steps.js';
+import { formatBytes, formatCount } from '../text/format.js';
+import { procDir } from './advice/process.js';
+import { COMMONEST } from './advice/shell.js';
+import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
+import { defineCause } from './cause.js';
+import { option } from './option.js';
+import { judgeGrowth, livesOf } from './shared/growth.js';
+import { awaitsBetterCause, MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
+import { outlook, perHour } from './shared/outlook.js';
+import { bytes, count, type Wording } from './wording.js';
 
 const RESIDENT = 'process_resident_memory_bytes';
-const PROCESS = '/proc/$(pidof -s "${COMPONENT:-kubelet}")';
 
-const guide: Guide = {
+interface Facts {
+  heapBytes?: number;
+  heapBytesPerHour?: number;
+  threads?: number;
+  threadsPerHour?: number;
+  threadsGrow: boolean;
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    heapBytes: bytes('heap'),
+    heapBytesPerHour: bytes('heap per hour'),
+    threads: count('threads'),
+    threadsPerHour: count('threads per hour'),
+  },
+  summary: ({ heapBytes, threads, threadsPerHour = 0, threadsGrow }, { process }) => [
+    heapBytes === undefined
+      ? `The ${process} grows, and without its heap metrics there is no telling whether the heap does.`
+      : `The ${process} grows outside its heap, which holds ${formatBytes(heapBytes)} and does not explain it.`,
+    threads !== undefined &&
+      `Its ${formatCount(threads)} threads ${threadsGrow ? `grow by ${formatCount(threadsPerHour)} an hour` : 'are steady'}.`,
+  ],
+};
+
+const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakUnexplainedGrowth',
     severity: 'warning',
@@ -58,19 +77,25 @@ const guide: Guide = {
     meaning:
       'Resident memory or threads keep growing, and the live Go heap does not. Mapped files, C libraries and thread stacks are outside the heap.',
     impact: `${NODE_AT_RISK} Go also aborts a process at 10,000 threads.`,
-    diagnosis: [
-      ENTER_NODE,
+diagnosis: [
       {
-        text: 'See which kind of memory it is. `RssFile` can be reclaimed; `RssAnon` cannot. `COMPONENT` is `kubelet` or `kube-controller-manager`.',
-        command: `grep -E '^(Rss|Threads)' "${PROCESS}/status"`,
+        text: 'See which kind of memory grows. Mapped files (`RssFile`) can be reclaimed; what C libraries and stacks hold (`RssAnon`) cannot.',
+        when: ({ threadsGrow }) => !threadsGrow,
+        on: 'node',
+        command: (names) => `grep -E '^(Rss|Threads)' ${procDir(names)}/status`,
       },
       {
-        text: 'If threads pile up, see where they wait.',
-        command: `grep -h '' "${PROCESS}"/task/*/wchan | sort | uniq -c | sort -rn | head`,
+        text: 'Threads pile up in system calls that block, as on a dead network mount. See where they wait.',
+        when: ({ threadsGrow }) => threadsGrow,
+        on: 'node',
+        command: (names) => `grep -h '' ${procDir(names)}/task/*/wchan | ${COMMONEST}`,
       },
     ],
     mitigation: [
-      { text: 'If threads wait on NFS or another network file system, repair or unmount it first.' },
+      {
+        text: 'If threads wait on NFS or another network file system, repair or unmount it first.',
+        when: ({ threadsGrow }) => threadsGrow,
+      },
       RESTART,
       UPGRADE,
     ],
@@ -80,6 +105,7 @@ const guide: Guide = {
 export const unexplainedGrowth = defineCause({
   id: 'unexplained-growth',
   description: 'Resident memory or threads grow, and the Go heap does not.',
+  wording,
   guide,
   options: {
     ...MEMORY_OPTIONS,
@@ -102,39 +128,23 @@ export const unexplainedGrowth = defineCause({
         },
       ],
       missing: 'Neither the page nor the summary gives its memory.',
-      describe({ from }, signal) {
+      diagnose({ from }, signal) {
         const [threadPace, heapPace] = [threads, heapBytes].map((series) =>
           paceOf(series, from, livesOf(target, options)),
         );
         const threadsGrow = signal === 'threads' || (threadPace ?? 0) * HOUR >= 2;
-        const what = heapBytes
-          ? `The ${target.component} grows outside its Go heap, which holds ${formatBytes(heapBytes.value)} and does not explain it.`
-          : `The ${target.component} grows, and without its Go metrics there is no telling whether the heap does.`;
-        const aboutThreads = threadsGrow
-          ? `grow by ${formatCount((threadPace ?? 0) * HOUR)} an hour`
-          : 'are steady';
-        return withOutlook(outlook(target, from, context), {
-          summary: what + (threads ? ` Its ${formatCount(threads.value)} threads ${aboutThreads}.` : ''),
-          evidence: {
+        return {
+          ...outlook(target, from, context),
+          facts: {
             heapBytes: heapBytes?.value,
             heapBytesPerHour: perHour(heapPace),
             threads: threads?.value,
             threadsPerHour: perHour(threadPace),
+            threadsGrow,
           },
-          remedy:
-            (threadsGrow
-              ? 'Threads pile up in system calls that block, as on a dead network mount; see where they wait. '
-              : 'See which kind of memory grows: mapped files, C libraries and stacks are outside the heap. ') +
-            `Restarting the ${target.component} frees it for now.`,
-          commands: [
-            enterNode(target.node),
-            threadsGrow
-              ? `grep -h '' /proc/${processId(target)}/task/*/wchan | sort | uniq -c | sort -rn | head`
-              : `cat /proc/${processId(target)}/smaps_rollup`,
-          ],
           culprit: threadsGrow ? 'threads' : 'resident memory',
           signal: signal === 'threads' ? 'threads' : 'residentBytes',
-        });
+        };
       },
     });
   },

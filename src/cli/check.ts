@@ -5,7 +5,7 @@ import { printableJson } from '../text/layout.js';
 import { reportToJson } from '../report/json.js';
 import { checkInputs } from './check/inputs.js';
 import { toMarkdown } from '../report/markdown.js';
-import { merge, type Outcome } from './check/outcome.js';
+import { merge, type Outcome } from '../model/outcome.js';
 import { outline } from '../report/outline.js';
 import { toTerminal } from '../report/terminal.js';
 import { EXIT } from './exit.js';

@@ -5,6 +5,7 @@ import type { Logger } from '../model/runtime.js';
 import type { Settings } from '../model/settings.js';
 import { createMonitor } from '../monitor/monitor.js';
 import { openStateDir } from '../monitor/state-dir.js';
+import { wordFinding } from '../report/finding.js';
 import { systemClock as clock } from './clock.js';
 import { EXIT } from './exit.js';
 import { startExporter } from './exporter.js';
@@ -61,7 +62,8 @@ function identityOf({ shard, totalShards, cluster }: Settings): string {
   ]);
 }
 
-function logFinding(log: Logger, { cause, subject, summary, until }: Finding): void {
-  if (until === undefined) log.warn({ cause, ...subject }, summary);
+function logFinding(log: Logger, finding: Finding): void {
+  const { cause, subject, since, until } = finding;
+  if (until === undefined) log.warn({ cause, ...subject }, wordFinding(finding, since).summary);
   else log.info({ cause, ...subject }, 'The finding has cleared.');
 }

@@ -13,6 +13,8 @@ export interface OwnerChurn {
   node?: string;
   deleted: number;
   withTolerations: number;
+  /** Pods from a source that does not tell their tolerations. */
+  unknownTolerations?: number;
 }
 
 interface Tally {
@@ -43,6 +45,7 @@ export function recordDeletion(churn: Churn, time: number, pod: Pod): void {
   const owner = entryFor(tally.owners, { namespace, ...workload, node, deleted: 0, withTolerations: 0 });
   owner.deleted++;
   if (pod.ownTolerations) owner.withTolerations++;
+  if (pod.ownTolerations === undefined) owner.unknownTolerations = (owner.unknownTolerations ?? 0) + 1;
   if (tally.owners.size > MAX_OWNERS) {
     // Pods with no lasting owner would crowd out the few owners that matter.
     tally.owners = new Map(
@@ -65,7 +68,8 @@ export function sampleChurn(
 export function busiestOwners({ tallies }: Churn): { since: number | undefined; owners: OwnerChurn[] } {
   const owners = new Map<string, OwnerChurn>();
   for (const counted of tallies.flatMap((tally) => [...tally.owners.values()])) {
-    const owner = entryFor(owners, { ...counted, deleted: 0, withTolerations: 0 });
+    const owner = entryFor(owners, { ...counted, deleted: 0, withTolerations: 0, unknownTolerations: 0 });
+    owner.unknownTolerations = (owner.unknownTolerations ?? 0) + (counted.unknownTolerations ?? 0);
     owner.deleted += counted.deleted;
     owner.withTolerations += counted.withTolerations;
   }

@@ -1,12 +1,15 @@
 import type { Job, Severity } from './alerting-settings.js';
+import type { Finding } from './report.js';
+import type { Need, Word } from './shell.js';
+import type { Component } from './target.js';
 
 /** All that is generated for a cause: its alerts, panels and runbook. */
-export interface Guide {
+export interface Guide<Facts = unknown> {
   alert: CauseAlert;
   /** How PromQL suspects the cause with no exporter, or why it cannot. */
   rulesOnly: RulesOnly | { cannotSee: string };
   panels: Panel[];
-  runbook: Runbook;
+  runbook: Runbook<Facts>;
 }
 
 /** The alert on `kubeleak_finding`. */
@@ -101,15 +104,46 @@ export interface Panel {
   query: (query: Query) => string;
 }
 
-/** Prose is plain text, but for `code`. Commands take their subject from $NODE, $NAMESPACE and the like. */
-export interface Step {
-  text: string;
-  command?: string;
+/** The subject, as words of a command. Each is its real name or, where that is not known, a variable. */
+export interface Names extends Record<'node' | 'namespace' | 'kind' | 'workload' | 'pod' | 'container' | 'limit', Word> {
+  component: Component;
+  /** It was given by address, so it may be in no cluster. */
+  byAddress: boolean;
 }
 
-export interface Runbook {
+export interface Command {
+  /** Safe to paste into bash or zsh, so it has no comment. */
+  run: string;
+  /** By default the workstation. */
+  on?: 'workstation' | 'node';
+  needs?: Need[];
+}
+
+/** YAML for Prometheus's `metric_relabel_configs`, or for a Kubernetes manifest. */
+export interface Snippet {
+  use: 'relabel' | 'manifest';
+  yaml: string;
+}
+
+// Declared as a method, whose parameters may be narrowed, so that causes with different facts fit in one list.
+type Template<Given extends unknown[], Result> = { of(...given: Given): Result }['of'];
+
+/** One thing to do. Prose is plain text, but for `code`. A runbook has no facts and no finding to go by. */
+export interface Step<Facts = unknown> extends Omit<Command, 'run'> {
+  text: string | Template<[facts: Facts | undefined], string>;
+  command?: string | Template<[names: Names, facts: Facts | undefined, finding: Finding | undefined], Command | string | undefined>;
+  snippet?: Template<[facts: Facts, finding: Finding | undefined], Snippet | undefined>;
+  /** A finding has the step only if this holds. A runbook always has it. */
+  when?: Template<[facts: Facts, finding: Finding], boolean>;
+  /** The kinds of process that it is for; by default all. */
+  kinds?: Component[];
+  only?: 'finding' | 'runbook';
+}
+
+/** The one list of advice, from which come both a finding's remedy and an alert's runbook. */
+export interface Runbook<Facts = unknown> {
   meaning: string;
   impact: string;
-  diagnosis: Step[];
-  mitigation: Step[];
+  diagnosis: Step<Facts>[];
+  mitigation: Step<Facts>[];
 }

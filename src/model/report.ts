@@ -1,3 +1,4 @@
+import type { Suspect } from './profile.js';
 import type { Signal } from './signals.js';
 import type { Failure } from './snapshot.js';
 import type { Component } from './target.js';
@@ -27,25 +28,43 @@ export interface KnownBug {
   fixedIn: string;
 }
 
-/** What a cause says when it detects. Prose is plain text and may hold any name from the cluster. */
-export interface Diagnosis {
-  summary: string;
-  evidence: Record<string, Json>;
-  remedy: string;
-  /** Shell commands, already quoted, in the order to run them. */
-  commands: string[];
-  /** A YAML fragment for Prometheus's `metric_relabel_configs`. */
-  relabelRule?: string;
+/** What a leak means for memory. */
+export interface Outlook {
+  /** Growth of memory. */
+  bytesPerSecond?: number;
+  /** When the node's memory or the limit is expected to run out. */
+  exhaustion?: number;
+  /** The memory of the process; empty if that is not known. */
+  memory?: { residentBytes?: number };
+  /** What the growth runs into, as it was when last judged; empty if that is not known. */
+  room?: { endsAt?: 'limit' | 'node'; nodeAvailableBytes?: number; secondsLeft?: number };
+}
+
+/** What one goroutine dump shows of a fault. */
+export interface StackFacts {
+  goroutines: number;
+  matchingGoroutines: number;
+  longestWaitSeconds?: number;
+  function?: string;
+  /** Completes "N of M goroutines …". */
+  doing: string;
+}
+
+/** What a cause says when it detects: plain data, which `report/` words when it is shown. */
+export interface Diagnosis<Facts = unknown> extends Outlook {
+  /** The cause's own. A finding that rests only on the facts below has none. */
+  facts?: Facts;
+  stacks?: StackFacts;
+  /** From profiles, the largest growth first. */
+  functions?: Suspect[];
+  /** In place of facts, on a finding from a checkpoint of 0.1 until it is judged again. */
+  storedWords?: { summary: string; evidence: Record<string, Json> };
   /** A short, steady name for what is at fault: a family, a kind of stream, an owner, the hung paths. */
   culprit?: string;
   /** The history that shows it best. */
   signal?: Signal;
-  /** Growth of memory. */
-  bytesPerSecond?: number;
   /** Growth of what the cause counts: streams, series, descriptors, goroutines or deleted pods. */
   itemsPerSecond?: number;
-  /** When the node's memory or the limit is expected to run out. */
-  exhaustion?: number;
   suggestedLimitBytes?: number;
   knownBug?: KnownBug;
 }
@@ -57,6 +76,10 @@ export interface Finding extends Diagnosis {
   /** The first detection, not a back-dated onset. */
   since: number;
   until?: number;
+  /** Such as `Deployment`, where the subject's workload is known from more than a name. */
+  workloadKind?: string;
+  /** The subject's `node` only stands for one, as the name of a file does. */
+  nodeUnknown?: true;
 }
 
 export type UnknownReason = Failure | 'warming-up' | 'no-signal' | 'stale' | 'no-limit' | 'few-samples';

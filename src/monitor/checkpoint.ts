@@ -1,16 +1,17 @@
+import { createHistory } from '../history/cluster.js';
+import type { MonitorState } from './monitor.js';
+import { upgradeStatus } from './upgrade-status.js';
 import { createHash } from 'node:crypto';
 import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Deserializer, Serializer } from 'node:v8';
-import { createHistory } from '../history/cluster.js';
-import type { MonitorState } from './monitor.js';
 
 /** Raise the number when the shape of the history changes. A checkpoint is a cache, so an old one is only dropped. */
 const MAGIC = 'kubeleak checkpoint 1\n';
 const HASH_BYTES = 32;
 const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
 /** Entries to a block, sized so that making one holds up polling for a few milliseconds. */
-const BLOCK_SIZES = { targets: 10, pods: 300, casebook: 300 };
+const BLOCK_SIZES = { targets: 10, pods: 300, statuses: 300 };
 
 export interface Stamp {
   /** What the history is of. A checkpoint of anything else is foreign. */
@@ -20,12 +21,12 @@ export interface Stamp {
 
 type Table = keyof typeof BLOCK_SIZES;
 type Block =
-  | { table: Table; entries: [string, never][] }
+  | { table: Table | 'casebook'; entries: [string, never][] }
   | (Stamp & Pick<MonitorState['cluster'], 'churn' | 'killsSince'>)
   | 'end';
 
-function tableOf({ cluster, casebook }: MonitorState, table: Table): Map<string, unknown> {
-  return table === 'casebook' ? casebook : cluster[table];
+function tableOf({ cluster, statuses }: MonitorState, table: Table): Map<string, unknown> {
+  return table === 'statuses' ? statuses : cluster[table];
 }
 
 /** Writes beside the old checkpoint and then takes its place, so a kill or a full disk leaves the old one whole. */
@@ -58,10 +59,13 @@ export async function loadCheckpoint(path: string, stamp: Stamp): Promise<Monito
   try {
     if ((await take(file, MAGIC.length)).toString() !== MAGIC)
       throw new Error('It is not a checkpoint of this release of kubeleak.');
-    const state: MonitorState = { cluster: createHistory(), casebook: new Map() };
+    const state: MonitorState = { cluster: createHistory(), statuses: new Map() };
     for (let block = await decode(file); block !== 'end'; block = await decode(file)) {
       if ('table' in block) {
-        for (const [key, value] of block.entries) tableOf(state, block.table).set(key, value);
+        for (const [key, value] of block.entries) {
+          if (block.table === 'casebook') state.statuses.set(key, upgradeStatus(value));
+          else tableOf(state, block.table).set(key, value);
+        }
       } else {
         if (block.identity !== stamp.identity)
           throw new Error('It was written for another cluster or another shard.');

@@ -3,19 +3,19 @@ import { dropEndedLives, isGone, podKey, type PodHistory } from '../history/pods
 import type { TargetHistory } from '../history/target.js';
 import { PATHS, targetKey, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
-import { close } from './casebook.js';
-import { containerKey, type Court } from './judge.js';
+import { close } from './status.js';
+import { containerKey, type Tracker } from './judge.js';
 
-export function forgetTarget({ cluster, casebook, onChange }: Court, id: TargetId, now: number): void {
+export function forgetTarget({ cluster, statuses, onChange }: Tracker, id: TargetId, now: number): void {
   cluster.targets.delete(targetKey(id));
-  close(casebook, targetKey(id), now, onChange);
+  close(statuses, targetKey(id), now, onChange);
 }
 
-export function forgetNode(court: Court, node: string, now: number): void {
-  court.cluster.nodes.delete(node);
-  forgetTarget(court, { node, component: 'kubelet' }, now);
-  forgetTarget(court, { node, component: 'controller-manager' }, now);
-  for (const pod of court.cluster.pods.values()) if (pod.node === node) forgetPod(court, pod, now);
+export function forgetNode(tracker: Tracker, node: string, now: number): void {
+  tracker.cluster.nodes.delete(node);
+  forgetTarget(tracker, { node, component: 'kubelet' }, now);
+  forgetTarget(tracker, { node, component: 'controller-manager' }, now);
+  for (const pod of tracker.cluster.pods.values()) if (pod.node === node) forgetPod(tracker, pod, now);
 }
 
 /** Drops what only an unbroken watch or request can vouch for. The new ones will say it again. */
@@ -37,33 +37,33 @@ export function isAbandonedStaticPod(
   return heardAt - (signals.cgroupBytes?.time ?? -Infinity) > HOUR;
 }
 
-/** Drops the pods that are gone. Returns those with a kill or a case, whose verdicts change with time alone. */
+/** Drops the pods that are gone. Returns those with a kill or a finding, whose verdicts change with time alone. */
 export function forgetGonePods(
-  court: Court,
+  tracker: Tracker,
   now: number,
-  pods: Iterable<PodHistory> = court.cluster.pods.values(),
+  pods: Iterable<PodHistory> = tracker.cluster.pods.values(),
 ): PodHistory[] {
   const toJudge: PodHistory[] = [];
   for (const pod of pods) {
     // A node that is silent says nothing of its pods, unless the API server has already deleted them.
-    const kubelet = kubeletOf(court.cluster, pod.node);
+    const kubelet = kubeletOf(tracker.cluster, pod.node);
     const heardAt = pod.deleted ? now : (kubelet?.paths.get(PATHS.summary)?.lastSuccess ?? now);
     if (isGone(pod, heardAt)) {
-      forgetPod(court, pod, now);
+      forgetPod(tracker, pod, now);
       continue;
     }
     dropEndedLives(pod, heardAt);
     const changes = pod.containers.some(
       ({ name, kills, life }) =>
         now - (kills?.at(-1)?.noticedAt ?? -Infinity) < HOUR ||
-        (now - (life?.memory.time ?? 0) > 120 && court.casebook.has(containerKey(pod, name))),
+        (now - (life?.memory.time ?? 0) > 120 && tracker.statuses.has(containerKey(pod, name))),
     );
     if (changes) toJudge.push(pod);
   }
   return toJudge;
 }
 
-function forgetPod({ cluster, casebook, onChange }: Court, pod: PodHistory, now: number): void {
+function forgetPod({ cluster, statuses, onChange }: Tracker, pod: PodHistory, now: number): void {
   cluster.pods.delete(podKey(pod));
-  for (const { name } of pod.containers) close(casebook, containerKey(pod, name), now, onChange);
+  for (const { name } of pod.containers) close(statuses, containerKey(pod, name), now, onChange);
 }

@@ -7,30 +7,30 @@ import { podKey, type PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Subject } from '../model/report.js';
 import { subjectOf, targetKey } from '../model/target.js';
-import { enter, precedence, type Casebook, type OnChange } from './casebook.js';
+import { enter, precedence, type Statuses, type OnChange, type SubjectStatus } from './status.js';
 import type { TunedCause } from './tuning.js';
 
 /** All that judging needs. */
-export interface Court {
+export interface Tracker {
   cluster: ClusterHistory;
-  casebook: Casebook;
+  statuses: Statuses;
   tuned: TunedCause[];
   onChange: OnChange;
 }
 
-type Ask = (cause: Cause, options: Record<string, number>, context: Context) => Verdict | undefined;
+type Ask = (cause: Cause, options: Record<string, number>, context: Context) => Verdict<unknown> | undefined;
 
 export function containerKey(pod: PodHistory, container: string): string {
   return `container/${podKey(pod)}/${container}`;
 }
 
-export function judgeTarget(court: Court, target: TargetHistory, now: number, newsAt?: number): void {
+export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number, newsAt?: number): void {
   const { node, component } = target;
   const version =
     target.vitals.version ??
-    (component === 'kubelet' ? court.cluster.nodes.get(node)?.kubeletVersion : undefined);
-  const tuned = court.tuned.filter(({ cause }) => cause.components.includes(component));
-  judge(court, tuned, targetKey(target), subjectOf(target), now, newsAt, (cause, options, context) => {
+    (component === 'kubelet' ? tracker.cluster.nodes.get(node)?.kubeletVersion : undefined);
+  const tuned = tracker.tuned.filter(({ cause }) => cause.components.includes(component));
+  judge(tracker, tuned, targetKey(target), { subject: subjectOf(target) }, now, newsAt, (cause, options, context) => {
     const verdict = cause.judgeProcess?.(target, options, context);
     if (verdict?.state === 'detected')
       verdict.diagnosis.knownBug = knownBug(cause.id, component, version, verdict.diagnosis.culprit);
@@ -38,54 +38,55 @@ export function judgeTarget(court: Court, target: TargetHistory, now: number, ne
   });
 }
 
-export function judgePods(court: Court, pods: Iterable<PodHistory>, now: number, newsAt?: number): void {
-  const tuned = court.tuned.filter(({ cause }) => 'judgeContainer' in cause);
+export function judgePods(tracker: Tracker, pods: Iterable<PodHistory>, now: number, newsAt?: number): void {
+  const tuned = tracker.tuned.filter(({ cause }) => 'judgeContainer' in cause);
   for (const pod of pods) {
     const workload = pod.workload?.name ?? guessWorkload(pod.name);
     for (const { name, limitBytes, life, kills } of pod.containers) {
       const container = { pod, name, limitBytes, life, kills };
       const subject = { node: pod.node, namespace: pod.namespace, workload, pod: pod.name, container: name };
-      judge(court, tuned, containerKey(pod, name), subject, now, newsAt, (cause, options, context) =>
+      judge(tracker, tuned, containerKey(pod, name), { subject, workloadKind: pod.workload?.kind }, now, newsAt, (cause, options, context) =>
         cause.judgeContainer?.(container, options, context),
       );
     }
   }
 }
 
-export function judgeCluster(court: Court, now: number): void {
-  judge(court, court.tuned, 'cluster', {}, now, undefined, (cause) => cause.judgeCluster?.(court.cluster));
+export function judgeCluster(tracker: Tracker, now: number): void {
+  judge(tracker, tracker.tuned, 'cluster', { subject: {} }, now, undefined, (cause) => cause.judgeCluster?.(tracker.cluster));
 }
 
 function judge(
-  { cluster, casebook, onChange }: Court,
+  { cluster, statuses, onChange }: Tracker,
   tuned: TunedCause[],
   key: string,
-  subject: Subject,
+  { subject, workloadKind }: Pick<SubjectStatus, 'subject' | 'workloadKind'>,
   now: number,
   newsAt: number | undefined,
   ask: Ask,
 ): void {
-  let file = casebook.get(key);
+  let entry = statuses.get(key);
   for (const tuning of tuned) {
     const { cause } = tuning;
     const options = tuning.optionsFor(subject);
-    const standing = options ? precedence(file, cause, causes) : CLEAR;
+    const allowed = options ? precedence(entry, cause, causes) : CLEAR;
     const verdict =
-      'state' in standing
-        ? standing
+      'state' in allowed
+        ? allowed
         : (ask(cause, options ?? {}, {
             now,
             newsAt,
             cluster,
-            notBefore: standing.notBefore,
-            open: standing.open,
+            notBefore: allowed.notBefore,
+            open: allowed.open,
           }) ?? CLEAR);
-    if (!file && verdict.state === 'clear') continue;
-    if (!file) casebook.set(key, (file = { subject, standings: new Map() }));
-    file.subject = subject;
-    enter(file, cause.id, verdict, now, onChange);
+    if (!entry && verdict.state === 'clear') continue;
+    if (!entry) statuses.set(key, (entry = { subject, byCause: new Map() }));
+    entry.subject = subject;
+    entry.workloadKind = workloadKind;
+    enter(entry, cause.id, verdict, now, onChange);
   }
-  if (file?.standings.size === 0) casebook.delete(key);
+  if (entry?.byCause.size === 0) statuses.delete(key);
 }
 
 const WHOLE_POD_NAME = new RegExp(`^${POD_NAME}$`);

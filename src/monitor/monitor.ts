@@ -7,9 +7,9 @@ import type { Observation } from '../model/snapshot.js';
 import { idOf, targetKey } from '../model/target.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
-import { listCases, type Casebook } from './casebook.js';
+import { listStatuses, type Statuses } from './status.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
-import { judgeCluster, judgePods, judgeTarget, type Court } from './judge.js';
+import { judgeCluster, judgePods, judgeTarget, type Tracker } from './judge.js';
 import { tuneCauses } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
 
@@ -35,7 +35,7 @@ export interface MonitorOptions extends Pick<Settings, 'causes' | 'metrics'> {
 
 export interface MonitorState {
   cluster: ClusterHistory;
-  casebook: Casebook;
+  statuses: Statuses;
 }
 
 export interface Monitor extends MonitorView {
@@ -52,15 +52,15 @@ export interface Monitor extends MonitorView {
 export function createMonitor(options: MonitorOptions): Monitor {
   const state: MonitorState = options.state ?? {
     cluster: createHistory(options.killsSince),
-    casebook: new Map(),
+    statuses: new Map(),
   };
-  const { cluster, casebook } = state;
+  const { cluster, statuses } = state;
   const ended: Finding[] = [];
   const waiting = new Set<TargetHistory>();
   const unconfirmed = { keys: new Set<string>(), since: undefined as number | undefined };
-  const court: Court = {
+  const tracker: Tracker = {
     cluster,
-    casebook,
+    statuses,
     tuned: tuneCauses(options.causes),
     onChange(finding) {
       if (options.keepEnded && finding.until !== undefined) ended.push(finding);
@@ -71,7 +71,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
   let [now, lastTick, lastSweep] = [-Infinity, -Infinity, -Infinity];
 
   function judgeAndTrack(target: TargetHistory, time: number, newsAt?: number): void {
-    judgeTarget(court, target, time, newsAt);
+    judgeTarget(tracker, target, time, newsAt);
     const waits = [...target.paths.values()].some(({ wait }) => wait && time - wait.timedOutAt < 10 * MINUTE);
     if (waits) waiting.add(target);
     else waiting.delete(target);
@@ -97,15 +97,15 @@ export function createMonitor(options: MonitorOptions): Monitor {
     const overdue = now - (unconfirmed.since ?? now) > CONFIRM_SECONDS;
     for (const [key, target] of cluster.targets) {
       if ((overdue && unconfirmed.keys.delete(key)) || isAbandonedStaticPod(cluster, target)) {
-        forgetTarget(court, target, now);
+        forgetTarget(tracker, target, now);
         continue;
       }
       const heard = [...target.paths.values()].some(
         ({ recent }) => now - (recent.at(-1)?.time ?? 0) < 2 * SWEEP_SECONDS,
       );
-      if (!heard) judgeTarget(court, target, now);
+      if (!heard) judgeTarget(tracker, target, now);
     }
-    judgePods(court, forgetGonePods(court, now), now);
+    judgePods(tracker, forgetGonePods(tracker, now), now);
   }
 
   function ingest(snapshot: Observation): void {
@@ -120,21 +120,21 @@ export function createMonitor(options: MonitorOptions): Monitor {
           if (unconfirmed.keys.size > 0) unconfirmed.keys.delete(targetKey(target));
           judgeAndTrack(target, now, snapshot.time);
         }
-        judgePods(court, pods, now, snapshot.time);
+        judgePods(tracker, pods, now, snapshot.time);
         break;
       }
       case 'pod': {
         const pod = addPodEvent(cluster, snapshot);
         if (pod)
-          judgePods(court, snapshot.type === 'DELETED' ? forgetGonePods(court, now, [pod]) : [pod], now);
+          judgePods(tracker, snapshot.type === 'DELETED' ? forgetGonePods(tracker, now, [pod]) : [pod], now);
         break;
       }
       case 'node':
-        if (snapshot.type === 'DELETED') forgetNode(court, snapshot.node.name, now);
+        if (snapshot.type === 'DELETED') forgetNode(tracker, snapshot.node.name, now);
         else cluster.nodes.set(snapshot.node.name, snapshot.node);
         break;
       case 'target-gone':
-        forgetTarget(court, snapshot, now);
+        forgetTarget(tracker, snapshot, now);
         break;
       case 'source':
         cluster.sources.set(snapshot.source, { problem: snapshot.problem });
@@ -148,19 +148,19 @@ export function createMonitor(options: MonitorOptions): Monitor {
     restartInput() {
       forgetSources(cluster);
       // A checkpoint may come from a release with other causes.
-      for (const { standings } of casebook.values())
-        for (const id of standings.keys()) if (!causes.some((cause) => cause.id === id)) standings.delete(id);
+      for (const { byCause } of statuses.values())
+        for (const id of byCause.keys()) if (!causes.some((cause) => cause.id === id)) byCause.delete(id);
       unconfirmed.keys = new Set(cluster.targets.keys());
       unconfirmed.since = undefined;
     },
     retune(settings) {
-      court.tuned = tuneCauses(settings.causes);
+      tracker.tuned = tuneCauses(settings.causes);
       metrics = settings.metrics;
     },
     report() {
       const time = Number.isFinite(now) ? now : 0;
-      if (options.clusterWide !== false) judgeCluster(court, time);
-      const { findings, unknown } = listCases(casebook);
+      if (options.clusterWide !== false) judgeCluster(tracker, time);
+      const { findings, unknown } = listStatuses(statuses);
       return {
         time,
         findings: [...findings.sort(byUrgency), ...ended.toSorted((a, b) => a.since - b.since)],

@@ -1,5 +1,16 @@
 import type { Finding, Json, KnownBug, Report, Subject, Unknown } from '../model/report.js';
+import type { Need } from '../model/shell.js';
 import { formatTime } from '../text/format.js';
+import type { Advice } from './advice.js';
+import { evidenceToJson } from './evidence.js';
+import { wordFinding } from './finding.js';
+
+interface StepJson extends Pick<Advice, 'stage' | 'text'> {
+  command?: string;
+  on?: string;
+  needs?: Need[];
+  yaml?: string;
+}
 
 export interface FindingJson {
   cause: string;
@@ -10,6 +21,7 @@ export interface FindingJson {
   evidence: Record<string, Json>;
   remedy: string;
   commands: string[];
+  steps: StepJson[];
   culprit?: string;
   growthBytesPerSecond?: number;
   growthItemsPerSecond?: number;
@@ -33,12 +45,13 @@ const LAST_INSTANT = Date.UTC(9999, 11, 31) / 1000;
 export function reportToJson(report: Report, skewSeconds = 0): ReportJson {
   return {
     time: formatTime(report.time + skewSeconds),
-    findings: report.findings.map((finding) => findingToJson(finding, skewSeconds)),
+    findings: report.findings.map((finding) => findingToJson(finding, report.time, skewSeconds)),
     unknown: report.unknown.map(({ cause, subject, reason, detail }) => ({ cause, subject, reason, detail })),
   };
 }
 
-function findingToJson(finding: Finding, skewSeconds: number): FindingJson {
+function findingToJson(finding: Finding, now: number, skewSeconds: number): FindingJson {
+  const { summary, evidence, advice } = wordFinding(finding, now);
   const instant = (time: number | undefined): string | undefined =>
     time !== undefined && Math.abs(time) < LAST_INSTANT ? formatTime(time + skewSeconds) : undefined;
   return {
@@ -46,20 +59,25 @@ function findingToJson(finding: Finding, skewSeconds: number): FindingJson {
     subject: finding.subject,
     since: formatTime(finding.since + skewSeconds),
     until: instant(finding.until) ?? null,
-    summary: finding.summary,
-    evidence: finding.evidence,
-    remedy: finding.remedy,
-    commands: finding.commands,
+    summary,
+    evidence: evidenceToJson(evidence),
+    remedy: advice.map(({ text }) => text).join(' '),
+    commands: advice.flatMap(({ commands }) => commands.map(({ run }) => run)),
+    steps: advice.map(stepToJson),
     ...known({
       culprit: finding.culprit,
       growthBytesPerSecond: finding.bytesPerSecond,
       growthItemsPerSecond: finding.itemsPerSecond,
       exhaustion: instant(finding.exhaustion),
       suggestedLimitBytes: finding.suggestedLimitBytes,
-      relabelRule: finding.relabelRule,
+      relabelRule: advice.find(({ snippet }) => snippet?.use === 'relabel')?.snippet?.yaml,
       knownBug: finding.knownBug,
     }),
   };
+}
+
+function stepToJson({ stage, text, commands: [command], snippet }: Advice): StepJson {
+  return { stage, text, ...known({ command: command?.run, on: command?.on, needs: command?.needs, yaml: snippet?.yaml }) };
 }
 
 /** Leaves out what is missing, and the numbers that JSON would print as `null`. */

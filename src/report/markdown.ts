@@ -24,7 +24,9 @@ function linesOf(block: Block): string[] {
     case 'paragraph':
       return [plain(block.text)];
     case 'labelled':
-      return [`**${block.label}:** ${plain(block.text)}`];
+      return [`**${block.label}:** ${plain(block.text)}`.trimEnd()];
+    case 'step':
+      return [`**${block.number}.** ${plain(block.text)}`];
     case 'facts':
       return [
         '| Evidence | |',

@@ -1,12 +1,15 @@
 // What `check` has to say, in order and in words. The terminal and Markdown writers only lay it out.
-import type { Finding, Json, Subject, Unknown } from '../model/report.js';
-import type { StackGroup } from '../formats/goroutines.js';
-import { formatBytes, formatCount, formatDuration, formatTime, plural } from '../text/format.js';
-import type { Outcome } from '../cli/check/outcome.js';
+import type { Outcome, StackGroup } from '../model/outcome.js';
+import type { Finding, Unknown } from '../model/report.js';
+import { formatCount, formatDuration, formatTime, plural, someOf } from '../text/format.js';
+import type { Advice } from './advice.js';
+import { knownBugSentence, wordFinding } from './finding.js';
+import { subjectName } from './subject.js';
 
 export type Block =
   | { kind: 'title' | 'heading' | 'paragraph'; text: string }
   | { kind: 'labelled'; label: string; text: string }
+  | { kind: 'step'; number: number; text: string }
   | { kind: 'facts'; rows: [name: string, value: string][] }
   | { kind: 'list'; items: string[] }
   | { kind: 'code'; language: string; lines: string[] };
@@ -28,82 +31,39 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...
   return [...groups.values()];
 }
 
-export function someOf(names: string[], most: number): string {
-  const rest = names.length > most + 1 ? names.length - most : 0;
-  return rest > 0 ? `${names.slice(0, most).join(', ')} and ${formatCount(rest)} more` : names.join(', ');
-}
-
-function subjectName({ node, component, namespace, pod, container }: Subject): string {
-  if (pod !== undefined)
-    return `${namespace ?? ''}/${pod} (container ${container ?? ''}${node ? ` on ${node}` : ''})`;
-  return node === undefined ? 'the cluster' : node + (component ? ` (${component})` : '');
-}
-
-/** Values are shown with their units, so `bytesPerSeries` reads as "memory per series". */
-function words(key: string): string {
-  return key
-    .replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
-    .replace(/(?<=limit|memory|heap) bytes| seconds$/, '')
-    .replace('bytes', 'memory')
-    .replace(/^seconds/, 'time')
-    .replace(/\bfds\b/, 'descriptors');
-}
-
-function factOf(key: string, value: Json): string {
-  if (typeof value === 'number') {
-    if (/bytes/i.test(key)) return formatBytes(value);
-    return /^seconds|Seconds$/.test(key) ? formatDuration(value) : formatCount(value);
-  }
-  if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  if (typeof value === 'string') return value;
-  if (Array.isArray(value)) {
-    return value
-      .map((item) => factOf(key, item))
-      .join(value.some((item) => typeof item === 'object') ? '; ' : ', ');
-  }
-  return factsOf(value ?? {})
-    .map((row) => row.join(' '))
-    .join(', ');
-}
-
-function factsOf(evidence: Record<string, Json>): [string, string][] {
-  return Object.entries(evidence)
-    .map(([key, value]): [string, string] => [words(key), factOf(key, value)])
-    .filter(([, value]) => value !== '');
-}
-
-function withPeriod({ summary, since, until }: Finding): string {
+function withPeriod(summary: string, { since, until }: Finding): string {
   const detected = `Detected at ${formatTime(since)}, and`;
   return until === undefined
     ? `${summary} ${detected} not cleared.`
     : `${detected} cleared at ${formatTime(until)}. At its height: ${summary}`;
 }
 
-function findingBlocks(finding: Finding, timeless: boolean): Block[] {
-  const { cause, subject, summary, evidence, knownBug, remedy, commands, relabelRule } = finding;
+function stepBlocks({ text, commands, snippet }: Advice, index: number): Block[] {
+  const code = (language: string, lines: string): Block => ({ kind: 'code', language, lines: lines.trimEnd().split('\n') });
+  return [
+    { kind: 'step', number: index + 1, text: [text, ...commands.map(({ caption }) => `(${caption}.)`)].join(' ') },
+    ...commands.map(({ run }) => code('sh', run)),
+    ...(snippet ? [code('yaml', snippet.yaml)] : []),
+  ];
+}
+
+function findingBlocks(finding: Finding, { report, timeless }: Outcome): Block[] {
+  const { cause, subject, knownBug } = finding;
+  const { summary, evidence, advice } = wordFinding(finding, report.time);
+  const rows = evidence.flatMap(({ label, shown }) => shown.map((line, at): [string, string] => [at === 0 ? label : '', line]));
   const blocks: (Block | false | undefined)[] = [
     { kind: 'heading', text: `${cause}: ${subjectName(subject)}` },
-    { kind: 'paragraph', text: timeless ? summary : withPeriod(finding) },
-    { kind: 'facts', rows: factsOf(evidence) },
-    knownBug && {
-      kind: 'labelled',
-      label: 'Known bug',
-      text: `${knownBug.title} (${knownBug.issue}), fixed in ${knownBug.fixedIn}. ${knownBug.url}`,
-    },
-    { kind: 'labelled', label: 'What to do', text: remedy },
-    commands.length > 0 && { kind: 'code', language: 'sh', lines: commands },
-    relabelRule !== undefined && {
-      kind: 'labelled',
-      label: 'Relabel rule',
-      text: "for this target's metric_relabel_configs in Prometheus.",
-    },
-    relabelRule !== undefined && { kind: 'code', language: 'yaml', lines: relabelRule.trimEnd().split('\n') },
+    { kind: 'paragraph', text: timeless ? summary : withPeriod(summary, finding) },
+    rows.length > 0 && { kind: 'facts', rows },
+    knownBug && { kind: 'labelled', label: 'Known bug', text: `${knownBugSentence(knownBug)} ${knownBug.url}` },
+    { kind: 'labelled', label: 'What to do', text: '' },
+    ...advice.flatMap(stepBlocks),
   ];
   return blocks.filter((block) => typeof block === 'object');
 }
 
-function causeBlocks(findings: [Finding, ...Finding[]], timeless: boolean): Block[] {
-  const told = findings.slice(0, TOLD_IN_FULL).flatMap((finding) => findingBlocks(finding, timeless));
+function causeBlocks(findings: [Finding, ...Finding[]], outcome: Outcome): Block[] {
+  const told = findings.slice(0, TOLD_IN_FULL).flatMap((finding) => findingBlocks(finding, outcome));
   const rest = findings.slice(TOLD_IN_FULL);
   if (rest.length === 0) return told;
   const items = rest
@@ -173,7 +133,7 @@ export function outline(outcome: Outcome): Block[] {
   const { report, unread, goroutineDumps, timeless = false } = outcome;
   const blocks: Block[] = [{ kind: 'title', text: title(outcome) }];
   for (const group of groupBy(report.findings, ({ cause }) => cause))
-    blocks.push(...causeBlocks(group, timeless));
+    blocks.push(...causeBlocks(group, outcome));
   for (const { name, goroutines, stacks } of goroutineDumps) {
     blocks.push(
       {

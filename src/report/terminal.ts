@@ -18,7 +18,9 @@ function linesOf(block: Block): string[] {
     case 'paragraph':
       return wrap(block.text, INDENT);
     case 'labelled':
-      return wrap(`${block.label}: ${block.text}`, INDENT);
+      return wrap(`${block.label}: ${block.text}`.trimEnd(), INDENT);
+    case 'step':
+      return wrap(block.text, `${INDENT}   `, `${INDENT}${block.number}. `);
     case 'facts': {
       const width = Math.max(...block.rows.map(([name]) => printable(name).length)) + 2;
       return block.rows.flatMap(([name, value]) =>

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../model/units.js';
+import { DAY, HOUR, MiB, MINUTE } from '../model/units.js';
 
 /** Groups thousands, and keeps a decimal only where it says something. */
 export function formatCount(count: number): string {
@@ -28,4 +28,20 @@ export function formatDuration(seconds: number): string {
 /** RFC 3339 in UTC, to the second. */
 export function formatTime(time: number): string {
   return new Date(Math.floor(time) * 1000).toISOString().replace('.000Z', 'Z');
+}
+
+/** A size as Kubernetes writes it, rounded up to a whole MiB. */
+export function formatQuantity(bytes: number): string {
+  return `${Math.ceil(bytes / MiB)}Mi`;
+}
+
+/** As in "a, b and c". */
+export function listOf(items: string[], conjunction = 'and'): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1) ?? ''}`;
+}
+
+/** The first few names, and how many more there are. */
+export function someOf(names: string[], most: number): string {
+  const rest = names.length > most + 1 ? names.length - most : 0;
+  return rest > 0 ? `${names.slice(0, most).join(', ')} and ${formatCount(rest)} more` : names.join(', ');
 }

@@ -44,8 +44,8 @@ t.test('a node that is removed leaves nothing behind', async (t) => {
   const node = nodeStory({ faults: [leak], podsInSummary: 5 }, { interval: 45, keepEnded: false });
   t.same(causesOf(node.until(20 * MINUTE)), ['stream-leak']);
   node.monitor.ingest(gone(20 * MINUTE));
-  const { cluster, casebook } = node.monitor.state;
-  t.same([cluster.targets.size, cluster.pods.size, [...casebook.keys()]], [0, 0, ['cluster']]);
+  const { cluster, statuses } = node.monitor.state;
+  t.same([cluster.targets.size, cluster.pods.size, [...statuses.keys()]], [0, 0, ['cluster']]);
 });
 
 t.test('after the input restarts, a target that is no longer polled goes, and the others stay', async (t) => {

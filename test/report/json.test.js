@@ -4,17 +4,18 @@ import { finding, NOW } from '../support/status-server.js';
 
 const subject = { node: 'worker-1', component: 'kubelet' };
 const first = (more, skew) =>
-  reportToJson({ time: NOW, findings: [finding('heap-leak', subject, more)], unknown: [] }, skew).findings[0];
+  reportToJson({ time: NOW, findings: [finding('a-later-cause', subject, more)], unknown: [] }, skew).findings[0];
 
 t.test('an open finding has a null end, and no field that is unknown', async (t) => {
   t.strictSame(first({ signal: 'heapBytes', bytesPerSecond: NaN }), {
-    cause: 'heap-leak',
+    cause: 'a-later-cause',
     subject,
     since: '2026-01-05T18:50:00Z',
     until: null,
     summary: 'It grows.',
     evidence: {},
-    remedy: 'Stop it.',
+    remedy: '',
+ steps: [],
     commands: [],
   });
 });

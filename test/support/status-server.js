@@ -114,10 +114,7 @@ export function finding(cause, subject, more = {}) {
     cause,
     subject,
     since: NOW - 600,
-    summary: 'It grows.',
-    evidence: {},
-    remedy: 'Stop it.',
-    commands: [],
+    storedWords: { summary: 'It grows.', evidence: {} },
     ...more,
   };
 }
@@ -129,12 +126,9 @@ export function hostileView() {
     targets: HOSTILE_NAMES.map((name) => kubelet(name, { families: HOSTILE_NAMES, version: name })),
     findings: HOSTILE_NAMES.map((name) =>
       finding('oom-spike', container(name), {
-        summary: `${name} \`${name}\``,
-        remedy: name,
+        storedWords: { summary: `${name} \`${name}\``, evidence: { [name]: name } },
+        stacks: { goroutines: 2, matchingGoroutines: 1, doing: name, function: name },
         culprit: name,
-        commands: [name],
-        relabelRule: name,
-        evidence: { [name]: name },
       }),
     ),
     unknown: HOSTILE_NAMES.map((name) => ({

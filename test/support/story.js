@@ -1,9 +1,9 @@
 // A simulated cluster played through the real monitor. Time moves only when the test says so.
 import { defaultSettings } from '#src/config/load.js';
 import { createMonitor } from '#src/monitor/monitor.js';
+import { evidenceToJson } from '#src/report/evidence.js';
+import { wordFinding } from '#src/report/finding.js';
 import { createSimulation, DEFAULT_START } from '#src/simulate/simulation.js';
-
-export { DAY, GiB, HOUR, KiB, MiB, MINUTE } from '#src/model/units.js';
 export const START = DEFAULT_START;
 
 /** `change` may alter or drop (by returning nothing) each snapshot. Other options go to the monitor. */
@@ -20,11 +20,16 @@ export function story(scenario, { change = (snapshot) => snapshot, ...options } 
         if (changed) monitor.ingest(changed);
       }
       monitor.advance(START + seconds);
-      return monitor.report().findings;
+      return monitor.report().findings.map((finding) => withWords(finding, START + seconds));
     },
     /** Why a cause is unknown, if it is. */
     doubt: (cause) => monitor.report().unknown.find((unknown) => unknown.cause === cause)?.reason,
   };
+}
+
+function withWords(finding, now) {
+  const { evidence, ...words } = wordFinding(finding, now);
+  return { ...finding, ...words, evidence: evidenceToJson(evidence) };
 }
 
 /** A story of one node. */

@@ -1,6 +1,5 @@
 import type { PageHistory } from '../../history/page.js';
 import { isStructural, type LabelCensus } from '../../model/census.js';
-import { escapeRegex } from '../../text/escape.js';
 
 /** Families whose size is driven by one label. */
 export interface FamilyGroup {
@@ -47,7 +46,7 @@ function isAlike(a: number, b: number): boolean {
 }
 
 /** One family's name, or the prefix that several share, as in `reflector_*`. */
-export function groupName({ families }: FamilyGroup): string {
+export function groupName(families: string[]): string {
   const [first = '', ...others] = families.toSorted();
   if (others.length === 0) return first;
   const words = first.split('_');
@@ -56,9 +55,3 @@ export function groupName({ families }: FamilyGroup): string {
   return shared < 0 ? `${first}*` : `${words.slice(0, shared).join('_')}_*`;
 }
 
-/** Drops the families at scrape time. Dropping only the label would make their series collide. */
-export function relabelRule({ families }: FamilyGroup): string {
-  const regex = `(${families.toSorted().map(escapeRegex).join('|')})(_bucket|_sum|_count)?`;
-  // A JSON string is a YAML string, whatever is in it.
-  return `- source_labels: [__name__]\n  regex: ${JSON.stringify(regex)}\n  action: drop`;
-}

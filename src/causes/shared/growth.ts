@@ -61,21 +61,21 @@ export interface Candidate {
   accept?: (growth: Growth) => boolean;
 }
 
-export interface GrowthQuestion {
+export interface GrowthQuestion<Facts> {
   /** In order of preference. */
   candidates: Candidate[];
   /** What to say when the target has none of them. */
   missing: string;
-  describe: (growth: Growth, signal: string) => Diagnosis;
+  diagnose: (growth: Growth, signal: string) => Diagnosis<Facts>;
 }
 
 /** The verdict on growth: finds it, follows it while it is open, and says when it cannot tell. */
-export function judgeGrowth(
+export function judgeGrowth<Facts>(
   target: TargetHistory,
   options: GrowthOptions,
   context: Context,
-  question: GrowthQuestion,
-): Verdict {
+  question: GrowthQuestion<Facts>,
+): Verdict<Facts> {
   const { open, now, notBefore } = context;
   const followed = question.candidates.filter(({ signal, series }) => series && signal === open?.signal);
   const needed = Math.max(options.fastWindow, options.window / 2);
@@ -97,7 +97,7 @@ export function judgeGrowth(
         : findGrowth(watch, thresholds, notBefore, candidate.accept);
     }
     if (typeof growth === 'object')
-      return detected(question.describe(growth, candidate.signal), {
+      return detected(question.diagnose(growth, candidate.signal), {
         growth,
         signal: candidate.signal,
         fading: isFading(growth),

@@ -3,11 +3,8 @@ import { growthIn, type Growth } from '../../history/growth.js';
 import { shapeOf } from '../../history/shape.js';
 import { at, differences } from '../../history/statistics.js';
 import { ONE_LIFE, windowOf } from '../../history/window.js';
-import type { Json } from '../../model/report.js';
 import { MINUTE } from '../../model/units.js';
-import { shellQuote } from '../../text/escape.js';
-import { formatTime } from '../../text/format.js';
-import type { Container } from '../cause.js';
+import { bytes, duration, instant } from '../wording.js';
 
 /** Shorter than this, a climb cannot be told from the start of a process or from one busy moment. */
 export const SHORTEST_CLIMB = 10 * MINUTE;
@@ -55,16 +52,21 @@ export function climbTo({ life, limitBytes, time }: Kill): Growth | undefined {
   return undefined;
 }
 
-export function killEvidence(kill: Kill): Record<string, Json> {
-  return {
-    killedAt: formatTime(kill.time),
-    ageSeconds: ageAt(kill),
-    limitBytes: kill.limitBytes,
-    highestBytes: kill.life?.highest,
-  };
+/** What is told of a kill. */
+export interface KillFacts {
+  killedAt: number;
+  ageSeconds?: number;
+  limitBytes?: number;
+  highestBytes?: number;
 }
 
-/** A kubectl command line for the container's namespace. */
-export function kubectl({ pod }: Container, ...words: string[]): string {
-  return ['kubectl', '-n', shellQuote(pod.namespace), ...words].join(' ');
+export const KILL_FIELDS = {
+  killedAt: instant('killed at'),
+  ageSeconds: duration('age'),
+  limitBytes: bytes('limit'),
+  highestBytes: bytes('highest use seen'),
+};
+
+export function killFacts(kill: Kill): KillFacts {
+  return { killedAt: kill.time, ageSeconds: ageAt(kill), limitBytes: kill.limitBytes, highestBytes: kill.life?.highest };
 }

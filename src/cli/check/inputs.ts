@@ -1,20 +1,21 @@
-import { basename } from 'node:path';
-import { RequestFailure } from '../../http/failure.js';
-import type { Settings } from '../../model/settings.js';
-import type { Snapshot } from '../../model/snapshot.js';
-import { PATHS } from '../../model/target.js';
 import { readGoroutines } from '../../formats/goroutines.js';
 import { kindOf } from '../../formats/kind.js';
 import { readObjects } from '../../formats/objects.js';
 import { readPage } from '../../formats/page.js';
 import { readRecording } from '../../formats/recording/read.js';
+import { RequestFailure } from '../../http/failure.js';
+import type { Outcome } from '../../model/outcome.js';
+import type { Settings } from '../../model/settings.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { PATHS } from '../../model/target.js';
+import { startCheck } from '../../monitor/check-run.js';
+import { checkDumps, type Dump } from '../../sources/files/dumps.js';
+import { NodeFilter } from '../../sources/files/node-filter.js';
 import { formatDuration } from '../../text/format.js';
 import { systemClock } from '../clock.js';
 import type { Flags } from '../flags.js';
 import { isUrl, nameOf, readInput } from '../input.js';
-import { checkDumps, type Dump } from '../../sources/files/dumps.js';
-import { NodeFilter } from '../../sources/files/node-filter.js';
-import { examine, type Outcome } from './outcome.js';
+import { basename } from 'node:path';
 
 /** As short as still tells it from the other inputs. */
 function shortName(input: string, inputs: string[]): string {
@@ -49,15 +50,15 @@ function read(input: string, name: string, flags: Flags, settings: Settings): Pr
       case 'log':
         return { name, goroutines: await readGoroutines(saved) };
       case 'recording': {
-        const examination = examine(settings);
+        const run = startCheck(settings);
         const ingest = (snapshot: Snapshot): void => {
-          if (filter.keeps(snapshot)) examination.ingest(snapshot);
+          if (filter.keeps(snapshot)) run.ingest(snapshot);
         };
         await readRecording(saved, ingest, warn);
         return (
           mismatched(name, filter) ??
-          examination.conclude([
-            `${name} (${formatDuration(examination.span())} of ${examination.targets()})`,
+          run.conclude([
+            `${name} (${formatDuration(run.span())} of ${run.targets()})`,
           ])
         );
       }
@@ -67,11 +68,11 @@ function read(input: string, name: string, flags: Flags, settings: Settings): Pr
 
 /** A URL that does not answer is a target that could not be read, not a mistake in the command. */
 function unreadUrl(node: string, { failure, message }: RequestFailure, settings: Settings): Outcome {
-  const examination = examine(settings);
+  const run = startCheck(settings);
   const detail = failure === 'timeout' ? `${message} To see if it is a hang, add --duration 2m.` : message;
   const request = { node, component: 'kubelet', path: PATHS.metrics, seconds: 0 } as const;
-  examination.ingest({ kind: 'poll', time: systemClock.now(), ...request, failure, detail });
-  return examination.conclude([node]);
+  run.ingest({ kind: 'poll', time: systemClock.now(), ...request, failure, detail });
+  return run.conclude([node]);
 }
 
 /** Judges each recording by itself, and all dumps together. */

@@ -1,13 +1,14 @@
 import { causes } from '../../causes/index.js';
+import type { Outcome } from '../../model/outcome.js';
 import type { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { PATHS, type TargetId } from '../../model/target.js';
 import { HOUR } from '../../model/units.js';
+import { startCheck } from '../../monitor/check-run.js';
 import { listedTargets } from '../../sources/kubernetes/static-targets.js';
 import { formatDuration, plural } from '../../text/format.js';
 import { systemClock } from '../clock.js';
 import { watch } from '../watch.js';
-import { examine, type Outcome } from './outcome.js';
 
 const DEFAULT_SECONDS = 20;
 const LEAST_POLLS = 3;
@@ -30,10 +31,10 @@ export async function checkLive(
   const seconds = duration ?? Math.max(DEFAULT_SECONDS, interval + given.timeout + 1);
   const settings = { ...given, interval };
   // A kill of the last hour is still news to someone who has just come to look.
-  const examination = examine(settings, systemClock.now() - HOUR);
+  const run = startCheck(settings, systemClock.now() - HOUR);
   const kubelets = new Set<string>();
   const expect = (target: TargetId): void => {
-    examination.expect(target);
+    run.expect(target);
     if (target.component === 'kubelet') kubelets.add(target.node);
   };
   listedTargets(settings).forEach(expect);
@@ -44,14 +45,14 @@ export async function checkLive(
     if (snapshot.kind === 'node' && snapshot.type === 'ADDED' && !snapshot.node.virtual) {
       expect({ node: snapshot.node.name, component: 'kubelet' });
     }
-    examination.ingest(snapshot);
+    run.ingest(snapshot);
   }
 
   const settle = secondsToSettle(settings);
   const watched = await watch(settings, {
     onSnapshot,
     tick(elapsed, feed) {
-      const status = `Watching ${examination.targets()}: ${plural(polls, 'request')} made`;
+      const status = `Watching ${run.targets()}: ${plural(polls, 'request')} made`;
       if (elapsed < seconds)
         return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;
       if (duration !== undefined || elapsed > seconds + settle) return undefined;
@@ -65,8 +66,8 @@ export async function checkLive(
       return `${plural(stuck.length, 'request is', 'requests are')} stuck. Waiting up to ${formatDuration(Math.ceil(settle - Math.min(...stuck)))} to see if it is a hang.`;
     },
   });
-  return examination.conclude(
-    [`${examination.targets()} over ${formatDuration(Math.round(watched))}`],
+  return run.conclude(
+    [`${run.targets()} over ${formatDuration(Math.round(watched))}`],
     systemClock.now(),
   );
 }

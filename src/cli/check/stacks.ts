@@ -1,10 +1,8 @@
-import { findLostTask } from '../../causes/shared/commands.js';
 import type { Diagnosis, Finding, Report } from '../../model/report.js';
 import type { Settings } from '../../model/settings.js';
 import type { TargetId } from '../../model/target.js';
 import { tuneCauses } from '../../monitor/tuning.js';
 import type { GoroutineDump, StackGroup } from '../../formats/goroutines.js';
-import { formatCount, formatDuration } from '../../text/format.js';
 
 /** A fault that one goroutine dump can show. */
 interface Signature {
@@ -15,7 +13,7 @@ interface Signature {
   /** Fewer do too, if one has been blocked this long. */
   blockedMinutes?: number;
   where: string;
-  advice(node: string): Pick<Diagnosis, 'remedy' | 'commands' | 'culprit'>;
+  culprit: string;
 }
 
 const SIGNATURES: Signature[] = [
@@ -27,13 +25,7 @@ const SIGNATURES: Signature[] = [
     least: 20,
     blockedMinutes: 5,
     where: 'are stuck in stats calls to the container runtime',
-    advice: (node) => ({
-      culprit: 'stats calls',
-      remedy:
-        'On the node, look for a containerd task whose status is UNKNOWN. SIGTERM to the main containerd process clears it without stopping ' +
-        'containers, provided that systemd restarts containerd. Restarting the kubelet frees the memory but leaves the fault.',
-      commands: findLostTask(node),
-    }),
+    culprit: 'stats calls',
   },
   {
     cause: 'stream-leak',
@@ -41,33 +33,26 @@ const SIGNATURES: Signature[] = [
     // A few dozen open streams are ordinary, and each has several goroutines.
     least: 500,
     where: 'serve exec, attach or port-forward streams',
-    advice: () => ({
-      culprit: 'streams',
-      remedy:
-        "Find the client that holds the streams in the API server's audit log (pods/portforward, pods/exec, pods/attach). " +
-        'Restart it to release them, then fix it to close its streams.',
-      commands: [],
-    }),
+    culprit: 'streams',
   },
 ];
 
-function diagnose(signature: Signature, dump: GoroutineDump, node: string): Diagnosis | undefined {
+function diagnose(signature: Signature, dump: GoroutineDump): Diagnosis | undefined {
   const stacks = dump.stacks.filter(({ functions }) =>
     functions.some((name) => signature.pattern.test(name)),
   );
   const count = stacks.reduce((sum, { goroutines }) => sum + goroutines, 0);
   const minutes = stacks.reduce((most, { waitMinutes = 0 }: StackGroup) => Math.max(most, waitMinutes), 0);
   if (count < signature.least && minutes < (signature.blockedMinutes ?? Infinity)) return undefined;
-  const oldest = minutes > 0 ? ` The oldest has waited ${formatDuration(60 * minutes)}.` : '';
   return {
-    summary: `${formatCount(count)} of ${formatCount(dump.goroutines)} goroutines ${signature.where}.${oldest}`,
-    evidence: {
+    stacks: {
+      doing: signature.where,
       goroutines: dump.goroutines,
       matchingGoroutines: count,
       longestWaitSeconds: minutes > 0 ? 60 * minutes : undefined,
       function: stacks[0]?.functions.find((name) => signature.pattern.test(name)),
     },
-    ...signature.advice(node),
+    culprit: signature.culprit,
   };
 }
 
@@ -81,7 +66,7 @@ export function judgeStacks(
   const tuned = tuneCauses(causes).filter((each) => each.optionsFor(subject));
   const findings = SIGNATURES.flatMap((signature): Finding[] => {
     const enabled = tuned.some(({ cause }) => cause.id === signature.cause);
-    const diagnosis = enabled && diagnose(signature, dump, subject.node);
+    const diagnosis = enabled && diagnose(signature, dump);
     return diagnosis ? [{ ...diagnosis, cause: signature.cause, subject, since: time }] : [];
   });
   const detail =

@@ -1,12 +1,14 @@
 import type { Finding, KnownBug, Signal, Unknown } from '../../model/report.js';
 import { HOUR, MINUTE } from '../../model/units.js';
+import { wordFinding } from '../../report/finding.js';
 import { formatBytes, formatDuration } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
+import { step } from './advice.js';
 import { alertOn, describeCause, toneOf } from './causes.js';
 import { chartFigure, sparkline } from './chart.js';
 import { type Content, html, type Html } from './html.js';
 import { nodeLink } from './links.js';
-import { ago, badge, copyable, momentOf, prose, subjectName } from './parts.js';
+import { ago, badge, momentOf, prose, subjectName } from './parts.js';
 
 /** `doubt` is why the finding cannot be confirmed now, if it cannot. */
 export function findingCard(
@@ -17,6 +19,7 @@ export function findingCard(
 ): Html {
   const { cause, subject, signal = memorySignal(finding) } = finding;
   const moment = momentOf(context.clock);
+  const worded = wordFinding(finding, moment.now);
   const tone = toneOf(finding, context);
   const evidence = context.view.chart(subject, signal);
   const memory = memorySignal(finding);
@@ -38,13 +41,12 @@ export function findingCard(
     <div class="body">
       <div>
         ${doubt && html`<p class="notice unknown"><strong>Not confirmed now.</strong> ${prose(doubt.detail)}</p>`}
-        <p>${prose(finding.summary)}</p>
+        <p>${prose(worded.summary)}</p>
         ${knownBug(finding.knownBug)}
         <h4>What to do</h4>
-        <p>${prose(finding.remedy)}</p>
-        ${finding.commands.map(copyable)}
-        ${finding.relabelRule && folded('Relabel rule that shields Prometheus', finding.relabelRule)}
-        ${folded('Evidence as JSON', JSON.stringify(finding.evidence, undefined, 2))} ${links(finding)}
+        ${worded.advice.map(step)}
+        <dl>${worded.evidence.map(({ label, shown }) => html`<dt>${label}</dt>${shown.map((line) => html`<dd>${line}</dd>`)}`)}</dl>
+${links(finding)}
       </div>
       <div>
         ${chartFigure(signal, evidence, moment, signal === memory ? finding : { since: finding.since })}
@@ -76,13 +78,6 @@ function knownBug(bug: KnownBug | undefined): Content {
       >).
     </p>`
   );
-}
-
-function folded(title: string, text: string): Html {
-  return html`<details class="more">
-    <summary>${title}</summary>
-    ${copyable(text)}
-  </details>`;
 }
 
 function links({ cause, subject: { node } }: Finding): Html {

@@ -1,8 +1,9 @@
 import { type RunbookPage, runbooks } from '../../alerting/runbooks.js';
 import type { ServerContext } from '../context.js';
+import { step } from './advice.js';
 import { html, type Html } from './html.js';
 import { notFound, type Page } from './layout.js';
-import { copyable, prose, table } from './parts.js';
+import { table } from './parts.js';
 
 /** Those of alerts that are switched off too: a finding links to its runbook all the same. */
 function allRunbooks({ settings }: ServerContext): RunbookPage[] {
@@ -56,7 +57,7 @@ export function runbookPage(name: string, context: ServerContext): Page {
       ({ title, steps }) =>
         html`<section>
           <h2>${title}</h2>
-          ${steps.map(({ text, command }) => [html`<p>${prose(text)}</p>`, command && copyable(command)])}
+          ${steps.map(step)}
         </section>`,
     )}
   </article>`;

@@ -1,13 +1,13 @@
+import { judgeStacks } from '../../cli/check/stacks.js';
+import type { GoroutineDump } from '../../formats/goroutines.js';
+import type { Objects } from '../../formats/objects.js';
 import type { MetricsPage } from '../../model/census.js';
+import { merge, type Outcome } from '../../model/outcome.js';
 import type { Finding } from '../../model/report.js';
 import type { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { type Component, type Path, PATHS } from '../../model/target.js';
-import type { GoroutineDump } from '../../formats/goroutines.js';
-import type { Objects } from '../../formats/objects.js';
-import { escapeRegex, shellQuote } from '../../text/escape.js';
-import { examine, merge, type Outcome } from '../../cli/check/outcome.js';
-import { judgeStacks } from '../../cli/check/stacks.js';
+import { startCheck } from '../../monitor/check-run.js';
 
 /** A saved response. `name` stands for its node until something better is known. */
 export type Dump = { name: string } & ({ page: MetricsPage } | { goroutines: GoroutineDump } | Objects);
@@ -86,11 +86,7 @@ function checkStacks(
 
 /** The name of a file is no node's, so a command that would use it gets a placeholder to fill in. */
 function withPlaceholder(finding: Finding, files: string[]): Finding {
-  const { node } = finding.subject;
-  if (node === undefined || !files.includes(node)) return finding;
-  const quoted = shellQuote(` ${node}`).slice(2, -1);
-  const name = new RegExp(`(?<=nodes?/|nodeName=|manager-)${escapeRegex(quoted)}`, 'g');
-  return { ...finding, commands: finding.commands.map((command) => command.replace(name, 'NODE')) };
+  return files.includes(finding.subject.node ?? '') ? { ...finding, nodeUnknown: true } : finding;
 }
 
 /** Judges saved responses together, as one moment of one cluster. */
@@ -102,11 +98,11 @@ export function checkDumps(dumps: Dump[], settings: Settings, time: number): Out
   const responses = dumps.filter((dump) => !('goroutines' in dump));
   if (responses.length > 0) {
     // Whoever saved a pod list wants to hear of every kill in it, however old.
-    const examination = examine(settings, -Infinity);
+    const run = startCheck(settings, -Infinity);
     // Nodes first, as the others are judged by what is known of them.
     const ordered = responses.toSorted((a, b) => Number('nodes' in b) - Number('nodes' in a));
-    for (const dump of ordered) snapshotsOf(dump, node, time).forEach(examination.ingest);
-    outcomes.unshift(examination.conclude(responses.map(({ name }) => name)));
+    for (const dump of ordered) snapshotsOf(dump, node, time).forEach(run.ingest);
+    outcomes.unshift(run.conclude(responses.map(({ name }) => name)));
   }
   const outcome = merge(outcomes);
   const files = dumps.map(({ name }) => name);

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../model/snapshot.js';
-import { someOf } from '../../report/outline.js';
+import { someOf } from '../../text/format.js';
 
 const NAMED = 3;
 

@@ -1,4 +1,4 @@
-import type { Finding, Json, Report, Subject, Unknown } from '../../model/report.js';
+import type { Finding, Report, Subject, Unknown } from '../../model/report.js';
 import type { TargetId } from '../../model/target.js';
 
 /** What a look back never found in Prometheus. */
@@ -34,17 +34,10 @@ export function withGaps({ time, findings, unknown }: Report, gaps: Gaps): Repor
 
 /** Pods whose tolerations were not stored must not be said to have none. */
 function withoutTolerations(finding: Finding): Finding {
-  const { summary, evidence } = finding;
   if (finding.cause !== 'churn-leak') return finding;
-  const owners = (evidence.owners as Record<string, Json>[]).map((owner) => ({
-    ...owner,
-    ownTolerations: undefined,
-  }));
-  return {
-    ...finding,
-    summary: summary.replace(/, whose pods have no tolerations[^.]*/, ''),
-    evidence: { ...evidence, owners },
-  };
+  const facts = finding.facts as { owners: object[] };
+  const owners = facts.owners.map((owner) => ({ ...owner, ownTolerations: undefined }));
+  return { ...finding, facts: { ...facts, owners } };
 }
 
 function unknownWith(unknown: Unknown[], { limits, statuses, pageSizes }: Gaps): Unknown[] {

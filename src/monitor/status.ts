@@ -1,23 +1,24 @@
-import { CLEAR, unknown, type Cause, type Context, type Memo, type Verdict } from '../causes/cause.js';
+import { CLEAR, unknown, type Cause, type Context, type FollowUp, type Verdict } from '../causes/cause.js';
 import type { Finding, Subject, Unknown } from '../model/report.js';
 
 /** Where one cause stands on one subject. */
-interface Standing {
+export interface CauseStatus {
   /** `atFullPace` is the finding as it last was before its fault began to fade, which is how it is remembered. */
-  open?: { finding: Finding; atFullPace: Finding; memo: Memo };
+  open?: { finding: Finding; atFullPace: Finding; followUp: FollowUp };
   unknown?: Pick<Unknown, 'reason' | 'detail'>;
   /** When its last finding ended. */
   endedAt?: number;
 }
 
-export interface Case {
+export interface SubjectStatus {
   subject: Subject;
+  workloadKind?: string;
   /** By cause id. A cause that has always been clear has no entry. */
-  standings: Map<string, Standing>;
+  byCause: Map<string, CauseStatus>;
 }
 
 /** By a key that names the subject. Plain data, like the history. */
-export type Casebook = Map<string, Case>;
+export type Statuses = Map<string, SubjectStatus>;
 
 /** Called when a finding opens, and again, with `until` set, when it ends. */
 export type OnChange = (finding: Finding) => void;
@@ -26,63 +27,64 @@ const BLINDED = unknown('timeout', "The kubelet's stats requests hang, which hid
 
 /** What a cause may know of its own and of more specific findings, or the verdict that those force on it. */
 export function precedence(
-  file: Case | undefined,
+  entry: SubjectStatus | undefined,
   cause: Cause,
   all: readonly Cause[],
 ): Verdict | Pick<Context, 'notBefore' | 'open'> {
-  const own = file?.standings.get(cause.id);
+  const own = entry?.byCause.get(cause.id);
   let notBefore = own?.endedAt ?? -Infinity;
-  for (const id of file ? (cause.yieldsTo ?? []) : []) {
-    const other = file?.standings.get(id);
+  for (const id of entry ? (cause.yieldsTo ?? []) : []) {
+    const other = entry?.byCause.get(id);
     if (other?.open) return all.find((candidate) => candidate.id === id)?.blinds ? BLINDED : CLEAR;
     notBefore = Math.max(notBefore, other?.endedAt ?? -Infinity);
   }
-  return { notBefore, open: own?.open?.memo };
+  return { notBefore, open: own?.open?.followUp };
 }
 
 /** Enters a verdict. Only `clear` ends a finding: a subject that cannot be judged keeps it. */
-export function enter(file: Case, cause: string, verdict: Verdict, now: number, onChange: OnChange): void {
-  const standing = file.standings.get(cause) ?? {};
-  const before = standing.open?.finding;
-  standing.unknown = verdict.state === 'unknown' ? verdict : undefined;
+export function enter(entry: SubjectStatus, cause: string, verdict: Verdict<unknown>, now: number, onChange: OnChange): void {
+  const status = entry.byCause.get(cause) ?? {};
+  const before = status.open?.finding;
+  status.unknown = verdict.state === 'unknown' ? verdict : undefined;
   if (verdict.state === 'detected') {
     const finding = {
       ...verdict.diagnosis,
       cause,
-      subject: before?.subject ?? file.subject,
+      workloadKind: entry.workloadKind,
+      subject: before?.subject ?? entry.subject,
       since: before?.since ?? now,
     };
 
-    standing.open = {
+    status.open = {
       finding,
-      atFullPace: (verdict.memo.fading && standing.open?.atFullPace) || finding,
-      memo: verdict.memo,
+      atFullPace: (verdict.followUp.fading && status.open?.atFullPace) || finding,
+      followUp: verdict.followUp,
     };
     if (!before) onChange(finding);
-  } else if (verdict.state === 'clear' && standing.open) {
-    onChange(ended(standing.open.atFullPace, now));
-    if (!standing.open.memo.brief) standing.endedAt = now;
-    standing.open = undefined;
+  } else if (verdict.state === 'clear' && status.open) {
+    onChange(ended(status.open.atFullPace, now));
+    if (!status.open.followUp.brief) status.endedAt = now;
+    status.open = undefined;
   }
-  if (standing.open ?? standing.unknown ?? standing.endedAt) file.standings.set(cause, standing);
-  else file.standings.delete(cause);
+  if (status.open ?? status.unknown ?? status.endedAt) entry.byCause.set(cause, status);
+  else entry.byCause.delete(cause);
 }
 
 /** Forgets a subject that is gone, ending its findings. */
-export function close(casebook: Casebook, key: string, now: number, onChange: OnChange): void {
-  for (const { open } of casebook.get(key)?.standings.values() ?? [])
+export function close(statuses: Statuses, key: string, now: number, onChange: OnChange): void {
+  for (const { open } of statuses.get(key)?.byCause.values() ?? [])
     if (open) onChange(ended(open.atFullPace, now));
-  casebook.delete(key);
+  statuses.delete(key);
 }
 
 function ended(finding: Finding, until: number): Finding {
   return { ...finding, until, exhaustion: undefined };
 }
 
-export function listCases(casebook: Casebook): { findings: Finding[]; unknown: Unknown[] } {
+export function listStatuses(statuses: Statuses): { findings: Finding[]; unknown: Unknown[] } {
   const lists = { findings: [] as Finding[], unknown: [] as Unknown[] };
-  for (const { subject, standings } of casebook.values()) {
-    for (const [cause, { open, unknown }] of standings) {
+  for (const { subject, byCause } of statuses.values()) {
+    for (const [cause, { open, unknown }] of byCause) {
       if (open) lists.findings.push(open.finding);
       if (unknown) lists.unknown.push({ cause, subject, reason: unknown.reason, detail: unknown.detail });
     }

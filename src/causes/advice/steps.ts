@@ -1,0 +1,75 @@
+// Steps that several causes and alerts share.
+import type { Names, Step } from '../../model/guide.js';
+import { fromProcess, restart } from './process.js';
+import { sh } from './shell.js';
+
+export const NODE_AT_RISK =
+  'The process has no memory limit as a rule. Its node evicts pods as memory runs short, and in the end goes NotReady.';
+
+export const LIST_PODS: Step = {
+  text: 'List the pods on the node, and look for ones that restart or are replaced all the time.',
+  kinds: ['kubelet'],
+  command: ({ node }) => sh`kubectl get pods -A -o wide --field-selector ${['spec.nodeName=', node]}`,
+};
+
+export const GROUP_GOROUTINES: Step = {
+  text: 'Save the goroutines and group them by stack. The commonest stack names the source.',
+  command: (names) =>
+    fromProcess(names, (get) => [
+      `${get('/debug/pprof/goroutine?debug=1')} > goroutines.txt`,
+      'kubeleak check goroutines.txt',
+    ]),
+};
+
+export const COMPARE_HEAPS: Step = {
+  text: 'Compare two heap profiles, an hour apart. The top entry is what the process keeps.',
+  needs: ['go'],
+  command: (names) =>
+    fromProcess(names, (get) => [
+      `${get('/debug/pprof/heap')} > before.pb.gz`,
+      'sleep 3600',
+      `${get('/debug/pprof/heap')} > after.pb.gz`,
+      'go tool pprof -top -diff_base before.pb.gz after.pb.gz',
+    ]),
+};
+
+export const COUNT_SERIES: Step = {
+  text: 'Count the series twice, ten minutes apart, to see which family grows and which label drives it.',
+  command: (names) => countSeries(names, '/metrics'),
+};
+
+export function countSeries(names: Names, path: string): ReturnType<typeof fromProcess> {
+  return fromProcess(names, (get) => [
+    `${get(path)} > before.txt`,
+    'sleep 600',
+    `${get(path)} > after.txt`,
+    'kubeleak census before.txt after.txt',
+  ]);
+}
+
+export const RESTART: Step = {
+  text: 'To free the memory for now, restart the process once you have saved the evidence. Other pods keep running.',
+  command: restart,
+};
+
+export const UPGRADE: Step = {
+  text: 'Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence.',
+};
+
+export const LIST_REPLICAS: Step = {
+  text: "List the workload's pods with the container's restarts, last exit reason and memory limit.",
+  only: 'runbook',
+  command({ namespace, workload, container }) {
+    const status = ['.status.containerStatuses[?(@.name==\'', container, "')]"];
+    const columns = [
+      ['POD:.metadata.name,RESTARTS:', status, '.restartCount,LAST:', status, '.lastState.terminated.reason'],
+      [",LIMIT:.spec.containers[?(@.name=='", container, "')].resources.limits.memory"],
+    ];
+    return sh`kubectl -n ${namespace} get pods -o ${['custom-columns=', columns]} | grep -e '^POD' -e ${['^', workload]}`;
+  },
+};
+
+/** A workload whose pods kubectl can roll and resize. One of unknown kind may be. */
+export function isRollable(workloadKind: string | undefined): boolean {
+  return workloadKind === undefined || ['Deployment', 'StatefulSet', 'DaemonSet'].includes(workloadKind);
+}

@@ -1,0 +1,63 @@
+import { kubeletOf } from '../../history/cluster.js';
+import type { Growth } from '../../history/growth.js';
+import { valuesAt, type Series } from '../../history/series.js';
+import type { TargetHistory } from '../../history/target.js';
+import { paceOf } from '../../history/window.js';
+import type { Outlook } from '../../model/report.js';
+import { HOUR, MiB, MINUTE } from '../../model/units.js';
+import type { Context } from '../cause.js';
+import { livesOf } from './growth.js';
+import { residentSeries } from './memory.js';
+
+/** What growth since `from` means for the memory of the process and of its node. */
+export function outlook(target: TargetHistory, from: number, context: Context): Outlook {
+  const series = residentSeries(target);
+  // The warm-up is kept short here, since a leak that is found in minutes must also be costed in minutes.
+  const warmUp = context.now - from < HOUR ? 2 * MINUTE : 30 * MINUTE;
+  const pace = paceOf(series, from, livesOf(target, { warmUp }));
+  if (!series || pace === undefined) return { memory: {} };
+  const memory = { residentBytes: series.value };
+  if (pace * HOUR < 0.1 * MiB) return { memory };
+  const underLimit = target.limitBytes === undefined ? undefined : target.limitBytes - series.value;
+  return { memory, ...timeLeft(target.node, pace, context, underLimit, series) };
+}
+
+/** When the node's memory runs out, or the room under a limit if that comes first. */
+export function timeLeft(
+  node: string | undefined,
+  bytesPerSecond: number,
+  context: Context,
+  underLimit = Infinity,
+  grower?: Series,
+): Outlook {
+  const seen = kubeletOf(context.cluster, node)?.signals.availableBytes;
+  // While the summary hangs, what the process has taken since is gone from its last figure.
+  const taken =
+    seen && grower && grower.time - seen.time > 5 * MINUTE
+      ? grower.value - (valuesAt(grower, [seen.time])[0] ?? grower.value)
+      : 0;
+  const nodeAvailableBytes = seen && Math.max(0, seen.value - taken);
+  const room = Math.max(0, Math.min(nodeAvailableBytes ?? Infinity, underLimit));
+  if (room === Infinity) return { bytesPerSecond, room: {} };
+  const seconds = room / bytesPerSecond;
+  const endsAt = underLimit <= (nodeAvailableBytes ?? Infinity) ? 'limit' : 'node';
+  return {
+    bytesPerSecond,
+    exhaustion: context.now + seconds,
+    room: { endsAt, nodeAvailableBytes, secondsLeft: Math.round(seconds) },
+  };
+}
+
+/** The memory that each of the growing things costs. */
+export function bytesEach({ bytesPerSecond }: Outlook, growth: Growth): number | undefined {
+  return bytesPerSecond === undefined ? undefined : Math.round(bytesPerSecond / growth.perSecond);
+}
+
+/** A rate as a fact: by the hour, to three digits. */
+export function perHour(perSecond: number): number;
+export function perHour(perSecond: number | undefined): number | undefined;
+export function perHour(perSecond: number | undefined): number | undefined {
+  return perSecond === undefined
+    ? undefined
+    : Math.round(Number((perSecond * HOUR).toPrecision(3)) * 10) / 10;
+}

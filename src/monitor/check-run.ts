@@ -1,0 +1,87 @@
+import type { Outcome } from '../model/outcome.js';
+import type { Settings } from '../model/settings.js';
+import { isSample, type Observation } from '../model/snapshot.js';
+import { PATHS, type TargetId, targetKey } from '../model/target.js';
+import { plural } from '../text/format.js';
+import { createMonitor } from './monitor.js';
+
+export interface CheckRun {
+  ingest: (snapshot: Observation) => void;
+  /** Notes a target that ought to answer, so that its silence is not taken for health. */
+  expect(target: TargetId): void;
+  /** Such as `3 kubelets and 1 controller-manager`. */
+  targets(): string;
+  /** Seconds from the first snapshot to the last. */
+  span(): number;
+  conclude(sources: string[], now?: number): Outcome;
+}
+
+/** Runs snapshots through the same monitor as `serve`, and keeps track of which targets were ever read. */
+export function startCheck({ causes, metrics }: Settings, killsSince?: number): CheckRun {
+  const monitor = createMonitor({ causes, metrics, killsSince, keepEnded: true });
+  const targets = new Map<string, TargetId & { problem?: string }>();
+  let first: number | undefined;
+  let last = 0;
+  /** Why there are no nodes to poll, until they have once been listed. */
+  const discovery: { listed?: true; problem?: string } = {};
+
+  function expect({ node, component }: TargetId): { problem?: string } {
+    const key = targetKey({ node, component });
+    const target = targets.get(key) ?? { node, component, problem: 'It gave no answer in the time allowed.' };
+    targets.set(key, target);
+    return target;
+  }
+
+  function forgetIfUnread(id: TargetId): void {
+    if (targets.get(targetKey(id))?.problem !== undefined) targets.delete(targetKey(id));
+  }
+
+  function track(snapshot: Observation): void {
+    if (snapshot.kind === 'source' && snapshot.source === 'nodes') {
+      if (snapshot.problem) discovery.problem = snapshot.problem.detail;
+      else discovery.listed = true;
+    }
+    if (snapshot.kind === 'target-gone') forgetIfUnread(snapshot);
+    if (snapshot.kind === 'node' && snapshot.type === 'DELETED')
+      forgetIfUnread({ node: snapshot.node.name, component: 'kubelet' });
+    if (!isSample(snapshot)) return;
+    const target = expect(snapshot);
+    const { failure, detail, page, path } = snapshot;
+    // An answer on the probes page shows only that the kubelet is alive.
+    if (target.problem === undefined || (path === PATHS.probes && !page?.series)) return;
+    if (failure) target.problem = detail ?? `GET ${path} failed (${failure}).`;
+    else target.problem = page?.truncated ? 'Its page was read only in part.' : undefined;
+  }
+
+  return {
+    expect,
+    ingest(snapshot) {
+      first ??= snapshot.time;
+      last = snapshot.time;
+      track(snapshot);
+      monitor.ingest(snapshot);
+    },
+    targets() {
+      const kubelets = [...targets.values()].filter(({ component }) => component === 'kubelet').length;
+      const others = targets.size - kubelets;
+      const counts = [
+        kubelets > 0 && plural(kubelets, 'kubelet'),
+        others > 0 && plural(others, 'controller-manager'),
+      ];
+      return counts.filter(Boolean).join(' and ') || 'the cluster';
+    },
+    span: () => last - (first ?? last),
+    conclude(sources, now = last) {
+      monitor.advance(now);
+      const unread = [...targets.values()].flatMap(({ node, component, problem }) =>
+        problem === undefined ? [] : { name: `${node} (${component})`, detail: problem },
+      );
+      if (!discovery.listed && discovery.problem !== undefined) {
+        unread.push({ name: 'the list of nodes', detail: discovery.problem });
+      }
+      if (first === undefined && unread.length === 0)
+        unread.push({ name: sources.join(', '), detail: 'There was nothing to judge.' });
+      return { report: monitor.report(), sources, unread, goroutineDumps: [] };
+    },
+  };
+}

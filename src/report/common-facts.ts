@@ -1,0 +1,71 @@
+// The facts that a finding of any cause may carry. Each part follows the cause's own sentences and evidence.
+import { bytes, count, duration, text, type Sentences } from '../causes/wording.js';
+import type { Finding } from '../model/report.js';
+import { HOUR, MINUTE } from '../model/units.js';
+import { formatBytes, formatCount, formatDuration } from '../text/format.js';
+import { evidenceOf, type Evidence } from './evidence.js';
+
+export interface Part {
+  summary: Sentences;
+  evidence: Evidence[];
+}
+
+/** Each gives nothing for a finding without its facts. `now` is the time of the report. */
+export const COMMON_FACTS: ((finding: Finding, now: number) => Part | undefined)[] = [stored, stacks, memory, timeLeft];
+
+function stored({ storedWords }: Finding): Part | undefined {
+  if (!storedWords) return undefined;
+  const evidence = Object.entries(storedWords.evidence).map(([key, value]) => ({ key, value, label: key, shown: [] }));
+  return { summary: [storedWords.summary], evidence };
+}
+
+function stacks({ stacks: facts }: Finding): Part | undefined {
+  if (!facts) return undefined;
+  const { goroutines, matchingGoroutines, longestWaitSeconds, doing } = facts;
+  const fields = {
+    goroutines: count('goroutines'),
+    matchingGoroutines: count('matching goroutines'),
+    longestWaitSeconds: duration('longest wait'),
+    function: text('function'),
+  };
+  return {
+    summary: [
+      `${formatCount(matchingGoroutines)} of ${formatCount(goroutines)} goroutines ${doing}.`,
+      longestWaitSeconds !== undefined && `The oldest has waited ${formatDuration(longestWaitSeconds)}.`,
+    ],
+    evidence: evidenceOf(fields, facts),
+  };
+}
+
+function memory({ memory: facts, bytesPerSecond }: Finding): Part | undefined {
+  if (!facts) return undefined;
+  if (facts.residentBytes === undefined) return { summary: ['Its effect on memory is unknown.'], evidence: [] };
+  const size = formatBytes(facts.residentBytes);
+  return {
+    summary: [
+      bytesPerSecond === undefined
+        ? `Its memory is steady at ${size} so far.`
+        : `Its memory is ${size} and grows by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
+    ],
+    evidence: evidenceOf({ residentBytes: bytes('resident memory') }, facts),
+  };
+}
+
+function timeLeft({ room, bytesPerSecond = 0, exhaustion }: Finding, now: number): Part | undefined {
+  if (!room) return undefined;
+  const secondsLeft = exhaustion === undefined ? room.secondsLeft : Math.max(0, Math.round(exhaustion - now));
+  const fields = {
+    bytesPerHour: bytes('memory per hour'),
+    nodeAvailableBytes: bytes('available on the node'),
+    secondsLeft: duration('time left'),
+  };
+  const what = room.endsAt === 'limit' ? 'it reaches its limit' : 'the node runs out of memory';
+  return {
+    summary: [
+      secondsLeft === undefined
+        ? "The time left is unknown without a limit or the node's /stats/summary."
+        : `At this rate ${what} ${secondsLeft < MINUTE ? 'at any moment' : `in ${formatDuration(secondsLeft)}`}.`,
+    ],
+    evidence: evidenceOf(fields, { ...room, secondsLeft, bytesPerHour: Math.round(bytesPerSecond * HOUR) }),
+  };
+}

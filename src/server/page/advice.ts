@@ -1,0 +1,9 @@
+import type { Advice } from '../../report/advice.js';
+import { html, type Html } from './html.js';
+import { copyable, prose } from './parts.js';
+
+export function step({ text, commands, snippet }: Omit<Advice, 'stage'>): Html {
+  return html`<p>${prose(text)}</p>
+    ${commands.map(({ caption, run }) => [html`<p class="muted caption">${prose(caption)}</p>`, copyable(run)])}
+    ${snippet && copyable(snippet.yaml)}`;
+}

@@ -4,6 +4,7 @@ import { createMonitor } from '#src/monitor/monitor.js';
 import { evidenceToJson } from '#src/report/evidence.js';
 import { wordFinding } from '#src/report/finding.js';
 import { createSimulation, DEFAULT_START } from '#src/simulate/simulation.js';
+export { DAY, GiB, HOUR, KiB, MiB, MINUTE } from '#src/model/units.js';
 export const START = DEFAULT_START;
 
 /** `change` may alter or drop (by returning nothing) each snapshot. Other options go to the monitor. */

@@ -3,11 +3,15 @@ image:
   repository: ''
   # Defaults to the chart's appVersion.
   tag: ''
+  # Such as sha256:…, which pins the image whatever its tag.
+  digest: ''
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
 nameOverride: ''
 fullnameOverride: ''
+# For every object, and for the pods. Selectors do not use them.
+commonLabels: {}
 
 # Install only rules and a dashboard over what Prometheus already scrapes: no pod, no image, no rights.
 rulesOnly: false
@@ -54,6 +58,19 @@ service:
   port: 9847
   annotations: {}
 
+# Publishes the status page, and points the alerts' links at its first host. Set server.tokenSecret too,
+# or have the ingress controller ask who is there: the page names every node and pod that has a finding.
+ingress:
+  enabled: false
+  ingressClassName: ''
+  labels: {}
+  annotations: {}
+  hosts: []
+  # The controller must strip any other path from requests.
+  path: /
+  pathType: Prefix
+  tls: []
+
 serviceAccount:
   create: true
   name: ''
@@ -68,6 +85,8 @@ serviceMonitor:
   labels: {}
   interval: 30s
   scrapeTimeout: 10s
+  # Applied after the chart's own.
+  relabelings: []
   metricRelabelings: []
 
 prometheusRule:
@@ -112,5 +131,7 @@ nodeSelector:
 tolerations: []
 affinity: {}
 extraArgs: []
+# As in a container's `env`. A NODE_OPTIONS here replaces the chart's heap cap.
+extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []

@@ -12,9 +12,9 @@ metadata:
   name: kubeleak
   namespace: "kubeleak"
   labels:
-    app.kubernetes.io/name: "kubeleak"
-    app.kubernetes.io/instance: "kubeleak"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: kubeleak
+    app.kubernetes.io/name: kubeleak
+    app.kubernetes.io/version: 0.1.0
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -22,9 +22,9 @@ metadata:
   name: kubeleak
   namespace: "kubeleak"
   labels:
-    app.kubernetes.io/name: "kubeleak"
-    app.kubernetes.io/instance: "kubeleak"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: kubeleak
+    app.kubernetes.io/name: kubeleak
+    app.kubernetes.io/version: 0.1.0
 data:
   config.yaml: |
     {}
@@ -34,9 +34,9 @@ kind: ClusterRole
 metadata:
   name: kubeleak
   labels:
-    app.kubernetes.io/name: "kubeleak"
-    app.kubernetes.io/instance: "kubeleak"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: kubeleak
+    app.kubernetes.io/name: kubeleak
+    app.kubernetes.io/version: 0.1.0
 rules:
   - apiGroups: ['']
     resources: [nodes, pods]
@@ -53,9 +53,9 @@ kind: ClusterRoleBinding
 metadata:
   name: kubeleak
   labels:
-    app.kubernetes.io/name: "kubeleak"
-    app.kubernetes.io/instance: "kubeleak"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: kubeleak
+    app.kubernetes.io/name: kubeleak
+    app.kubernetes.io/version: 0.1.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -71,9 +71,9 @@ metadata:
   name: kubeleak
   namespace: "kubeleak"
   labels:
-    app.kubernetes.io/name: "kubeleak"
-    app.kubernetes.io/instance: "kubeleak"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: kubeleak
+    app.kubernetes.io/name: kubeleak
+    app.kubernetes.io/version: 0.1.0
 spec:
   selector:
     app.kubernetes.io/name: "kubeleak"
@@ -89,9 +89,9 @@ metadata:
   name: kubeleak
   namespace: "kubeleak"
   labels:
-    app.kubernetes.io/name: "kubeleak"
-    app.kubernetes.io/instance: "kubeleak"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: kubeleak
+    app.kubernetes.io/name: kubeleak
+    app.kubernetes.io/version: 0.1.0
 spec:
   replicas: 1
   selector:
@@ -101,9 +101,9 @@ spec:
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: "kubeleak"
-        app.kubernetes.io/instance: "kubeleak"
-        app.kubernetes.io/version: "0.1.0"
+        app.kubernetes.io/instance: kubeleak
+        app.kubernetes.io/name: kubeleak
+        app.kubernetes.io/version: 0.1.0
     spec:
       serviceAccountName: kubeleak
       enableServiceLinks: false

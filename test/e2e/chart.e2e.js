@@ -13,8 +13,22 @@ import { dataPath, output, ROOT, run, scratchFolder } from '../support/programs.
 const CHART = join(ROOT, 'deploy/kubeleak');
 const STACK = ['-f', join(CHART, 'values-kube-prometheus-stack.yaml')];
 const image = { repository: 'registry.invalid/kubeleak' };
+const DIGEST = `sha256:${'ab'.repeat(32)}`;
 const EVERYTHING = {
-  image,
+  image: { ...image, digest: DIGEST },
+  commonLabels: { team: 'nodes', release: 'other', 'app.kubernetes.io/name': 'other' },
+  podLabels: { team: 'pods' },
+  extraEnv: [{ name: 'NODE_OPTIONS', value: '--max-old-space-size=100' }],
+  serviceMonitor: {
+    relabelings: [{ targetLabel: 'cluster', replacement: 'east' }],
+    metricRelabelings: [{ action: 'drop', sourceLabels: ['__name__'], regex: 'nodejs_.*' }],
+  },
+  ingress: {
+    enabled: true,
+    ingressClassName: 'internal',
+    hosts: ['leaks.example.com'],
+    tls: [{ hosts: ['leaks.example.com'], secretName: 'leaks' }],
+  },
   access: 'proxy',
   shards: 3,
   persistence: { enabled: true, storageClassName: 'fast' },
@@ -133,6 +147,37 @@ t.test('kube-prometheus-stack selects what it installs', async (t) => {
   }
 });
 
+t.test('it takes the values that other Prometheus charts take', async (t) => {
+  const kinds = await render(EVERYTHING, ...STACK);
+  for (const { kind, metadata } of Object.values(kinds).flat())
+    t.hasStrict(metadata.labels, { team: 'nodes', 'app.kubernetes.io/name': 'kubeleak' }, kind);
+  const { selector, template } = kinds.StatefulSet[0].spec;
+  t.strictSame(Object.keys(selector.matchLabels), ['app.kubernetes.io/name', 'app.kubernetes.io/instance']);
+  t.hasStrict(template.metadata.labels, { ...selector.matchLabels, team: 'pods' });
+  const [container] = template.spec.containers;
+  t.equal(container.image.replace(/:[\d.]+@/, '@'), `${image.repository}@${DIGEST}`);
+  t.strictSame(
+    container.env.filter(({ name }) => name === 'NODE_OPTIONS'),
+    EVERYTHING.extraEnv,
+  );
+  const [{ metadata, spec }] = kinds.ServiceMonitor;
+  t.equal(metadata.labels.release, 'kube-prometheus-stack');
+  t.strictSame(spec.endpoints[0].relabelings.slice(2), EVERYTHING.serviceMonitor.relabelings);
+  t.strictSame(spec.endpoints[0].metricRelabelings, EVERYTHING.serviceMonitor.metricRelabelings);
+  t.strictSame(kinds.Ingress[0].spec.rules[0].http.paths[0].backend.service, {
+    name: kinds.Service[0].metadata.name,
+    port: { name: kinds.Service[0].spec.ports[0].name },
+  });
+});
+
+t.test('for OpenShift, the pod names no user or group', async (t) => {
+  const { Deployment } = await render({ image }, '-f', join(CHART, 'values-openshift.yaml'));
+  t.strictSame(Deployment[0].spec.template.spec.securityContext, {
+    runAsNonRoot: true,
+    seccompProfile: { type: 'RuntimeDefault' },
+  });
+});
+
 t.test('rules-only mode needs no image, and gives no pod and no rights', async (t) => {
   const kinds = await render({ rulesOnly: true }, ...STACK);
   t.strictSame(Object.keys(kinds).sort(), ['ConfigMap', 'PrometheusRule']);
@@ -145,6 +190,8 @@ t.test('rules-only mode needs no image, and gives no pod and no rights', async (
 t.test('bad values are refused by name', async (t) => {
   const cases = [
     [{}, /Set image.repository/],
+    [{ image, ingress: { enabled: true } }, /Set ingress.hosts/],
+    [{ image: { ...image, digest: 'latest' } }, /digest/],
     [{ image, shard: 2 }, /shard/],
     [{ image, config: { intervall: '1m' } }, /intervall/],
     [{ image, config: { stateDir: '/tmp' } }, /stateDir/],

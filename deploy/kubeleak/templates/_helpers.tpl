@@ -14,11 +14,18 @@ app.kubernetes.io/name: {{ include "kubeleak.name" . | quote }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
+{{/* The chart's own win over commonLabels, since selectors rely on them. */}}
 {{- define "kubeleak.labels" -}}
-{{ include "kubeleak.selectorLabels" . }}
-app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
-app.kubernetes.io/managed-by: {{ .Release.Service }}
-helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
+{{- $own := include "kubeleak.selectorLabels" . | fromYaml }}
+{{- $_ := set $own "app.kubernetes.io/version" .Chart.AppVersion }}
+{{- $_ := set $own "app.kubernetes.io/managed-by" .Release.Service }}
+{{- $_ := set $own "helm.sh/chart" (printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_") }}
+{{- merge $own (.Values.commonLabels | default dict) | toYaml }}
+{{- end }}
+
+{{/* Takes (list $ labels): one object's labels, which win over the others. */}}
+{{- define "kubeleak.labelsWith" -}}
+{{- mergeOverwrite (include "kubeleak.labels" (first .) | fromYaml) (last . | default dict) | toYaml }}
 {{- end }}
 
 {{- define "kubeleak.metadata" -}}

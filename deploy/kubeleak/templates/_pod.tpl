@@ -2,10 +2,7 @@
 {{- $scheme := ternary "HTTPS" "HTTP" (not (empty .Values.server.tlsSecret)) -}}
 metadata:
   labels:
-    {{- include "kubeleak.labels" . | nindent 4 }}
-    {{- with .Values.podLabels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
+    {{- include "kubeleak.labelsWith" (list . .Values.podLabels) | nindent 4 }}
   {{- with .Values.podAnnotations }}
   annotations:
     {{- toYaml . | nindent 4 }}
@@ -23,7 +20,8 @@ spec:
   containers:
     - name: kubeleak
       {{- $repository := required "Set image.repository. No kubeleak image is published: build the Dockerfile and push it to your registry (docs/install.md), or set rulesOnly=true." .Values.image.repository }}
-      image: {{ printf "%s:%s" $repository (default .Chart.AppVersion .Values.image.tag | toString) | quote }}
+      {{- $image := printf "%s:%s" $repository (default .Chart.AppVersion .Values.image.tag | toString) }}
+      image: {{ list $image .Values.image.digest | compact | join "@" | quote }}
       imagePullPolicy: {{ .Values.image.pullPolicy }}
       args:
         - serve
@@ -55,9 +53,14 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.name
-        {{- with dig "limits" "memory" "" (default dict .Values.resources) }}
+        {{- $limit := dig "limits" "memory" "" (default dict .Values.resources) }}
+        {{- range .Values.extraEnv }}{{ if eq .name "NODE_OPTIONS" }}{{ $limit = "" }}{{ end }}{{ end }}
+        {{- with $limit }}
         - name: NODE_OPTIONS
           value: --max-old-space-size={{ include "kubeleak.heapMiB" . }}
+        {{- end }}
+        {{- with .Values.extraEnv }}
+        {{- toYaml . | nindent 8 }}
         {{- end }}
       ports:
         - name: metrics

@@ -7,10 +7,7 @@ metadata:
   name: {{ include "kubeleak.fullname" $ }}-{{ $file | trimSuffix ".json" | trimPrefix "kubeleak-" }}
   namespace: {{ default $.Release.Namespace $.Values.dashboards.namespace | quote }}
   labels:
-    {{- include "kubeleak.labels" $ | nindent 4 }}
-    {{- with $.Values.dashboards.labels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
+    {{- include "kubeleak.labelsWith" (list $ $.Values.dashboards.labels) | nindent 4 }}
   {{- with $.Values.dashboards.annotations }}
   annotations:
     {{- toYaml . | nindent 4 }}

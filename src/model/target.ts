@@ -29,6 +29,29 @@ export function targetOf({ node = '', component = 'kubelet', target }: Partial<T
   return idOf({ node, component, target });
 }
 
+export interface ContainerId {
+  node: string;
+  namespace: string;
+  pod: string;
+  container: string;
+}
+
+/** A container that is worth a closer look: it `leaks`, or else is among the fastest growing. */
+export interface SuspectContainer extends ContainerId {
+  leaks: boolean;
+}
+
+/** The target that is a container's own metrics page. */
+export function ownPageOf({ node, namespace, pod, container }: ContainerId): TargetId {
+  return { node, component: 'process', target: `${namespace}/${pod}/${container}` };
+}
+
+/** The reverse. No target that a user names has a node. */
+export function containerBehind({ node, target }: Partial<TargetId>): ContainerId | undefined {
+  const [namespace, pod, container] = target?.split('/') ?? [];
+  return node && namespace && pod && container ? { node, namespace, pod, container } : undefined;
+}
+
 /** A named target's one page counts as `/metrics`, wherever it is served. */
 export const PATHS = {
   metrics: '/metrics',

@@ -57,7 +57,7 @@ export function writeKubeconfig(cluster, user, file = join(scratchFolder(), 'kub
 /** Set `intercept` to a handler that returns true for the requests that it answers itself. */
 export async function startApiServer(t, { pageSize = 250, token = 'cluster-token' } = {}) {
   const ca = createAuthority();
-  const objects = { nodes: new Map(), pods: new Map() };
+  const objects = { nodes: new Map(), pods: new Map(), endpointslices: new Map() };
   const watches = new Set();
   const history = [];
   let [version, oldest] = [1, 0];
@@ -85,11 +85,14 @@ export async function startApiServer(t, { pageSize = 250, token = 'cluster-token
     if (api.intercept?.(pathname, query, response)) return;
     if (pathname.includes('/proxy/'))
       return response.end(pathname.endsWith('summary') ? SUMMARY : METRICS_PAGE);
-    const [, namespace, wanted] = /^\/api\/v1\/(?:namespaces\/([^/]+)\/)?(\w+)$/.exec(pathname);
+    const [, namespace, wanted] = /^\/apis?\/(?:[\w.]+\/)?v1\/(?:namespaces\/([^/]+)\/)?(\w+)$/.exec(
+      pathname,
+    );
     const [label, value] = query.labelSelector?.split('=') ?? [];
     const matches = (kind, { metadata }) =>
       kind === wanted &&
       (!namespace || metadata.namespace === namespace) &&
+      (!query.fieldSelector || query.fieldSelector === `metadata.name=${metadata.name}`) &&
       (!label || metadata.labels[label] === value);
     if (query.watch && query.timeoutSeconds === '1') return response.end();
     if (query.watch) return watch(response, Number(query.resourceVersion), matches);
@@ -101,7 +104,7 @@ export async function startApiServer(t, { pageSize = 250, token = 'cluster-token
   }
 
   function change(type, given) {
-    const kind = given.metadata.namespace ? 'pods' : 'nodes';
+    const kind = given.endpoints ? 'endpointslices' : given.metadata.namespace ? 'pods' : 'nodes';
     const object = { ...given, metadata: { ...given.metadata, resourceVersion: String(++version) } };
     type ??= objects[kind].has(object.metadata.name) ? 'MODIFIED' : 'ADDED';
     if (type === 'DELETED') objects[kind].delete(object.metadata.name);

@@ -1,6 +1,7 @@
 // Runs the real feed against loopback servers, on a clock that the test moves.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { startFeed } from '#src/sources/kubernetes/feed.js';
+import { discovers } from '#src/sources/kubernetes/static-targets.js';
 import { defaultSettings } from '#src/config/load.js';
 import { PATHS } from '#src/model/target.js';
 import { createMonitor } from '#src/monitor/monitor.js';
@@ -37,7 +38,7 @@ export async function runFeed(t, kubelets, changes = {}, options = {}) {
   const snapshots = [];
   const targets = Object.entries(kubelets).map(([name, { url }]) => ({ name, url }));
   const settings = settingsWith({ kubelets: targets, ...changes });
-  if (settings.kubelets.length + settings.controllerManagers.length === 0 && !settings.cluster.kubeconfig) {
+  if (discovers(settings) && !settings.cluster.kubeconfig) {
     throw new Error("Name a target or a kubeconfig: a test must never find the user's cluster.");
   }
   const monitor = createMonitor({ ...settings, clusterWide: settings.shard === 0, killsSince: clock.now() });

@@ -9,6 +9,7 @@ import { PATHS, type Component } from '../../model/target.js';
 import { formatDuration, plural } from '../../text/format.js';
 import { connect, type Connection } from './access/connect.js';
 import { kubeletTarget } from './discover/addresses.js';
+import { API_SERVER_ENDPOINTS, replicasIn } from './discover/api-servers.js';
 import { Api, type Collection, type Cursor } from './discover/api.js';
 import {
   CONTROLLER_MANAGER_PODS,
@@ -143,6 +144,21 @@ async function* tryControllerManagers(api: Api, connection: Connection, options:
   }
 }
 
+async function* tryApiServers(api: Api, connection: Connection, options: ExchangeOptions): Steps {
+  const rights = await tryRights(api, API_SERVER_ENDPOINTS);
+  yield rights;
+  if (rights.outcome !== 'ok') return;
+  const [slice] = (await api.list(API_SERVER_ENDPOINTS)).items;
+  const replicas = await replicasIn(slice, api, connection);
+  if (replicas.length === 0)
+    yield {
+      outcome: 'failed',
+      name: 'API servers',
+      detail: 'The Service "kubernetes" lists none. Name each with --target.',
+    };
+  for (const replica of replicas) yield* tryTarget(replica, options);
+}
+
 async function* tryCluster(settings: Settings, options: ExchangeOptions): Steps {
   const { clock } = options.time;
   const connection = await connect(settings, { env: process.env, now: () => clock.now() });
@@ -165,6 +181,7 @@ async function* tryCluster(settings: Settings, options: ExchangeOptions): Steps 
     if (pods?.outcome === 'ok' && settings.cluster.findControllerManagers) {
       yield* tryControllerManagers(api, connection, options);
     }
+    if (settings.cluster.apiServers.enabled) yield* tryApiServers(api, connection, options);
   } finally {
     connection.close();
   }

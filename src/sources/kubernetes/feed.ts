@@ -1,7 +1,7 @@
 import type { Clock, Logger } from '../../model/runtime.js';
 import type { Settings } from '../../model/settings.js';
 import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
-import type { Path, TargetId } from '../../model/target.js';
+import type { Path, SuspectContainer, TargetId } from '../../model/target.js';
 import { discover } from './discover/discover.js';
 import { Fleet } from './poll/fleet.js';
 import { AwakeTime } from './poll/stopwatch.js';
@@ -15,6 +15,8 @@ export interface FeedOptions {
   onSnapshot: (snapshot: Snapshot) => void;
   /** Called with the body of each whole answer, just before `onSnapshot` gets the same snapshot. */
   onBody?: (snapshot: PollSnapshot, body: string) => void;
+  /** The containers to look closer at, if the settings ask for that. The most suspect come first. */
+  suspects?: () => SuspectContainer[];
 }
 
 export interface Feed {
@@ -44,7 +46,7 @@ export async function startFeed(settings: Settings, options: FeedOptions): Promi
   if (listed.withholdsToken)
     log.warn({}, 'The token is not sent to targets on plain HTTP. Use https, or --allow-token-over-http.');
   const stopDiscovery = discovers(settings)
-    ? await discover(settings, fleet, polling, onSnapshot)
+    ? await discover(settings, fleet, polling, onSnapshot, options.suspects)
     : undefined;
   for (const target of listed.targets) fleet.set(target);
   return {

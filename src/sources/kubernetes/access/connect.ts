@@ -13,6 +13,8 @@ export interface Connection {
   direct?: Client;
   /** Missing whenever `direct` is. */
   controllerManagers?: Client;
+  /** For the API server's replicas, whose certificate need not name each one's own address. */
+  apiServers: Client;
   close(): void;
 }
 
@@ -22,6 +24,7 @@ export async function connect(settings: Settings, surroundings: Surroundings): P
   const { access } = settings.cluster;
   const api = new Client({ ...credentials, allowTokenOverHttp: settings.auth.allowTokenOverHttp });
   await api.check();
+  const apiServers = new Client({ ...credentials, serverName: 'kubernetes.default.svc' });
   const isDirect = access === 'direct' || (access === 'auto' && inCluster);
   const direct = isDirect
     ? new Client(fileCredentials(settings.auth, surroundings.now, credentials))
@@ -32,9 +35,11 @@ export async function connect(settings: Settings, surroundings: Surroundings): P
     origin,
     api,
     direct,
+    apiServers,
     controllerManagers: settings.auth.insecureControllerManager ? direct?.unverified() : direct,
     close() {
       api.close();
+      apiServers.close();
       direct?.close();
     },
   };

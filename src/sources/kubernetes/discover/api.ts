@@ -23,6 +23,7 @@ const EVENT_BYTES = 16 * MiB;
 export interface Collection {
   path: string;
   labelSelector?: string;
+  fieldSelector?: string;
 }
 
 export interface Page {
@@ -135,13 +136,16 @@ export class Api {
   }
 
   private async get(
-    { path, labelSelector }: Collection,
+    { path, ...selectors }: Collection,
     query: Record<string, string>,
     bodySeconds: number,
     onChunk: (chunk: Buffer) => void,
     onOpen?: () => void,
   ): Promise<void> {
-    const search = new URLSearchParams({ ...query, ...(labelSelector && { labelSelector }) });
+    const search = new URLSearchParams({
+      ...query,
+      ...Object.fromEntries(Object.entries(selectors).filter(([, selector]) => selector)),
+    });
     const abort = new AbortController();
     const stop = (): void => abort.abort();
     let cancel: (() => void) | undefined;

@@ -1,20 +1,24 @@
 import { setMaxListeners } from 'node:events';
 import type { Settings } from '../../../model/settings.js';
+import type { SuspectContainer } from '../../../model/target.js';
 import { connect } from '../access/connect.js';
 import type { Fleet } from '../poll/fleet.js';
 import type { Polling } from '../poll/target.js';
 import { Api } from './api.js';
+import { followApiServers } from './api-servers.js';
 import type { Discovery } from './context.js';
 import { followControllerManagers } from './controller-managers.js';
 import { Nodes } from './nodes.js';
 import { followPods } from './pods.js';
+import { Suspects } from './suspects.js';
 
 /** Keeps `fleet` in step with the cluster, and reports its nodes and pods. Resolves to a function that stops it. */
 export async function discover(
   settings: Settings,
   fleet: Fleet,
   polling: Polling,
-  emit: Discovery['emit'],
+  onSnapshot: Discovery['emit'],
+  listSuspects?: () => SuspectContainer[],
 ): Promise<() => Promise<void>> {
   const { clock, log } = polling;
   const abort = new AbortController();
@@ -25,8 +29,13 @@ export async function discover(
   log.info({ server: connection.url, access }, `Watching the cluster with ${connection.origin}.`);
 
   const api = new Api(connection, clock, signal);
+  const emit: Discovery['emit'] = (snapshot) => {
+    suspects?.hear(snapshot);
+    onSnapshot(snapshot);
+  };
   const discovery: Discovery = { ...polling, settings, connection, api, fleet, signal, emit };
-  const { watchPods, findControllerManagers } = settings.cluster;
+  const { watchPods, findControllerManagers, apiServers, lookCloser } = settings.cluster;
+  const suspects = lookCloser.enabled && listSuspects ? new Suspects(discovery, listSuspects) : undefined;
   const nodes = new Nodes(discovery);
   // Pods come after nodes, which say whose they are.
   const watches = [
@@ -34,11 +43,12 @@ export async function discover(
       if (watches.length > 1) return;
       if (watchPods) watches.push(followPods(discovery, nodes));
       if (findControllerManagers && settings.shard === 0) watches.push(followControllerManagers(discovery));
+      if (apiServers.enabled && settings.shard === 0) watches.push(followApiServers(discovery));
     }),
   ];
   return async () => {
     abort.abort();
-    await Promise.all(watches);
+    await Promise.all([...watches, suspects?.stop()]);
     connection.close();
   };
 }

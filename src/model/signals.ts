@@ -108,6 +108,15 @@ export const SIGNALS = {
       'nodejs_heap_size_total_bytes',
     ],
   },
+  fullCollections: {
+    title: 'Full collections',
+    unit: 'count',
+    // Only for the runtimes whose heap figure holds garbage until one has run.
+    from: [
+      { metric: 'nodejs_gc_duration_seconds_count', where: { kind: /^major$/ } },
+      { metric: 'dotnet_collection_count_total', where: { generation: /^2$/ } },
+    ],
+  },
   pods: { title: 'Pods', unit: 'count' },
   storedObjects: {
     title: 'Stored objects',

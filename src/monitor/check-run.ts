@@ -1,7 +1,8 @@
+import { COMPONENTS, KINDS } from '../model/kinds.js';
 import type { Outcome } from '../model/outcome.js';
 import type { Settings } from '../model/settings.js';
 import { isSample, type Observation } from '../model/snapshot.js';
-import { PATHS, type TargetId, targetKey } from '../model/target.js';
+import { idOf, PATHS, type TargetId, targetKey } from '../model/target.js';
 import { plural } from '../text/format.js';
 import { createMonitor } from './monitor.js';
 
@@ -25,10 +26,12 @@ export function startCheck({ causes, metrics }: Settings, killsSince?: number): 
   /** Why there are no nodes to poll, until they have once been listed. */
   const discovery: { listed?: true; problem?: string } = {};
 
-  function expect({ node, component }: TargetId): { problem?: string } {
-    const key = targetKey({ node, component });
-    const target = targets.get(key) ?? { node, component, problem: 'It gave no answer in the time allowed.' };
-    targets.set(key, target);
+  function expect(id: TargetId): { problem?: string } {
+    const target = targets.get(targetKey(id)) ?? {
+      ...idOf(id),
+      problem: 'It gave no answer in the time allowed.',
+    };
+    targets.set(targetKey(id), target);
     return target;
   }
 
@@ -62,19 +65,19 @@ export function startCheck({ causes, metrics }: Settings, killsSince?: number): 
       monitor.ingest(snapshot);
     },
     targets() {
-      const kubelets = [...targets.values()].filter(({ component }) => component === 'kubelet').length;
-      const others = targets.size - kubelets;
-      const counts = [
-        kubelets > 0 && plural(kubelets, 'kubelet'),
-        others > 0 && plural(others, 'controller-manager'),
-      ];
-      return counts.filter(Boolean).join(' and ') || 'the cluster';
+      const kinds = [...targets.values()].map((id) => monitor.state.cluster.targets.get(targetKey(id)) ?? id);
+      const counts = COMPONENTS.flatMap((component) => {
+        const count = kinds.filter((kind) => kind.component === component).length;
+        const { title } = KINDS[component];
+        return count > 0 ? plural(count, title, title + (title.endsWith('s') ? 'es' : 's')) : [];
+      });
+      return new Intl.ListFormat('en-GB').format(counts) || 'the cluster';
     },
     span: () => last - (first ?? last),
     conclude(sources, now = last) {
       monitor.advance(now);
-      const unread = [...targets.values()].flatMap(({ node, component, problem }) =>
-        problem === undefined ? [] : { name: `${node} (${component})`, detail: problem },
+      const unread = [...targets.values()].flatMap(({ node, component, target, problem }) =>
+        problem === undefined ? [] : { name: target ?? `${node} (${component})`, detail: problem },
       );
       if (!discovery.listed && discovery.problem !== undefined) {
         unread.push({ name: 'the list of nodes', detail: discovery.problem });

@@ -1,5 +1,5 @@
 // A small service under its own steady load: node shop.js PORT LEAK SECONDS. See ../shops.js.
-import { randomBytes, randomInt } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { closeSync, openSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { collectDefaultMetrics, Counter, register } from 'prom-client';
@@ -13,7 +13,7 @@ const kept = [];
 let served = 0;
 
 const newOrder = () =>
-  Array.from({ length: 60 }, () => ({ item: randomBytes(24).toString('hex'), at: served }));
+  Array.from({ length: 300 }, (_, index) => ({ item: `item-${served}-${index}`.padEnd(48), at: served }));
 
 function serve() {
   served++;
@@ -23,7 +23,7 @@ function serve() {
   pool.push(openSync('/dev/null'));
   if (pool.length > 20 + randomInt(8)) pool.splice(0, 4).forEach((fd) => closeSync(fd));
   orders.inc({ customer: `c${randomInt(100)}` });
-  if (leak === 'heap') kept.push(order);
+  if (leak === 'heap' && served % 2 === 0) kept.push(order);
   if (leak === 'descriptors' && served % 20 === 0) openSync('/dev/null');
   if (leak === 'series' && served % 5 === 0) orders.inc({ customer: `guest-${served}` });
 }

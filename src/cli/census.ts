@@ -2,7 +2,7 @@ import type { Census } from '../model/census.js';
 import { PATHS } from '../model/target.js';
 import { censusToJson } from '../formats/census-json.js';
 import { ParseError } from '../formats/errors.js';
-import { kindOf } from '../formats/kind.js';
+import { type Kind, kindOf } from '../formats/kind.js';
 import { readPage } from '../formats/page.js';
 import { printableJson } from '../text/layout.js';
 import { EXIT } from './exit.js';
@@ -14,6 +14,16 @@ export interface CensusFlags extends Flags {
   output: 'table' | 'json';
   top: string;
 }
+
+const FOR_CHECK: Partial<Record<Kind, string>> = {
+  recording: 'a recording',
+  profile: 'a profile or a goroutine dump',
+  json: 'the JSON of a summary, pods or nodes',
+  yaml: 'YAML',
+  describe: 'the description of a pod',
+  csv: 'a time series',
+  promtool: 'a time series',
+};
 
 /** A kubelet's address, as the other commands take it, stands for its metrics page. */
 function pageOf(input: string): string {
@@ -27,14 +37,8 @@ function count(input: string, flags: Flags): Promise<Census> {
   return readInput(pageOf(input), flags, (saved, warn) => {
     const kind = kindOf(saved.head);
     const isObjects = kind === 'json' && /"(?:nodeName|items|containers)"/.test(saved.head);
-    if (kind === 'recording' || kind === 'profile' || isObjects) {
-      const what = {
-        recording: 'a recording',
-        profile: 'a profile or a goroutine dump',
-        json: 'the JSON of a summary, pods or nodes',
-      }[kind];
-      throw new ParseError(`It is ${what}, not a metrics page. Give it to "kubeleak check".`);
-    }
+    const what = kind === 'json' && !isObjects ? undefined : FOR_CHECK[kind];
+    if (what) throw new ParseError(`It is ${what}, not a metrics page. Give it to "kubeleak check".`);
     return readPage(saved, warn);
   });
 }

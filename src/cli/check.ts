@@ -4,6 +4,7 @@ import { UserError } from '../model/errors.js';
 import { printableJson } from '../text/layout.js';
 import { reportToJson } from '../report/json.js';
 import { checkInputs } from './check/inputs.js';
+import type { TimeSeriesFlags } from './check/time-series.js';
 import { toMarkdown } from '../report/markdown.js';
 import { merge, type Outcome } from '../model/outcome.js';
 import { outline } from '../report/outline.js';
@@ -13,7 +14,7 @@ import type { Flags } from './flags.js';
 import { checkOneStdin, isBareAddress, isUrl } from './input.js';
 import { strayLookBackFlag, type LookBackFlags } from './look-back-flags.js';
 
-export interface CheckFlags extends Flags, LookBackFlags {
+export interface CheckFlags extends Flags, LookBackFlags, TimeSeriesFlags {
   output: 'table' | 'json' | 'markdown';
   duration?: string;
 }

@@ -67,7 +67,8 @@ export async function readInput<Result>(
     return await read(saved, warn);
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    throw new ParseError(`Cannot read ${nameOf(input)}. ${error.message}`, error.failure);
+    const named = new ParseError(`Cannot read ${nameOf(input)}. ${error.message}`, error.failure);
+    throw Object.assign(named, { cause: error });
   } finally {
     await saved?.close();
   }

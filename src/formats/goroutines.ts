@@ -82,7 +82,7 @@ class Grouper {
 }
 
 /** Groups the stacks of a pprof goroutine profile (debug=1 or 2), or of a log with a SIGQUIT dump in it. */
-export async function readGoroutines(saved: Saved): Promise<GoroutineDump> {
+export async function readGoroutines(saved: Saved, onLine?: (line: string) => void): Promise<GoroutineDump> {
   if (/^\s*$|\0/.test(saved.head)) throw wrongKind(saved.head);
   const grouper = new Grouper();
   let bytes = 0;
@@ -96,6 +96,7 @@ export async function readGoroutines(saved: Saved): Promise<GoroutineDump> {
     bytes += line.length + 1;
     if (bytes > LIMITS.pageBytes) throw pastLimit(`more than ${formatBytes(LIMITS.pageBytes)}`);
     // Frames are short; the rest of a long log line would only slow the patterns.
+    onLine?.(line.slice(0, 2048));
     grouper.read(line.slice(0, 2048).replace(LOG_PREFIX, ''));
   });
   const dump = grouper.dump();

@@ -26,6 +26,17 @@ export const LIMITS = {
   jsonValues: 10_000_000,
   /** Of one JSON object: a list of pods, or a line of a recording with its body. */
   objectBytes: 256 * MiB,
+  /** Of YAML, or of what `kubectl describe` prints. YAML is parsed a hundred times slower than JSON. */
+  yamlBytes: 32 * MiB,
+  yamlLines: 2_000_000,
+  yamlObjectBytes: 2 * MiB,
+  /** Pods, nodes and events in one file. */
+  listedObjects: 500_000,
+  kernelKills: 100_000,
+  timeSeries: 100_000,
+  /** Over all the series of a file. Each takes 8 to 24 bytes. */
+  timeSeriesPoints: 50_000_000,
+  csvRowBytes: 16 * MiB,
   /** So many more bad lines than good ones settle that a file is of the wrong kind, without reading on. */
   hopelessLines: 1000,
   /** Of a goroutine dump, with the log around it. */

@@ -1,28 +1,32 @@
 import { messageOf } from '../model/errors.js';
-import type { NodeState, Pod } from '../model/pod.js';
 import type { Summary } from '../model/summary.js';
+import type { TimeSeries } from '../model/time-series.js';
+import { boundJson } from './bounded-json.js';
 import { ParseError } from './errors.js';
-import { type Fields, isObject, objectOf, objectsOf, textOf } from './json.js';
+import { isObject, objectOf } from './json.js';
+import type { Kind } from './kind.js';
+import { type Listing, ListingReader } from './kubectl/listing.js';
 import { LIMITS } from './limits.js';
-import { parseNode } from './node.js';
-import { parsePod } from './pod.js';
 import { bytesOf, type Saved } from './saved.js';
 import { parseSummary } from './summary.js';
+import { rangeReplyOf } from './time-series/range-reply.js';
 import { wrongKind } from './wrong-kind.js';
 
-export type Objects = { summary: Summary } | { pods: Pod[]; nodes: NodeState[]; listsPods: boolean };
+export type Objects = { summary: Summary } | { series: TimeSeries[] } | { listing: Listing };
 
-async function readJson(saved: Saved): Promise<unknown> {
+/** The values in a file: one, or those that several commands printed one below another. */
+async function readJson(saved: Saved): Promise<unknown[]> {
   const isSummary = /^\s*\{\s*"node"/.test(saved.head);
-  const maxBytes = isSummary ? LIMITS.summaryBytes : LIMITS.objectBytes;
-  const text = (
-    await bytesOf(saved, maxBytes, 'JSON', isSummary ? '' : 'List one namespace at a time.')
-  ).toString();
+  const fix = isSummary ? '' : 'Save less at a time, such as one namespace.';
+  const bytes = await bytesOf(saved, isSummary ? LIMITS.summaryBytes : LIMITS.objectBytes, 'JSON', fix);
+  // "kubectl cluster-info dump" prints each pod's log between its lists.
+  const text = bytes.toString().replace(/^==== START logs [^]*?(?:^==== END logs .*|$(?![^]))/gm, '');
+  boundJson(text, { maxValues: isSummary ? LIMITS.summaryValues : LIMITS.jsonValues, fix });
   // A copy from a terminal may end in the next prompt.
   const end =
     Math.max(text.lastIndexOf('}'), saved.head.trimStart().startsWith('[') ? text.lastIndexOf(']') : 0) + 1;
   try {
-    return JSON.parse(text.slice(0, end));
+    return JSON.parse(`[${text.slice(0, end).replace(/^\}(?=\s+\{\r?\n)/gm, '},')}]`) as unknown[];
   } catch (error) {
     if (/^\s*\{.*"time".*"path"/.test(saved.head)) {
       throw new ParseError(
@@ -35,22 +39,21 @@ async function readJson(saved: Saved): Promise<unknown> {
   }
 }
 
-/** The items of a typed list, such as a PodList, do not state their kind. */
-function kindOfItem(item: Fields, list: Fields): string | undefined {
-  const listed = textOf(list.kind)?.replace(/List$/, '');
-  return textOf(item.kind) ?? (listed || ('containers' in objectOf(item.spec) ? 'Pod' : undefined));
-}
-
-/** Reads a saved stats summary, or what `kubectl get pods -o json` or `get nodes` prints. */
-export async function readObjects(saved: Saved): Promise<Objects> {
-  const json = await readJson(saved);
-  const root = objectOf(json);
-  if (isObject(root.node)) return { summary: parseSummary(root) };
-  const list = Array.isArray(json) ? json : root.items;
-  const items = list === undefined ? [root] : objectsOf(list);
-  const ofKind = (kind: string): Fields[] => items.filter((item) => kindOfItem(item, root) === kind);
-  const pods = ofKind('Pod').flatMap((item) => parsePod(item) ?? []);
-  const nodes = ofKind('Node').flatMap((item) => parseNode(item) ?? []);
-  if (items.length > 0 && pods.length + nodes.length === 0) throw wrongKind(saved.head);
-  return { pods, nodes, listsPods: pods.length > 0 || nodes.length === 0 };
+/** Reads a stats summary, the answer to a range query, or pods, nodes and events as kubectl prints them. */
+export async function readObjects(saved: Saved, kind: Kind = 'json'): Promise<Objects> {
+  const reader = new ListingReader();
+  const add = (document: unknown): void => reader.add(document);
+  if (kind === 'yaml') await (await import('./kubectl/yaml.js')).readYaml(saved, add);
+  else if (kind === 'describe') await (await import('./kubectl/describe.js')).readDescribed(saved, add);
+  else {
+    const values = await readJson(saved);
+    const [only] = values.length === 1 ? values : [];
+    if (isObject(objectOf(only).node)) return { summary: parseSummary(only) };
+    const series = rangeReplyOf(only);
+    if (series) return { series };
+    values.forEach(add);
+  }
+  const listing = reader.finish();
+  if (!listing) throw wrongKind(saved.head);
+  return { listing };
 }

@@ -1,5 +1,7 @@
-import type { OomKill, Pod, PodContainer } from '../model/pod.js';
-import { type Fields, objectOf, objectsOf, textOf, timeOf } from './json.js';
+import type { ContainerSetup, Pod, PodContainer } from '../model/pod.js';
+import { evictionOf, killOf } from './deaths.js';
+import { heapLimitOf } from './heap-limit.js';
+import { type Fields, numberOf, objectOf, objectsOf, textOf } from './json.js';
 import { parseQuantity } from './quantity.js';
 import { workloadOf } from './workload.js';
 
@@ -17,31 +19,51 @@ function limitOf(holder: Fields): number | undefined {
   return bytes !== undefined && bytes > 0 ? Math.ceil(bytes) : undefined;
 }
 
-function killOf(state: unknown): OomKill[] {
-  const ended = objectOf(objectOf(state).terminated);
-  // Exit code 137 is any SIGKILL, so only the reason counts.
-  if (ended.reason !== 'OOMKilled') return [];
-  const finishedAt = timeOf(ended.finishedAt);
-  const id = `${textOf(ended.containerID) ?? ''}@${finishedAt ?? ''}`;
-  return [{ id, startedAt: timeOf(ended.startedAt), finishedAt }];
-}
-
 function byName(...lists: unknown[]): Map<string, Fields> {
   return new Map(lists.flatMap(objectsOf).map((item) => [textOf(item.name) ?? '', item]));
+}
+
+function setupOf(
+  own: Fields | undefined,
+  init: boolean,
+  podLimitBytes: number | undefined,
+): ContainerSetup | undefined {
+  const heapLimit = own && heapLimitOf(own);
+  if (own && !init && !heapLimit && podLimitBytes === undefined) return undefined;
+  return {
+    ...(init && { init }),
+    ...(podLimitBytes && { podLimitBytes }),
+    ...(podLimitBytes && limitOf(own ?? {}) === undefined && { sharesLimit: true }),
+    ...(!own && { unseen: true }),
+    ...(heapLimit && { heapLimit }),
+  };
 }
 
 function containersOf(spec: Fields, status: Fields): PodContainer[] {
   const specs = byName(spec.initContainers, spec.containers);
   const statuses = byName(status.initContainerStatuses, status.containerStatuses);
-  return [...new Set([...specs.keys(), ...statuses.keys()])].map((name) => {
+  const inits = byName(spec.initContainers, status.initContainerStatuses);
+  const names = new Set([...specs.keys(), ...statuses.keys()]);
+  const eviction = evictionOf(status, objectsOf(status.containerStatuses));
+  // An eviction takes the whole pod, and is noted once.
+  const evicted = eviction && (eviction.container ?? [...names].find((name) => !inits.has(name)) ?? '');
+  if (evicted !== undefined) names.add(evicted);
+  return [...names].map((name) => {
+    const own = specs.get(name);
     const current = statuses.get(name) ?? {};
-    const kills = [...killOf(current.lastState), ...killOf(current.state)];
+    const ends = [...killOf(current.lastState), ...killOf(current.state)];
+    // While a restart is pending, both states can describe the same end.
+    const kills = ends[0]?.id === ends[1]?.id ? ends.slice(1) : ends;
+    if (eviction && name === evicted) kills.push(eviction.kill);
+    const setup = setupOf(own, inits.has(name), limitOf(spec));
+    const failing = current.ready === false || 'waiting' in objectOf(current.state);
     return {
       name,
-      image: textOf(specs.get(name)?.image) ?? textOf(current.image),
-      limitBytes: limitOf(current) ?? limitOf(specs.get(name) ?? {}) ?? limitOf(spec),
-      // While a restart is pending, both states can describe the same end.
-      kills: kills[0]?.id === kills[1]?.id ? kills.slice(1) : kills,
+      image: textOf(own?.image) ?? textOf(current.image),
+      limitBytes: limitOf(current) ?? limitOf(own ?? {}) ?? limitOf(spec),
+      kills,
+      ...(setup && { setup }),
+      ...(kills.length > 0 && { restarts: numberOf(current.restartCount), ...(failing && { failing }) }),
     };
   });
 }

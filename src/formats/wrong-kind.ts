@@ -3,6 +3,46 @@ import { ParseError } from './errors.js';
 const RAW = 'kubectl get --raw /api/v1/nodes/NODE/proxy/metrics';
 const SAVE = `To save a kubelet's page: ${RAW}`;
 
+const PODS = 'kubectl get pods -A -o yaml';
+const OVER_TIME = 'For growth, run "kubeleak record --duration 1h" or export a memory graph as CSV.';
+const SUMMARY = 'kubectl get --raw /api/v1/nodes/NODE/proxy/stats/summary';
+
+/** What people paste in place of something that can be read. */
+const OTHER_TOOLS: [RegExp, string][] = [
+  [
+    /CPU\(cores\) .*MEMORY\(bytes\)/,
+    `It is the output of "kubectl top", which has no limits, restarts or kills. For those, save: ${PODS}. ${OVER_TIME}`,
+  ],
+  [
+    /^ *flat +flat% +sum%/m,
+    'It is the output of "pprof -top". Give the profile itself, and better two, an hour apart: curl -o heap.pb.gz http://HOST:PORT/debug/pprof/heap',
+  ],
+  [
+    /^CONTAINER(?: ID)? .*CPU % +MEM/m,
+    `It is the output of "crictl stats" or "docker stats", which shows one moment. Save the kubelet's figures: ${SUMMARY}. ${OVER_TIME}`,
+  ],
+  [
+    /^(?:anon|cache) \d+\s+(?:file|rss) \d+/m,
+    `It is a cgroup's memory.stat, which shows one moment and names no container. Save the kubelet's figures: ${SUMMARY}. ${OVER_TIME}`,
+  ],
+  [
+    /^MemTotal: +\d+ kB|^ +total +used +free|^ *(?:USER +PID|PID +USER) .*%MEM/m,
+    `It is the output of free, top, ps or /proc/meminfo, which shows one moment. ${OVER_TIME}`,
+  ],
+  [
+    /^Roles: |^Pod Template:/m,
+    `It describes a node or a workload, and kills are told by pods and events. Save: kubectl get pods,events -A -o yaml`,
+  ],
+  [
+    /^(?:NAMESPACE +)?LAST SEEN +TYPE/m,
+    'It is a table of events from kubectl. Save them whole: kubectl get events -A -o yaml',
+  ],
+];
+
+export function isOtherTool(head: string): boolean {
+  return OTHER_TOOLS.some(([pattern]) => pattern.test(head));
+}
+
 // The first that matches the start of the input wins.
 const KINDS: [RegExp, string][] = [
   [/^$/, `It is empty. The command that saved it probably failed. ${SAVE}`],
@@ -35,18 +75,29 @@ const KINDS: [RegExp, string][] = [
     /[\0-\x08\x0e-\x1a]/,
     'It is binary, perhaps a protobuf. Ask for text: the header "Accept: text/plain" for metrics, ?debug=1 for a goroutine profile.',
   ],
-  [/^(?:apiVersion:|kind:|items:|---)/, 'It seems to be YAML. Save it as JSON: kubectl get pods -A -o json'],
   [
-    /^NAME(?:SPACE)? {2}/,
-    'It seems to be a table from kubectl. Save it as JSON: kubectl get pods -A -o json',
+    /^(?:apiVersion:|kind:|items:|---)/,
+    `It seems to be YAML, but not of pods, nodes or events. Save: ${PODS}`,
   ],
+  [/^NAME(?:SPACE)? {2}/, `It seems to be a table from kubectl. Save the objects: ${PODS}`],
+  [
+    /^\[(?: *\d+\.\d+|\w{3} \w{3} [\d :]+)\] | kernel: /m,
+    'It is a kernel log with no OOM kill in it. An older one may be in: journalctl -k --since -7d',
+  ],
+  [/^[A-Z][\w ]{1,30} [45]\d\d\b/, `It is an error message with an HTTP status. ${SAVE}`],
   [/^StatusCode +:/, 'It is how PowerShell prints a response. Save (Invoke-WebRequest URL).Content instead.'],
   [/^[{[]/, `It seems to be JSON of another kind. ${SAVE}`],
 ];
 
+/** Input that kubeleak has no reader for, as against input that is damaged. */
+export class WrongKind extends ParseError {}
+
 /** Says what input that could not be read seems to be, from its start, and how to get the right one. */
-export function wrongKind(head: string): ParseError {
+export function wrongKind(head: string): WrongKind {
   const start = head.trimStart().slice(0, 1024);
-  const [, message] = KINDS.find(([pattern]) => pattern.test(start)) ?? [];
-  return new ParseError(message ?? `It is text, but most of its lines are not Prometheus metrics. ${SAVE}`);
+  const [, message] =
+    OTHER_TOOLS.find(([pattern]) => pattern.test(head)) ??
+    KINDS.find(([pattern]) => pattern.test(start)) ??
+    [];
+  return new WrongKind(message ?? `It is text, but most of its lines are not Prometheus metrics. ${SAVE}`);
 }

@@ -1,9 +1,54 @@
-/** A container's end with the reason `OOMKilled`. Times are by the node's clock. */
+export type HeapRuntime = 'V8' | 'JVM' | '.NET';
+
+/** A container's death for want of memory: by default, an end with the reason `OOMKilled`. Times are by the node's clock. */
 export interface OomKill {
   /** Tells one kill from another: the container's id and the time of its end. */
   id: string;
   startedAt?: number;
   finishedAt?: number;
+  /** The kubelet evicted its pod, because the node was short of memory. */
+  evicted?: true;
+  /** This runtime gave up at its own heap's limit. */
+  heapOf?: HeapRuntime;
+  /** Only the kernel's log says which; `OOMKilled` is set for both. */
+  ranOut?: 'node' | 'limit';
+  /** What it held at the end, by the kernel or the eviction's message. */
+  usedBytes?: number;
+  /** Of shared memory and tmpfs, by the kernel. */
+  sharedBytes?: number;
+  /** How many kills of this process a kernel's log has, with this one. */
+  count?: number;
+}
+
+/** A kill in a kernel's log, which knows processes and cgroups, but no names from Kubernetes. */
+export interface KernelKill extends Pick<OomKill, 'ranOut' | 'usedBytes' | 'sharedBytes'> {
+  process: string;
+  node?: string;
+  /** Only if the line has a year and a zone. */
+  time?: number;
+  podUid?: string;
+  containerId?: string;
+  limitBytes?: number;
+}
+
+/** What a container's runtime is told that its heap may take: a size, or a share of the container's limit. */
+export interface HeapLimit {
+  setting: '-Xmx' | 'MaxRAMPercentage' | '--max-old-space-size' | 'GOMEMLIMIT';
+  bytes?: number;
+  percent?: number;
+}
+
+/** What decides the advice for a container, besides its limit. Most containers have none of it. */
+export interface ContainerSetup {
+  /** It is among the `initContainers`, as a native sidecar is. */
+  init?: true;
+  /** The limit of the pod as a whole, which no container's may pass. */
+  podLimitBytes?: number;
+  /** It has no limit of its own, and shares the pod's with the other containers. */
+  sharesLimit?: true;
+  /** Its spec was not seen, so a missing limit does not show that it has none. */
+  unseen?: true;
+  heapLimit?: HeapLimit;
 }
 
 export interface PodContainer {
@@ -14,6 +59,11 @@ export interface PodContainer {
   limitBytes?: number;
   /** From `lastState` and `state`, older first. */
   kills: OomKill[];
+  setup?: ContainerSetup;
+  /** Given with a kill. */
+  restarts?: number;
+  /** Given with a kill: it is not back at work since. */
+  failing?: true;
 }
 
 /** What the causes read of a pod. */

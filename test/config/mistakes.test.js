@@ -56,7 +56,7 @@ const MISTAKES = [
   ['stateDir: *hunter2', '1: Put a value that starts with * in quotes.'],
   ['stateDir: !hunter2 a', '1: This is not valid YAML. Put a value that starts with ! in quotes.'],
   ['interval: 1s\n---\ntimeout: 1s', '2: A second YAML document starts here. A config is one document.'],
-  ['```yaml\ninterval: 1s\n```', '3: This is not valid YAML. Remove the Markdown fence around it.'],
+  ['```yaml\ninterval: 1s\n```', '1: This is not valid YAML. Remove the Markdown fence around it.'],
   ['interval:\u00a01s\ntimeout: 1s', /1: .* The line has a non-breaking space/],
   ['stateDir:', '1: stateDir has no value. Give it one, or remove the line.'],
   ['hunter2', '1: The config must be a mapping of keys to values.'],

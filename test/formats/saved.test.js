@@ -70,7 +70,7 @@ t.test('JSON may come in a code block', async (t) => {
 });
 
 t.test('line numbers count the preamble', async (t) => {
-  t.strictSame((await readAny(`$ curl -i\n${HEADERS}a 1\nb 1\n???\n`)).warnings, [
+  t.strictSame((await readAny(`$ curl -i\n${HEADERS}a_b 1\nb 1\n???\n`)).warnings, [
     '1 line could not be parsed, the first at line 8.',
   ]);
 });
@@ -97,7 +97,18 @@ t.test('a file of the wrong kind is told what it seems to be', async (t) => {
     [utf16('go_goroutines 7\n'), /UTF-16 with no byte-order mark/],
     ['k8s\0\n\r\n\x02v1\x12\x07PodList', /Kubernetes protobuf/],
     ['\x4f\n\x0dgo_goroutines\x12\x05help.\x18\x01"\x0b', /binary, perhaps a protobuf/],
-    ['apiVersion: v1\nitems: []\n', /YAML/],
+    ['apiVersion: v1\nkind: Service\n', /YAML, but not of pods/],
+    ['Error 500', /error message with an HTTP status/],
+    ['{"items": "oops"}', /not a list of Kubernetes objects/],
+    ['{"kind": "PodList", "items": [1, 2]}', /not a list of Kubernetes objects/],
+    ['{"kind": "ServiceList", "items": []}', /JSON of another kind/],
+    ['NAME   CPU(cores)   MEMORY(bytes)\ncart   9m   30Mi\n', /"kubectl top".*kubectl get pods/],
+    ['Type: inuse_space\n      flat  flat%   sum%        cum   cum%\n', /"pprof -top".*debug\/pprof\/heap/],
+    ['CONTAINER   NAME   CPU %   MEM   DISK   INODES\n', /"crictl stats".*stats\/summary/],
+    ['anon 4096\nfile 8192\nkernel_stack 16384\n', /memory\.stat.*stats\/summary/],
+    ['cache 4096\nrss 8192\nrss_huge 0\n', /memory\.stat/],
+    ['[    0.000000] Linux version 6.8.0\n', /kernel log with no OOM kill/],
+    ['Name:  worker-1\nRoles:  <none>\n', /describes a node/],
     ['NAME    READY   STATUS\ncart    1/1     Running\n', /table from kubectl/],
     ['{"kind": "PodList",\n"items": [{"a": 1},\n{"b"', /cut short or broken/],
     ['{"hello": 1}', /JSON of another kind/],

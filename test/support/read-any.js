@@ -1,25 +1,17 @@
-import { readGoroutines } from '#src/formats/goroutines.js';
-import { kindOf } from '#src/formats/kind.js';
-import { readObjects } from '#src/formats/objects.js';
-import { readPage } from '#src/formats/page.js';
-import { readRecording } from '#src/formats/recording/read.js';
+import { readSaved } from '#src/sources/files/read.js';
 import { savedAs } from './pages.js';
 
-/** What the reader for its kind makes of a file: `{result, warnings}`. */
-export async function readAny(content, chunkSize) {
-  const saved = await savedAs(content, chunkSize);
+/** What `check` reads from a file: `{result, warnings}`. For a recording, `result` is its snapshots. */
+export async function readAny(content, chunkSize, options) {
   const warnings = [];
-  const warn = (message) => warnings.push(message);
-  const readers = {
-    metrics: readPage,
-    json: readObjects,
-    profile: readGoroutines,
-    log: readGoroutines,
-    async recording() {
-      const snapshots = [];
-      await readRecording(saved, (snapshot) => snapshots.push(snapshot), warn);
-      return snapshots;
-    },
+  const snapshots = [];
+  const [first] = await readSaved(await savedAs(content, chunkSize), {
+    warn: (message) => warnings.push(message),
+    onSnapshot: (snapshot) => snapshots.push(snapshot),
+    ...options,
+  });
+  return {
+    result: first.replayed ? snapshots : (first.page ?? first.goroutines ?? first.listing ?? first),
+    warnings,
   };
-  return { result: await readers[kindOf(saved.head)](saved, warn), warnings };
 }

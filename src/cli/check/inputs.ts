@@ -1,21 +1,25 @@
-import { readGoroutines } from '../../formats/goroutines.js';
-import { kindOf } from '../../formats/kind.js';
-import { readObjects } from '../../formats/objects.js';
-import { readPage } from '../../formats/page.js';
-import { readRecording } from '../../formats/recording/read.js';
+import { basename, relative } from 'node:path';
+import { ParseError } from '../../formats/errors.js';
+import { WrongKind } from '../../formats/wrong-kind.js';
 import { RequestFailure } from '../../http/failure.js';
 import type { Outcome } from '../../model/outcome.js';
 import type { Settings } from '../../model/settings.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { PATHS } from '../../model/target.js';
-import { startCheck } from '../../monitor/check-run.js';
-import { checkDumps, type Dump } from '../../sources/files/dumps.js';
+import { type CheckRun, startCheck } from '../../monitor/check-run.js';
+import type { Dump } from '../../sources/files/dumps.js';
+import { filesIn, isFolder } from '../../sources/files/folder.js';
 import { NodeFilter } from '../../sources/files/node-filter.js';
-import { formatDuration } from '../../text/format.js';
+import { readSaved } from '../../sources/files/read.js';
+import { printable } from '../../text/escape.js';
+import { formatCount, formatDuration, plural } from '../../text/format.js';
 import { systemClock } from '../clock.js';
 import type { Flags } from '../flags.js';
 import { isUrl, nameOf, readInput } from '../input.js';
-import { basename } from 'node:path';
+import { checkDumps } from './dumps.js';
+import { checkTimeSeries, limitOf, type TimeSeriesFlags } from './time-series.js';
+
+type InputFlags = Flags & TimeSeriesFlags;
 
 /** As short as still tells it from the other inputs. */
 function shortName(input: string, inputs: string[]): string {
@@ -27,68 +31,108 @@ function shortName(input: string, inputs: string[]): string {
     : shorten(input);
 }
 
-function mismatched(name: string, filter: NodeFilter): Outcome | undefined {
-  const detail = filter.mismatch();
-  if (detail === undefined) return undefined;
+function unread(name: string, detail: string): Outcome {
   const report = { time: systemClock.now(), findings: [], unknown: [] };
-  return { report, sources: [name], unread: [{ name, detail }], goroutineDumps: [], timeless: true };
+  return { report, sources: [], unread: [{ name, detail }], goroutineDumps: [], timeless: true };
 }
 
-function read(input: string, name: string, flags: Flags, settings: Settings): Promise<Dump | Outcome> {
+/** What covers a stretch of time is judged by itself. What shows one moment waits for the other dumps. */
+function read(
+  input: string,
+  name: string,
+  flags: InputFlags,
+  settings: Settings,
+): Promise<(Dump | Outcome)[]> {
+  const options = { limitBytes: limitOf(flags), dateOrder: flags.dateOrder };
   return readInput(input, flags, async (saved, warn) => {
     const filter = new NodeFilter(settings.cluster.nodes);
-    switch (kindOf(saved.head)) {
-      case 'metrics':
-        return { name, page: await readPage(saved, warn) };
-      case 'json': {
-        const objects = await readObjects(saved);
-        if ('summary' in objects) return { name, ...objects };
-        const pods = objects.pods.filter(({ node }) => filter.keepsNode(node));
-        return mismatched(name, filter) ?? { name, ...objects, pods };
-      }
-      case 'profile':
-      case 'log':
-        return { name, goroutines: await readGoroutines(saved) };
-      case 'recording': {
-        const run = startCheck(settings);
-        const ingest = (snapshot: Snapshot): void => {
-          if (filter.keeps(snapshot)) run.ingest(snapshot);
-        };
-        await readRecording(saved, ingest, warn);
-        return (
-          mismatched(name, filter) ??
-          run.conclude([
-            `${name} (${formatDuration(run.span())} of ${run.targets()})`,
-          ])
-        );
-      }
-    }
+    let started: CheckRun | undefined;
+    const run = (): CheckRun => (started ??= startCheck(settings));
+    const onSnapshot = (snapshot: Snapshot): void => {
+      if (filter.keeps(snapshot)) run().ingest(snapshot);
+    };
+    const results = (await readSaved(saved, { ...options, warn, onSnapshot })).flatMap(
+      (content): (Dump | Outcome)[] => {
+        if ('replayed' in content)
+          return [run().conclude([`${name} (${formatDuration(run().span())} of ${run().targets()})`])];
+        if ('series' in content) return [checkTimeSeries(name, content.series, settings)];
+        if (!('listing' in content)) return [{ name, ...content }];
+        const rest = 'It is only one page of a longer list. Save all of it: kubectl get pods -A -o json';
+        return [
+          { name, listing: filter.narrow(content.listing) },
+          ...(content.listing.partial ? [unread(name, rest)] : []),
+        ];
+      },
+    );
+    const mismatch = filter.mismatch();
+    return mismatch === undefined ? results : [{ ...unread(name, mismatch), sources: [name] }];
   });
+}
+
+/** Files of other kinds are counted. One of a known kind that is damaged is named, since it may hide a finding. */
+async function readFolder(
+  folder: string,
+  flags: InputFlags,
+  settings: Settings,
+): Promise<(Dump | Outcome)[]> {
+  const files = filesIn(folder);
+  const results: (Dump | Outcome)[][] = [];
+  // "kubectl cluster-info dump" saves each pod's own log under this name.
+  for (const file of files.filter((each) => basename(each) !== 'logs.txt')) {
+    const name = printable(relative(folder, file));
+    try {
+      results.push(await read(file, name, flags, settings));
+    } catch (error) {
+      if (!(error instanceof ParseError)) throw error;
+      if (!(error.cause instanceof WrongKind)) results.push([unread(name, error.message)]);
+    }
+  }
+  const others = files.length - results.length;
+  if (results.length === 0)
+    throw new ParseError(
+      `Cannot read ${nameOf(folder)}. It has ${plural(others, 'file')}, and none of a kind that kubeleak reads.`,
+    );
+  if (others > 0)
+    console.error(
+      `kubeleak: ${nameOf(folder)}: Read ${plural(results.length, 'file')}, and passed over ${formatCount(others)} of other kinds.`,
+    );
+  return results.flat();
 }
 
 /** A URL that does not answer is a target that could not be read, not a mistake in the command. */
 function unreadUrl(node: string, { failure, message }: RequestFailure, settings: Settings): Outcome {
   const run = startCheck(settings);
   const detail = failure === 'timeout' ? `${message} To see if it is a hang, add --duration 2m.` : message;
-  const request = { node, component: 'kubelet', path: PATHS.metrics, seconds: 0 } as const;
-  run.ingest({ kind: 'poll', time: systemClock.now(), ...request, failure, detail });
+  run.ingest({
+    kind: 'sample',
+    time: systemClock.now(),
+    node,
+    component: 'kubelet',
+    path: PATHS.metrics,
+    failure,
+    detail,
+  });
   return run.conclude([node]);
 }
 
-/** Judges each recording by itself, and all dumps together. */
-export async function checkInputs(inputs: string[], flags: Flags, settings: Settings): Promise<Outcome[]> {
-  const dumps: Dump[] = [];
-  const outcomes: Outcome[] = [];
+export async function checkInputs(
+  inputs: string[],
+  flags: InputFlags,
+  settings: Settings,
+): Promise<Outcome[]> {
+  const results: (Dump | Outcome)[][] = [];
   for (const input of inputs) {
     const name = shortName(input, inputs);
     try {
-      const result = await read(input, name, flags, settings);
-      if ('report' in result) outcomes.push(result);
-      else dumps.push(result);
+      results.push(
+        await (isFolder(input) ? readFolder(input, flags, settings) : read(input, name, flags, settings)),
+      );
     } catch (error) {
       if (!(error instanceof RequestFailure)) throw error;
-      outcomes.push(unreadUrl(name, error, settings));
+      results.push([unreadUrl(name, error, settings)]);
     }
   }
+  const outcomes = results.flat().filter((result) => 'report' in result);
+  const dumps = results.flat().filter((result) => 'name' in result);
   return dumps.length > 0 ? [checkDumps(dumps, settings, systemClock.now()), ...outcomes] : outcomes;
 }

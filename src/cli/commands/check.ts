@@ -14,7 +14,7 @@ export const declaration: Declaration = {
           )
           .argument(
             '[input...]',
-            "a metrics page, a stats summary, a pod list, a goroutine dump or a recording, as a file, a URL or - for standard input; or a kubelet's address, to watch it",
+            "memory over time (CSV, a Prometheus range reply), pods or events (JSON, YAML, kubectl describe), a kernel log, a metrics page, a stats summary, a goroutine dump or a recording, as a file, a folder, a URL or - for standard input; or a kubelet's address, to watch it",
           )
           .addOption(
             command
@@ -25,6 +25,15 @@ export const declaration: Declaration = {
           .option(
             '--duration <duration>',
             'how long to watch live targets; without --interval, they are polled at least three times in it (default: 20s, and longer while a request is stuck)',
+          )
+          .option('--limit <size>', 'the memory limit of each time series, such as 512Mi')
+          .addOption(
+            command
+              .createOption(
+                '--date-order <order>',
+                'whether 03/04/2026 in a CSV file has the day or the month first',
+              )
+              .choices(['dmy', 'mdy']),
           ),
       ),
     ),
@@ -35,6 +44,8 @@ export const declaration: Declaration = {
     'kubeleak check --node worker-1 --duration 30m',
     '# What leaked last week, by the series that Prometheus already holds?',
     'kubeleak check --prometheus http://localhost:9090 --since 7d',
+    '# Is this graph a leak, and how long is left?',
+    'kubeleak check memory.csv --limit 2Gi',
     '# Diagnose saved files, and paste the result in a ticket.',
     'kubeleak check metrics.txt pods.json --output markdown',
   ],

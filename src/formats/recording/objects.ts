@@ -2,6 +2,8 @@
 // the real objects. They are built from what the causes read, so nothing else can get into a recording.
 import type { NodeState, OomKill, Pod, PodContainer } from '../../model/pod.js';
 import type { ContainerMemory, Summary } from '../../model/summary.js';
+import { HEAP_ERRORS, LOW_ON_MEMORY } from '../deaths.js';
+import { heapLimitSpec } from '../heap-limit.js';
 import type { Fields } from '../json.js';
 import { stamp } from './format.js';
 
@@ -35,15 +37,48 @@ function killedState(kill: OomKill | undefined): Fields | undefined {
   if (!kill) return undefined;
   const containerID = kill.id.replace(/@[^@]*$/, '');
   const [startedAt, finishedAt] = [stamp(kill.startedAt), stamp(kill.finishedAt)];
-  return { terminated: { reason: 'OOMKilled', containerID, startedAt, finishedAt } };
+  const why = kill.heapOf
+    ? { reason: 'Error', message: HEAP_ERRORS[kill.heapOf][0] }
+    : { reason: 'OOMKilled' };
+  return { terminated: { ...why, containerID, startedAt, finishedAt } };
 }
 
-function containerSpec({ name, image, limitBytes }: PodContainer): Fields {
-  return {
-    name,
-    image,
-    resources: limitBytes === undefined ? undefined : { limits: { memory: String(limitBytes) } },
-  };
+function limited(bytes: number | undefined): Fields | undefined {
+  return bytes === undefined ? undefined : { limits: { memory: String(bytes) } };
+}
+
+function containerSpecs(containers: PodContainer[]): Fields[] {
+  return containers
+    .filter(({ setup }) => !setup?.unseen)
+    .map(({ name, image, limitBytes, setup }) => ({
+      name,
+      image,
+      resources: limited(setup?.sharesLimit ? undefined : limitBytes),
+      ...(setup?.heapLimit && heapLimitSpec(setup.heapLimit)),
+    }));
+}
+
+function containerStatuses(containers: PodContainer[]): Fields[] {
+  return containers
+    .filter(({ kills, setup }) => kills.length > 0 || setup?.unseen)
+    .map(({ name, image, limitBytes, kills, restarts, failing, setup }) => {
+      const [lastState, state] = kills.filter(({ evicted }) => !evicted).map(killedState);
+      const status = { name, lastState, state, restartCount: restarts, ready: failing && false };
+      return setup?.unseen ? { ...status, image, resources: limited(limitBytes) } : status;
+    });
+}
+
+function evictedStatus(containers: PodContainer[]): Fields | undefined {
+  for (const { name, kills } of containers) {
+    const kill = kills.find(({ evicted }) => evicted);
+    if (!kill) continue;
+    return {
+      reason: 'Evicted',
+      message: LOW_ON_MEMORY + (kill.usedBytes ? ` Container ${name} was using ${kill.usedBytes}.` : ''),
+      conditions: [{ type: 'DisruptionTarget', lastTransitionTime: stamp(kill.finishedAt) }],
+    };
+  }
+  return undefined;
 }
 
 export function podObject({
@@ -58,6 +93,8 @@ export function podObject({
 }: Pod): Fields {
   const templateHash =
     workload.kind === 'Deployment' ? owner?.name.slice(workload.name.length + 1) : undefined;
+  const inits = containers.filter(({ setup }) => setup?.init);
+  const others = containers.filter(({ setup }) => !setup?.init);
   return {
     metadata: {
       namespace,
@@ -70,12 +107,14 @@ export function podObject({
       nodeName: node,
       // Only whether there are any matters, and their keys could name teams or customers.
       tolerations: ownTolerations ? [{ key: '(own)' }] : undefined,
-      containers: containers.map(containerSpec),
+      resources: limited(containers[0]?.setup?.podLimitBytes),
+      initContainers: inits.length > 0 ? containerSpecs(inits) : undefined,
+      containers: containerSpecs(others),
     },
     status: {
-      containerStatuses: containers
-        .filter(({ kills }) => kills.length > 0)
-        .map(({ name, kills }) => ({ name, lastState: killedState(kills[0]), state: killedState(kills[1]) })),
+      ...evictedStatus(containers),
+      initContainerStatuses: inits.length > 0 ? containerStatuses(inits) : undefined,
+      containerStatuses: containerStatuses(others),
     },
   };
 }

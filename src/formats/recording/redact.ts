@@ -56,10 +56,10 @@ function redactPod(pod: Pod, hide: Hide): Pod {
     },
     workload: { kind: workload.kind, name: hide(workload.name) },
     ownTolerations: pod.ownTolerations,
-    containers: pod.containers.map(({ name, image, limitBytes, kills }) => ({
+    containers: pod.containers.map(({ name, image, kills, ...numbers }) => ({
+      ...numbers,
       name: hide(name),
       image: image && hide(image),
-      limitBytes,
       kills: kills.map((kill) => ({ ...kill, id: hide(kill.id) })),
     })),
   };

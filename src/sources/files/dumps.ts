@@ -1,16 +1,15 @@
-import { judgeStacks } from '../../cli/check/stacks.js';
 import type { GoroutineDump } from '../../formats/goroutines.js';
-import type { Objects } from '../../formats/objects.js';
+import type { Listing } from '../../formats/kubectl/listing.js';
 import type { MetricsPage } from '../../model/census.js';
-import { merge, type Outcome } from '../../model/outcome.js';
-import type { Finding } from '../../model/report.js';
-import type { Settings } from '../../model/settings.js';
-import type { Snapshot } from '../../model/snapshot.js';
+import type { Observation } from '../../model/snapshot.js';
+import type { Summary } from '../../model/summary.js';
 import { type Component, type Path, PATHS } from '../../model/target.js';
-import { startCheck } from '../../monitor/check-run.js';
+import { podsOf } from './pods.js';
 
-/** A saved response. `name` stands for its node until something better is known. */
-export type Dump = { name: string } & ({ page: MetricsPage } | { goroutines: GoroutineDump } | Objects);
+/** What a file shows of one moment. `name` stands for its node until something better is known. */
+export type Dump = { name: string } & (
+  { page: MetricsPage } | { summary: Summary } | { listing: Listing } | { goroutines: GoroutineDump }
+);
 
 const CONTROLLER_FAMILY =
   /^(?:node_collector_|(?:\w+_)?controller_|attachdetach_|garbage_?collector|deployment_depth$|leader_election_)/;
@@ -35,77 +34,40 @@ function slotOf(dump: Dump): string | undefined {
 }
 
 /** The one node that all the dumps can be taken to come from, if `--node` or a summary names it. */
-function commonNode(dumps: Dump[], { cluster }: Settings): string | undefined {
+export function commonNode(dumps: Dump[], nodes: string[]): string | undefined {
   const slots = dumps.flatMap((dump) => slotOf(dump) ?? []);
   if (new Set(slots).size < slots.length) return undefined;
-  if (cluster.nodes.length === 1) return cluster.nodes[0];
+  if (nodes.length === 1) return nodes[0];
   return dumps.flatMap((dump) => ('summary' in dump ? dump.summary.nodeName : []))[0];
 }
 
-function snapshotsOf(dump: Dump, node: string | undefined, time: number): Snapshot[] {
-  const poll = { kind: 'poll', time, seconds: 0, status: 200 } as const;
-  if ('page' in dump) return [{ ...poll, node: node ?? dump.name, ...originOf(dump.page), page: dump.page }];
-  if ('summary' in dump) {
-    const { summary } = dump;
-    return [
-      {
-        ...poll,
-        node: node ?? summary.nodeName ?? dump.name,
-        component: 'kubelet',
-        path: PATHS.summary,
-        summary,
-      },
-    ];
-  }
-  if ('goroutines' in dump) return [];
+function sampleOf(dump: Dump, node: string | undefined, time: number): Observation[] {
+  const sample = { kind: 'sample', time } as const;
+  if ('page' in dump)
+    return [{ ...sample, node: node ?? dump.name, ...originOf(dump.page), page: dump.page }];
+  if (!('summary' in dump)) return [];
+  const { summary } = dump;
   return [
-    { kind: 'source', time, source: dump.listsPods ? 'pods' : 'nodes' },
-    ...dump.nodes.map((each): Snapshot => ({ kind: 'node', time, type: 'ADDED', node: each })),
-    ...dump.pods.map((pod): Snapshot => ({ kind: 'pod', time, type: 'ADDED', pod })),
+    {
+      ...sample,
+      node: node ?? summary.nodeName ?? dump.name,
+      component: 'kubelet',
+      path: PATHS.summary,
+      summary,
+    },
   ];
 }
 
-function checkStacks(
-  name: string,
-  dump: GoroutineDump,
-  node: string,
-  settings: Settings,
-  time: number,
-): Outcome {
-  const controls = dump.stacks.some(({ functions }) =>
-    functions.some((each) => each.includes('kube-controller-manager/')),
-  );
-  const report = judgeStacks(
-    dump,
-    { node, component: controls ? 'controller-manager' : 'kubelet' },
-    settings,
-    time,
-  );
-  return { report, sources: [name], unread: [], goroutineDumps: [{ name, ...dump }] };
-}
-
-/** The name of a file is no node's, so a command that would use it gets a placeholder to fill in. */
-function withPlaceholder(finding: Finding, files: string[]): Finding {
-  return files.includes(finding.subject.node ?? '') ? { ...finding, nodeUnknown: true } : finding;
-}
-
-/** Judges saved responses together, as one moment of one cluster. */
-export function checkDumps(dumps: Dump[], settings: Settings, time: number): Outcome {
-  const node = commonNode(dumps, settings);
-  const outcomes = dumps.flatMap((dump) =>
-    'goroutines' in dump ? checkStacks(dump.name, dump.goroutines, node ?? dump.name, settings, time) : [],
-  );
-  const responses = dumps.filter((dump) => !('goroutines' in dump));
-  if (responses.length > 0) {
-    // Whoever saved a pod list wants to hear of every kill in it, however old.
-    const run = startCheck(settings, -Infinity);
-    // Nodes first, as the others are judged by what is known of them.
-    const ordered = responses.toSorted((a, b) => Number('nodes' in b) - Number('nodes' in a));
-    for (const dump of ordered) snapshotsOf(dump, node, time).forEach(run.ingest);
-    outcomes.unshift(run.conclude(responses.map(({ name }) => name)));
-  }
-  const outcome = merge(outcomes);
-  const files = dumps.map(({ name }) => name);
-  const findings = outcome.report.findings.map((finding) => withPlaceholder(finding, files));
-  return { ...outcome, report: { ...outcome.report, findings }, timeless: true };
+/** Saved responses as one moment of one cluster. Nodes and pods come first, as the rest is judged by what is known of them. */
+export function observationsOf(dumps: Dump[], node: string | undefined, time: number): Observation[] {
+  const lists = dumps.filter((dump) => 'listing' in dump);
+  const nodes = lists.flatMap(({ listing }) => listing.nodes);
+  const tellsOfPods = lists.some(({ listing }) => listing.listsPods || listing.nodes.length === 0);
+  return [
+    ...(nodes.length > 0 ? [{ kind: 'source', time, source: 'nodes' } as const] : []),
+    ...(tellsOfPods ? [{ kind: 'source', time, source: 'pods' } as const] : []),
+    ...nodes.map((each): Observation => ({ kind: 'node', time, type: 'ADDED', node: each })),
+    ...podsOf(lists, node).map((pod): Observation => ({ kind: 'pod', time, type: 'ADDED', pod })),
+    ...dumps.flatMap((dump) => sampleOf(dump, node, time)),
+  ];
 }

@@ -1,3 +1,4 @@
+import type { Listing } from '../../formats/kubectl/listing.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { someOf } from '../../text/format.js';
 
@@ -23,6 +24,18 @@ export class NodeFilter {
     if (snapshot.kind === 'source') return true;
     if (snapshot.kind === 'pod') return this.keepsNode(snapshot.pod.node);
     return this.keepsNode(snapshot.kind === 'node' ? snapshot.node.name : snapshot.node);
+  }
+
+  /** A fragment or a kernel's log may not say its node, and is then taken to be of the one asked for. */
+  narrow(listing: Listing): Listing {
+    const keeps = ({ node }: { node?: string }): boolean => node === undefined || this.keepsNode(node);
+    const pods = listing.pods.filter((pod) => (pod.name === '' ? keeps(pod) : this.keepsNode(pod.node)));
+    return {
+      ...listing,
+      pods,
+      evicted: listing.evicted.filter(keeps),
+      kernelKills: listing.kernelKills.filter(keeps),
+    };
   }
 
   /** Says so if every node was left out, since a mistyped name must not read as a healthy node. */

@@ -1,0 +1,85 @@
+import { CsvError, Parser } from 'csv-parse';
+import type { TimeSeries } from '../../model/time-series.js';
+import { formatBytes, formatCount, plural } from '../../text/format.js';
+import { ParseError, pastLimit } from '../errors.js';
+import { delimiterOf } from '../kind.js';
+import { LIMITS } from '../limits.js';
+import type { Warn } from '../page.js';
+import type { Saved } from '../saved.js';
+import { layoutOf, type Row } from './layout.js';
+import { Table } from './table.js';
+import type { DateOrder } from './times.js';
+
+/** The layout is judged by this many rows, or fewer if they are wide. */
+const SAMPLE = { rows: 500, leastRows: 12, cells: 20_000 };
+
+async function forEachRow(saved: Saved, delimiter: string, onRow: (row: Row) => void): Promise<void> {
+  const parser = new Parser({
+    delimiter,
+    record_delimiter: ['\r\n', '\n'],
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: /[,;] "/.test(saved.head),
+    max_record_size: LIMITS.csvRowBytes,
+  });
+  let failure: unknown;
+  let line = 0;
+  parser.on('error', (error) => (failure ??= error));
+  const drain = (): void => {
+    for (let cells; (cells = parser.read() as string[] | null);) {
+      line++;
+      if (cells.some((cell) => cell.trim() !== '')) onRow({ cells, line });
+    }
+  };
+  let bytes = 0;
+  let unended = 0;
+  for await (const chunk of saved.chunks) {
+    bytes += chunk.length;
+    if (bytes > LIMITS.pageBytes) throw pastLimit(`more than ${formatBytes(LIMITS.pageBytes)}`);
+    // The parser's own bound counts no delimiters.
+    unended = chunk.includes(10) ? 0 : unended + chunk.length;
+    if (unended > LIMITS.csvRowBytes)
+      throw pastLimit(`a row of more than ${formatBytes(LIMITS.csvRowBytes)}`);
+    parser.write(Buffer.from(chunk));
+    drain();
+    if (parser.errored) break;
+  }
+  // What follows the last line end of a cut file is part of a row, whose last number may be part of a number.
+  if (!parser.errored && !saved.cutShort) {
+    await new Promise((resolve) => parser.once('prefinish', resolve).once('error', resolve).end());
+    drain();
+  }
+  failure ??= parser.errored;
+  if (failure instanceof CsvError) {
+    throw new ParseError(
+      `A quote that opens near line ${formatCount(line + 1)} is never closed, or its row is longer than ${formatBytes(LIMITS.csvRowBytes)}. Export it again.`,
+    );
+  }
+}
+
+/** Reads a table with a time column, and either a column for each series or columns that name a row's series. */
+export async function readCsv(saved: Saved, warn: Warn, dateOrder?: DateOrder): Promise<TimeSeries[]> {
+  const delimiter = delimiterOf(saved.head) ?? ',';
+  const sample: Row[] = [];
+  let cells = 0;
+  let table: Table | undefined;
+  const begin = (): Table => {
+    const layout = layoutOf(sample, delimiter);
+    const begun = new Table(layout, dateOrder);
+    for (const row of sample.splice(0).slice(layout.start)) begun.add(row);
+    const [other] = layout.others;
+    if (other)
+      warn(
+        `Left out ${plural(layout.others.length, 'column')} in a unit that is no size, the first being column ${other.index + 1}.`,
+      );
+    return begun;
+  };
+  await forEachRow(saved, delimiter, (row) => {
+    if (table) return table.add(row);
+    const rows = sample.push(row);
+    cells += row.cells.length;
+    if (rows >= SAMPLE.rows || (rows >= SAMPLE.leastRows && cells >= SAMPLE.cells)) table = begin();
+  });
+  if (saved.cutShort) warn('It was cut short. Everything before the cut was read.');
+  return (table ?? begin()).series(warn);
+}

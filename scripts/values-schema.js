@@ -35,6 +35,7 @@ export const valuesSchema = section('Values of the kubeleak chart; values.yaml e
   rulesOnly: toggle,
   access: choice(undefined, ['direct', 'proxy']),
   kubeletTLS: group({ mode: choice(undefined, ['verify', 'insecure']), caConfigMap: text }),
+  targets: config.properties.targets,
   config,
   shards: integer(undefined, 1),
   persistence: group({ enabled: toggle, size: text, storageClassName: text }),

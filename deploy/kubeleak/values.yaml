@@ -27,6 +27,9 @@ kubeletTLS:
   # A ConfigMap whose `ca.crt` signed the kubelets' certificates. Defaults to the cluster's authority.
   caConfigMap: ''
 
+# Other processes to watch as well as the cluster, such as {name: cart, url: "http://cart.shop:8080/metrics"}.
+targets: []
+
 # The config file (docs/configuration.md). `config.alerting` tunes the PrometheusRule.
 config: {}
 

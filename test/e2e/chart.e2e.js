@@ -67,6 +67,16 @@ t.test('helm lint passes, and the plain manifests are not stale', async (t) => {
   t.equal(parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8')).appVersion, version);
 });
 
+t.test('targets are watched beside the cluster, and API servers need one more right', async (t) => {
+  const targets = [{ name: 'cart', url: 'http://cart.shop:8080/metrics' }];
+  const kinds = await render({ image, targets, config: { cluster: { apiServers: { enabled: true } } } });
+  t.strictSame(parse(kinds.ConfigMap[0].data['config.yaml']), {
+    targets,
+    cluster: { discover: true, apiServers: { enabled: true } },
+  });
+  t.strictSame(kinds.ClusterRole[0].rules.at(-1).resources, ['endpointslices']);
+});
+
 t.test('by default it has the least rights, and needs no CRD', async (t) => {
   const kinds = await render({ image });
   t.strictSame(Object.keys(kinds).sort(), [

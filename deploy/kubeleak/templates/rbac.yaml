@@ -15,6 +15,13 @@ rules:
   # The controller-manager's page.
   - nonResourceURLs: [/metrics]
     verbs: [get]
+  {{- if (((.Values.config).cluster).apiServers).enabled }}
+  # The addresses of the API server's replicas.
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    resourceNames: [kubernetes]
+    verbs: [list, watch]
+  {{- end }}
   {{- if eq .Values.access "proxy" }}
   # WARNING: this allows running commands in any container on any node.
   - apiGroups: ['']

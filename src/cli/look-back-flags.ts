@@ -23,7 +23,10 @@ export function addLookBackFlags(command: Command): Command {
     .option('--prometheus <url>', 'read what this Prometheus already holds, instead of polling')
     .option('--since <time>', 'how long ago to start, such as 7d, or an RFC 3339 time (default: 1d)')
     .option('--until <time>', 'how long ago to end, or an RFC 3339 time (default: now)')
-    .option('--step <duration>', 'time between the points read (default: 1m up to 2 days, then 2m)')
+    .option(
+      '--step <duration>',
+      'time between the points read (default: 1m up to 2 days, 2m up to a week, 30m for what is older)',
+    )
     .option('--selector <matchers>', 'label matchers for every query, such as cluster="prod"')
     .option(
       '--header <header>',

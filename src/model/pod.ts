@@ -76,8 +76,8 @@ export interface Pod {
   owner?: { kind: string; name: string };
   /** The owner that people know: a ReplicaSet's Deployment, a Job's CronJob, or else the pod itself. */
   workload: { kind: string; name: string };
-  /** It has tolerations besides the two that every pod is given. */
-  ownTolerations: boolean;
+  /** It has tolerations besides the two that every pod is given. Missing if the source does not tell. */
+  ownTolerations?: boolean;
   /** Init containers included. */
   containers: PodContainer[];
 }

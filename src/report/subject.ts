@@ -1,7 +1,12 @@
 import { KINDS } from '../model/kinds.js';
 import type { Subject } from '../model/report.js';
 
-export function subjectName({ node, component, target, namespace, workload, pod, container }: Subject): string {
+export function subjectName({ cluster, ...subject }: Subject): string {
+  if (cluster === undefined) return nameInCluster(subject);
+  return Object.keys(subject).length === 0 ? `cluster ${cluster}` : `${nameInCluster(subject)} in ${cluster}`;
+}
+
+function nameInCluster({ node, component, target, namespace, workload, pod, container }: Subject): string {
   if ((pod ?? workload) !== undefined)
     return `${namespace ?? ''}/${pod ?? workload ?? ''} (container ${container ?? ''}${node ? ` on ${node}` : ''})`;
   const name = target ?? node;

@@ -1,12 +1,13 @@
-// `check --prometheus` against a real Prometheus that promtool has filled with simulated hours.
-import { appendFileSync, writeFileSync } from 'node:fs';
+// `check --prometheus` against a real Prometheus and a real VictoriaMetrics, filled with simulated hours.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
 import { HOUR, MiB, MINUTE } from '#src/model/units.js';
 import { formatTime } from '#src/text/format.js';
 import { listen } from '../support/kubelet.js';
-import { output, runKubeleak, scratchFolder, startPrometheus } from '../support/programs.js';
+import { scratchFolder, startPrometheus } from '../support/programs.js';
 import { storedSeries } from '../support/stored-series.js';
+import { lookBack, named, prometheusData, seriesLines, startVictoriaMetrics } from '../support/stores.js';
 
 t.setTimeout(400_000);
 
@@ -59,51 +60,73 @@ const CLUSTERS = {
   bare: { nodes: [node('apps', { containers })] },
   // A kube-state-metrics from before it gave the time of a kill.
   old: { nodes: [node('apps', { containers })] },
+  // The same containers as native sidecars.
+  sidecars: { nodes: [node('apps', { containers })] },
 };
-const DROPPED = { old: /^\w+last_terminated_timestamp.*\n/gm, bare: /^kube_pod_container.*\n/gm };
+const KILL_TIMES = /^\w+last_terminated_timestamp.*\n/gm;
+const EDITS = {
+  old: (text) => text.replace(KILL_TIMES, ''),
+  bare: (text) => text.replace(/^kube_pod_container.*\n/gm, ''),
+  sidecars: (text) =>
+    text.replace(KILL_TIMES, '').replaceAll('kube_pod_container', 'kube_pod_init_container'),
+};
 const plainLabels = ({ metrics_path, instance }) =>
   metrics_path === '/metrics' && { job: 'kubelet', instance, cluster: 'plain' };
 
-const file = join(scratchFolder(), 'series.txt');
+/** A process of another job, with a value for each of its series by the hours that have passed. */
+function processLines(labels, series) {
+  const span = { from: start, until: start + LENGTH, step: MINUTE };
+  const all = [
+    ['up', 1],
+    ['scrape_samples_scraped', 500],
+    ['process_start_time_seconds', start - 100 * HOUR],
+    ...series,
+  ];
+  return all
+    .map(([name, value, more]) =>
+      seriesLines(span, name, { cluster: 'jobs', ...labels, ...more }, (time) =>
+        value.call ? value((time - start) / HOUR) : value,
+      ),
+    )
+    .join('');
+}
+const goroutines = (perHour) => ['go_goroutines', (hours) => 400 + perHour * hours];
+const oldHeap = (perHour) => [
+  ['jvm_memory_used_bytes', (hours) => (200 + perHour * hours) * MiB, { area: 'heap', id: 'G1 Old Gen' }],
+  ['process_resident_memory_bytes', (hours) => (500 + perHour * hours) * MiB],
+];
+
+let text = [
+  processLines({ job: 'apiserver', instance: '127.0.0.1:6443' }, [goroutines(3000)]),
+  processLines({ job: 'coredns', instance: '127.0.0.2:9153', pod: 'coredns-a' }, [goroutines(0)]),
+  processLines({ job: 'orders', instance: '127.0.0.3:8080', pod: 'orders-0' }, oldHeap(150)),
+  processLines({ job: 'orders', instance: '127.0.0.4:8080', pod: 'orders-1' }, oldHeap(0)),
+  seriesLines(
+    { from: start, until: start + LENGTH, step: MINUTE },
+    'up',
+    { cluster: 'jobs', job: 'kube-etcd', instance: '127.0.0.1:2381' },
+    0,
+  ),
+].join('');
 for (const [cluster, scenario] of Object.entries(CLUSTERS)) {
   const relabel = cluster === 'plain' ? plainLabels : (labels) => ({ ...labels, cluster });
-  for (const text of storedSeries({ ...scenario, start }, LENGTH, relabel)) {
-    appendFileSync(file, DROPPED[cluster] ? text.replace(DROPPED[cluster], '') : text);
-  }
+  for (const lines of storedSeries({ ...scenario, start }, LENGTH, relabel))
+    text += EDITS[cluster]?.(lines) ?? lines;
 }
-appendFileSync(file, '# EOF\n');
-const dataFolder = scratchFolder();
-await output('promtool', [
-  'tsdb',
-  'create-blocks-from',
-  'openmetrics',
-  '--max-block-duration=18h',
-  file,
-  dataFolder,
-]);
+const dataFolder = await prometheusData(text);
 
 const RANGE = ['--since', formatTime(start - HOUR), '--until', formatTime(start + LENGTH + HOUR)];
-async function check(url, cluster, ...args) {
-  const selector = cluster ? ['--selector', `cluster="${cluster}"`] : [];
-  const result = await runKubeleak([
-    'check',
-    '--prometheus',
-    url,
-    ...RANGE,
-    ...selector,
-    '--output=json',
-    ...args,
-  ]);
-  return { ...result, ...(result.stdout && JSON.parse(result.stdout)) };
+const check = (url, cluster, ...args) =>
+  lookBack(url, ...RANGE, ...(cluster ? ['--selector', `cluster="${cluster}"`] : []), ...args);
+function configWith(config) {
+  const file = join(scratchFolder(), 'config.yaml');
+  writeFileSync(file, JSON.stringify(config));
+  return ['--config', file];
 }
-const named = (findings) =>
-  findings.map(({ cause, subject }) => `${cause} ${subject.workload ?? subject.node}`).sort();
 const minutesIn = (time) => (Date.parse(time) / 1000 - start) / MINUTE;
 let reference;
 
-t.test('with its usual limits', async (t) => {
-  const { url } = await startPrometheus(t, { dataFolder });
-
+async function holdsOn(t, url) {
   await t.test('each fault is named once, with its time and evidence, and nothing else is', async (t) => {
     const { status, stderr, findings, unknown } = (reference = await check(url, 'prod'));
     t.equal(status, 1, stderr);
@@ -177,13 +200,62 @@ t.test('with its usual limits', async (t) => {
     t.notMatch(JSON.stringify([summary, evidence]), /toleration/i);
   });
 
-  await t.test('several clusters, or none, are an error with the fix', async (t) => {
-    t.match(await check(url), {
-      status: 2,
-      stderr: /several clusters \("bare", "old", "plain", "prod"\).*--selector 'cluster="bare"'/,
-    });
+  await t.test('the control plane is read unasked, and any other job by its name', async (t) => {
+    const jobs = { orders: 'job="orders"', typo: 'job="odrers"' };
+    const { findings, unknown, unread } = await check(url, 'jobs', ...configWith({ alerting: { jobs } }));
+    t.strictSame(named(findings), ['goroutine-leak apiserver/127.0.0.1:6443', 'heap-leak orders/orders-0']);
+    t.strictSame(findings.map(({ subject }) => subject.component).sort(), ['apiserver', 'process']);
+    t.ok(unknown.some(({ subject }) => subject.target === 'coredns/coredns-a'));
+    t.strictSame(
+      unread.map(({ name }) => name),
+      ['the job typo'],
+      'an etcd that was never reachable is no fault',
+    );
+  });
+
+  await t.test('several clusters give one report, and none is an error', async (t) => {
+    const { findings, unknown } = await lookBack(url, ...RANGE, '--selector', 'cluster!="prod"');
+    t.strictSame(named(findings), [
+      'old container-leak checkout',
+      'old oom-spike tiller-proxy',
+      'plain stream-leak streams:10250',
+      'sidecars container-leak checkout',
+      'sidecars oom-spike tiller-proxy',
+    ]);
+    t.strictSame(
+      [...new Set(unknown.map(({ subject }) => subject.cluster))],
+      ['bare', 'old', 'plain', 'sidecars'],
+    );
     t.match(await check(url, 'absent'), { status: 2, stderr: /no series that match/ });
   });
+
+  await t.test("a bad query gets the server's reason, and is not taken for a heavy one", async (t) => {
+    const { status, stderr } = await check(url, undefined, '--selector', 'job=~"("');
+    t.equal(status, 2);
+    t.match(stderr, /It said: .*missing closing \).* Check --selector/);
+  });
+}
+
+t.test('on Prometheus', async (t) => {
+  const { url } = await startPrometheus(t, { dataFolder });
+  await holdsOn(t, url);
+
+  await t.test(
+    "where a metric must be named, as on Google's and Azure's, all but the family is found",
+    async (t) => {
+      const managed = await listen(t, async (request, response) => {
+        if (request.url.length > 8000) return response.writeHead(414).end();
+        if (!decodeURIComponent(request.url).includes('__name__=~'))
+          return response.end(await (await fetch(url + request.url)).text());
+        response
+          .writeHead(400)
+          .end(JSON.stringify({ error: '=~ is an unsupported matchtype for the __name__ label' }));
+      });
+      const { findings, stderr } = await check(managed.url, 'prod');
+      t.strictSame(named(findings), named(reference.findings));
+      t.match(stderr, /without its family/);
+    },
+  );
 });
 
 t.test('behind a gateway, with few samples allowed, it splits its queries and finds the same', async (t) => {
@@ -202,4 +274,9 @@ t.test('behind a gateway, with few samples allowed, it splits its queries and fi
   const { findings, stderr } = await check(`${gateway.url}/prefix/`, 'prod', ...credentials);
   t.strictSame([...statuses].sort(), [200, 422], stderr);
   t.strictSame(findings, reference.findings);
+});
+
+t.test('on VictoriaMetrics, with few samples allowed', async (t) => {
+  const { url } = await startVictoriaMetrics(t, text, ['-search.maxSamplesPerQuery=9000']);
+  await holdsOn(t, url);
 });

@@ -28,7 +28,8 @@ await t.test("an error's body becomes one harmless line", async (t) => {
   t.equal(await said('bad token Bearer hunter2'), 'bad token Bearer ***');
   t.equal(await said('<html>Sign in</html>'), undefined);
   t.equal(await said(''), undefined);
-  t.equal((await said('x'.repeat(5e6))).length, 403);
+  t.equal((await said('x'.repeat(5e6))).length, 501);
+  t.equal(await said(`query "${'a\\"'.repeat(40)}": bad token "x"`), 'query "…": bad token "x"');
 });
 
 await t.test('a body that never ends is given up on', async (t) => {

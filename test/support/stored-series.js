@@ -87,8 +87,9 @@ function storePod({ add }, { namespace, name, uid, node, owner, ownTolerations, 
   const pod = { namespace, pod: name, uid };
   add('kube_pod_info', 1, { ...pod, node, created_by_kind: owner?.kind, created_by_name: owner?.name });
   if (ownTolerations) add('kube_pod_tolerations', 1, { ...pod, key: 'dedicated' });
-  for (const { name: container, limitBytes, kills } of containers) {
+  for (const { name: container, image, limitBytes, kills } of containers) {
     const labels = { ...pod, container };
+    add('kube_pod_container_info', 1, { ...labels, image_spec: image });
     if (limitBytes) add('kube_pod_container_resource_limits', limitBytes, { ...labels, resource: 'memory' });
     add('kube_pod_container_status_restarts_total', restarts, labels);
     if (kills.length === 0) continue;

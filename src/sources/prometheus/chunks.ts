@@ -1,90 +1,69 @@
-import { messageOf, UserError } from '../../model/errors.js';
-import type { Component } from './queries.js';
-import { HOUR } from '../../model/units.js';
-import { isTooHeavy, type Prometheus } from './api.js';
-import { containerQueries, podQueries, selectorOf, storedSeriesQuery, targetQueries } from './queries.js';
-import type { ContainerQuery, PodQuery, Selectors, TargetQuery } from './queries.js';
-import { loadTables, nodeOf, podOf, Table, type Stretch, type Tables } from './table.js';
+import { isRejected } from './advice.js';
+import type { Labels } from './answer.js';
+import type { Prometheus } from './api.js';
+import { podQueries, type PodQuery } from './pod-queries.js';
+import { containerQueries, storedSeriesQuery, targetQueries, upQuery } from './queries.js';
+import type { ContainerQuery, TargetQuery } from './queries.js';
+import type { Job, Scope } from './scope.js';
+import type { Stretch } from './steps.js';
+import { loadTables, nodeOf, podOf, Table, type Tables } from './table.js';
 
-/** What is held at once, which bounds memory however long the look back is. */
-const POINTS_PER_CHUNK = 1_000_000;
-const LONGEST_CHUNK = 6 * HOUR;
-const FIRST_STEPS = 8;
-
-export interface Scope {
-  selectors: Selectors;
-  clusterLabel: string;
-}
+export type TargetTables = Tables<TargetQuery | 'up'>;
 
 /** All that is known of one stretch of time. */
 export interface Chunk extends Stretch {
-  targets: Record<Component, Tables<TargetQuery>>;
+  targets: Map<Job, TargetTables>;
   containers: Tables<ContainerQuery>;
   pods: Tables<PodQuery>;
+  points: number;
 }
 
-/** Reads a range in chunks that are as long as the server's limits and our memory allow. */
-export async function* readChunks(
+async function readJob(
+  prometheus: Prometheus,
+  job: Job,
+  stretch: Stretch,
+): Promise<TargetTables | undefined> {
+  const { name } = job;
+  const keyOf = (labels: Labels): string =>
+    name === undefined ? nodeOf(labels) : `${name}/${labels.pod ?? labels.instance ?? ''}`;
+  const up = await Table.load(prometheus, upQuery(job), stretch, keyOf);
+  if (up.points === 0 && job.optional) return undefined;
+  const tables = { up, ...(await loadTables(prometheus, targetQueries(job, stretch.step), stretch, keyOf)) };
+  if (tables.series.points > 0 || tables.vitals.points === 0 || prometheus.needsNames) return tables;
+  try {
+    tables.series = await Table.load(prometheus, storedSeriesQuery(job), stretch, keyOf);
+  } catch (error) {
+    if (!isRejected(error)) throw error;
+    prometheus.needsNames = true;
+  }
+  return tables;
+}
+
+export async function readChunk(
   prometheus: Prometheus,
   scope: Scope,
-  range: Stretch,
-): AsyncGenerator<Chunk> {
-  const { step } = range;
-  let most = Math.ceil(Math.min(LONGEST_CHUNK / step, 1000));
-  let wanted = FIRST_STEPS;
-  for (let done = 0; done < range.steps;) {
-    const steps = Math.max(1, Math.min(wanted, most, range.steps - done));
-    let chunk: Chunk;
-    try {
-      chunk = await readChunk(prometheus, scope, { start: range.start + done * step, step, steps });
-    } catch (error) {
-      if (!isTooHeavy(error)) throw error;
-      if (steps === 1) {
-        throw new UserError(
-          `${messageOf(error)} Even a query for one instant fails. If the server is well, ask for less with --selector or --node, or raise --timeout or its --query.max-samples.`,
-        );
-      }
-      most = Math.floor(steps / 2);
-      continue;
-    }
-    const tables = [...Object.values(chunk.targets), chunk.containers, chunk.pods].flatMap((group) =>
-      Object.values(group),
-    );
-    const points = tables.reduce((sum, table) => sum + table.points, 1);
-    wanted = Math.min(4 * steps, Math.floor((steps * POINTS_PER_CHUNK) / points));
-    done += steps;
-    yield chunk;
-  }
-}
-
-async function readChunk(
-  prometheus: Prometheus,
-  { selectors, clusterLabel }: Scope,
+  jobs: Job[],
   stretch: Stretch,
 ): Promise<Chunk> {
-  async function readTargets(component: Component): Promise<Tables<TargetQuery>> {
-    const tables = await loadTables(
-      prometheus,
-      targetQueries(selectors, component, clusterLabel),
-      stretch,
-      nodeOf,
-    );
-    if (tables.series.points === 0 && tables.vitals.points > 0) {
-      tables.series = await Table.load(
-        prometheus,
-        storedSeriesQuery(selectorOf(selectors, component)),
-        stretch,
-        nodeOf,
-      );
-    }
-    return tables;
-  }
   // The largest first, so that a chunk that is too long fails before much is spent on it.
-  const containers = await loadTables(prometheus, containerQueries(selectors), stretch, nodeOf);
-  const pods = await loadTables(prometheus, podQueries(selectors, stretch.step), stretch, podOf);
-  const targets = {
-    kubelet: await readTargets('kubelet'),
-    'controller-manager': await readTargets('controller-manager'),
+  const containers = await loadTables(
+    prometheus,
+    containerQueries(scope.selectors, stretch.step),
+    stretch,
+    nodeOf,
+  );
+  const pods = await loadTables(prometheus, podQueries(scope, stretch.step), stretch, podOf);
+  const targets = new Map<Job, TargetTables>();
+  for (const job of jobs) {
+    const tables = await readJob(prometheus, job, stretch);
+    if (tables) targets.set(job, tables);
+  }
+  const tables = [...targets.values(), containers, pods].flatMap((group) => Object.values(group));
+  return {
+    ...stretch,
+    targets,
+    containers,
+    pods,
+    points: tables.reduce((sum, { points }) => sum + points, 0),
   };
-  return { ...stretch, targets, containers, pods };
 }

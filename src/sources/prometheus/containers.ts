@@ -62,9 +62,10 @@ export class Containers {
 
   summaries(chunk: Chunk, index: number, time: number): PlainSample[] {
     const { up, runtime, available } = chunk.containers;
+    const [, kubelets] = [...chunk.targets].find(([{ component }]) => component === 'kubelet') ?? [];
     return [...this.samples].flatMap(([node, samples]) => {
       // Lingering series must not make a dead node look alive.
-      const scraped = up.at(node, index) ?? chunk.targets.kubelet.up.at(node, index);
+      const scraped = up.at(node, index) ?? kubelets?.up.at(node, index);
       if (scraped === 0 || samples.length === 0) return [];
       const pods = new Map<string, PodMemory>();
       for (const { row, life } of samples) {

@@ -1,7 +1,10 @@
 import type { FamilyCensus, LabelCensus } from '../../model/census.js';
-import { MINUTE } from '../../model/units.js';
-import { isTooHeavy, type Prometheus, type Result } from './api.js';
-import { matchers, oneOf } from './queries.js';
+import { DAY, MINUTE } from '../../model/units.js';
+import { isRejected, isTooHeavy } from './advice.js';
+import type { Result } from './answer.js';
+import type { Prometheus } from './api.js';
+import { matchers, oneOf } from './scope.js';
+import { LOOK_BACK_DELTA } from './steps.js';
 
 // Counting by name touches every series of a target, so it is done only when the page's size calls for it.
 const LEAST_CHANGE = 100;
@@ -14,7 +17,7 @@ const NOT_A_CULPRIT =
   /^(__name__|job|instance|node|metrics_path|endpoint|service|prometheus\w*|le|quantile)$/;
 const SUFFIX = /_(bucket|sum|count)$/;
 
-const valueOf = ({ points }: Result): number => Number(points[0]?.[1] ?? 0);
+const valueOf = ({ points }: Result): number => points[0]?.[1] ?? 0;
 const nameOf = ({ labels }: Result): string => labels.__name__ ?? '';
 
 /** The families of one target's page, counted now and then. */
@@ -24,9 +27,9 @@ export class Families {
   private labelledAt = 0;
 
   /** Whether a page of this size is worth a count. */
-  isDue(time: number, series: number): boolean {
+  isDue(time: number, series: number, step: number): boolean {
     if (Number.isNaN(this.counted.series)) this.counted.series = series >= LARGE_PAGE ? 0 : series;
-    const rest = (series >= LARGE_PAGE ? 30 : 10) * MINUTE;
+    const rest = step > LOOK_BACK_DELTA ? DAY / 2 : (series >= LARGE_PAGE ? 30 : 10) * MINUTE;
     return Math.abs(series - this.counted.series) >= LEAST_CHANGE && time - this.counted.time >= rest;
   }
 
@@ -36,6 +39,7 @@ export class Families {
 
   async count(prometheus: Prometheus, selector: string, time: number, series: number): Promise<void> {
     this.counted = { time, series };
+    if (prometheus.needsNames) return;
     try {
       const names = await prometheus.instant(
         `count by (__name__) ({${matchers('__name__=~".+"', selector)}})`,
@@ -67,7 +71,8 @@ export class Families {
       }
     } catch (error) {
       // The page's total still shows the leak; only its culprit goes unnamed.
-      if (!isTooHeavy(error)) throw error;
+      if (isRejected(error)) prometheus.needsNames = true;
+      else if (!isTooHeavy(error)) throw error;
       this.counted.time = time + 6 * 60 * MINUTE;
     }
   }

@@ -1,11 +1,10 @@
-import type { Finding, Report, Subject, Unknown } from '../../model/report.js';
-import type { TargetId } from '../../model/target.js';
+import type { Report, Subject, Unknown } from '../../model/report.js';
+import { subjectOf, type TargetId } from '../../model/target.js';
 
 /** What a look back never found in Prometheus. */
 export interface Gaps {
   limits: boolean;
   statuses: boolean;
-  tolerations: boolean;
   pageSizes: TargetId[];
 }
 
@@ -24,20 +23,8 @@ function gap(cause: string, detail: string, subject: Subject = {}): Unknown {
 }
 
 /** The report in Prometheus's terms, with the gaps that the causes cannot tell for themselves. */
-export function withGaps({ time, findings, unknown }: Report, gaps: Gaps): Report {
-  return {
-    time,
-    findings: gaps.tolerations ? findings.map(withoutTolerations) : findings,
-    unknown: unknownWith(unknown, gaps),
-  };
-}
-
-/** Pods whose tolerations were not stored must not be said to have none. */
-function withoutTolerations(finding: Finding): Finding {
-  if (finding.cause !== 'churn-leak') return finding;
-  const facts = finding.facts as { owners: object[] };
-  const owners = facts.owners.map((owner) => ({ ...owner, ownTolerations: undefined }));
-  return { ...finding, facts: { ...facts, owners } };
+export function withGaps(report: Report, gaps: Gaps): Report {
+  return { ...report, unknown: unknownWith(report.unknown, gaps) };
 }
 
 function unknownWith(unknown: Unknown[], { limits, statuses, pageSizes }: Gaps): Unknown[] {
@@ -53,7 +40,7 @@ function unknownWith(unknown: Unknown[], { limits, statuses, pageSizes }: Gaps):
       ? [gap('oom-spike', lacks('kube_pod_container_status_restarts_total'))]
       : []),
     ...pageSizes.map((target) =>
-      gap('series-leak', 'Prometheus has no scrape_samples_scraped for it.', target),
+      gap('series-leak', 'Prometheus has no scrape_samples_scraped for it.', subjectOf(target)),
     ),
     ...unknown.map((entry) =>
       entry.reason === 'no-signal'

@@ -1,26 +1,28 @@
 import { UserError } from '../../model/errors.js';
 import type { Observation } from '../../model/snapshot.js';
-import type { Component } from './queries.js';
 import { printable } from '../../text/escape.js';
 import { formatTime } from '../../text/format.js';
-import { Prometheus, type Connection } from './api.js';
-import { readChunks, type Chunk, type Scope } from './chunks.js';
+import type { Prometheus } from './api.js';
+import { readChunk } from './chunks.js';
 import { Containers } from './containers.js';
 import type { Gaps } from './gaps.js';
 import { Pods } from './pods.js';
-import { matchers, oneOf, selectorOf } from './queries.js';
+import { jobsOf, type Scope } from './scope.js';
+import { inParts, stretchesOf, type Resolution } from './steps.js';
 import { Targets } from './targets.js';
 
-export interface LookBack extends Scope {
-  connection: Connection;
+export interface LookBack {
+  scope: Scope;
   from: number;
   until: number;
-  step: number;
-  /** Only these nodes; empty means all. */
-  nodes: string[];
-  onSnapshot: (snapshot: Observation) => void;
-  /** Called with the share that is done, and the time that has been reached. */
-  onProgress?: (share: number, time: number) => void;
+  resolution: Resolution;
+  /** About how many points are held at once, which bounds memory however long the look back is. */
+  points: number;
+  /** Whether to spend queries on which families make a page large. */
+  countFamilies: boolean;
+  isWanted: (node: string) => boolean;
+  /** Takes all that one instant showed, with the share of the work that is done. */
+  onStep: (observations: Observation[], time: number, share: number) => void | Promise<void>;
 }
 
 export interface LookedBack {
@@ -28,96 +30,65 @@ export interface LookedBack {
   first: number;
   last: number;
   gaps: Gaps;
-  warnings: string[];
+  /** The names of the jobs that were asked for and have no series. */
+  absentJobs: string[];
 }
 
-const COMPONENTS: Component[] = ['kubelet', 'controller-manager'];
-
-/** Replays what a Prometheus holds as snapshots, in time order. */
-export async function lookBack(options: LookBack): Promise<LookedBack> {
-  const prometheus = new Prometheus(options.connection);
-  try {
-    return await replay(prometheus, options);
-  } finally {
-    prometheus.close();
-  }
-}
-
-async function replay(prometheus: Prometheus, options: LookBack): Promise<LookedBack> {
-  const { from, until, step, nodes, clusterLabel, onSnapshot } = options;
-  const isWanted = (node: string): boolean => nodes.length === 0 || nodes.includes(node);
-  // A series without a `node` label goes by its `instance`, which only we can match against the names.
-  const onNodes = (selector: string): string =>
-    matchers(selector, nodes.length > 0 ? oneOf('node', [...nodes, '']) : '');
-  const selectors = {
-    ...options.selectors,
-    kubelet: onNodes(options.selectors.kubelet),
-    cadvisor: onNodes(options.selectors.cadvisor),
-  };
+/** Replays what a Prometheus holds of one cluster, in time order. Gives nothing if it holds nothing. */
+export async function lookBack(prometheus: Prometheus, options: LookBack): Promise<LookedBack | undefined> {
+  const { scope, isWanted } = options;
+  const jobs = jobsOf(scope);
   const containers = new Containers();
   const pods = new Pods(containers, isWanted);
-  const readers = COMPONENTS.map((component) => ({
-    component,
-    targets: new Targets(
-      prometheus,
-      component,
-      selectorOf(selectors, component),
-      component === 'kubelet' ? isWanted : () => true,
-    ),
-  }));
-  // Caching front ends round a query's times to the step, so ours are rounded already.
-  const start = Math.ceil(from / step) * step;
-  const range = { start, step, steps: Math.floor((until - start) / step) + 1 };
-  const clusters = new Set<string>();
-  const missing = { limits: true, statuses: true, tolerations: true };
-  let [first, last] = [Infinity, -Infinity];
+  const readers = jobs.map(
+    (job) => new Targets(job, ({ node, component }) => component !== 'kubelet' || isWanted(node)),
+  );
+  const stretches = stretchesOf(options.from, options.until, options.resolution);
+  const total = stretches.reduce((sum, { steps }) => sum + steps, 0);
+  const missing = { limits: true, statuses: true };
+  let [first, last, done] = [Infinity, -Infinity, 0];
 
-  for await (const chunk of readChunks(prometheus, { selectors, clusterLabel }, range)) {
-    requireOneCluster(chunk, clusterLabel, clusters);
+  for await (const chunk of inParts(stretches, options.points, (part) =>
+    readChunk(prometheus, scope, jobs, part),
+  )) {
     missing.limits &&= chunk.pods.limits.points === 0;
-    missing.tolerations &&= chunk.pods.tolerating.points === 0;
     missing.statuses &&= chunk.pods.statuses.points === 0;
     for (let index = 0; index < chunk.steps; index++) {
-      const time = chunk.start + index * step;
-      options.onProgress?.((time - start) / (range.steps * step), time);
-      let polls: Observation[] = [];
-      for (const { targets } of readers) polls = polls.concat(await targets.at(chunk, index, time));
+      const time = chunk.start + index * chunk.step;
+      for (const targets of readers) {
+        targets.follow(chunk, index, time);
+        if (options.countFamilies) await targets.countFamilies(prometheus, time, chunk.step);
+      }
+      const pages = readers.flatMap((targets) => targets.samples(chunk, index, time));
       containers.follow(chunk, index, time);
-      // Before the data begins, after it ends, or while Prometheus was away.
-      if (polls.length === 0 && containers.summaries(chunk, index, time).length === 0) continue;
-      // Pods before memory: a kill must end a life before the next life's first sample is added.
-      const events = pods.at(chunk, index, time);
-      const summaries = containers.summaries(chunk, index, time).filter(({ node }) => isWanted(node));
-      for (const snapshot of [...events, ...summaries, ...polls]) onSnapshot(snapshot);
-      [first, last] = [Math.min(first, time), time];
+      let observations: Observation[] = [];
+      // There is nothing before the data begins, after it ends, or while Prometheus was away.
+      if (pages.length > 0 || containers.summaries(chunk, index, time).length > 0) {
+        observations = [
+          // Pods before memory: a kill must end a life before the next life's first sample is added.
+          ...pods.at(chunk, index, time),
+          ...containers.summaries(chunk, index, time).filter(({ node }) => isWanted(node)),
+          ...pages,
+          ...readers.flatMap((targets) => targets.departures(time, chunk.step)),
+        ];
+        [first, last] = [Math.min(first, time), time];
+      }
+      await options.onStep(observations, time, done++ / total);
     }
   }
-  if (first > last) {
-    throw new UserError(
-      printable(
-        `Prometheus has no series that match {${selectors.kubelet}} or {${selectors.controllerManager}} from ${formatTime(from)} to ${formatTime(until)}. `,
-      ) +
-        'Check the time and --selector. If your jobs have other names, set alerting.selectors in the config.',
-    );
-  }
-  const pageSizes = readers.flatMap(({ component, targets }) =>
-    [...targets.uncounted].map((node) => ({ node, component })),
-  );
-  return { first, last, gaps: { ...missing, pageSizes }, warnings: [...prometheus.warnings] };
+  if (first > last) return undefined;
+  const pageSizes = readers.flatMap(({ uncounted }) => [...uncounted]);
+  const absentJobs = readers.flatMap(({ job, found }) => (found || job.optional ? [] : (job.name ?? [])));
+  return { first, last, gaps: { ...missing, pageSizes }, absentJobs };
 }
 
-/** The churn of one cluster must not be set against the controller-manager of another. */
-function requireOneCluster({ targets }: Chunk, label: string, seen: Set<string>): void {
-  for (const { up, vitals } of Object.values(targets)) {
-    for (const { labels } of [...up.groups.values(), ...vitals.groups.values()].flat()) {
-      if (labels[label] !== undefined) seen.add(labels[label]);
-    }
-  }
-  if (seen.size < 2) return;
-  const names = [...seen].sort().map((name) => JSON.stringify(name));
-  throw new UserError(
-    printable(
-      `Prometheus holds several clusters (${names.slice(0, 5).join(', ')}). Choose one, as in --selector '${label}=${names[0] ?? ''}'.`,
-    ),
+export function nothingFound({
+  scope: { selectors },
+  from,
+  until,
+}: Pick<LookBack, 'scope' | 'from' | 'until'>): UserError {
+  const sought = `{${selectors.kubelet}} or {${selectors.controllerManager}} from ${formatTime(from)} to ${formatTime(until)}`;
+  return new UserError(
+    `Prometheus has no series that match ${printable(sought)}. Check the time and --selector. If your jobs have other names, set alerting.selectors in the config.`,
   );
 }

@@ -1,9 +1,10 @@
-import type { OomKill, Pod } from '../../model/pod.js';
+import type { Pod, PodContainer } from '../../model/pod.js';
 import type { EventType, Snapshot } from '../../model/snapshot.js';
 import { workloadOf } from '../../formats/workload.js';
-import type { Labels } from './api.js';
+import type { Labels } from './answer.js';
 import type { Chunk } from './chunks.js';
 import type { Containers } from './containers.js';
+import { PRESENT } from './pod-queries.js';
 
 const NO_PODS = {
   reason: 'no-signal',
@@ -38,8 +39,8 @@ export class Pods {
       const rows = chunk.pods.pods.rowsAt(key, index);
       const before = this.known.get(key);
       // Of two pods with one name, the one that is still there at the next step is the newer.
-      const { labels } =
-        rows.find(({ values, labels }) => labels.node && values[index + 1] === 1) ??
+      const { labels, values } =
+        rows.find(({ values, labels }) => labels.node && values[index + 1] === PRESENT) ??
         rows.find((row) => row.labels.uid === before?.pod.uid) ??
         rows[0] ??
         {};
@@ -49,7 +50,10 @@ export class Pods {
       const known = same ?? { pod: newPod(labels, key), lastKill: new Map() };
       const changed = this.update(known, labels, chunk, key, index, time);
       if (changed || !same) emit(same ? 'MODIFIED' : 'ADDED', known.pod);
-      present.set(key, known);
+      // One that came and went between two steps is churn, but never counts as running.
+      if (same ?? values?.[index] === PRESENT) present.set(key, known);
+      else emit('DELETED', known.pod);
+      if (!same) this.known.delete(key);
     }
     // With no pod at all, it is kube-state-metrics that was away: nothing was deleted.
     const works = present.size > 0;
@@ -74,17 +78,26 @@ export class Pods {
     time: number,
   ): boolean {
     let { pod } = known;
-    const set = (name: string, change: { limitBytes?: number; kills?: OomKill[] }): void => {
+    const set = (name: string, change: Partial<PodContainer>): void => {
       const others = pod.containers.filter((container) => container.name !== name);
       const own = pod.containers.find((container) => container.name === name);
       pod = { ...pod, containers: [...others, { name, kills: [], ...own, ...change }] };
     };
     if (node && node !== pod.node) pod = { ...pod, node };
-    if (!pod.ownTolerations && pods.tolerating.at(key, index)) pod = { ...pod, ownTolerations: true };
+    // Pods whose tolerations were not stored must not be said to have none.
+    const ownTolerations = pods.tolerating.at(key, index) !== undefined;
+    if (pods.tolerating.points > 0 && !pod.ownTolerations && pod.ownTolerations !== ownTolerations)
+      pod = { ...pod, ownTolerations };
     for (const { labels, values } of pods.limits.rowsAt(key, index)) {
       const [name = '', limitBytes] = [labels.container, values[index]];
       if (!pod.containers.some((own) => own.name === name && own.limitBytes === limitBytes))
         set(name, { limitBytes });
+    }
+    // After a change in place the old image's series lingers, so the image is unclear while there are two.
+    const images = pods.images.rowsAt(key, index).map(({ labels }) => labels);
+    for (const { container: name = '', image: running, image_spec: image = running } of images) {
+      const isKnown = pod.containers.some((own) => own.name === name && own.image === image);
+      if (!isKnown && images.filter(({ container }) => container === name).length === 1) set(name, { image });
     }
     for (const { labels, values } of pods.kills.rowsAt(key, index)) {
       const [name = '', ends = 0] = [labels.container, values[index]];
@@ -116,7 +129,6 @@ function newPod(labels: Labels, key: string): Pod {
     uid,
     owner,
     workload: workloadOf(name, owner),
-    ownTolerations: false,
     containers: [],
   };
 }

@@ -1,111 +1,93 @@
+import { gaugeOf, RUNTIMES } from '../../model/signals.js';
 import { MINUTE } from '../../model/units.js';
-import { escapeRegex } from '../../text/escape.js';
-
-/** PromQL label matchers, without braces, for each source of series. */
-export interface Selectors {
-  kubelet: string;
-  cadvisor: string;
-  controllerManager: string;
-  kubeStateMetrics: string;
-}
-
-/** The labels of kube-prometheus-stack, and those of plain Prometheus's example config. */
-export const USUAL_SELECTORS: Selectors = {
-  kubelet: 'job=~"kubelet|kubernetes-nodes", metrics_path=~"/metrics|"',
-  cadvisor: 'job=~"kubelet|.*cadvisor", metrics_path=~"/metrics/cadvisor|"',
-  controllerManager: 'job="kube-controller-manager"',
-  kubeStateMetrics: '',
-};
-
-/** One lost scrape is not a hang, so every scrape of this long must have failed. */
-const HANG_SECONDS = 3 * MINUTE;
-
-const VITALS = [
-  'process_(resident_memory_bytes|open_fds|max_fds|start_time_seconds)',
-  'go_(gc_heap_live_bytes|memstats_next_gc_bytes|memstats_heap_(inuse|alloc)_bytes|goroutines|threads)',
-  'kubelet_(running_pods|running_pod_count|http_inflight_requests)',
-  'kubernetes_build_info',
-].join('|');
-const VITAL_LABELS = '__name__, path, method, long_running, server_type, name, git_version, gitVersion';
-
-export function matchers(...parts: string[]): string {
-  return parts.filter(Boolean).join(', ');
-}
-
-/** A matcher for any of `values`. A JSON string is a PromQL string, so they stay text. */
-export function oneOf(label: string, values: string[]): string {
-  return `${label}=~${JSON.stringify(values.map(escapeRegex).join('|'))}`;
-}
-
-export type Component = 'kubelet' | 'controller-manager';
-
-export function selectorOf(selectors: Selectors, component: Component): string {
-  return component === 'kubelet' ? selectors.kubelet : selectors.controllerManager;
-}
-
-type Queries<Name extends string> = Record<Name, string>;
-export type TargetQuery = 'up' | 'failing' | 'seconds' | 'series' | 'vitals';
-export type ContainerQuery = 'up' | 'memory' | 'started' | 'runtime' | 'available';
-export type PodQuery = 'pods' | 'tolerating' | 'limits' | 'statuses' | 'kills' | 'killedAt';
+import { VITAL_LABELS, VITAL_METRICS } from '../../formats/vitals.js';
+import { matchers, type Job, type Selectors } from './scope.js';
+import { LOOK_BACK_DELTA } from './steps.js';
 
 // Every query takes a `max`, which folds the copies that replicas of Prometheus make.
 
-export function targetQueries(
-  selectors: Selectors,
-  component: Component,
-  clusterLabel: string,
-): Queries<TargetQuery> {
-  const selector = selectorOf(selectors, component);
-  const by = `max by (${clusterLabel}, node, instance)`;
-  const names = component === 'kubelet' ? VITALS : `${VITALS}|leader_election_master_status|workqueue_depth`;
-  const recent = `up{${selector}}[${HANG_SECONDS}s]`;
+/** One lost scrape is not a hang, so every scrape of this long must have failed. */
+const HANG_SECONDS = 3 * MINUTE;
+/** Gateways commonly refuse a request line of over 8 KiB. */
+const LONGEST_QUERY = 6000;
+/** The label that carries a vital's name through `or`, which ignores `__name__`. */
+export const VITAL_NAME = 'vital';
+/** These tell apart the samples that a vital adds up, so they must not be folded. */
+const PART_LABELS = 'method, long_running, server_type, group, version, resource, subresource, scope';
+const START_TIMES = gaugeOf('startTime').sources.map(({ metric }) => metric);
+
+type Queries<Name extends string> = Record<Name, string | string[]>;
+export type TargetQuery = 'failing' | 'seconds' | 'series' | 'vitals';
+export type ContainerQuery = 'up' | 'memory' | 'started' | 'runtime' | 'available';
+
+/** Over a long step, the lowest sample: that is what the history keeps, and garbage comes and goes above it. */
+function floor(series: string, step: number): string {
+  return step > LOOK_BACK_DELTA ? `min_over_time(${series}[${step}s])` : series;
+}
+
+function idLabels({ name }: Job): string {
+  return name === undefined ? 'node, instance' : 'namespace, pod, instance';
+}
+
+function vitalsOf({ component }: Job): string[] {
+  const others =
+    component === 'process' ? [] : Object.values(RUNTIMES).filter((runtime) => runtime !== RUNTIMES.go);
+  // cAdvisor's series are read as containers, and only a controller-manager's queues say anything.
+  const unwanted = ['container_', ...others.map(({ prefix }) => prefix)];
+  if (component !== 'controller-manager') unwanted.push('workqueue_');
+  return VITAL_METRICS.filter((metric) => !unwanted.some((prefix) => metric.startsWith(prefix)));
+}
+
+/** Asks for each metric by its name, in as few queries as their length allows. */
+function vitalQueries(job: Job, step: number): string[] {
+  const batches: string[] = [];
+  for (const metric of vitalsOf(job)) {
+    const series = `${metric}{${job.matchers}}`;
+    const term = `label_replace(${START_TIMES.includes(metric) ? series : floor(series, step)},"${VITAL_NAME}","${metric}","${VITAL_NAME}",".*")`;
+    const joined = `${batches.at(-1) ?? ''} or ${term}`;
+    if (batches.length > 0 && new URLSearchParams({ joined }).toString().length <= LONGEST_QUERY)
+      batches[batches.length - 1] = joined;
+    else batches.push(term);
+  }
+  const labels = [idLabels(job), VITAL_NAME, ...VITAL_LABELS, PART_LABELS].join(', ');
+  return batches.map((batch) => `max by (${labels}) (${batch})`);
+}
+
+export function upQuery(job: Job): string {
+  return `max by (${idLabels(job)}) (up{${job.matchers}})`;
+}
+
+export function targetQueries(job: Job, step: number): Queries<TargetQuery> {
+  const by = `max by (${idLabels(job)})`;
+  const recent = `up{${job.matchers}}[${HANG_SECONDS}s]`;
   return {
-    up: `${by} (up{${selector}})`,
     failing: `${by} (max_over_time(${recent})) == 0 and ${by} (count_over_time(${recent})) > 1`,
-    seconds: `${by} (scrape_duration_seconds{${selector}})`,
-    series: `${by} (scrape_samples_scraped{${selector}})`,
-    vitals: `max by (${clusterLabel}, node, instance, ${VITAL_LABELS}) ({${matchers(`__name__=~"${names}"`, selector)}})`,
+    seconds: `${by} (scrape_duration_seconds{${job.matchers}})`,
+    series: `${by} (scrape_samples_scraped{${job.matchers}})`,
+    vitals: vitalQueries(job, step),
   };
 }
 
 /** For data without `scrape_samples_scraped`. Costly, as it touches every series. */
-export function storedSeriesQuery(selector: string): string {
-  return `count by (node, instance) ({${matchers('__name__=~".+"', selector)}})`;
+export function storedSeriesQuery(job: Job): string {
+  return `count by (${idLabels(job)}) ({${matchers('__name__=~".+"', job.matchers)}})`;
 }
 
-export function containerQueries({ cadvisor }: Selectors): Queries<ContainerQuery> {
-  const ofNode = (metric: string, more = ''): string =>
-    `max by (node, instance) (${metric}{${matchers(cadvisor, more)}})`;
-  const ofContainer = (metric: string): string =>
-    `max by (node, instance, namespace, pod, container, id) (${metric}{${matchers(cadvisor, 'pod!="", container!~"POD|"')}})`;
+export function containerQueries({ cadvisor }: Selectors, step: number): Queries<ContainerQuery> {
+  const select = (metric: string, more = ''): string => `${metric}{${matchers(cadvisor, more)}}`;
+  const ofNode = (series: string): string => `max by (node, instance) (${series})`;
+  const ofContainer = (series: string): string =>
+    `max by (node, instance, namespace, pod, container, id) (${series})`;
+  const inPods = (metric: string): string => select(metric, 'pod!="", container!~"POD|"');
+  // Not the containers that came and went within a long step.
+  const memory = (series: string): string =>
+    ofContainer(step > LOOK_BACK_DELTA ? `${floor(series, step)} and ${series}` : series);
+  const runtime = select('container_memory_rss', 'id=~"/(system|runtime).slice/(containerd|crio).service"');
   return {
-    up: ofNode('up'),
-    memory: `${ofContainer('container_memory_rss')} > 0 or ${ofContainer('container_memory_working_set_bytes')}`,
-    started: ofContainer('container_start_time_seconds'),
-    runtime: ofNode('container_memory_rss', 'id=~"/system.slice/(containerd|crio).service"'),
-    available: `${ofNode('machine_memory_bytes')} - ${ofNode('container_memory_working_set_bytes', 'id="/"')}`,
-  };
-}
-
-export function podQueries({ kubeStateMetrics }: Selectors, step: number): Queries<PodQuery> {
-  const select = (metric: string, more = ''): string =>
-    `kube_pod_${metric}{${matchers(kubeStateMetrics, more)}}`;
-  // With the pods that came and went between two steps.
-  const everSeen = (series: string): string => `last_over_time(${series}[${step}s]) or ${series}`;
-  const each = (expression: string): string => `max by (namespace, pod, container) (${expression})`;
-  const killedBefore = `${select('container_status_last_terminated_reason', 'reason="OOMKilled"')} == 1`;
-  const killedNow = `${select('container_status_terminated_reason', 'reason="OOMKilled"')} == 1`;
-  const killed = each(`${killedBefore} or ${killedNow}`);
-  const restarts = each(select('container_status_restarts_total'));
-  const stopped = each(`${select('container_status_waiting')} == 1 or ${killedNow}`);
-  const ownToleration = 'key!~"node.kubernetes.io/(not-ready|unreachable)"';
-  return {
-    pods: `max by (namespace, pod, uid, node, created_by_kind, created_by_name) (${everSeen(select('info'))})`,
-    tolerating: `max by (namespace, pod) (${everSeen(select('tolerations', ownToleration))})`,
-    limits: each(select('container_resource_limits', 'resource="memory"')),
-    statuses: `count(${select('container_status_restarts_total')})`,
-    // How many times it has ended: a restart is counted only once the back-off is over.
-    kills: `((${restarts} + ${stopped} or ${restarts}) and ${killed}) or ${killed}`,
-    killedAt: `${each(select('container_status_last_terminated_timestamp'))} and ${each(killedBefore)}`,
+    up: ofNode(select('up')),
+    memory: `${memory(inPods('container_memory_rss'))} > 0 or ${memory(inPods('container_memory_working_set_bytes'))}`,
+    started: ofContainer(inPods('container_start_time_seconds')),
+    runtime: ofNode(floor(runtime, step)),
+    available: `${ofNode(select('machine_memory_bytes'))} - ${ofNode(select('container_memory_working_set_bytes', 'id="/"'))}`,
   };
 }

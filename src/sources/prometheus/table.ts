@@ -1,11 +1,10 @@
-import type { Labels, Prometheus } from './api.js';
+import { RequestFailure } from '../../http/failure.js';
+import type { Labels } from './answer.js';
+import type { Prometheus } from './api.js';
+import type { Stretch } from './steps.js';
 
-/** Evenly spaced instants. */
-export interface Stretch {
-  start: number;
-  step: number;
-  steps: number;
-}
+/** A row takes room for every step, so an answer of many short series holds far more than its size. */
+const MAX_POINTS = 8_000_000;
 
 export interface Row {
   labels: Labels;
@@ -13,27 +12,31 @@ export interface Row {
   values: Float64Array;
 }
 
-/** The answer to one query over a stretch, with its rows grouped by what they describe. */
+/** The answers to some queries over a stretch, with their rows grouped by what they describe. */
 export class Table {
   readonly groups = new Map<string, Row[]>();
   points = 0;
 
   static async load(
     prometheus: Prometheus,
-    query: string,
+    queries: string | string[],
     stretch: Stretch,
     keyOf: (labels: Labels) => string,
   ): Promise<Table> {
     const { start, step, steps } = stretch;
     const table = new Table();
-    for (const { labels, points } of await prometheus.range(query, start, start + (steps - 1) * step, step)) {
-      const values = new Float64Array(steps).fill(NaN);
-      for (const [time, value] of points) values[Math.round((time - start) / step)] = Number(value);
-      const key = keyOf(labels);
-      const rows = table.groups.get(key) ?? [];
-      rows.push({ labels, values });
-      table.groups.set(key, rows);
-      table.points += steps;
+    for (const query of [queries].flat()) {
+      for (const { labels, points } of await prometheus.range(query, stretch)) {
+        table.points += steps;
+        if (table.points > MAX_POINTS)
+          throw new RequestFailure('too-large', 'Prometheus gave too many series.');
+        const values = new Float64Array(steps).fill(NaN);
+        for (const [time, value] of points) values[Math.round((time - start) / step)] = value;
+        const key = keyOf(labels);
+        const rows = table.groups.get(key) ?? [];
+        rows.push({ labels, values });
+        table.groups.set(key, rows);
+      }
     }
     return table;
   }
@@ -51,7 +54,7 @@ export type Tables<Name extends string> = Record<Name, Table>;
 
 export async function loadTables<Name extends string>(
   prometheus: Prometheus,
-  queries: Record<Name, string>,
+  queries: Record<Name, string | string[]>,
   stretch: Stretch,
   keyOf: (labels: Labels) => string,
 ): Promise<Tables<Name>> {

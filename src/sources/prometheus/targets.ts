@@ -1,13 +1,13 @@
 import type { Vitals } from '../../model/census.js';
 import type { Observation, PlainSample } from '../../model/snapshot.js';
-import { PATHS } from '../../model/target.js';
-import type { Component } from './queries.js';
+import { PATHS, type TargetId } from '../../model/target.js';
 import { MINUTE } from '../../model/units.js';
 import { VitalsReader } from '../../formats/vitals.js';
 import type { Prometheus } from './api.js';
-import type { Chunk } from './chunks.js';
+import type { Chunk, TargetTables } from './chunks.js';
 import { Families } from './family-counts.js';
-import { matchers } from './queries.js';
+import { VITAL_NAME } from './queries.js';
+import { equals, matchers, type Job } from './scope.js';
 import type { Row } from './table.js';
 
 /** Prometheus does not record why a scrape failed. One that took this long ran into its timeout. */
@@ -16,93 +16,121 @@ const GONE_SECONDS = 15 * MINUTE;
 const COUNTS_PER_STEP = 2;
 
 interface Target {
+  key: string;
+  id: TargetId;
+  /** Its own series among the job's. */
+  selector: string;
   seenAt: number;
   series: number;
   families: Families;
 }
 
-/** Turns the scrapes of one kind of process into the polls that kubeleak would have made. */
+/** Turns the scrapes of one job into samples. */
 export class Targets {
   /** The targets whose page size is nowhere on record. */
-  readonly uncounted = new Set<string>();
+  readonly uncounted = new Set<TargetId>();
+  found = false;
   private readonly known = new Map<string, Target>();
+  private present: Target[] = [];
 
   constructor(
-    private readonly prometheus: Prometheus,
-    private readonly component: Component,
-    private readonly selector: string,
-    private readonly isWanted: (node: string) => boolean,
+    readonly job: Job,
+    private readonly isWanted: (id: TargetId) => boolean,
   ) {}
 
-  async at(chunk: Chunk, index: number, time: number): Promise<Observation[]> {
-    const { component, known } = this;
-    const { up, vitals, series } = chunk.targets[component];
-    const present = [...new Set([...up.groups.keys(), ...vitals.groups.keys()])].flatMap((node) => {
-      const row = up.rowsAt(node, index)[0] ?? vitals.rowsAt(node, index)[0];
-      if (!row || !this.isWanted(node)) return [];
-      const target = known.get(node) ?? { seenAt: time, series: 0, families: new Families() };
+  /** Notes which targets there are at a step. */
+  follow(chunk: Chunk, index: number, time: number): void {
+    const tables = chunk.targets.get(this.job);
+    this.present = [];
+    if (!tables) return;
+    const { up, vitals, series } = tables;
+    for (const key of new Set([...up.groups.keys(), ...vitals.groups.keys()])) {
+      const row = up.rowsAt(key, index)[0] ?? vitals.rowsAt(key, index)[0];
+      const failed = up.at(key, index) === 0;
+      // kube-prometheus-stack lists etcd and the scheduler even where they listen on loopback only.
+      if (!row || (failed && this.job.optional && !this.known.has(key))) continue;
+      const target = this.known.get(key) ?? this.newTarget(key);
+      if (!this.isWanted(target.id)) continue;
+      const own = ['instance', this.job.name === undefined ? 'node' : 'pod'];
+      target.selector = matchers(
+        this.job.matchers,
+        ...own.map((label) => equals(label, row.labels[label] ?? '')),
+      );
+      target.seenAt = time;
       // A failed scrape counts 0 samples, which is not a smaller page.
-      const counted = up.at(node, index) === 0 ? undefined : series.at(node, index);
-      known.set(node, Object.assign(target, { seenAt: time, series: counted ?? target.series }));
-      return [{ node, row, target }];
-    });
-
-    const due = present
-      .filter(({ target }) => target.series > 0 && target.families.isDue(time, target.series))
-      .sort((a, b) => a.target.families.countedAt - b.target.families.countedAt);
-    for (const { row, target } of due.slice(0, COUNTS_PER_STEP)) {
-      const own = ['node', 'instance'].map((label) => `${label}=${JSON.stringify(row.labels[label] ?? '')}`);
-      await target.families.count(this.prometheus, matchers(this.selector, ...own), time, target.series);
+      if (!failed) target.series = series.at(key, index) ?? target.series;
+      this.known.set(key, target);
+      this.present.push(target);
+      this.found = true;
     }
-
-    const snapshots: Observation[] = present.flatMap(({ node, target }) =>
-      this.polls(chunk, index, time, node, target),
-    );
-    // With no target at all, it is Prometheus that was away.
-    for (const [node, { seenAt }] of present.length > 0 ? known : []) {
-      if (time - seenAt <= Math.max(GONE_SECONDS, 2 * chunk.step)) continue;
-      known.delete(node);
-      snapshots.push({ kind: 'target-gone', time, node, component });
-    }
-    return snapshots;
   }
 
-  private polls(chunk: Chunk, index: number, time: number, node: string, target: Target): PlainSample[] {
-    const { component } = this;
-    const { up, failing, seconds: durations, vitals } = chunk.targets[component];
-    const seconds = durations.at(node, index) ?? 0;
-    const poll = { kind: 'sample', time, node, component, path: PATHS.metrics } as const;
-    if (up.at(node, index) !== 0) {
-      if (target.series > 0) this.uncounted.delete(node);
-      else this.uncounted.add(node);
-      const page = {
-        series: target.series,
-        families: target.families.latest,
-        vitals: vitalsOf(vitals.rowsAt(node, index), index),
-      };
-      return [{ ...poll, page }];
+  async countFamilies(prometheus: Prometheus, time: number, step: number): Promise<void> {
+    const due = this.present
+      .filter(({ series, families }) => series > 0 && families.isDue(time, series, step))
+      .sort((a, b) => a.families.countedAt - b.families.countedAt);
+    for (const { families, selector, series } of due.slice(0, COUNTS_PER_STEP))
+      await families.count(prometheus, selector, time, series);
+  }
+
+  samples(chunk: Chunk, index: number, time: number): PlainSample[] {
+    const tables = chunk.targets.get(this.job);
+    return tables ? this.present.flatMap((target) => this.samplesOf(target, tables, chunk, index, time)) : [];
+  }
+
+  /** Ask only while something has samples: otherwise it is Prometheus that was away. */
+  departures(time: number, step: number): Observation[] {
+    // With no kubelet or controller-manager at all, it is their discovery that failed.
+    if (this.present.length === 0 && this.job.name === undefined) return [];
+    return [...this.known.values()].flatMap(({ key, id, seenAt }) => {
+      if (time - seenAt <= Math.max(GONE_SECONDS, 2 * step)) return [];
+      this.known.delete(key);
+      this.uncounted.delete(id);
+      return { kind: 'target-gone', time, ...id } as const;
+    });
+  }
+
+  private newTarget(key: string): Target {
+    const { name, component } = this.job;
+    const id = name === undefined ? { node: key, component } : { node: '', component, target: key };
+    return { key, id, selector: '', seenAt: 0, series: 0, families: new Families() };
+  }
+
+  private samplesOf(
+    target: Target,
+    tables: TargetTables,
+    chunk: Chunk,
+    index: number,
+    time: number,
+  ): PlainSample[] {
+    const { key, id, series, families } = target;
+    const sample = { kind: 'sample', time, ...id, path: PATHS.metrics } as const;
+    if (tables.up.at(key, index) !== 0) {
+      if (series > 0) this.uncounted.delete(id);
+      else this.uncounted.add(id);
+      const vitals = vitalsOf(tables.vitals.rowsAt(key, index), index);
+      return [{ ...sample, page: { series, families: families.latest, vitals } }];
     }
-    if (failing.at(node, index) === undefined) return [];
-    if (seconds < TIMED_OUT_SECONDS) {
-      return [
-        {
-          ...poll,
-          failure: 'connection',
-          detail: "Prometheus's scrapes of it failed. Its Targets page says why.",
-        },
-      ];
+    if (tables.failing.at(key, index) === undefined) return [];
+    if ((tables.seconds.at(key, index) ?? 0) < TIMED_OUT_SECONDS) {
+      const detail = "Prometheus's scrapes of it failed. Its Targets page says why.";
+      return [{ ...sample, failure: 'connection', detail }];
     }
-    const timeout = { ...poll, failure: 'timeout', detail: "Prometheus's scrapes of it timed out." } as const;
-    if (component !== 'kubelet') return [timeout];
+    const timeout = {
+      ...sample,
+      failure: 'timeout',
+      detail: "Prometheus's scrapes of it timed out.",
+    } as const;
+    if (id.component !== 'kubelet') return [timeout];
     // cAdvisor's page needs no runtime, so it tells a hang from a dead node as the probes' page would.
-    const alive = chunk.containers.up.at(node, index) === 1;
-    return [timeout, { ...(alive ? poll : timeout), path: PATHS.probes }];
+    const alive = chunk.containers.up.at(key, index) === 1;
+    return [timeout, { ...(alive ? sample : timeout), path: PATHS.probes }];
   }
 }
 
 function vitalsOf(rows: Row[], index: number): Vitals {
   const reader = new VitalsReader();
   for (const { labels, values } of rows)
-    reader.read(labels.__name__ ?? '', values[index] ?? NaN, (name) => labels[name]);
+    reader.read(labels[VITAL_NAME] ?? '', values[index] ?? NaN, (name) => labels[name]);
   return reader.vitals();
 }

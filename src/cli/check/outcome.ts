@@ -1,2 +1,0 @@
-export type { Outcome } from '../../model/outcome.js';
-export { startCheck as examine } from '../../monitor/check-run.js';

@@ -15,3 +15,27 @@ export async function withSections(path, sections) {
   );
   return [path, await format(filled, { ...(await resolveConfig(url)), parser: 'markdown' })];
 }
+
+export const code = (text) => `\`${text}\``;
+
+function spell(value) {
+  if (Array.isArray(value)) return `[${value.join(', ')}]`;
+  if (typeof value !== 'object') return value === '' ? undefined : value;
+  return Object.entries(value)
+    .map((pair) => pair.join(': '))
+    .join('`, `');
+}
+
+/** A row for each key of a schema: its path, default and meaning. */
+export function keyRows(properties, prefix = '') {
+  return Object.entries(properties).flatMap(([key, schema]) => {
+    if (schema.properties) return keyRows(schema.properties, `${prefix}${key}.`);
+    const choices = (schema.items ?? schema).enum?.map(code).join(', ');
+    const value = spell(schema.default);
+    const meaning = schema.description + (choices ? ` One of ${choices}.` : '');
+    return [
+      [code(prefix + key), value === undefined ? '' : code(value), meaning],
+      ...keyRows(schema.items?.properties ?? {}, `${prefix}${key}[].`),
+    ];
+  });
+}

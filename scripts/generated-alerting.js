@@ -1,18 +1,22 @@
 // The repository's copies of the default rules, dashboards and runbooks, and the chart's data.
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { format, resolveConfig } from 'prettier';
 import { ALERTS, UNSEEN } from '#src/alerting/alerts/catalogue.js';
-import { toAlertingSettings } from '#src/config/alerting.js';
 import { dashboards } from '#src/alerting/dashboards/index.js';
 import { generateFiles, RULE_SETS } from '#src/alerting/files.js';
+import { OWNER } from '#src/alerting/owners.js';
 import { ruleGroups } from '#src/alerting/rules.js';
+import { ruleSettings } from '#src/alerting/settings.js';
+import { alertingSchema } from '#src/config/alerting.js';
+import { defaultSettings } from '#src/config/defaults.js';
+import { JOB_COMPONENTS } from '#src/model/alerting-settings.js';
+import { MATCH_FIELDS } from '#src/model/settings.js';
+import { keyRows, table, withSections } from './doc-sections.js';
 
 const CHART = 'deploy/kubeleak/generated';
-const defaults = toAlertingSettings();
+const defaults = ruleSettings(defaultSettings());
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
-const mapValues = (object, change) =>
-  Object.fromEntries(Object.keys(object).map((key) => [key, change(key)]));
+const blanksFor = (keys) => Object.fromEntries(keys.map((key) => [key, `@${key}@`]));
+/** Marks text that the chart repeats for each item of a list, with a blank for each field. */
+const repeated = (list, fields) => (write) => `@each:${list}@${write(blanksFor(fields))}@end@`;
 
 export function defaultOutput() {
   return [...generateFiles(defaults)].map(([path, text]) => [
@@ -29,17 +33,20 @@ export function chartData() {
   const thresholds = Object.fromEntries(tunable.map(({ name, threshold }) => [name, threshold.default]));
   const blanks = {
     ...defaults,
-    selectors: mapValues(defaults.selectors, (job) => `@${job}@`),
-    clusterLabel: '@clusterLabel@',
-    interval: '@interval@',
-    manyNodes: '@manyNodes@',
-    alerts: mapValues(thresholds, (name) => ({ threshold: `@${name}@` })),
+    ...blanksFor(['clusterLabel', 'interval', 'manyNodes', 'page']),
+    selectors: blanksFor(Object.keys(defaults.selectors)),
+    alerts: Object.fromEntries(tunable.map(({ name }) => [name, { threshold: `@${name}@` }])),
+    eachJob: repeated('jobs', ['name', 'component', 'matchers']),
+    eachOwner: repeated('owners', ['label', 'comma']),
+    ifOwners: (text) => `@ifOwners@${text}@endIf@`,
+    eachIgnore: (cause) => repeated(cause, ['matchers', 'conditions']),
   };
-  const { selectors, clusterLabel, interval, manyNodes, runbookUrl } = defaults;
+  const { selectors, jobs, clusterLabel, interval, manyNodes, page } = defaults;
+  const names = { jobComponents: JOB_COMPONENTS, matchFields: MATCH_FIELDS, ownerSeries: OWNER.rulesOnly };
   return [
     [
       `${CHART}/defaults.json`,
-      json({ selectors, clusterLabel, interval, manyNodes, runbookUrl, thresholds }),
+      json({ selectors, jobs, clusterLabel, interval, manyNodes, page, thresholds, ...names }),
     ],
     ...RULE_SETS.flatMap((set) => [
       [`${CHART}/${set}/rules.json`, json({ groups: ruleGroups(set, blanks) })],
@@ -47,9 +54,6 @@ export function chartData() {
     ]),
   ];
 }
-
-const row = (cells) => `| ${cells.join(' | ')} |`;
-const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(row).join('\n');
 
 function alertTable(set, last, explain) {
   const rows = ALERTS[set].map((alert) => [
@@ -62,17 +66,15 @@ function alertTable(set, last, explain) {
   return table(['Alert', 'Severity', 'For', 'Threshold', last], rows);
 }
 
-/** docs/alerts.md, with what lies between `<!-- name -->` and `<!-- end -->` written anew. */
 export async function alertsPage() {
-  const parts = {
-    exporter: alertTable('exporter', 'Summary', ({ summary }) => summary),
-    rulesOnly: alertTable('rulesOnly', 'What it looks for', ({ method }) => method),
-    unseen: UNSEEN.map(([cause, why]) => `- \`${cause}\`: ${why}`).join('\n'),
-  };
-  const path = resolve(import.meta.dirname, '../docs/alerts.md');
-  const page = readFileSync(path, 'utf8').replace(
-    /<!-- (\w+) -->.*?<!-- end -->/gs,
-    (_, name) => `<!-- ${name} -->\n\n${parts[name]}\n\n<!-- end -->`,
-  );
-  return [['docs/alerts.md', await format(page, { ...(await resolveConfig(path)), filepath: path })]];
+  const { alerts, ...general } = alertingSchema.properties;
+  const keys = [['`alerts.NAME`', '', alerts.description], ...keyRows(general)];
+  return [
+    await withSections('docs/alerts.md', {
+      exporter: alertTable('exporter', 'Summary', ({ summary }) => summary),
+      'rules-only': alertTable('rulesOnly', 'What it looks for', ({ method }) => method),
+      unseen: UNSEEN.map(([cause, why]) => `- \`${cause}\`: ${why}`).join('\n'),
+      alerting: table(['Key under `alerting`', 'Default', 'Meaning'], keys),
+    }),
+  ];
 }

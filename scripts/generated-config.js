@@ -3,30 +3,16 @@ import { readdir } from 'node:fs/promises';
 import { Command } from 'commander';
 import { addTargetFlags } from '#src/cli/flags.js';
 import { configSchema } from '#src/config/schema.js';
-import { table, withSections } from './doc-sections.js';
+import { code, keyRows, table, withSections } from './doc-sections.js';
 import { publishSchema } from './publish-schema.js';
 import { valuesSchema } from './values-schema.js';
 
-const code = (text) => `\`${text}\``;
 
 export async function configSchemas() {
   return [
     ['schemas/config.schema.json', await publishSchema(configSchema)],
     ['deploy/kubeleak/values.schema.json', await publishSchema(valuesSchema)],
   ];
-}
-
-function keyRows(properties, prefix = '') {
-  return Object.entries(properties).flatMap(([key, schema]) => {
-    if (schema.properties) return keyRows(schema.properties, `${prefix}${key}.`);
-    const choices = (schema.items ?? schema).enum?.map(code).join(', ');
-    const value = Array.isArray(schema.default) ? `[${schema.default.join(', ')}]` : schema.default;
-    const meaning = schema.description + (choices ? ` One of ${choices}.` : '');
-    return [
-      [code(prefix + key), value === undefined ? '' : code(value), meaning],
-      ...keyRows(schema.items?.properties ?? {}, `${prefix}${key}[].`),
-    ];
-  });
 }
 
 export async function configurationPage() {

@@ -1,51 +1,44 @@
-import { SCOPE_LABELS } from '../promql/promql.js';
-import type { Alert, Evidence, Scope } from '../model/guide.js';
-
-const SUBJECTS: Record<Scope, string> = {
-  process: 'The {{ $labels.component }} on {{ $labels.node }}',
-  workload: 'Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }}',
-  cluster: 'kubeleak',
-};
+import type { Alert } from '../model/guide.js';
+import { SCOPE_LABELS } from '../promql/series.js';
+import type { RuleSet } from './rule-types.js';
+import type { RuleSettings } from './settings.js';
 
 /** Keeps a user's text from being read as a Prometheus template. */
-export function asText(text: string): string {
-  return text.replaceAll('{{', '{{ "{{" }}');
+export function allAsText(texts: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, text.replaceAll('{{', '{{ "{{" }}')]));
 }
 
-/** Evidence is looked up and not carried in labels, because an alert whose labels change notifies again. */
-export function describe(alert: Alert, cluster: string): string {
-  const labels = [cluster, ...SCOPE_LABELS[alert.scope], ...(alert.by ?? [])];
-  const sentences = (alert.evidence ?? []).map(({ query, say }) =>
-    lookUp((subject) => `topk(1, ${query(subject)})`, ` ${say}`),
-  );
-  const start = sentences.length > 0 ? defineSubject(labels) : '';
-  return `${start}${SUBJECTS[alert.scope]} ${alert.description}${sentences.join('')}`;
+export function annotationsOf(alert: Alert, set: RuleSet, description: string, settings: RuleSettings): Record<string, string> {
+  const tuning = settings.alerts[alert.name] ?? {};
+  const runbookUrl = runbookUrlOf(alert, set, settings);
+  // The exporter, which serves the runbooks, may be missing or be what has failed.
+  const standsAlone = set === 'rulesOnly' || alert.scope === 'cluster';
+  return {
+    summary: alert.summary,
+    description,
+    ...(set === 'exporter' && alert.by?.includes('cause') && { finding_url: findingUrl(alert, settings) }),
+    ...allAsText({ ...(standsAlone && { runbook: inBrief(alert) }), ...(runbookUrl && { runbook_url: runbookUrl }) }),
+    ...settings.annotationTemplates,
+    ...allAsText(tuning.annotations),
+    ...tuning.annotationTemplates,
+  };
 }
 
-/** `members` selects the nodes that one alert stands for; `versions` has their `version` label. */
-export function describeFleet(
-  alert: Alert,
-  cluster: string,
-  members: Evidence['query'],
-  versions: string,
-): string {
-  const byVersion = (subject: string): string =>
-    `sort_desc(count by (version) (group by (${cluster}, node, version) (${versions}) and on (${cluster}, node) ${members(subject)}))`;
-  return [
-    defineSubject([cluster, 'cause', 'component']),
-    `On {{ $value }} node(s): ${alert.summary}`,
-    lookUp(byVersion, ' {{ .Value }} with kubelet {{ .Labels.version }}.'),
-    ' Among them:',
-    lookUp((subject) => `topk(5, ${members(subject)})`, ' {{ .Labels.node }}', 'node'),
-  ].join('');
+/** In rules-only mode, nothing serves runbooks until the user says what does. */
+function runbookUrlOf({ name }: Alert, set: RuleSet, { runbookUrl, url, page }: RuleSettings): string | undefined {
+  if (runbookUrl) return runbookUrl.includes('{alert}') ? runbookUrl.replaceAll('{alert}', name) : runbookUrl + name;
+  return set === 'exporter' || url ? `${page}/runbooks/${name}` : undefined;
 }
 
-function defineSubject(labels: string[]): string {
-  const matchers = labels.map((label) => `${label}=%q`).join(', ');
-  return `{{ $subject := printf "${matchers}" ${labels.map((label) => `$labels.${label}`).join(' ')} }}`;
+function findingUrl({ scope }: Alert, { page }: RuleSettings): string {
+  const subject = SCOPE_LABELS[scope].map((label) => `{{ with $labels.${label} }}&${label}={{ urlquery . }}{{ end }}`);
+  return `${page}/finding?cause={{ $labels.cause }}${subject.join('')}`;
 }
 
-function lookUp(query: Evidence['query'], say: string, sortBy?: string): string {
-  const sort = sortBy ? ` | sortByLabel "${sortBy}"` : '';
-  return `{{ range printf \`${query('%[1]s')}\` $subject | query${sort} }}${say}{{ end }}`;
+function inBrief({ name, runbook }: Alert): string {
+  const steps = runbook.mitigation
+    .filter(({ only, when }) => only !== 'finding' && !when)
+    .map(({ text }) => (typeof text === 'string' ? text : text(undefined)))
+    .join(' ');
+  return `${steps} The commands are in runbooks/${name}.md, which \`kubeleak generate\` writes.`;
 }

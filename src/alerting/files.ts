@@ -1,8 +1,9 @@
 import { stringify } from 'yaml';
-import type { AlertingSettings } from '../model/alerting-settings.js';
 import { dashboards } from './dashboards/index.js';
-import { ruleGroups, SET_NAMES, type RuleSet } from './rules.js';
+import type { RuleSet } from './rule-types.js';
+import { ruleGroups, SET_NAMES } from './rules.js';
 import { runbookMarkdown, runbooks } from './runbooks.js';
+import type { RuleSettings } from './settings.js';
 
 /** Contents by path, relative to the output folder. */
 export type Files = Map<string, string>;
@@ -12,7 +13,7 @@ export const RULE_SETS: RuleSet[] = ['exporter', 'rulesOnly'];
 const HEADER =
   '# Written by `kubeleak generate`. To change it, set `alerting` in the config and run that again.\n';
 
-export function generateFiles(settings: AlertingSettings): Files {
+export function generateFiles(settings: RuleSettings): Files {
   return new Map([
     ...RULE_SETS.flatMap((set) => ruleFiles(set, settings)),
     ...RULE_SETS.flatMap((set) => dashboards(set, settings)).map(
@@ -22,7 +23,7 @@ export function generateFiles(settings: AlertingSettings): Files {
   ]);
 }
 
-function ruleFiles(set: RuleSet, settings: AlertingSettings): [string, string][] {
+function ruleFiles(set: RuleSet, settings: RuleSettings): [string, string][] {
   const { name, namespace, labels } = settings.resource;
   const groups = ruleGroups(set, settings);
   const resource = {

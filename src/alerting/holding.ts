@@ -1,16 +1,11 @@
-import { COMPLETE, HELD, labelsOf, own } from '../promql/promql.js';
+import { COMPLETE, HELD, labelsOf, own } from '../promql/series.js';
 import type { Query } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
-
-export interface RecordingRule {
-  record: string;
-  expr: string;
-  labels?: Record<string, string>;
-}
+import type { RecordingRule } from './rule-types.js';
 
 const POLLED = 'process:kubeleak_target:polled';
 const LISTED = 'cluster:kubeleak_nodes:listed';
-/** 1 for each component that the exporter covers. The rules-only set leaves those to it. */
+/** 1 for each component and named target that the exporter covers. The rules-only set leaves those to it. */
 export const COVERED = 'component:kubeleak_target:covered';
 
 /** Remembers findings, so that no alert resolves because kubeleak could not look. */
@@ -57,7 +52,7 @@ export function holdingRules(query: Query): RecordingRule[] {
     },
     {
       record: COVERED,
-      expr: `group by (${cluster}, component) (${up} == 1 or ${resident} or ${HELD.process})`,
+      expr: `group by (${cluster}, component, target) (${up} == 1 or ${resident} or ${HELD.process})`,
     },
   ];
 }

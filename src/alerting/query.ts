@@ -1,12 +1,15 @@
-import type { AlertingSettings, Job } from '../model/alerting-settings.js';
+import type { Job, ScrapedJob } from '../model/alerting-settings.js';
 import type { Query } from '../model/guide.js';
+import type { RuleSettings } from './settings.js';
 
 /** `narrow` gives more matchers for a job. The user's come last, where the Helm chart can cut them off. */
-export function createQuery(settings: AlertingSettings, narrow: (job: Job) => string[] = () => []): Query {
+export function createQuery(settings: RuleSettings, narrow: (job: Job | ScrapedJob) => string[] = () => []): Query {
   return {
     cluster: settings.clusterLabel,
+    jobs: settings.eachJob,
     select(job, metric, matchers) {
-      const all = [matchers, ...narrow(job), settings.selectors[job]].filter(Boolean).join(', ');
+      const chosen = typeof job === 'string' ? settings.selectors[job] : job.matchers;
+      const all = [matchers, ...narrow(job), chosen].filter(Boolean).join(', ');
       return all ? `${metric}{${all}}` : metric;
     },
   };

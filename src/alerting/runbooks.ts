@@ -2,6 +2,7 @@ import { sh } from '../causes/advice/shell.js';
 import { causeNamed } from '../causes/index.js';
 import type { AlertingSettings } from '../model/alerting-settings.js';
 import type { Alert, Step } from '../model/guide.js';
+import { COMPONENTS } from '../model/kinds.js';
 import { runbookAdvice, type About, type Advice } from '../report/advice.js';
 import { ALERTS } from './alerts/catalogue.js';
 
@@ -18,6 +19,13 @@ const READ_FINDING: Step = {
   command: sh`kubectl -n ${{ variable: 'KUBELEAK_NAMESPACE' }} port-forward service/kubeleak 9847`,
 };
 
+/** Without the exporter, only a kubelet's alert names its node. */
+const FIND_REPLICA: Step = {
+  text: "A controller-manager's `node` label is its address, and a `target` label is a whole job, whose replicas are on the rules-only dashboard. Look the address up here to get the node's name.",
+  kinds: COMPONENTS.filter((component) => component !== 'kubelet'),
+  command: 'kubectl get pods -A -o wide',
+};
+
 /** A page for each alert that is switched on. */
 export function runbooks(settings: AlertingSettings, about?: About): RunbookPage[] {
   return [
@@ -26,8 +34,9 @@ export function runbooks(settings: AlertingSettings, about?: About): RunbookPage
   ].filter(({ alert }) => settings.alerts[alert]?.enabled !== false);
 }
 
-function page({ name, summary, cause, by, method, runbook }: Alert, rulesOnly: boolean, about?: About): RunbookPage {
-  const diagnosis = by?.includes('cause') ? [READ_FINDING, ...runbook.diagnosis] : runbook.diagnosis;
+function page({ name, summary, cause, scope, by, method, runbook }: Alert, rulesOnly: boolean, about?: About): RunbookPage {
+  const first = rulesOnly ? (scope === 'process' && cause ? [FIND_REPLICA] : []) : by?.includes('cause') ? [READ_FINDING] : [];
+  const diagnosis = [...first, ...runbook.diagnosis];
   const components = causeNamed(cause ?? '')?.components ?? ['kubelet', 'controller-manager'];
   const advice = runbookAdvice({ ...runbook, diagnosis }, components, about);
   const prose = (...texts: string[]): Omit<Advice, 'stage'>[] => texts.map((text) => ({ text, commands: [] }));

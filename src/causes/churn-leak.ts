@@ -7,7 +7,9 @@ import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
-import { gaugePanel, memoryClimb } from '../promql/promql.js';
+import { gaugePanel } from '../promql/panels.js';
+import { memoryClimb } from '../promql/scraped.js';
+import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount, listOf } from '../text/format.js';
 import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, UPGRADE } from './advice/steps.js';
@@ -86,6 +88,7 @@ const guide: Guide<Facts> = {
     description: 'keeps memory for every pod that is deleted.',
     culprit: 'The most come from',
     items: 'deleted pods',
+    ...waitsIfMemoryIsSlow(),
   },
   rulesOnly: {
     for: '15m',
@@ -96,7 +99,7 @@ const guide: Guide<Facts> = {
       'Resident memory rises in three steps of 2 hours, while at least 100 pods start an hour (kubelets count them from 1.22). It cannot name the owner, and frequent restarts hide it.',
     condition: (query) => {
       const { cluster, select } = query;
-      const climb = memoryClimb(query, 'process_resident_memory_bytes', 2 * HOUR, ['controller-manager']);
+      const climb = memoryClimb(query, 'process_resident_memory_bytes', 2 * HOUR, 'controller-manager');
       const churn = `sum by (${cluster}) (increase(${select('kubelet', STARTED)}[1h])) >= 100`;
       return { ...climb, when: `${climb.when}\nand on (${cluster}) ${churn}` };
     },

@@ -1,7 +1,9 @@
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
-import { gaugePanel, kubeletPanel, scrapedClimb } from '../promql/promql.js';
+import { gaugePanel, kubeletPanel } from '../promql/panels.js';
+import { scrapedClimb } from '../promql/scraped.js';
+import { waitsIfSlower } from '../promql/urgency.js';
 import { formatCount, formatDuration } from '../text/format.js';
 import { procDir } from './advice/process.js';
 import { COMMONEST } from './advice/shell.js';
@@ -53,6 +55,7 @@ const guide: Guide<Facts> = {
     summary: 'A Kubernetes component leaks file descriptors.',
     description: 'keeps opening file descriptors, and streams do not explain them.',
     items: 'descriptors',
+    ...waitsIfSlower(20, 'descriptors'),
   },
   rulesOnly: {
     for: '15m',
@@ -63,7 +66,6 @@ const guide: Guide<Facts> = {
     condition: (query) =>
       scrapedClimb(query, {
         metric: 'process_open_fds',
-        components: ['kubelet', 'controller-manager'],
         step: 4 * HOUR,
         perPod: 2,
       }),

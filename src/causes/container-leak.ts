@@ -10,7 +10,10 @@ import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS } from '../model/target.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
-import { byWorkload, CONTAINERS, floorOf, killedLately, own, topTen } from '../promql/promql.js';
+import { CONTAINERS, nearingLimit } from '../promql/containers.js';
+import { topTen } from '../promql/panels.js';
+import { own } from '../promql/series.js';
+import { waitsIfKillIsFar } from '../promql/urgency.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 import { sh } from './advice/shell.js';
 import { isRollable, LIST_REPLICAS } from './advice/steps.js';
@@ -43,7 +46,6 @@ const options = {
 };
 type Options = Record<keyof typeof options, number>;
 
-const STEP = 20 * MINUTE;
 
 interface Facts {
   memoryBytes?: number;
@@ -83,6 +85,7 @@ const guide: Guide<Facts> = {
     scope: 'workload',
     summary: 'A container climbs steadily towards its memory limit.',
     description: 'leaks memory, so a higher limit only delays its OOM kill.',
+    ...waitsIfKillIsFar,
   },
   rulesOnly: {
     for: '5m',
@@ -91,23 +94,7 @@ const guide: Guide<Facts> = {
     description: 'climbs steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.',
     method:
       'Anonymous memory is past half the limit and rises in three steps of 20 minutes without slowing. A cache that fills evenly looks the same until it levels off.',
-    condition: (query) => {
-      const { cluster, select, threshold } = query;
-      const by = `max by (${cluster}, namespace, pod, container)`;
-      const level = floorOf(by, select('cadvisor', 'container_memory_rss', CONTAINERS), 2 * MINUTE);
-      const limit = `${by} (${select('kubeStateMetrics', 'kube_pod_container_resource_limits', 'resource="memory"')})`;
-      const rise = (ago: number): string => `(${level(ago)} - ${level(ago + STEP)})`;
-      const rising = `${rise(0)} > ${limit} / 200`;
-      const steady = [
-        `round((${limit} - ${level(0)}) / (${rising}) * ${STEP}, 60) < ${threshold} * 3600`,
-        `and ${level(0)} > ${limit} / 2`,
-        ...[STEP, 2 * STEP].map((ago) => `and abs(${rise(ago)} / ${rise(0)} - 1) < 0.35`),
-      ];
-      return {
-        when: byWorkload(query, 'min', steady.join('\n')),
-        holdWhile: byWorkload(query, 'group', `${rising}\nor ${killedLately(query)}`),
-      };
-    },
+    condition: nearingLimit,
     panels: [
       {
         title: 'Largest containers',

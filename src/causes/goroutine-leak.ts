@@ -1,7 +1,9 @@
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
-import { gaugePanel, kubeletPanel, scrapedClimb } from '../promql/promql.js';
+import { gaugePanel, kubeletPanel } from '../promql/panels.js';
+import { scrapedClimb } from '../promql/scraped.js';
+import { waitsIfSlower } from '../promql/urgency.js';
 import { formatCount } from '../text/format.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause } from './cause.js';
@@ -47,6 +49,7 @@ const guide: Guide<Facts> = {
     summary: 'A Kubernetes component leaks goroutines.',
     description: 'starts goroutines that never end.',
     items: 'goroutines',
+    ...waitsIfSlower(35, 'goroutines'),
   },
   rulesOnly: {
     for: '15m',
@@ -57,7 +60,6 @@ const guide: Guide<Facts> = {
     condition: (query) =>
       scrapedClimb(query, {
         metric: 'go_goroutines',
-        components: ['kubelet', 'controller-manager'],
         step: 4 * HOUR,
         perPod: 12,
       }),

@@ -3,7 +3,9 @@ import { paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
-import { gaugePanel, kubeletPanel, memoryClimb } from '../promql/promql.js';
+import { gaugePanel, kubeletPanel } from '../promql/panels.js';
+import { memoryClimb } from '../promql/scraped.js';
+import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause } from './cause.js';
@@ -46,6 +48,7 @@ const guide: Guide<Facts> = {
     scope: 'process',
     summary: 'The live heap of a Kubernetes component keeps growing.',
     description: 'keeps more and more objects alive on its Go heap.',
+    ...waitsIfMemoryIsSlow(),
   },
   rulesOnly: {
     for: '15m',

@@ -4,7 +4,8 @@ import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
-import { byWorkload, killedLately, own } from '../promql/promql.js';
+import { byWorkload, KILLED_LATELY, restartsOfKilled } from '../promql/containers.js';
+import { own } from '../promql/series.js';
 import { formatBytes, formatDuration, formatQuantity } from '../text/format.js';
 import { sh } from './advice/shell.js';
 import { isRollable, LIST_REPLICAS } from './advice/steps.js';
@@ -56,7 +57,7 @@ const guide: Guide<Facts> = {
     method:
       'An OOM kill in the last hour that no container leak explains. A leak that fills the limit in under 2 hours may land here. It suggests no limit.',
     condition: (query) => ({
-      when: `${byWorkload(query, 'count', killedLately(query))} >= ${query.threshold}`,
+      when: `${byWorkload(query, 'count', KILLED_LATELY)} >= ${query.threshold}`,
     }),
     panels: [
       {
@@ -65,15 +66,7 @@ const guide: Guide<Facts> = {
           'The ten containers with the most restarts, among those whose last exit was an OOM kill.',
         unit: 'short',
         legend: '{{namespace}}/{{pod}} {{container}}',
-        query: ({ select }) => {
-          const killed = select(
-            'kubeStateMetrics',
-            'kube_pod_container_status_last_terminated_reason',
-            'reason="OOMKilled"',
-          );
-          const restarts = select('kubeStateMetrics', 'kube_pod_container_status_restarts_total');
-          return `topk(10, max by (namespace, pod, container) (${restarts} and on (namespace, pod, container) ${killed} == 1))`;
-        },
+        query: (query) => `topk(10, ${restartsOfKilled(query)})`,
       },
     ],
   },

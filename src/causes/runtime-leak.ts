@@ -2,7 +2,8 @@ import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { PATHS } from '../model/target.js';
 import { HOUR, MiB } from '../model/units.js';
-import { gaugePanel } from '../promql/promql.js';
+import { gaugePanel } from '../promql/panels.js';
+import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
 import { NODE_AT_RISK } from './advice/steps.js';
 import { defineCause } from './cause.js';
@@ -32,6 +33,7 @@ const guide: Guide<Facts> = {
     scope: 'process',
     summary: 'The container runtime of a node keeps growing.',
     description: 'reports that the container runtime keeps growing.',
+    ...waitsIfMemoryIsSlow(),
   },
   rulesOnly: {
     cannotSee: "kube-prometheus-stack drops the runtime's cgroup, and does not scrape the Summary API.",

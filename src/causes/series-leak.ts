@@ -8,7 +8,10 @@ import { METRICS, OTHER_FAMILY } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS, type Path } from '../model/target.js';
 import { HOUR, MINUTE } from '../model/units.js';
-import { kubeletPanel, own, scrapedClimb, topTen } from '../promql/promql.js';
+import { kubeletPanel, topTen } from '../promql/panels.js';
+import { scrapedClimb } from '../promql/scraped.js';
+import { own } from '../promql/series.js';
+import { waitsIfSlower } from '../promql/urgency.js';
 import { escapeRegex } from '../text/escape.js';
 import { formatBytes, formatCount, plural } from '../text/format.js';
 import { countSeries, COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
@@ -99,6 +102,12 @@ const guide: Guide<Facts> = {
     description: 'adds metric series and never removes them.',
     culprit: 'They belong to',
     items: 'series',
+    ...waitsIfSlower(
+      30,
+      'series',
+      // A page of this size is a finding whatever its pace.
+      (query) => `${own(query, METRICS.series, 'component=~"kubelet|controller-manager"')} > 50000`,
+    ),
   },
   rulesOnly: {
     for: '15m',
@@ -111,7 +120,6 @@ const guide: Guide<Facts> = {
       scrapedClimb(query, {
         metric: 'scrape_samples_scraped',
         pick: 'max',
-        components: ['kubelet', 'controller-manager'],
         step: 4 * HOUR,
         perPod: 20,
       }),

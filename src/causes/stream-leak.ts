@@ -8,7 +8,10 @@ import type { Guide, Names } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, MINUTE } from '../model/units.js';
-import { own, scrapedClimb, topTen } from '../promql/promql.js';
+import { topTen } from '../promql/panels.js';
+import { scrapedClimb } from '../promql/scraped.js';
+import { own } from '../promql/series.js';
+import { waitsIfSlower } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { COMMONEST, inTurn, sh } from './advice/shell.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART } from './advice/steps.js';
@@ -111,6 +114,7 @@ const guide: Guide<Facts> = {
     description: 'holds ever more streams that are never closed.',
     culprit: 'Their kind is',
     items: 'streams',
+    ...waitsIfSlower(15, 'streams'),
   },
   rulesOnly: {
     for: '10m',
@@ -123,7 +127,7 @@ const guide: Guide<Facts> = {
       scrapedClimb(query, {
         ...STREAMS,
         aggregate: 'sum',
-        components: ['kubelet'],
+        only: 'kubelet',
         step: 20 * MINUTE,
         perPod: 2,
       }),

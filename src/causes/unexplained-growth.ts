@@ -3,7 +3,10 @@ import { paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
-import { gaugePanel, kubeletPanel, memoryClimb } from '../promql/promql.js';
+import { gaugePanel, kubeletPanel } from '../promql/panels.js';
+import { memoryClimb } from '../promql/scraped.js';
+import { own } from '../promql/series.js';
+import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { procDir } from './advice/process.js';
 import { COMMONEST } from './advice/shell.js';
@@ -50,6 +53,7 @@ const guide: Guide<Facts> = {
     summary: 'A Kubernetes component grows outside its Go heap.',
     description: 'keeps growing, though its Go heap does not.',
     culprit: 'What grows is',
+    ...waitsIfMemoryIsSlow((query) => own(query, METRICS.findingInfo, 'culprit="threads"')),
   },
   rulesOnly: {
     for: '15m',

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { loadSettings } from '../config/load.js';
 import { generateFiles } from '../alerting/files.js';
 import { staleFiles, writeFiles } from '../alerting/folder.js';
+import { unfollowedIgnores } from '../alerting/ignores.js';
+import { ruleSettings } from '../alerting/settings.js';
 import { UserError } from '../model/errors.js';
 import { printable } from '../text/escape.js';
 import { plural } from '../text/format.js';
@@ -15,7 +17,9 @@ export interface GenerateFlags {
 
 export async function run({ out, config, check }: GenerateFlags): Promise<number> {
   if (out === '') throw new UserError('--out is empty. Give it a folder, or "." for the current one.');
-  const files = generateFiles((await loadSettings({ config })).alerting);
+  const settings = await loadSettings({ config });
+  const files = generateFiles(ruleSettings(settings));
+  for (const warning of unfollowedIgnores(settings.causes)) process.stderr.write(`${warning}\n`);
   const print = (paths: string[]): void => {
     process.stdout.write(paths.map((path) => `${printable(join(out, path))}\n`).join(''));
   };

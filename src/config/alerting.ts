@@ -2,6 +2,7 @@ import { ALERTS } from '../alerting/alerts/catalogue.js';
 import { SEVERITIES, type AlertingSettings } from '../model/alerting-settings.js';
 import { UserError } from '../model/errors.js';
 import type { Alert } from '../model/guide.js';
+import { checkPatterns, LABEL, MATCHER, OWN_LABELS, TEMPLATE } from './promql-text.js';
 import { named, section, type Schema } from './schema-parts.js';
 
 /** The config's `alerting` key, once it has passed `alertingSchema`. */
@@ -28,19 +29,12 @@ const DEFAULTS: AlertingSettings = {
   clusterLabel: 'cluster',
   interval: '1m',
   manyNodes: 3,
-  runbookUrl: 'http://localhost:9847/runbooks/',
+  annotationTemplates: {},
   resource: { name: 'kubeleak', labels: {} },
 };
 
-// Helm checks values against these patterns too, so they keep to what RE2 can read.
-const LABEL = '[a-zA-Z][a-zA-Z0-9_]*';
-const MATCHER = String.raw`${LABEL} *(=|!=|=~|!~) *"((?:[^"\\\x00-\x1f]|\\[\\"nt])*)"`;
 const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
 const KUBERNETES_WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
-
-/** Labels that tell alerts apart. Setting one would merge alerts, which Prometheus refuses. */
-const OWN_LABELS =
-  'alertname alertstate severity scope cause node component namespace workload container source'.split(' ');
 
 function textMap(description: string, propertyNames: object, value: Schema = {}): Schema {
   return { type: 'object', description, propertyNames, additionalProperties: { type: 'string', ...value } };
@@ -59,6 +53,14 @@ function selector(matchers: string | undefined, what: string): Schema {
 const labelName = { type: 'string', pattern: `^${LABEL}$` };
 const freeLabelName = { ...labelName, not: { enum: OWN_LABELS } };
 
+const annotationTemplates = named(
+  'annotationTemplates',
+  textMap('More annotations, in which `{{ $labels.NAME }}` and `{{ $value }}` are filled in.', labelName, {
+    title: 'text in which each {{ }} holds $labels.NAME, $externalLabels.NAME or $value, and perhaps a filter, as in {{ $labels.node | urlquery }}',
+    pattern: TEMPLATE,
+  }),
+);
+
 const tuning = {
   enabled: { type: 'boolean', description: 'Whether the alert is generated.', default: true },
   for: named('wait', {
@@ -74,6 +76,7 @@ const tuning = {
     'annotations',
     textMap('More annotations, or replacements. Values are text, not templates.', labelName),
   ),
+  annotationTemplates,
 };
 
 function tuningOf({ summary, threshold, ...alert }: Alert): Schema {
@@ -95,7 +98,7 @@ function tuningOf({ summary, threshold, ...alert }: Alert): Schema {
 
 export const alertingSchema = section('What `kubeleak generate` and the Helm chart write.', {
   alerts: section(
-    'Tuning by alert name.',
+    'By alert name: `enabled`, `for`, `severity`, `threshold`, `labels`, `annotations` and `annotationTemplates`.',
     Object.fromEntries(
       Object.values(ALERTS)
         .flat()
@@ -142,12 +145,19 @@ export const alertingSchema = section('What `kubeleak generate` and the Helm cha
     maximum: 100_000,
     default: DEFAULTS.manyNodes,
   },
+  url: {
+    type: 'string',
+    description: "The status page's address, for links to findings and runbooks. By default, a forwarded port: `http://localhost:9847`.",
+    pattern: '^https?://[^ {}?#\\x00-\\x1f]+$',
+    examples: ['https://kubeleak.example.com'],
+  },
   runbookUrl: {
     type: 'string',
-    description: "Where runbooks are. The alert's name replaces `{alert}`, or else is appended.",
+    description: "Where runbooks are, if not under `url`. The alert's name replaces `{alert}`, or else is appended.",
     pattern: '^https?://[^ \\x00-\\x1f]+$',
-    default: DEFAULTS.runbookUrl,
+    examples: ['https://wiki.example.com/runbooks/{alert}.md'],
   },
+  annotationTemplates: { ...annotationTemplates, description: 'For every alert: annotations in which `{{ $labels.NAME }}` and `{{ $value }}` are filled in.' },
   resource: section('The PrometheusRule that `generate` writes.', {
     name: {
       type: 'string',
@@ -185,26 +195,4 @@ export function toAlertingSettings(raw: RawAlerting = {}): AlertingSettings {
     }
   }
   return settings;
-}
-
-/** One pattern that Prometheus cannot compile makes it drop every rule in the file. */
-function checkPatterns(key: string, matchers: string): void {
-  for (const [matcher, operator, quoted = ''] of matchers.matchAll(new RegExp(MATCHER, 'g'))) {
-    if (operator?.endsWith('~') && !isRe2(JSON.parse(`"${quoted}"`) as string)) {
-      throw new UserError(
-        `alerting.${key}: ${matcher} is not a regular expression that Prometheus can read. Check its brackets; RE2 has no look-around or back-references.`,
-      );
-    }
-  }
-}
-
-function isRe2(pattern: string): boolean {
-  if (/\(\?<?[=!]|\\[1-9]/.test(pattern.replace(/\\[\\(]/g, ''))) return false;
-  try {
-    // JavaScript has no inline flags.
-    new RegExp(pattern.replace(/\(\?[imsU]+(\)|(:))/g, (_flags, _end, group) => (group ? '(?:' : '')));
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -3,7 +3,8 @@ import type { Option } from '../causes/option.js';
 import type { CauseSettings, SubjectMatch } from '../model/settings.js';
 import { parseQuantity } from '../formats/quantity.js';
 import { parseDuration } from './duration.js';
-import { duration, list, named, section, size, text, toggle, type Schema } from './schema-parts.js';
+import { ignoreSchema, matchSchema, toIgnore, toMatch, type RawIgnore } from './match.js';
+import { duration, list, named, section, size, toggle, type Schema } from './schema-parts.js';
 
 type Thresholds = Record<string, string | number>;
 
@@ -11,7 +12,7 @@ type Thresholds = Record<string, string | number>;
 export interface RawCause {
   enabled?: boolean;
   thresholds?: Thresholds;
-  ignore?: SubjectMatch[];
+  ignore?: RawIgnore[];
   overrides?: { match: SubjectMatch; thresholds: Thresholds }[];
 }
 
@@ -20,17 +21,6 @@ function thresholdSchema({ unit, description, default: value }: Option): Schema 
   if (unit === 'bytes') return size(description, value);
   return { type: 'number', description, minimum: 0, default: value };
 }
-
-const match = named('match', {
-  ...section('Every field that is given must match. `*` stands for any text.', {
-    node: text(),
-    namespace: text(),
-    workload: text(),
-    container: text(),
-  }),
-  title: 'a mapping with at least one of node, namespace, workload and container',
-  minProperties: 1,
-});
 
 function causeSchema(id: string, description: string, options: Record<string, Option>): Schema {
   const keys = Object.entries(options).map(([key, option]) => [key, thresholdSchema(option)] as const);
@@ -41,9 +31,9 @@ function causeSchema(id: string, description: string, options: Record<string, Op
   return section(description, {
     enabled: toggle('Whether the cause is judged.', true),
     thresholds,
-    ignore: list('Subjects on which it is never judged.', match),
+    ignore: list('Subjects on which its findings are only counted.', ignoreSchema),
     overrides: list('Other thresholds for some subjects. A later entry wins.', {
-      ...section('One override.', { match, thresholds }),
+      ...section('One override.', { match: matchSchema, thresholds }),
       required: ['match', 'thresholds'],
     }),
   });
@@ -67,7 +57,7 @@ function toOptions(options: Record<string, Option>, thresholds: Thresholds = {})
   );
 }
 
-export function toCauseSettings(raw: Record<string, RawCause> = {}): Record<string, CauseSettings> {
+export function toCauseSettings(raw: Record<string, RawCause> = {}, ownerLabels: string[] = []): Record<string, CauseSettings> {
   const settings: Record<string, CauseSettings> = {};
   for (const { id, options } of causes) {
     if (!raw[id]) continue;
@@ -75,9 +65,9 @@ export function toCauseSettings(raw: Record<string, RawCause> = {}): Record<stri
     settings[id] = {
       enabled,
       options: toOptions(options, thresholds),
-      ignore,
-      overrides: overrides.map((entry) => ({
-        match: entry.match,
+      ignore: ignore.map((entry, index) => toIgnore(entry, `causes.${id}.ignore[${index}]`, ownerLabels)),
+      overrides: overrides.map((entry, index) => ({
+        match: toMatch(entry.match, `causes.${id}.overrides[${index}].match`, ownerLabels),
         options: toOptions(options, entry.thresholds),
       })),
     };

@@ -26,6 +26,7 @@ export function defaultSettings(): Settings {
     server: { host: '127.0.0.1', port: 9847 },
     logLevel: 'info',
     metrics: { topFamilies: 20, families: [], maxContainerFindings: 200 },
+    ownerLabels: [],
     causes: {},
     alerting: toAlertingSettings(),
   };

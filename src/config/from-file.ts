@@ -6,6 +6,7 @@ import { toAlertingSettings, type RawAlerting } from './alerting.js';
 import { toCauseSettings, type RawCause } from './causes.js';
 import { parseDuration } from './duration.js';
 import { ifGiven, overlay } from './overlay.js';
+import { checkOwnerLabels } from './owner-labels.js';
 import { readConfigText } from './read.js';
 import { findMistake } from './validate.js';
 import { parseYaml, type YamlFile } from './yaml-file.js';
@@ -13,7 +14,7 @@ import { parseYaml, type YamlFile } from './yaml-file.js';
 type RawTarget = Parameters<typeof staticTarget>[0];
 
 /** A config that has passed the schema. */
-interface RawConfig extends Partial<Pick<Settings, 'shard' | 'totalShards' | 'stateDir' | 'logLevel'>> {
+interface RawConfig extends Partial<Pick<Settings, 'shard' | 'totalShards' | 'stateDir' | 'logLevel' | 'ownerLabels'>> {
   interval?: string;
   timeout?: string;
   kubelets?: RawTarget[];
@@ -67,6 +68,7 @@ function apply(base: Settings, raw: RawConfig, folder: string): Settings {
       keyFile: path(auth.keyFile),
     });
   const { slowCensus = {}, cluster = {}, server = {} } = raw;
+  const alerting = toAlertingSettings(raw.alerting);
   return overlay(base, {
     interval: seconds(raw.interval),
     timeout: seconds(raw.timeout),
@@ -99,7 +101,8 @@ function apply(base: Settings, raw: RawConfig, folder: string): Settings {
     stateDir: path(raw.stateDir),
     logLevel: raw.logLevel,
     metrics: overlay(base.metrics, raw.metrics),
-    causes: toCauseSettings(raw.causes),
-    alerting: toAlertingSettings(raw.alerting),
+    ownerLabels: checkOwnerLabels(raw.ownerLabels ?? [], alerting.clusterLabel),
+    causes: toCauseSettings(raw.causes, raw.ownerLabels),
+    alerting,
   });
 }

@@ -1,6 +1,7 @@
 import { alertingSchema } from './alerting.js';
 import { causesSchema } from './causes.js';
 import { defaultSettings } from './defaults.js';
+import { ownerLabelsSchema } from './owner-labels.js';
 import { choice, duration, integer, list, section, text, toggle, type Schema } from './schema-parts.js';
 
 const defaults = defaultSettings();
@@ -107,6 +108,7 @@ export const configSchema = section('The config file of kubeleak. Every key is o
       metrics.maxContainerFindings,
     ),
   }),
+  ownerLabels: ownerLabelsSchema,
   causes: causesSchema,
   alerting: alertingSchema,
 });

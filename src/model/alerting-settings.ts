@@ -13,6 +13,7 @@ export interface AlertTuning {
   severity?: Severity;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
+  annotationTemplates?: Record<string, string>;
 }
 
 /** The scrape jobs that rules and dashboards read. */
@@ -32,7 +33,11 @@ export interface AlertingSettings {
   /** From this many nodes with the same alert, one alert stands for them all. */
   manyNodes: number;
   /** The alert's name replaces `{alert}` in it, or else is appended. */
-  runbookUrl: string;
+  runbookUrl?: string;
+  /** The status page, as the receivers of alerts reach it. */
+  url?: string;
+  /** For every alert. Unlike `annotations`, Prometheus fills these in. */
+  annotationTemplates: Record<string, string>;
   resource: { name: string; namespace?: string; labels: Record<string, string> };
 }
 

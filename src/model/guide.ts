@@ -1,4 +1,4 @@
-import type { Job, Severity } from './alerting-settings.js';
+import type { Job, ScrapedJob, Severity } from './alerting-settings.js';
 import type { Finding } from './report.js';
 import type { Need, Word } from './shell.js';
 import type { Component } from './target.js';
@@ -15,13 +15,18 @@ export interface Guide<Facts = unknown> {
 /** The alert on `kubeleak_finding`. */
 export interface CauseAlert extends Pick<
   Alert,
-  'name' | 'severity' | 'for' | 'summary' | 'description' | 'evidence'
+  'name' | 'severity' | 'for' | 'summary' | 'description' | 'evidence' | 'threshold'
 > {
   scope: 'process' | 'workload';
   /** Words that lead up to the finding's culprit. */
   culprit?: string;
   /** What the finding counts, in the plural. */
   items?: string;
+  /**
+   * Those of the findings that `matchers` select that are too slow to alert on, even if they were `margin` times
+   * as urgent. Without this, every finding alerts.
+   */
+  canWait?: (query: RuleQuery, matchers: string, margin: number) => string;
 }
 
 export interface RulesOnly extends Pick<
@@ -84,8 +89,12 @@ export interface Condition {
 export interface Query {
   /** The name of the label that tells clusters apart. */
   cluster: string;
-  select: (job: Job, metric: string, matchers?: string) => string;
+  select: (job: Job | ScrapedJob, metric: string, matchers?: string) => string;
+  jobs: Each<ScrapedJob>;
 }
+
+/** Joins a text for each item of a list. Not an array, because the Helm chart knows the list only when it installs. */
+export type Each<Item> = (write: (item: Item) => string) => string;
 
 export interface RuleQuery extends Query {
   /** Text, so that the Helm chart can fill it in later. */

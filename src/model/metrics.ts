@@ -88,6 +88,11 @@ export const METRICS = {
     FINDING,
     'When memory is expected to run out, if it grows.',
   ),
+  findingLastKill: gauge(
+    'finding_last_kill_timestamp_seconds',
+    FINDING,
+    'When a leak in a container last ended in an OOM kill.',
+  ),
   findingMemoryGrowth: gauge(
     'finding_growth_bytes_per_second',
     FINDING,

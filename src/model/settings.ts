@@ -19,6 +19,8 @@ export interface Settings {
   stateDir?: string;
   logLevel: 'debug' | 'info' | 'warn' | 'error';
   metrics: MetricsSettings;
+  /** The keys of the pod and namespace labels that say whose a container is. */
+  ownerLabels: string[];
   /** By cause id; a cause that is not listed has its defaults. */
   causes: Record<string, CauseSettings>;
   alerting: AlertingSettings;
@@ -90,19 +92,25 @@ export interface MetricsSettings {
   maxContainerFindings: number;
 }
 
+export const MATCH_FIELDS = ['node', 'component', 'target', 'namespace', 'workload', 'container'] as const;
+
 /** All given fields must match. `*` in a pattern matches any text. */
-export interface SubjectMatch {
-  node?: string;
-  namespace?: string;
-  workload?: string;
-  container?: string;
+export interface SubjectMatch extends Partial<Record<(typeof MATCH_FIELDS)[number], string>> {
+  /** By the keys in `ownerLabels`. */
+  labels?: Record<string, string>;
+}
+
+export interface Ignore extends SubjectMatch {
+  reason?: string;
+  /** The instant from which it no longer holds. */
+  until?: number;
 }
 
 export interface CauseSettings {
   enabled: boolean;
   /** Only the options that the user set. */
   options: Record<string, number>;
-  ignore: SubjectMatch[];
+  ignore: Ignore[];
   /** Applied in order, so a later one wins. */
   overrides: { match: SubjectMatch; options: Record<string, number> }[];
 }

@@ -1,7 +1,7 @@
 import { CLEAR, type Cause, type Context, type Verdict } from '../causes/cause.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
-import { POD_NAME } from '../promql/promql.js';
+import { POD_NAME } from '../promql/containers.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import { podKey, type PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';

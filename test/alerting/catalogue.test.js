@@ -2,12 +2,13 @@ import { spawnSync } from 'node:child_process';
 import t from '#tap';
 import { ALERTS } from '#src/alerting/alerts/catalogue.js';
 import { causes } from '#src/causes/index.js';
-import { toAlertingSettings } from '#src/config/alerting.js';
+import { defaultSettings } from '#src/config/defaults.js';
+import { ruleSettings } from '#src/alerting/settings.js';
 import { generateFiles } from '#src/alerting/files.js';
 import { runbooks } from '#src/alerting/runbooks.js';
 import { METRICS } from '#src/model/metrics.js';
 
-const settings = toAlertingSettings();
+const settings = ruleSettings(defaultSettings());
 const files = generateFiles(settings);
 const alerts = Object.values(ALERTS).flat();
 
@@ -87,6 +88,7 @@ t.test('dashboards need no editing, link to each other, and have no panel on top
       'kubeleak-node',
       'kubeleak-controller-manager',
       'kubeleak-oom-kills',
+      'kubeleak-processes',
       'kubeleak-rules-only',
     ],
     'UIDs never change',
@@ -94,10 +96,10 @@ t.test('dashboards need no editing, link to each other, and have no panel on top
   for (const { uid, panels, templating, links = [] } of boards) {
     t.same(
       templating.list.map(({ name }) => name),
-      ['datasource', 'cluster', 'node'],
+      ['datasource', 'cluster', ...(uid === 'kubeleak-processes' ? ['component', 'target'] : []), 'node'],
       uid,
     );
-    const others = uid === 'kubeleak-rules-only' ? [] : uids.slice(0, 4).filter((other) => other !== uid);
+    const others = uid === 'kubeleak-rules-only' ? [] : uids.slice(0, -1).filter((other) => other !== uid);
     t.same(
       links.map(({ url }) => /^\/d\/([^?]+)/.exec(url)[1]),
       others,

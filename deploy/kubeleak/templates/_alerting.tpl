@@ -7,12 +7,44 @@ Rules and dashboards come from generated/, which `npm run regenerate` writes wit
 generated/{{ ternary "rulesOnly" "exporter" (eq .Values.rulesOnly true) }}
 {{- end }}
 
+{{- define "kubeleak.inJson" -}}
+{{- toRawJson . | trimPrefix "\"" | trimSuffix "\"" }}
+{{- end }}
+
+{{/* The status page's address, if the values tell it: the config's, or else the Ingress's first host. */}}
+{{- define "kubeleak.url" -}}
+{{- $url := ((.Values.config).alerting).url | default "" }}
+{{- if and (not $url) (.Values.ingress).enabled (not .Values.rulesOnly) }}
+  {{- $host := first .Values.ingress.hosts | default "" }}
+  {{- if and $host (not (hasPrefix "*" $host)) }}
+    {{- $url = printf "%s://%s%s" (ternary "http" "https" (empty .Values.ingress.tls)) $host .Values.ingress.path }}
+  {{- end }}
+{{- end }}
+{{- regexReplaceAll "/+$" $url "" }}
+{{- end }}
+
 {{/* Takes (list $ jsonText), and gives the text with its blanks filled in. */}}
 {{- define "kubeleak.fillIn" -}}
 {{- $root := first . }}
 {{- $text := last . }}
 {{- $defaults := $root.Files.Get "generated/defaults.json" | fromJson }}
 {{- $alerting := ($root.Values.config).alerting | default dict }}
+{{- $lists := include "kubeleak.lists" $root | fromJson }}
+{{- $text = regexReplaceAll "@ifOwners@(.*?)@endIf@" $text (ternary "" "${1}" (empty $lists.owners)) }}
+{{- range $marked := regexFindAll "@each:.*?@end@" $text -1 | uniq }}
+  {{- $parts := trimPrefix "@each:" $marked | trimSuffix "@end@" | splitn "@" 2 }}
+  {{- $repeats := "" }}
+  {{- range $item := get $lists $parts._0 | default list }}
+    {{- $one := $parts._1 }}
+    {{- range $field, $value := $item }}
+      {{- $one = replace (printf "@%s@" $field) (include "kubeleak.inJson" $value) $one }}
+    {{- end }}
+    {{- $repeats = print $repeats $one }}
+  {{- end }}
+  {{- $text = replace $marked $repeats $text }}
+{{- end }}
+{{- $page := include "kubeleak.url" $root | default $defaults.page }}
+{{- $text = replace "@page@" (include "kubeleak.inJson" $page) $text }}
 {{- range $name, $threshold := $defaults.thresholds }}
   {{- $text = replace (printf "@%s@" $name) (dig "alerts" $name "threshold" $threshold $alerting | toJson) $text }}
 {{- end }}
@@ -22,7 +54,7 @@ generated/{{ ternary "rulesOnly" "exporter" (eq .Values.rulesOnly true) }}
 {{- range $job, $default := $defaults.selectors }}
   {{- $blank := printf "@%s@" $job }}
   {{- with dig "selectors" $job $default $alerting }}
-    {{- $text = replace $blank (toRawJson . | trimPrefix "\"" | trimSuffix "\"") $text }}
+    {{- $text = replace $blank (include "kubeleak.inJson" .) $text }}
   {{- else }}
     {{- $text = $text | replace (printf "{%s}" $blank) "" | replace (printf ", %s" $blank) "" }}
   {{- end }}
@@ -42,29 +74,39 @@ generated/{{ ternary "rulesOnly" "exporter" (eq .Values.rulesOnly true) }}
 {{/* A PrometheusRule's spec, with each alert tuned. */}}
 {{- define "kubeleak.ruleSpec" -}}
 {{- $alerting := (.Values.config).alerting | default dict }}
-{{- $url := $alerting.runbookUrl | default (.Files.Get "generated/defaults.json" | fromJson).runbookUrl }}
-{{- $url = ternary $url (printf "%s{alert}" $url) (contains "{alert}" $url) }}
+{{- $url := $alerting.runbookUrl | default "" }}
+{{- with include "kubeleak.url" . }}{{ $url = $url | default (print . "/runbooks/") }}{{ end }}
 {{- $spec := include "kubeleak.fillIn" (list . (.Files.Get (printf "%s/rules.json" (include "kubeleak.generated" .)))) | fromJson }}
+{{- $groups := list }}
 {{- range $group := $spec.groups }}
   {{- $rules := list }}
   {{- range $rule := $group.rules }}
-    {{- $tuning := dig "alerts" ($rule.alert | default ($rule.labels).alertname | default "") dict $alerting | deepCopy }}
+    {{- $tuning := dig "alerts" ($rule.alert | default ($rule.labels).alertname | default "") dict $alerting }}
     {{- if $rule.alert }}
       {{- $_ := set $rule "for" ($tuning.for | default $rule.for) }}
       {{- $_ := set $rule.labels "severity" ($tuning.severity | default $rule.labels.severity) }}
-      {{- $annotations := $tuning.annotations | default dict }}
-      {{- $_ := set $annotations "runbook_url" (dig "runbook_url" (replace "{alert}" $rule.alert $url) $annotations) }}
-      {{- range $field, $texts := dict "labels" $tuning.labels "annotations" $annotations }}
-        {{- range $key, $text := $texts }}
-          {{- $_ := set (get $rule $field) $key (replace "{{" "{{ \"{{\" }}" $text) }}
-        {{- end }}
+      {{- include "kubeleak.setAsText" (list $rule.labels $tuning.labels) }}
+      {{- if $url }}
+        {{- $link := ternary (replace "{alert}" $rule.alert $url) (print $url $rule.alert) (contains "{alert}" $url) }}
+        {{- include "kubeleak.setAsText" (list $rule.annotations (dict "runbook_url" $link)) }}
       {{- end }}
+      {{- range $key, $text := $alerting.annotationTemplates }}{{ $_ := set $rule.annotations $key $text }}{{ end }}
+      {{- include "kubeleak.setAsText" (list $rule.annotations $tuning.annotations) }}
+      {{- range $key, $text := $tuning.annotationTemplates }}{{ $_ := set $rule.annotations $key $text }}{{ end }}
     {{- end }}
-    {{- if dig "enabled" true $tuning }}
+    {{- if and $rule.expr (dig "enabled" true $tuning) }}
       {{- $rules = append $rules $rule }}
     {{- end }}
   {{- end }}
-  {{- $_ := set $group "rules" $rules }}
+  {{- if $rules }}
+    {{- $groups = append $groups (set $group "rules" $rules) }}
+  {{- end }}
 {{- end }}
-{{- toYaml $spec }}
+{{- toYaml (dict "groups" $groups) }}
+{{- end }}
+
+{{/* Takes (list target texts), and copies the texts so that Prometheus does not read them as templates. */}}
+{{- define "kubeleak.setAsText" -}}
+{{- $target := first . }}
+{{- range $key, $text := last . }}{{ $_ := set $target $key (replace "{{" "{{ \"{{\" }}" $text) }}{{ end }}
 {{- end }}

@@ -1,6 +1,8 @@
-import type { Alert, CauseAlert, Evidence, Guide } from '../../model/guide.js';
+import type { Alert, CauseAlert, Condition, Evidence, Guide, RuleQuery } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
-import { HELD, labelsOf } from '../../promql/promql.js';
+import { HELD, labelsOf, own } from '../../promql/series.js';
+import { indent } from '../../promql/text.js';
+import { findingLabels } from '../../promql/urgency.js';
 import { memoryRunningOut, memoryRunningOutSuspected } from './exhaustion.js';
 import { memoryGrowthDay, memoryGrowthWeek, seriesGrowthWeek } from './growth.js';
 import { absent, blind, statsSlow, watchFailing } from './visibility.js';
@@ -37,10 +39,24 @@ function onFinding(cause: string, { alert, runbook }: Guide): Alert {
     by: ['cause'],
     precedence: { rank: alert.severity === 'critical' ? 0 : 20 },
     evidence: [...findingEvidence(alert), ...(alert.evidence ?? [])],
-    condition: (query) => ({
-      when: `count by (${labelsOf(query, alert.scope, 'cause')}) (${HELD[alert.scope]}{cause="${cause}"})`,
-    }),
+    condition: (query) => whileFound(cause, alert, query),
     runbook,
+  };
+}
+
+/** A finding that cannot wait starts the alert. Only one that can wait by a wide margin ends it, so it does not flap. */
+function whileFound(cause: string, { scope, canWait }: CauseAlert, query: RuleQuery): Condition {
+  const held = `${HELD[scope]}{cause="${cause}"}`;
+  const count = `count by (${labelsOf(query, scope, 'cause')})`;
+  if (!canWait) return { when: `${count} (${held})` };
+  const matchers = `cause="${cause}", component${scope === 'process' ? '!=' : '='}""`;
+  const found = own(query, METRICS.finding, matchers);
+  const urgent = (margin: number): string =>
+    indent(`${found} unless on (${findingLabels(query, scope)}) (${indent(canWait(query, matchers, margin))})`);
+  const same = `on (${labelsOf(query, scope, ...(scope === 'workload' ? ['node'] : []))})`;
+  return {
+    when: `${count} (${held} and ${same} (${urgent(1)}))`,
+    holdWhile: `${held} unless ${same} (${found} unless ${same} (${urgent(2)}))`,
   };
 }
 

@@ -1,8 +1,12 @@
 import type { Alert, Runbook } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
 import { MiB, MINUTE } from '../../model/units.js';
-import { CONTAINERS, HELD, indent, labelsOf, memoryClimb, own } from '../../promql/promql.js';
-import { RESTART } from '../../causes/shared/steps.js';
+import { CONTAINERS } from '../../promql/containers.js';
+import { memoryClimb } from '../../promql/scraped.js';
+import { HELD, labelsOf, own } from '../../promql/series.js';
+import { indent } from '../../promql/text.js';
+import { inTurn, sh } from '../../causes/advice/shell.js';
+import { RESTART } from '../../causes/advice/steps.js';
 
 const runbook: Runbook = {
   meaning:
@@ -11,15 +15,15 @@ const runbook: Runbook = {
   diagnosis: [
     {
       text: 'See how the node stands.',
-      command: 'kubectl top node "$NODE"\nkubectl describe node "$NODE" | grep -A8 ^Conditions',
+      command: ({ node }) => inTurn(sh`kubectl describe node ${node} | grep -A8 '^Conditions'`, sh`kubectl top node ${node}`),
     },
   ],
   mitigation: [
     {
       text: 'Keep new pods away from it, and undo that later with `kubectl uncordon`.',
-      command: 'kubectl cordon "$NODE"',
+      command: ({ node }) => sh`kubectl cordon ${node}`,
     },
-    { ...RESTART, text: `${RESTART.text} For \`runtime-leak\`, restart the container runtime.` },
+    { ...RESTART, text: 'To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running.' },
     { text: 'The leak will come back. Follow the runbook of its cause.' },
   ],
 };
@@ -51,7 +55,7 @@ export const memoryRunningOut: Alert = {
   ],
   condition: (query) => {
     const labels = labelsOf(query, 'process', 'cause');
-    const left = `clamp_min(min by (${labels}) (${own(query, METRICS.findingExhaustion, 'component!=""')}) - time(), 0)`;
+    const left = `clamp_min(min by (${labels}) (${own(query, METRICS.findingExhaustion, 'component!="", node!=""')}) - time(), 0)`;
     const farOff = `${own(query, METRICS.finding)}\nunless on (${labels}) ${left} < ${query.threshold} * 3600 * 2`;
     return {
       // The forecast of a finding that cannot be judged is an old one, and its node may long be off.
@@ -70,7 +74,7 @@ export const memoryRunningOutSuspected: Alert = {
     const { cluster, select, threshold } = query;
     const node = `${cluster}, node`;
     const metric = 'process_resident_memory_bytes';
-    const fast = memoryClimb({ ...query, threshold: '100' }, metric, 20 * MINUTE, ['kubelet']);
+    const fast = memoryClimb({ ...query, threshold: '100' }, metric, 20 * MINUTE, 'kubelet');
     const free = [
       `max by (${node}) (${select('kubeStateMetrics', 'kube_node_status_capacity', 'resource="memory"')})`,
       `- sum by (${node}) (${select('cadvisor', 'container_memory_working_set_bytes', CONTAINERS)})`,

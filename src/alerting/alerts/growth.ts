@@ -1,18 +1,12 @@
-import type { Alert, RuleQuery, Condition, Runbook } from '../../model/guide.js';
+import type { Alert, Evidence, RuleQuery, Condition, Runbook } from '../../model/guide.js';
 import { METRICS, OTHER_FAMILY, type MetricDefinition } from '../../model/metrics.js';
 import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
-import {
-  BYTES_PER_POD,
-  climbing,
-  CONTROLLER_SHARE,
-  floorOf,
-  indent,
-  labelsOf,
-  own,
-} from '../../promql/promql.js';
-import { COMPARE_HEAPS, COUNT_SERIES, NODE_AT_RISK, RESTART, UPGRADE } from '../../causes/shared/steps.js';
+import { BYTES_PER_POD, climbing, CONTROLLER_SHARE, floorOf } from '../../promql/climb.js';
+import { labelsOf, own } from '../../promql/series.js';
+import { indent } from '../../promql/text.js';
+import { COMPARE_HEAPS, COUNT_SERIES, NODE_AT_RISK, RESTART, UPGRADE } from '../../causes/advice/steps.js';
 
-// Growth that is too slow for the hours of history that the exporter holds.
+// Growth that is too slow for a cause's alert, or whose cause has not been named.
 
 interface Trend {
   metric: MetricDefinition;
@@ -49,7 +43,7 @@ function growsDaily(query: RuleQuery, { metric, matchers, scale, perPod }: Trend
 
 function memoryRunbook(span: string): Runbook {
   return {
-    meaning: `Resident memory has risen all through the last ${span}, new pods do not explain it, and kubeleak has named no cause. The leak is too slow or too uneven for the hours of history that the exporter holds.`,
+    meaning: `Resident memory has risen all through the last ${span}, and new pods do not explain it. Either kubeleak has named no cause, or the leak is too slow for that cause's own alert; the description then names it.`,
     impact: `There is time, but it adds up in a process that runs for months. ${NODE_AT_RISK}`,
     diagnosis: [
       {
@@ -60,6 +54,11 @@ function memoryRunbook(span: string): Runbook {
     mitigation: [RESTART, UPGRADE],
   };
 }
+
+const NAMED_CAUSE: Evidence = {
+  query: (subject) => `group by (cause) (${METRICS.finding.name}{${subject}})`,
+  say: 'kubeleak has found a slow {{ .Labels.cause }} in it.',
+};
 
 const common = { severity: 'warning', for: '1h', scope: 'process' } as const;
 
@@ -82,7 +81,7 @@ export const seriesGrowthWeek: Alert = {
   condition: (query) => growsDaily(query, SERIES, 2 * DAY),
   runbook: {
     meaning:
-      'The number of series on `/metrics` has risen for six days, more slowly than `series-leak` detects, and new pods do not explain it.',
+      'The number of series on `/metrics` has risen for six days, more slowly than `KubeleakSeriesLeak` alerts on, and new pods do not explain it.',
     impact: 'Every series holds memory in the process, and in Prometheus unless it is dropped.',
     diagnosis: [
       { text: 'Open the node dashboard over 7 days, and look at the largest metric families.' },
@@ -99,6 +98,7 @@ export const memoryGrowthDay: Alert = {
   precedence: { rank: 40, quietFor: '8h' },
   summary: 'The memory of a Kubernetes component has grown all day.',
   description: 'has grown all day, lately by {{ $value | humanize }} MiB a day.',
+  evidence: [NAMED_CAUSE],
   condition: (query) => growsDaily(query, MEMORY, 8 * HOUR),
   runbook: memoryRunbook('day'),
 };
@@ -110,6 +110,7 @@ export const memoryGrowthWeek: Alert = {
   precedence: { rank: 50, quietFor: '2d' },
   summary: 'The memory of a Kubernetes component has grown all week.',
   description: 'has grown all week, lately by {{ $value | humanize }} MiB a day.',
+  evidence: [NAMED_CAUSE],
   condition: (query) => growsDaily(query, MEMORY, 2 * DAY),
   runbook: memoryRunbook('six days'),
 };

@@ -1,15 +1,17 @@
 import type { Alert, Query, Step } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
-import { COMPLETE, HELD, labelsOf, own } from '../../promql/promql.js';
-import { ENTER_NODE } from '../../causes/shared/steps.js';
+import { COMPLETE, HELD, labelsOf, own } from '../../promql/series.js';
+import { sh } from '../../causes/advice/shell.js';
 
 // Alerts on how well kubeleak itself can see.
 
 const PODS = 'app.kubernetes.io/name=kubeleak';
 
+const NAMESPACE = { variable: 'KUBELEAK_NAMESPACE' } as const;
+
 const READ_LOG: Step = {
   text: "Read kubeleak's log, which gives each failure once, with its fix.",
-  command: `kubectl -n "$KUBELEAK_NAMESPACE" logs -l ${PODS} --tail=50`,
+  command: sh`kubectl -n ${NAMESPACE} logs -l ${PODS} --tail=50`,
 };
 
 /** A node that is not expected to answer, or whose silence is a hang and has its own alert. */
@@ -73,7 +75,7 @@ export const watchFailing: Alert = {
       READ_LOG,
       {
         text: 'Check its rights.',
-        command: 'kubectl auth can-i --list --as "system:serviceaccount:$KUBELEAK_NAMESPACE:kubeleak"',
+        command: sh`kubectl auth can-i --list --as ${['system:serviceaccount:', NAMESPACE, ':kubeleak']}`,
       },
     ],
     mitigation: [
@@ -104,8 +106,8 @@ export const blind: Alert = {
     return {
       when: [
         `min by (${labels}) (max by (${labels}, path) (max_over_time(${up}[5m]))) == 0`,
-        '# Many clusters keep their controller-managers out of reach.',
-        `and on (${labels}) (present_over_time(${own(query, METRICS.targetUp, 'component="kubelet"')}[5m]) or ${own(query, METRICS.lastSuccess)} > 0)`,
+        '# Many clusters keep their control plane out of reach.',
+        `unless on (${labels}) (present_over_time(${own(query, METRICS.targetUp, 'component!="kubelet", target=""')}[5m]) unless on (${labels}) ${own(query, METRICS.lastSuccess)} > 0)`,
         unlessExplained(query),
       ].join('\n'),
     };
@@ -118,7 +120,7 @@ export const blind: Alert = {
       READ_LOG,
       {
         text: 'Have kubeleak try each step of the way, from where it runs. Add any `--access`, `--ca-file` or `--insecure-skip-verify` that the pod has in its arguments.',
-        command: 'kubectl -n "$KUBELEAK_NAMESPACE" exec deploy/kubeleak -- kubeleak doctor --node "$NODE"',
+        command: ({ node }) => sh`kubectl -n ${NAMESPACE} exec service/kubeleak -- kubeleak doctor --node ${node}`,
       },
     ],
     mitigation: [
@@ -158,10 +160,10 @@ export const statsSlow: Alert = {
     impact:
       'metrics-server gives up after 10 seconds by default, which leaves autoscalers without data. Slow stats may also come before a hang.',
     diagnosis: [
-      { text: 'See whether the node is short of CPU.', command: 'kubectl top node "$NODE"' },
-      ENTER_NODE,
+      { text: 'See whether the node is short of CPU.', command: ({ node }) => sh`kubectl top node ${node}` },
       {
         text: 'Time the runtime alone. If it is as slow, the kubelet is not at fault.',
+        on: 'node',
         command: 'time crictl stats > /dev/null',
       },
     ],

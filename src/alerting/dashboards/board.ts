@@ -1,9 +1,10 @@
 /* eslint-disable @typescript-eslint/no-deprecated -- Its successor, schema v2, does not load in Grafana 11. */
 import * as dashboard from '@grafana/grafana-foundation-sdk/dashboard';
 import { causes } from '../../causes/index.js';
-import type { AlertingSettings, Job } from '../../model/alerting-settings.js';
+import type { Job, ScrapedJob } from '../../model/alerting-settings.js';
 import type { Query, View } from '../../model/guide.js';
 import { createQuery } from '../query.js';
+import type { RuleSettings } from '../settings.js';
 import { DATASOURCE, graph, type PanelBuilder } from './panels.js';
 
 export interface Board {
@@ -13,6 +14,8 @@ export interface Board {
   description: string;
   /** A metric that every node has, from which the variables take their values. */
   nodes: { job: Job; metric: string; matchers?: string; choose: 'one' | 'many' };
+  /** Variables between the cluster and the node: labels of that metric, of which any values can be chosen. */
+  narrowBy?: string[];
   /** Panels share the width of their line. */
   lines: PanelBuilder[][];
 }
@@ -20,7 +23,7 @@ export interface Board {
 const GRID_WIDTH = 24;
 
 /** Selects within the chosen cluster, and whatever else `narrow` gives. */
-export function inCluster(settings: AlertingSettings, narrow: (job: Job) => string[] = () => []): Query {
+export function inCluster(settings: RuleSettings, narrow: (job: Job | ScrapedJob) => string[] = () => []): Query {
   return createQuery(settings, (job) => [`${settings.clusterLabel}="$cluster"`, ...narrow(job)]);
 }
 
@@ -36,15 +39,17 @@ export function inPairs(panels: PanelBuilder[]): PanelBuilder[][] {
 }
 
 export function build(
-  { uid, title, description, nodes, lines }: Board,
+  { uid, title, description, nodes, narrowBy = [], lines }: Board,
   links: Board[],
-  settings: AlertingSettings,
+  settings: RuleSettings,
 ): dashboard.Dashboard {
   const series = (query: Query): string => query.select(nodes.job, nodes.metric, nodes.matchers);
-  const node = variable('node', 'Node', `label_values(${series(inCluster(settings))}, node)`);
-  // A pattern, because a list of 5,000 names would not fit in a query.
-  if (nodes.choose === 'many')
-    node.multi(true).includeAll(true).allValue('.*').current({ text: 'All', value: '$__all' });
+  const variables = [...narrowBy, 'node'].map((label) => {
+    const title = label.replace(/^./, (first) => first.toUpperCase());
+    const one = variable(label, title, `label_values(${series(inCluster(settings))}, ${label})`);
+    // A pattern, because a list of 5,000 names would not fit in a query. It also matches a target that has no node.
+    return nodes.choose === 'one' ? one : one.multi(true).includeAll(true).allValue('.*').current({ text: 'All', value: '$__all' });
+  });
   const builder = new dashboard.DashboardBuilder(title)
     .uid(uid)
     .description(description)
@@ -62,8 +67,8 @@ export function build(
         'Cluster',
         `label_values(${series(createQuery(settings))}, ${settings.clusterLabel})`,
       ),
-    )
-    .withVariable(node);
+    );
+  for (const each of variables) builder.withVariable(each);
   let id = 0;
   for (const line of lines) {
     for (const panel of line) builder.withPanel(panel.id(++id).span(GRID_WIDTH / line.length));

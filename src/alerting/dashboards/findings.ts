@@ -1,9 +1,9 @@
-import { own } from '../../promql/promql.js';
+import { own } from '../../promql/series.js';
 import type { Query } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
 import { list, type PanelBuilder } from './panels.js';
 
-export const SUBJECT = ['node', 'component', 'namespace', 'workload', 'container'];
+export const SUBJECT = ['node', 'component', 'target', 'namespace', 'workload', 'container'];
 
 export function findingsTable(query: Query, title: string, subject: string[]): PanelBuilder {
   const labels = ['cause', ...subject].join(', ');
@@ -36,7 +36,7 @@ export function unknownTable(query: Query): PanelBuilder {
     title: 'What cannot be judged',
     description:
       'Unknown is not healthy. warming-up passes by itself; for other reasons, see the log of kubeleak.',
-    expr: `count by (cause, reason) (group by (cause, reason, node, component) (${own(query, METRICS.unknown)}))`,
+    expr: `count by (cause, reason) (group by (cause, reason, node, component, target) (${own(query, METRICS.unknown)}))`,
     labels: ['cause', 'reason'],
     value: { name: 'targets', unit: 'short' },
   });

@@ -1,14 +1,15 @@
-import { own, topTen } from '../../promql/promql.js';
-import type { AlertingSettings } from '../../model/alerting-settings.js';
+import { topTen } from '../../promql/panels.js';
+import { own } from '../../promql/series.js';
 import type { Query } from '../../model/guide.js';
 import { METRICS, OTHER_FAMILY } from '../../model/metrics.js';
+import type { RuleSettings } from '../settings.js';
 import { inCluster, type Board } from './board.js';
 import { findingsTable, SUBJECT, timeLeftTable, unknownTable } from './findings.js';
 import { figure, graph, list, type PanelBuilder } from './panels.js';
 
 const KUBELET = 'component="kubelet"';
 
-export function fleet(settings: AlertingSettings): Board {
+export function fleet(settings: RuleSettings): Board {
   const query = inCluster(settings, () => ['node=~"$node"']);
   const memory = own(query, METRICS.residentMemory, KUBELET);
   const versions = `group by (node, version) (${own(query, METRICS.targetInfo, KUBELET)})`;
@@ -25,15 +26,15 @@ export function fleet(settings: AlertingSettings): Board {
         list({
           title: 'Top growers',
           description: 'The trend of resident memory over the last hour. New pods and restarts move it too.',
-          expr: `topk(20, max by (node, component) (deriv(${own(query, METRICS.residentMemory)}[1h])) * 3600)`,
-          labels: ['node', 'component'],
+          expr: `topk(20, max by (node, component, target) (deriv(${own(query, METRICS.residentMemory)}[1h])) * 3600)`,
+          labels: ['node', 'component', 'target'],
           value: { name: 'growth in an hour', unit: 'bytes' },
         }),
         list({
           title: 'Largest metric families',
           description: 'A healthy kubelet has one or two thousand series in all.',
-          expr: `topk(20, max by (node, component, family) (${own(query, METRICS.familySeries, `family!="${OTHER_FAMILY}"`)}))`,
-          labels: ['node', 'component', 'family'],
+          expr: `topk(20, max by (node, component, target, family) (${own(query, METRICS.familySeries, `family!="${OTHER_FAMILY}"`)}))`,
+          labels: ['node', 'component', 'target', 'family'],
           value: { name: 'series', unit: 'short' },
         }),
       ],

@@ -1,7 +1,7 @@
-import { gaugePanel } from '../../promql/promql.js';
-import type { AlertingSettings } from '../../model/alerting-settings.js';
+import { gaugePanel } from '../../promql/panels.js';
 import type { Panel } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
+import type { RuleSettings } from '../settings.js';
 import { causePanels, inCluster, inPairs, type Board } from './board.js';
 import { findingsTable, SUBJECT, unknownTable } from './findings.js';
 import { graph, NODE_UID } from './panels.js';
@@ -36,9 +36,9 @@ const LATENCY: Omit<Panel, 'views'> = {
   },
 };
 
-export function node(settings: AlertingSettings): Board {
+export function node(settings: RuleSettings): Board {
   const onNode = inCluster(settings, () => ['node="$node"']);
-  const kubelet = inCluster(settings, () => ['node="$node"', 'component!="controller-manager"']);
+  const kubelet = inCluster(settings, () => ['node="$node"', 'component=~"kubelet|"']);
   return {
     uid: NODE_UID,
     title: 'kubeleak / Node',

@@ -1,13 +1,32 @@
 import { causes } from '../../causes/index.js';
-import type { AlertingSettings, Job } from '../../model/alerting-settings.js';
+import type { Panel } from '../../model/guide.js';
+import { topTen } from '../../promql/panels.js';
+import type { RuleSettings } from '../settings.js';
 import { inCluster, inPairs, type Board } from './board.js';
 import { graph, list } from './panels.js';
 
-const NAMES_ITS_NODE: Job[] = ['kubelet', 'cadvisor'];
+const JOB_GAUGES: [metric: string, title: string, Panel['unit']][] = [
+  ['process_resident_memory_bytes', 'Memory', 'bytes'],
+  ['go_goroutines', 'Goroutines', 'short'],
+  ['process_open_fds', 'File descriptors', 'short'],
+  ['scrape_samples_scraped', 'Series', 'short'],
+];
 
-export function rulesOnly(settings: AlertingSettings): Board {
-  const query = inCluster(settings, (job) => (NAMES_ITS_NODE.includes(job) ? ['node=~"$node"'] : []));
-  const labels = ['alertname', 'alertstate', 'node', 'component', 'namespace', 'workload', 'container'];
+function jobPanel([metric, title, unit]: (typeof JOB_GAUGES)[number]): Omit<Panel, 'views'> {
+  const highest = (series: string): string => `(${topTen('max by (job, instance)', series)})`;
+  return {
+    title: `${title} of the control plane and other jobs`,
+    description: 'The ten highest replicas of each job. An alert names the job, and this shows the replica.',
+    unit,
+    legend: '{{job}} {{instance}}',
+    query: ({ select, jobs }) =>
+      highest(select('controllerManager', metric)) + jobs((job) => ` or ${highest(select(job, metric))}`),
+  };
+}
+
+export function rulesOnly(settings: RuleSettings): Board {
+  const query = inCluster(settings, (job) => (job === 'kubelet' || job === 'cadvisor' ? ['node=~"$node"'] : []));
+  const labels = ['alertname', 'alertstate', 'node', 'component', 'target', 'namespace', 'workload', 'container'];
   const alerts = `{alertname=~"Kubeleak.*Suspected", ${query.cluster}="$cluster"}`;
   const memory = query.select('kubelet', 'process_resident_memory_bytes');
   const tables = [
@@ -36,7 +55,7 @@ export function rulesOnly(settings: AlertingSettings): Board {
     nodes: { job: 'kubelet', metric: 'up', choose: 'many' },
     lines: [
       tables.map((table) => list(table, false)),
-      ...inPairs(panels.map((panel) => graph(panel, query))),
+      ...inPairs([...panels, ...JOB_GAUGES.map(jobPanel)].map((panel) => graph(panel, query))),
     ],
   };
 }

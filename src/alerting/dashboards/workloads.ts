@@ -1,6 +1,6 @@
-import { own } from '../../promql/promql.js';
-import type { AlertingSettings } from '../../model/alerting-settings.js';
+import { own } from '../../promql/series.js';
 import { METRICS } from '../../model/metrics.js';
+import type { RuleSettings } from '../settings.js';
 import { causePanels, inCluster, inPairs, type Board } from './board.js';
 import { findingsTable, timeLeftTable } from './findings.js';
 import { RESIDENT_MEMORY } from './node.js';
@@ -8,7 +8,7 @@ import { graph } from './panels.js';
 
 const CONTAINER = ['namespace', 'workload', 'container'];
 
-export function controllerManager(settings: AlertingSettings): Board {
+export function controllerManager(settings: RuleSettings): Board {
   const matchers = 'component="controller-manager"';
   const query = inCluster(settings, () => ['node=~"$node"', matchers]);
   return {
@@ -23,7 +23,7 @@ export function controllerManager(settings: AlertingSettings): Board {
   };
 }
 
-export function oomKills(settings: AlertingSettings): Board {
+export function oomKills(settings: RuleSettings): Board {
   const query = inCluster(settings, () => ['node=~"$node"', 'component=""']);
   const overTime = graph(
     {

@@ -3,6 +3,31 @@ groups:
   - name: kubeleak-rules-only
     interval: 1m
     rules:
+      - record: container:kubeleak_oom_kills:present1h
+        expr: |-
+          max by (cluster, namespace, pod, container) (
+            kube_pod_container_status_restarts_total{job="kube-state-metrics"} and on (cluster, namespace, pod, container) kube_pod_container_status_last_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1
+            or kube_pod_init_container_status_restarts_total{job="kube-state-metrics"} and on (cluster, namespace, pod, container) kube_pod_init_container_status_last_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1
+          ) > (max by (cluster, namespace, pod, container) (
+            kube_pod_container_status_restarts_total{job="kube-state-metrics"} offset 1h
+            or kube_pod_init_container_status_restarts_total{job="kube-state-metrics"} offset 1h
+          ) or max by (cluster, namespace, pod, container) (
+            kube_pod_container_status_last_terminated_reason{reason="OOMKilled", job="kube-state-metrics"}
+            or kube_pod_init_container_status_last_terminated_reason{reason="OOMKilled", job="kube-state-metrics"}
+          ) * 0 and on (cluster, namespace, pod) kube_pod_created{job="kube-state-metrics"} > time() - 3600)
+          or max by (cluster, namespace, pod, container) (
+            kube_pod_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1
+            or kube_pod_init_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1
+          ) unless max by (cluster, namespace, pod, container) (
+            kube_pod_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} offset 1h == 1
+            or kube_pod_init_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} offset 1h == 1
+          )
+      - record: container:kubeleak_limit_share:rise20m
+        expr: |-
+          (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) / max by (cluster, namespace, pod, container) (
+            kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}
+            or kube_pod_init_container_resource_limits{resource="memory", job="kube-state-metrics"}
+          ) > 1 / 200
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -13,16 +38,17 @@ groups:
                   and on (cluster, node) up{job="kubelet", metrics_path="/metrics/cadvisor"} == 1
               , "component", "kubelet", "", "")
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected"} and on (cluster, node, component) (label_replace(up{job="kubelet", metrics_path="/metrics"} == 0, "component", "kubelet", "", ""))
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected"} and on (cluster, node, component, target) (label_replace(up{job="kubelet", metrics_path="/metrics"} == 0, "component", "kubelet", "", ""))
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakStatsHangSuspected
           cause: stats-hang
       - alert: KubeleakStatsHangSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakStatsHangSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakStatsHangSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", component="kubelet", node!=""})) >= 3
         for: 5m
         labels:
           severity: critical
@@ -30,18 +56,22 @@ groups:
         annotations:
           summary: Stats requests to a kubelet never return.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakStatsHangSuspected
+          runbook: Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault. The commands are in runbooks/KubeleakStatsHangSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakStatsHangSuspected
         expr: |-
-          subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected"}
+          (
+          (subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected"})
+          unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", component="kubelet", node!=""})) >= 3
+          or (subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakStatsHangSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakStatsHangSuspected", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: critical
         annotations:
           summary: Stats requests to a kubelet never return.
-          description: The {{ $labels.component }} on {{ $labels.node }} is alive, but requests pile up in it or its /metrics times out.
-          runbook_url: http://localhost:9847/runbooks/KubeleakStatsHangSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} is alive, but requests pile up in it or its /metrics times out.
+          runbook: Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault. The commands are in runbooks/KubeleakStatsHangSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -53,7 +83,7 @@ groups:
                   - max by (cluster, node) (process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"})
                 , 0) / 1048576
                 / on (cluster, node) group_right () (
-                  max by (cluster, node, component) (
+                  max by (cluster, node, component, target) (
                     label_replace(
                       (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m])) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 20m))) * 3 > 100 * 1048576
                       and (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 20m)) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 40m))) * 3 > 100 * 1048576
@@ -65,7 +95,7 @@ groups:
                 ) * 3600
               , 60) < 4 * 3600
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected"} and on (cluster, node, component, target) (
               label_replace(
                 max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m]))
                 unless on (cluster, node) (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m])) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[5m] offset 20m))) * 3 < 100 * 1048576 / 2
@@ -73,18 +103,19 @@ groups:
               , "component", "kubelet", "", "")
             )
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             ALERTS{alertname=~"KubeleakStatsHangSuspected", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHangSuspected", scope="fleet", alertstate="firing"}
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakMemoryRunningOutSuspected
       - alert: KubeleakMemoryRunningOutSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected"}) >= 3
         for: 5m
         labels:
           severity: critical
@@ -92,23 +123,28 @@ groups:
         annotations:
           summary: A leak will soon use up the memory of a node.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakMemoryRunningOutSuspected
+          runbook: Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. The leak will come back. Follow the runbook of its cause. The commands are in runbooks/KubeleakMemoryRunningOutSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakMemoryRunningOutSuspected
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected"}
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakMemoryRunningOutSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: critical
         annotations:
           summary: A leak will soon use up the memory of a node.
-          description: The {{ $labels.component }} on {{ $labels.node }} grows fast enough to use up the node's memory in about {{ $value | humanizeDuration }}.
-          runbook_url: http://localhost:9847/runbooks/KubeleakMemoryRunningOutSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows fast enough to use up the node's memory in about {{ $value | humanizeDuration }}.
+          runbook: Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. The leak will come back. Follow the runbook of its cause. The commands are in runbooks/KubeleakMemoryRunningOutSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
-              max by (cluster, node, component) (
+              max by (cluster, node, component, target) (
                 label_replace(
                   (sum by (cluster, node) (min_over_time(kubelet_http_inflight_requests{path=~"portForward|exec|attach|containerLogs", job="kubelet", metrics_path="/metrics"}[5m])) - sum by (cluster, node) (min_over_time(kubelet_http_inflight_requests{path=~"portForward|exec|attach|containerLogs", job="kubelet", metrics_path="/metrics"}[5m] offset 20m))) * 3 > 40
                   and (sum by (cluster, node) (min_over_time(kubelet_http_inflight_requests{path=~"portForward|exec|attach|containerLogs", job="kubelet", metrics_path="/metrics"}[5m] offset 20m)) - sum by (cluster, node) (min_over_time(kubelet_http_inflight_requests{path=~"portForward|exec|attach|containerLogs", job="kubelet", metrics_path="/metrics"}[5m] offset 40m))) * 3 > 40
@@ -118,7 +154,7 @@ groups:
                 , "component", "kubelet", "", "")
               )
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected"} and on (cluster, node, component, target) (
               label_replace(
                 sum by (cluster, node) (min_over_time(kubelet_http_inflight_requests{path=~"portForward|exec|attach|containerLogs", job="kubelet", metrics_path="/metrics"}[5m]))
                 unless on (cluster, node) (sum by (cluster, node) (min_over_time(kubelet_http_inflight_requests{path=~"portForward|exec|attach|containerLogs", job="kubelet", metrics_path="/metrics"}[5m])) - sum by (cluster, node) (min_over_time(kubelet_http_inflight_requests{path=~"portForward|exec|attach|containerLogs", job="kubelet", metrics_path="/metrics"}[5m] offset 20m))) * 3 < 40 / 2
@@ -126,19 +162,20 @@ groups:
               , "component", "kubelet", "", "")
             )
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakStreamLeakSuspected
           cause: stream-leak
       - alert: KubeleakStreamLeakSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakStreamLeakSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakStreamLeakSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
         for: 10m
         labels:
           severity: warning
@@ -146,23 +183,28 @@ groups:
         annotations:
           summary: Streams to a kubelet are opened and never closed.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakStreamLeakSuspected
+          runbook: Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done. `streamingConnectionIdleTimeout` has no effect on current kubelets. If you cannot find the client, restarting the kubelet ends every stream. Pods keep running. The commands are in runbooks/KubeleakStreamLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakStreamLeakSuspected
         expr: |-
-          subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected"}
+          (
+          (subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected"})
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+          or (subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakStreamLeakSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakStreamLeakSuspected", scope="fleet", alertstate="firing"}
         for: 10m
         labels:
           severity: warning
         annotations:
           summary: Streams to a kubelet are opened and never closed.
-          description: The {{ $labels.component }} on {{ $labels.node }} gains {{ $value | humanize }} open streams an hour.
-          runbook_url: http://localhost:9847/runbooks/KubeleakStreamLeakSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} open streams an hour.
+          runbook: Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done. `streamingConnectionIdleTimeout` has no effect on current kubelets. If you cannot find the client, restarting the kubelet ends every stream. Pods keep running. The commands are in runbooks/KubeleakStreamLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
-              max by (cluster, node, component) (
+              max by (cluster, node, component, target) (
                 label_replace(
                   (max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 > 70
                   and (max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h)) - max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 8h))) / 4 > 70
@@ -183,9 +225,57 @@ groups:
                     unless abs(max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 70
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h))) / 12 > 70
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) > max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "apiserver", "", "")
+                , "component", "apiserver", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h))) / 12 > 70
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) > max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "coredns", "", "")
+                , "component", "process", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h))) / 12 > 70
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) > max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "etcd", "", "")
+                , "component", "etcd", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h))) / 12 > 70
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) > max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "scheduler", "", "")
+                , "component", "scheduler", "", "")
               )
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected"} and on (cluster, node, component, target) (
               label_replace(
                 max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m]))
                 unless on (cluster, node) (max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (max_over_time(scrape_samples_scraped{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 < 70 / 2
@@ -198,21 +288,54 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) / 100
+                    or up{job="apiserver"} == 0
+                  )
+                , "target", "apiserver", "", "")
+              , "component", "apiserver", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) / 100
+                    or up{job="coredns"} == 0
+                  )
+                , "target", "coredns", "", "")
+              , "component", "process", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) / 100
+                    or up{job="kube-etcd"} == 0
+                  )
+                , "target", "etcd", "", "")
+              , "component", "etcd", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) / 100
+                    or up{job="kube-scheduler"} == 0
+                  )
+                , "target", "scheduler", "", "")
+              , "component", "scheduler", "", "")
             )
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakSeriesLeakSuspected
           cause: series-leak
       - alert: KubeleakSeriesLeakSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesLeakSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesLeakSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
         for: 15m
         labels:
           severity: warning
@@ -220,58 +343,56 @@ groups:
         annotations:
           summary: A Kubernetes component adds metric series and never removes them.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakSeriesLeakSuspected
+          runbook: Stop what feeds the label, often a crash-looping pod or a busy CronJob. To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakSeriesLeakSuspected
         expr: |-
-          subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected"}
+          (
+          (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected"})
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+          or (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakSeriesLeakSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesLeakSuspected", scope="fleet", alertstate="firing"}
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: A Kubernetes component adds metric series and never removes them.
-          description: The {{ $labels.component }} on {{ $labels.node }} adds {{ $value | humanize }} metric series an hour.
-          runbook_url: http://localhost:9847/runbooks/KubeleakSeriesLeakSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} adds {{ $value | humanize }} metric series an hour.
+          runbook: Stop what feeds the label, often a crash-looping pod or a busy CronJob. To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
               min by (cluster, namespace, workload, container) (label_replace(
-                round((max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m]))) / ((max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) > max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) / 200) * 1200, 60) < 2 * 3600
-                and max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) > max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) / 2
-                and abs((max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m)) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 40m))) / (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) - 1) < 0.35
-                and abs((max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 40m)) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 1h))) / (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) - 1) < 0.35
+                round((1 - (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) / max by (cluster, namespace, pod, container) (
+                  kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}
+                  or kube_pod_init_container_resource_limits{resource="memory", job="kube-state-metrics"}
+                ) > 0.5)) / container:kubeleak_limit_share:rise20m * 1200, 60) < 2 * 3600
+                and abs(container:kubeleak_limit_share:rise20m offset 20m / container:kubeleak_limit_share:rise20m - 1) < 0.35
+                and abs(container:kubeleak_limit_share:rise20m offset 40m / container:kubeleak_limit_share:rise20m - 1) < 0.35
               , "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?"))
             )
-            or on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname="KubeleakContainerLeakSuspected"} and on (cluster, namespace, workload, container) (
-              group by (cluster, namespace, workload, container) (label_replace(
-                (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) > max by (cluster, namespace, pod, container) (kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}) / 200
-                or max by (cluster, namespace, pod, container) (
-                  kube_pod_container_status_last_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1
-                  and on (cluster, namespace, pod, container) (kube_pod_container_status_restarts_total{job="kube-state-metrics"} > kube_pod_container_status_restarts_total{job="kube-state-metrics"} offset 1h or kube_pod_container_status_restarts_total{job="kube-state-metrics"} > 0 unless kube_pod_container_status_restarts_total{job="kube-state-metrics"} offset 1h and on (cluster, namespace, pod) kube_pod_created{job="kube-state-metrics"} > time() - 3600)
-                  or kube_pod_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1 unless kube_pod_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} offset 1h == 1
-                )
-              , "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?"))
-            )
+            or on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname="KubeleakContainerLeakSuspected"} and on (cluster, namespace, workload, container) (group by (cluster, namespace, workload, container) (label_replace(container:kubeleak_limit_share:rise20m or container:kubeleak_oom_kills:present1h, "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")))
           )
-          unless on (cluster) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster) present_over_time(component:kubeleak_target:covered{component="kubelet"}[30m])
         labels:
           alertname: KubeleakContainerLeakSuspected
           cause: container-leak
       - alert: KubeleakContainerLeakSuspected
-        expr: subject:kubeleak_alert:due{alertname="KubeleakContainerLeakSuspected"}
+        expr: (subject:kubeleak_alert:due{alertname="KubeleakContainerLeakSuspected"})
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: A container climbs steadily towards its memory limit.
           description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} climbs steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.
-          runbook_url: http://localhost:9847/runbooks/KubeleakContainerLeakSuspected
+          runbook: This is a leak in the application, so a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose. The commands are in runbooks/KubeleakContainerLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
-              max by (cluster, node, component) (
+              max by (cluster, node, component, target) (
                 label_replace(
                   label_replace(
                     (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-controller-manager"}[30m] offset 2h))) / 2 > 30 * 1048576
@@ -286,7 +407,7 @@ groups:
               ) / 1048576
               and on (cluster) sum by (cluster) (increase(kubelet_started_pods_total{job="kubelet", metrics_path="/metrics"}[1h])) >= 100
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected"} and on (cluster, node, component, target) (
               label_replace(
                 label_replace(
                   max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-controller-manager"}[30m]))
@@ -296,19 +417,20 @@ groups:
               , "component", "controller-manager", "", "")
             )
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
             or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
               and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakChurnLeakSuspected
           cause: churn-leak
       - alert: KubeleakChurnLeakSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeakSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeakSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
         for: 15m
         labels:
           severity: warning
@@ -316,23 +438,31 @@ groups:
         annotations:
           summary: The controller-manager keeps memory for pods that were deleted.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeakSuspected
+          runbook: "Cut the churn at its owner: run a CronJob less often, or repair the node on which a DaemonSet keeps replacing its pod. Set `resources.limits.memory` in the controller-manager's manifest (under kubeadm, `/etc/kubernetes/manifests/kube-controller-manager.yaml`), so that it is restarted before its node suffers. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakChurnLeakSuspected.md, which `kubeleak generate` writes."
       - alert: KubeleakChurnLeakSuspected
         expr: |-
-          subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected"}
+          (
+          (subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected"})
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+          or (subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakChurnLeakSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeakSuspected", scope="fleet", alertstate="firing"}
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: The controller-manager keeps memory for pods that were deleted.
-          description: The {{ $labels.component }} on {{ $labels.node }} grows by {{ $value | humanize }} MiB an hour while pods come and go.
-          runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeakSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour while pods come and go.
+          runbook: "Cut the churn at its owner: run a CronJob less often, or repair the node on which a DaemonSet keeps replacing its pod. Set `resources.limits.memory` in the controller-manager's manifest (under kubeadm, `/etc/kubernetes/manifests/kube-controller-manager.yaml`), so that it is restarted before its node suffers. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakChurnLeakSuspected.md, which `kubeleak generate` writes."
+  - name: kubeleak-rules-only-2
+    interval: 1m
+    rules:
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
-              max by (cluster, node, component) (
+              max by (cluster, node, component, target) (
                 label_replace(
                   (max by (cluster, node) (min_over_time(process_open_fds{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(process_open_fds{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 > 30
                   and (max by (cluster, node) (min_over_time(process_open_fds{job="kubelet", metrics_path="/metrics"}[30m] offset 4h)) - max by (cluster, node) (min_over_time(process_open_fds{job="kubelet", metrics_path="/metrics"}[30m] offset 8h))) / 4 > 30
@@ -353,9 +483,57 @@ groups:
                     unless abs(max by (cluster, instance) (min_over_time(process_open_fds{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 30
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h))) / 12 > 30
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) > max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) < max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "apiserver", "", "")
+                , "component", "apiserver", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h))) / 12 > 30
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) > max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) < max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "coredns", "", "")
+                , "component", "process", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h))) / 12 > 30
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) > max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) < max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "etcd", "", "")
+                , "component", "etcd", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h))) / 12 > 30
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) > max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) < max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "scheduler", "", "")
+                , "component", "scheduler", "", "")
               )
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected"} and on (cluster, node, component, target) (
               label_replace(
                 max by (cluster, node) (min_over_time(process_open_fds{job="kubelet", metrics_path="/metrics"}[30m]))
                 unless on (cluster, node) (max by (cluster, node) (min_over_time(process_open_fds{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(process_open_fds{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 < 30 / 2
@@ -368,21 +546,54 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) unless max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) / 100
+                    or up{job="apiserver"} == 0
+                  )
+                , "target", "apiserver", "", "")
+              , "component", "apiserver", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) unless max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) / 100
+                    or up{job="coredns"} == 0
+                  )
+                , "target", "coredns", "", "")
+              , "component", "process", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) unless max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) / 100
+                    or up{job="kube-etcd"} == 0
+                  )
+                , "target", "etcd", "", "")
+              , "component", "etcd", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) / 100
+                    or up{job="kube-scheduler"} == 0
+                  )
+                , "target", "scheduler", "", "")
+              , "component", "scheduler", "", "")
             )
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
             or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
               and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakConnectionLeakSuspected
           cause: connection-leak
       - alert: KubeleakConnectionLeakSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakConnectionLeakSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakConnectionLeakSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
         for: 15m
         labels:
           severity: warning
@@ -390,48 +601,48 @@ groups:
         annotations:
           summary: A Kubernetes component leaks file descriptors.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeakSuspected
+          runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakConnectionLeakSuspected
         expr: |-
-          subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected"}
+          (
+          (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected"})
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+          or (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakConnectionLeakSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakConnectionLeakSuspected", scope="fleet", alertstate="firing"}
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: A Kubernetes component leaks file descriptors.
-          description: The {{ $labels.component }} on {{ $labels.node }} gains {{ $value | humanize }} file descriptors an hour.
-          runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeakSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} file descriptors an hour.
+          runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
-          (
-            count by (cluster, namespace, workload, container) (label_replace(
-              max by (cluster, namespace, pod, container) (
-                kube_pod_container_status_last_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1
-                and on (cluster, namespace, pod, container) (kube_pod_container_status_restarts_total{job="kube-state-metrics"} > kube_pod_container_status_restarts_total{job="kube-state-metrics"} offset 1h or kube_pod_container_status_restarts_total{job="kube-state-metrics"} > 0 unless kube_pod_container_status_restarts_total{job="kube-state-metrics"} offset 1h and on (cluster, namespace, pod) kube_pod_created{job="kube-state-metrics"} > time() - 3600)
-                or kube_pod_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} == 1 unless kube_pod_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} offset 1h == 1
-              )
-            , "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1
-          )
+          (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h, "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
           unless on (cluster, namespace, workload, container) (present_over_time(ALERTS{alertname=~"KubeleakContainerLeakSuspected", alertstate="firing"}[1h]))
-          unless on (cluster) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster) present_over_time(component:kubeleak_target:covered{component="kubelet"}[30m])
         labels:
           alertname: KubeleakOomSpikeSuspected
           cause: oom-spike
       - alert: KubeleakOomSpikeSuspected
-        expr: subject:kubeleak_alert:due{alertname="KubeleakOomSpikeSuspected"}
+        expr: |-
+          (subject:kubeleak_alert:due{alertname="KubeleakOomSpikeSuspected"})
+          unless on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname=~"KubeleakContainerLeakSuspected"}
+          or (subject:kubeleak_alert:due{alertname="KubeleakOomSpikeSuspected"}) and on (cluster, namespace, workload, container) ALERTS{alertname="KubeleakOomSpikeSuspected", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: A container was OOM-killed by a short peak, not a leak.
           description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, and no long climb came before.
-          runbook_url: http://localhost:9847/runbooks/KubeleakOomSpikeSuspected
+          runbook: "Raise the limit to at least twice the one that failed. Do not size it from sampled use, which misses the peak: the kill proves that the need was above the limit, by an unknown amount. Or make the peak smaller: stream large inputs, and bound how many are handled at once. The commands are in runbooks/KubeleakOomSpikeSuspected.md, which `kubeleak generate` writes."
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
-              max by (cluster, node, component) (
+              max by (cluster, node, component, target) (
                 label_replace(
                   (max by (cluster, node) (min_over_time(go_goroutines{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(go_goroutines{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 > 60
                   and (max by (cluster, node) (min_over_time(go_goroutines{job="kubelet", metrics_path="/metrics"}[30m] offset 4h)) - max by (cluster, node) (min_over_time(go_goroutines{job="kubelet", metrics_path="/metrics"}[30m] offset 8h))) / 4 > 60
@@ -452,9 +663,57 @@ groups:
                     unless abs(max by (cluster, instance) (min_over_time(go_goroutines{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 60
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h))) / 12 > 60
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) > max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) < max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "apiserver", "", "")
+                , "component", "apiserver", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h))) / 12 > 60
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) > max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) < max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "coredns", "", "")
+                , "component", "process", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h))) / 12 > 60
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) > max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) < max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "etcd", "", "")
+                , "component", "etcd", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h))) / 12 > 60
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) > max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) < max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "scheduler", "", "")
+                , "component", "scheduler", "", "")
               )
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected"} and on (cluster, node, component, target) (
               label_replace(
                 max by (cluster, node) (min_over_time(go_goroutines{job="kubelet", metrics_path="/metrics"}[30m]))
                 unless on (cluster, node) (max by (cluster, node) (min_over_time(go_goroutines{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(go_goroutines{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 < 60 / 2
@@ -467,21 +726,54 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) unless max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) / 100
+                    or up{job="apiserver"} == 0
+                  )
+                , "target", "apiserver", "", "")
+              , "component", "apiserver", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) unless max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) / 100
+                    or up{job="coredns"} == 0
+                  )
+                , "target", "coredns", "", "")
+              , "component", "process", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) unless max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) / 100
+                    or up{job="kube-etcd"} == 0
+                  )
+                , "target", "etcd", "", "")
+              , "component", "etcd", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) / 100
+                    or up{job="kube-scheduler"} == 0
+                  )
+                , "target", "scheduler", "", "")
+              , "component", "scheduler", "", "")
             )
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
             or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
               and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakGoroutineLeakSuspected
           cause: goroutine-leak
       - alert: KubeleakGoroutineLeakSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakGoroutineLeakSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakGoroutineLeakSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
         for: 15m
         labels:
           severity: warning
@@ -489,23 +781,28 @@ groups:
         annotations:
           summary: A Kubernetes component leaks goroutines.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeakSuspected
+          runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakGoroutineLeakSuspected
         expr: |-
-          subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected"}
+          (
+          (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected"})
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+          or (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakGoroutineLeakSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakGoroutineLeakSuspected", scope="fleet", alertstate="firing"}
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: A Kubernetes component leaks goroutines.
-          description: The {{ $labels.component }} on {{ $labels.node }} gains {{ $value | humanize }} goroutines an hour.
-          runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeakSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} goroutines an hour.
+          runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
-              max by (cluster, node, component) (
+              max by (cluster, node, component, target) (
                 label_replace(
                   (max by (cluster, node) (min_over_time(go_memstats_next_gc_bytes{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(go_memstats_next_gc_bytes{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 > 7 * 1048576
                   and (max by (cluster, node) (min_over_time(go_memstats_next_gc_bytes{job="kubelet", metrics_path="/metrics"}[30m] offset 4h)) - max by (cluster, node) (min_over_time(go_memstats_next_gc_bytes{job="kubelet", metrics_path="/metrics"}[30m] offset 8h))) / 4 > 7 * 1048576
@@ -526,9 +823,57 @@ groups:
                     unless abs(max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 7 * 1048576
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h))) / 12 > 7 * 1048576
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) > max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "apiserver", "", "")
+                , "component", "apiserver", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h))) / 12 > 7 * 1048576
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) > max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "coredns", "", "")
+                , "component", "process", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h))) / 12 > 7 * 1048576
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) > max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "etcd", "", "")
+                , "component", "etcd", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h))) / 12 > 7 * 1048576
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) > max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "scheduler", "", "")
+                , "component", "scheduler", "", "")
               ) / 1048576
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected"} and on (cluster, node, component, target) (
               label_replace(
                 max by (cluster, node) (min_over_time(go_memstats_next_gc_bytes{job="kubelet", metrics_path="/metrics"}[30m]))
                 unless on (cluster, node) (max by (cluster, node) (min_over_time(go_memstats_next_gc_bytes{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(go_memstats_next_gc_bytes{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 < 7 * 1048576 / 2
@@ -541,21 +886,54 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) / 100
+                    or up{job="apiserver"} == 0
+                  )
+                , "target", "apiserver", "", "")
+              , "component", "apiserver", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) / 100
+                    or up{job="coredns"} == 0
+                  )
+                , "target", "coredns", "", "")
+              , "component", "process", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) / 100
+                    or up{job="kube-etcd"} == 0
+                  )
+                , "target", "etcd", "", "")
+              , "component", "etcd", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) / 100
+                    or up{job="kube-scheduler"} == 0
+                  )
+                , "target", "scheduler", "", "")
+              , "component", "scheduler", "", "")
             )
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
             or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
               and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakHeapLeakSuspected
           cause: heap-leak
       - alert: KubeleakHeapLeakSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakHeapLeakSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakHeapLeakSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
         for: 15m
         labels:
           severity: warning
@@ -563,23 +941,28 @@ groups:
         annotations:
           summary: The live heap of a Kubernetes component keeps growing.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeakSuspected
+          runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakHeapLeakSuspected
         expr: |-
-          subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected"}
+          (
+          (subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected"})
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+          or (subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakHeapLeakSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakHeapLeakSuspected", scope="fleet", alertstate="firing"}
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: The live heap of a Kubernetes component keeps growing.
-          description: The {{ $labels.component }} on {{ $labels.node }} lets its Go heap grow by {{ $value | humanize }} MiB an hour.
-          runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeakSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} lets its Go heap grow by {{ $value | humanize }} MiB an hour.
+          runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
-              max by (cluster, node, component) (
+              max by (cluster, node, component, target) (
                 label_replace(
                   (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 > 7 * 1048576
                   and (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[30m] offset 4h)) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[30m] offset 8h))) / 4 > 7 * 1048576
@@ -600,9 +983,57 @@ groups:
                     unless abs(max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 7 * 1048576
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h))) / 12 > 7 * 1048576
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) > max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "apiserver", "", "")
+                , "component", "apiserver", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h))) / 12 > 7 * 1048576
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) > max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "coredns", "", "")
+                , "component", "process", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h))) / 12 > 7 * 1048576
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) > max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "etcd", "", "")
+                , "component", "etcd", "", "")
+                or label_replace(
+                  label_replace(
+                    max by (cluster) (
+                      (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h))) / 12 > 7 * 1048576
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) > max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h)) * 1.1
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
+                      unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 24h)) * 1.1
+                    )
+                  , "target", "scheduler", "", "")
+                , "component", "scheduler", "", "")
               ) / 1048576
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected"} and on (cluster, node, component, target) (
               label_replace(
                 max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[30m]))
                 unless on (cluster, node) (max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[30m])) - max by (cluster, node) (min_over_time(process_resident_memory_bytes{job="kubelet", metrics_path="/metrics"}[30m] offset 4h))) / 4 < 7 * 1048576 / 2
@@ -615,21 +1046,54 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) / 100
+                    or up{job="apiserver"} == 0
+                  )
+                , "target", "apiserver", "", "")
+              , "component", "apiserver", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) / 100
+                    or up{job="coredns"} == 0
+                  )
+                , "target", "coredns", "", "")
+              , "component", "process", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) / 100
+                    or up{job="kube-etcd"} == 0
+                  )
+                , "target", "etcd", "", "")
+              , "component", "etcd", "", "")
+              or label_replace(
+                label_replace(
+                  max by (cluster) (
+                    max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) / 100
+                    or up{job="kube-scheduler"} == 0
+                  )
+                , "target", "scheduler", "", "")
+              , "component", "scheduler", "", "")
             )
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
             or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
               and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
           )
-          unless on (cluster, component) present_over_time(component:kubeleak_target:covered[30m])
+          unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+          unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
         labels:
           alertname: KubeleakUnexplainedGrowthSuspected
           cause: unexplained-growth
       - alert: KubeleakUnexplainedGrowthSuspected
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakUnexplainedGrowthSuspected", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakUnexplainedGrowthSuspected", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
         for: 15m
         labels:
           severity: warning
@@ -637,15 +1101,20 @@ groups:
         annotations:
           summary: A Kubernetes component grows outside its Go heap.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowthSuspected
+          runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakUnexplainedGrowthSuspected
         expr: |-
-          subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected"}
+          (
+          (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected"})
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+          or (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakUnexplainedGrowthSuspected", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakUnexplainedGrowthSuspected", scope="fleet", alertstate="firing"}
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: A Kubernetes component grows outside its Go heap.
-          description: The {{ $labels.component }} on {{ $labels.node }} grows by {{ $value | humanize }} MiB an hour, and no other rule explains it.
-          runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowthSuspected
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour, and no other rule explains it.
+          runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.

@@ -10,15 +10,15 @@ groups:
       - record: cluster:kubeleak_nodes:listed
         expr: cluster:kubeleak_shards:complete unless max by (cluster) (kubeleak_source_up{source="nodes"}) == 0
       - record: process:kubeleak_target:polled
-        expr: group by (cluster, node, component) (kubeleak_target_up or kubeleak_target_resident_memory_bytes)
+        expr: group by (cluster, node, component, target) (kubeleak_target_up or kubeleak_target_resident_memory_bytes)
       - record: process:kubeleak_finding:held
         expr: |-
-          group by (cluster, node, component, cause) (kubeleak_finding{component!=""} == 1)
-          or process:kubeleak_finding:held and on (cluster, node, component, cause) kubeleak_unknown == 1
+          group by (cluster, node, component, target, cause) (kubeleak_finding{component!=""} == 1)
+          or process:kubeleak_finding:held and on (cluster, node, component, target, cause) kubeleak_unknown == 1
           # A target that is not reported counts as removed only after a while, and only if kubeleak is whole.
-          or process:kubeleak_finding:held unless on (cluster, node, component) process:kubeleak_target:polled unless (
+          or process:kubeleak_finding:held unless on (cluster, node, component, target) process:kubeleak_target:polled unless (
             process:kubeleak_finding:held and on (cluster) (cluster:kubeleak_nodes:listed and cluster:kubeleak_nodes:listed offset 10m)
-            unless on (cluster, node, component) present_over_time(process:kubeleak_target:polled[15m])
+            unless on (cluster, node, component, target) present_over_time(process:kubeleak_target:polled[15m])
           )
       - record: container:kubeleak_finding:held
         expr: |-
@@ -33,16 +33,16 @@ groups:
             unless on (cluster, node) present_over_time(process:kubeleak_target:polled{component="kubelet"}[15m])
           )
       - record: component:kubeleak_target:covered
-        expr: group by (cluster, component) (kubeleak_target_up == 1 or kubeleak_target_resident_memory_bytes or process:kubeleak_finding:held)
+        expr: group by (cluster, component, target) (kubeleak_target_up == 1 or kubeleak_target_resident_memory_bytes or process:kubeleak_finding:held)
       - record: subject:kubeleak_alert:due
-        expr: count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="stats-hang"})
+        expr: count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="stats-hang"})
         labels:
           alertname: KubeleakStatsHang
           cause: stats-hang
       - alert: KubeleakStatsHang
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsHang", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsHang", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakStatsHang", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsHang", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakStatsHang", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsHang", component="kubelet", node!=""}) >= 3
         for: 1m
         labels:
           severity: critical
@@ -50,33 +50,39 @@ groups:
         annotations:
           summary: Stats requests to a kubelet never return.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHang", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakStatsHang
       - alert: KubeleakStatsHang
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakStatsHang"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsHang", component="kubelet", node!=""}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakStatsHang"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakStatsHang", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakStatsHang", scope="fleet", alertstate="firing"}
         for: 1m
         labels:
           severity: critical
         annotations:
           summary: Stats requests to a kubelet never return.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} is alive, but its stats requests never return, and each one costs it memory.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} No answer comes from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} is alive, but its stats requests never return, and each one costs it memory.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} No answer comes from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakStatsHang
       - record: subject:kubeleak_alert:due
         expr: |-
           (
-            histogram_quantile(0.99, sum by (cluster, node, component, le) (rate(kubeleak_request_duration_seconds_bucket{path="/stats/summary"}[15m]))) > 5
-            and on (cluster, node, component) max_over_time(kubeleak_target_up{path="/stats/summary"}[5m]) == 1
+            histogram_quantile(0.99, sum by (cluster, node, component, target, le) (rate(kubeleak_request_duration_seconds_bucket{path="/stats/summary"}[15m]))) > 5
+            and on (cluster, node, component, target) max_over_time(kubeleak_target_up{path="/stats/summary"}[5m]) == 1
             unless on (cluster, node) present_over_time(kubeleak_node_excused[5m])
-            unless on (cluster, node, component) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
+            unless on (cluster, node, component, target) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
           )
-          or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakStatsSlow"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
+          or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakStatsSlow"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
         labels:
           alertname: KubeleakStatsSlow
       - alert: KubeleakStatsSlow
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakStatsSlow", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakStatsSlow", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", component="kubelet", node!=""}) >= 3
         for: 30m
         labels:
           severity: warning
@@ -87,31 +93,35 @@ groups:
           runbook_url: http://localhost:9847/runbooks/KubeleakStatsSlow
       - alert: KubeleakStatsSlow
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakStatsSlow"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStatsSlow", component="kubelet", node!=""}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakStatsSlow"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakStatsSlow", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakStatsSlow", scope="fleet", alertstate="firing"}
         for: 30m
         labels:
           severity: warning
         annotations:
           summary: A kubelet is slow to answer stats requests.
-          description: The {{ $labels.component }} on {{ $labels.node }} takes {{ $value | humanizeDuration }} to answer /stats/summary at the 99th percentile.
+          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} takes {{ $value | humanizeDuration }} to answer /stats/summary at the 99th percentile.
           runbook_url: http://localhost:9847/runbooks/KubeleakStatsSlow
       - record: subject:kubeleak_alert:due
         expr: |-
           (
-            min by (cluster, node, component) (max by (cluster, node, component, path) (max_over_time(kubeleak_target_up{path=~"/metrics|/stats/summary"}[5m]))) == 0
-            # Many clusters keep their controller-managers out of reach.
-            and on (cluster, node, component) (present_over_time(kubeleak_target_up{component="kubelet"}[5m]) or kubeleak_last_success_timestamp_seconds > 0)
+            min by (cluster, node, component, target) (max by (cluster, node, component, target, path) (max_over_time(kubeleak_target_up{path=~"/metrics|/stats/summary"}[5m]))) == 0
+            # Many clusters keep their control plane out of reach.
+            unless on (cluster, node, component, target) (present_over_time(kubeleak_target_up{component!="kubelet", target=""}[5m]) unless on (cluster, node, component, target) kubeleak_last_success_timestamp_seconds > 0)
             unless on (cluster, node) present_over_time(kubeleak_node_excused[5m])
-            unless on (cluster, node, component) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
+            unless on (cluster, node, component, target) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
           )
-          or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakBlind"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
+          or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakBlind"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
         labels:
           alertname: KubeleakBlind
       - alert: KubeleakBlind
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakBlind", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakBlind", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakBlind", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakBlind", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakBlind", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakBlind", component="kubelet", node!=""}) >= 3
         for: 15m
         labels:
           severity: warning
@@ -122,14 +132,18 @@ groups:
           runbook_url: http://localhost:9847/runbooks/KubeleakBlind
       - alert: KubeleakBlind
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakBlind"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakBlind", component="kubelet", node!=""}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakBlind"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakBlind", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakBlind", scope="fleet", alertstate="firing"}
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: kubeleak cannot read a node that should answer.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q" $labels.cluster $labels.node $labels.component }}The {{ $labels.component }} on {{ $labels.node }} cannot be read by kubeleak, so a leak there would go unseen.{{ range printf `topk(1, count by (reason) (kubeleak_unknown{%[1]s, reason!~"warming-up|no-signal"}))` $subject | query }} The reason is: {{ .Labels.reason }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" $labels.cluster $labels.node $labels.component $labels.target }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} cannot be read by kubeleak, so a leak there would go unseen.{{ range printf `topk(1, count by (reason) (kubeleak_unknown{%[1]s, reason!~"warming-up|no-signal"}))` $subject | query }} The reason is: {{ .Labels.reason }}.{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakBlind
       - record: subject:kubeleak_alert:due
         expr: max by (cluster, source) (max_over_time(kubeleak_source_up{source=~"nodes|pods"}[5m])) == 0
@@ -143,6 +157,7 @@ groups:
         annotations:
           summary: kubeleak cannot watch nodes or pods.
           description: kubeleak cannot list or watch {{ $labels.source }}.
+          runbook: Grant `list` and `watch` on nodes and pods, and let the pod reach the API server. kubeleak recovers by itself. The commands are in runbooks/KubeleakWatchFailing.md, which `kubeleak generate` writes.
           runbook_url: http://localhost:9847/runbooks/KubeleakWatchFailing
       - record: subject:kubeleak_alert:due
         expr: |-
@@ -158,22 +173,26 @@ groups:
         annotations:
           summary: Prometheus does not scrape kubeleak.
           description: kubeleak is missing from Prometheus, or one of its shards is. New leaks go unseen, and open alerts cannot resolve.
+          runbook: Give the ServiceMonitor the missing label; kube-prometheus-stack wants `release`. Check that `alerting.selectors.kubeleak` matches the series, and that no NetworkPolicy keeps Prometheus out. If you do not run the exporter, load only the rules-only file. The commands are in runbooks/KubeleakAbsent.md, which `kubeleak generate` writes.
           runbook_url: http://localhost:9847/runbooks/KubeleakAbsent
+  - name: kubeleak-2
+    interval: 1m
+    rules:
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
-              round(clamp_min(min by (cluster, node, component, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!=""}) - time(), 0), 60) < 4 * 3600
-              unless on (cluster, node, component, cause) kubeleak_unknown == 1
+              round(clamp_min(min by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!="", node!=""}) - time(), 0), 60) < 4 * 3600
+              unless on (cluster, node, component, target, cause) kubeleak_unknown == 1
             )
-            or on (cluster, node, component, cause) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut"} and on (cluster, node, component, cause) (
-              process:kubeleak_finding:held unless on (cluster, node, component, cause) (
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held unless on (cluster, node, component, target, cause) (
                 kubeleak_finding
-                unless on (cluster, node, component, cause) clamp_min(min by (cluster, node, component, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!=""}) - time(), 0) < 4 * 3600 * 2
+                unless on (cluster, node, component, target, cause) clamp_min(min by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!="", node!=""}) - time(), 0) < 4 * 3600 * 2
               )
             )
           )
-          unless on (cluster, node, component, cause) (
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang", scope="fleet", alertstate="firing"}
@@ -182,8 +201,8 @@ groups:
           alertname: KubeleakMemoryRunningOut
       - alert: KubeleakMemoryRunningOut
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang"}) >= 3
         for: 5m
         labels:
           severity: critical
@@ -191,22 +210,46 @@ groups:
         annotations:
           summary: A leak will soon use up the memory of a node.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryRunningOut
       - alert: KubeleakMemoryRunningOut
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakMemoryRunningOut", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: critical
         annotations:
           summary: A leak will soon use up the memory of a node.
-          description: "{{ $subject := printf \"cluster=%q, node=%q, component=%q, cause=%q\" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} will use up the node's memory in about {{ $value | humanizeDuration }}. The cause is {{ $labels.cause }}.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=\"\"})` $subject | query }} At fault: {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600)` $subject | query }} It grows by {{ .Value | humanize1024 }}B an hour.{{ end }}"
+          description: "{{ $subject := printf \"cluster=%q, node=%q, component=%q, target=%q, cause=%q\" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} will use up the node's memory in about {{ $value | humanizeDuration }}. The cause is {{ $labels.cause }}.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=\"\"})` $subject | query }} At fault: {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600)` $subject | query }} It grows by {{ .Value | humanize1024 }}B an hour.{{ end }}"
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryRunningOut
       - record: subject:kubeleak_alert:due
         expr: |-
-          (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="stream-leak"}))
-          unless on (cluster, node, component, cause) (
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="stream-leak"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="stream-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="stream-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="stream-leak", component!=""}[1d]))) * 3600 < 15 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", component!=""}[1d]))) - time() < 7 * 86400
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakStreamLeak"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="stream-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="stream-leak", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="stream-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="stream-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="stream-leak", component!=""}[1d]))) * 3600 < 15 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", component!=""}[1d]))) - time() < 14 * 86400
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
@@ -216,8 +259,8 @@ groups:
           cause: stream-leak
       - alert: KubeleakStreamLeak
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakStreamLeak", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakStreamLeak", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
         for: 5m
         labels:
           severity: warning
@@ -225,22 +268,48 @@ groups:
         annotations:
           summary: Streams to a kubelet are opened and never closed.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakStreamLeak
       - alert: KubeleakStreamLeak
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakStreamLeak"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakStreamLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakStreamLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakStreamLeak", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakStreamLeak", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: Streams to a kubelet are opened and never closed.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} holds ever more streams that are never closed.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} Their kind is {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} streams an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} holds ever more streams that are never closed.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} Their kind is {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} streams an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakStreamLeak
       - record: subject:kubeleak_alert:due
         expr: |-
-          (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="series-leak"}))
-          unless on (cluster, node, component, cause) (
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="series-leak"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="series-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="series-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="series-leak", component!=""}[1d]))) * 3600 < 30 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", component!=""}[1d]))) - time() < 7 * 86400
+                  unless on (cluster, node, component, target) kubeleak_series{component=~"kubelet|controller-manager"} > 50000
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="series-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="series-leak", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="series-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="series-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="series-leak", component!=""}[1d]))) * 3600 < 30 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", component!=""}[1d]))) - time() < 14 * 86400
+                  unless on (cluster, node, component, target) kubeleak_series{component=~"kubelet|controller-manager"} > 50000
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
@@ -250,8 +319,8 @@ groups:
           cause: series-leak
       - alert: KubeleakSeriesLeak
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesLeak", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesLeak", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
         for: 5m
         labels:
           severity: warning
@@ -259,22 +328,46 @@ groups:
         annotations:
           summary: A Kubernetes component adds metric series and never removes them.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakSeriesLeak
       - alert: KubeleakSeriesLeak
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakSeriesLeak", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesLeak", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: A Kubernetes component adds metric series and never removes them.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} adds metric series and never removes them.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} They belong to {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} series an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} adds metric series and never removes them.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} They belong to {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} series an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakSeriesLeak
       - record: subject:kubeleak_alert:due
         expr: |-
-          (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="churn-leak"}))
-          unless on (cluster, node, component, cause) (
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="churn-leak"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}[1d]))) - time() < 7 * 86400
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="churn-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}[1d]))) - time() < 14 * 86400
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
@@ -284,8 +377,8 @@ groups:
           cause: churn-leak
       - alert: KubeleakChurnLeak
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeak", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeak", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
         for: 5m
         labels:
           severity: warning
@@ -293,22 +386,46 @@ groups:
         annotations:
           summary: The controller-manager keeps memory for pods that were deleted.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak
       - alert: KubeleakChurnLeak
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakChurnLeak", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeak", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: The controller-manager keeps memory for pods that were deleted.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} keeps memory for every pod that is deleted.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} The most come from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} deleted pods an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps memory for every pod that is deleted.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} The most come from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} deleted pods an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak
       - record: subject:kubeleak_alert:due
         expr: |-
-          (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="connection-leak"}))
-          unless on (cluster, node, component, cause) (
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="connection-leak"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="connection-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}[1d]))) * 3600 < 20 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", component!=""}[1d]))) - time() < 7 * 86400
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="connection-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="connection-leak", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="connection-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}[1d]))) * 3600 < 20 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", component!=""}[1d]))) - time() < 14 * 86400
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
@@ -318,8 +435,8 @@ groups:
           cause: connection-leak
       - alert: KubeleakConnectionLeak
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakConnectionLeak", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakConnectionLeak", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
         for: 5m
         labels:
           severity: warning
@@ -327,22 +444,46 @@ groups:
         annotations:
           summary: A Kubernetes component leaks file descriptors.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeak
       - alert: KubeleakConnectionLeak
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakConnectionLeak", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakConnectionLeak", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: A Kubernetes component leaks file descriptors.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} keeps opening file descriptors, and streams do not explain them.{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} descriptors an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps opening file descriptors, and streams do not explain them.{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} descriptors an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeak
       - record: subject:kubeleak_alert:due
         expr: |-
-          (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="goroutine-leak"}))
-          unless on (cluster, node, component, cause) (
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="goroutine-leak"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="goroutine-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="goroutine-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="goroutine-leak", component!=""}[1d]))) * 3600 < 35 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", component!=""}[1d]))) - time() < 7 * 86400
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="goroutine-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="goroutine-leak", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="goroutine-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="goroutine-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="goroutine-leak", component!=""}[1d]))) * 3600 < 35 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", component!=""}[1d]))) - time() < 14 * 86400
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
@@ -352,8 +493,8 @@ groups:
           cause: goroutine-leak
       - alert: KubeleakGoroutineLeak
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakGoroutineLeak", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakGoroutineLeak", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
         for: 5m
         labels:
           severity: warning
@@ -361,22 +502,49 @@ groups:
         annotations:
           summary: A Kubernetes component leaks goroutines.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeak
       - alert: KubeleakGoroutineLeak
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakGoroutineLeak", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakGoroutineLeak", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: A Kubernetes component leaks goroutines.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} starts goroutines that never end.{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} goroutines an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} starts goroutines that never end.{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} goroutines an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeak
+  - name: kubeleak-3
+    interval: 1m
+    rules:
       - record: subject:kubeleak_alert:due
         expr: |-
-          (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="heap-leak"}))
-          unless on (cluster, node, component, cause) (
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="heap-leak"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="heap-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="heap-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="heap-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", component!=""}[1d]))) - time() < 7 * 86400
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="heap-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="heap-leak", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="heap-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="heap-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="heap-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", component!=""}[1d]))) - time() < 14 * 86400
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
@@ -386,8 +554,8 @@ groups:
           cause: heap-leak
       - alert: KubeleakHeapLeak
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakHeapLeak", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakHeapLeak", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
         for: 5m
         labels:
           severity: warning
@@ -395,22 +563,48 @@ groups:
         annotations:
           summary: The live heap of a Kubernetes component keeps growing.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeak
       - alert: KubeleakHeapLeak
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakHeapLeak"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakHeapLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakHeapLeak", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakHeapLeak", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: The live heap of a Kubernetes component keeps growing.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} keeps more and more objects alive on its Go heap.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps more and more objects alive on its Go heap.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeak
       - record: subject:kubeleak_alert:due
         expr: |-
-          (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="unexplained-growth"}))
-          unless on (cluster, node, component, cause) (
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="unexplained-growth"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="unexplained-growth", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", component!=""}[1d]))) - time() < 7 * 86400
+                  unless on (cluster, node, component, target) kubeleak_finding_info{culprit="threads"}
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="unexplained-growth"} unless on (cluster, node, component, target) (kubeleak_finding{cause="unexplained-growth", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="unexplained-growth", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", component!=""}[1d]))) - time() < 14 * 86400
+                  unless on (cluster, node, component, target) kubeleak_finding_info{culprit="threads"}
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
@@ -420,8 +614,8 @@ groups:
           cause: unexplained-growth
       - alert: KubeleakUnexplainedGrowth
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakUnexplainedGrowth", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakUnexplainedGrowth", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
         for: 5m
         labels:
           severity: warning
@@ -429,22 +623,46 @@ groups:
         annotations:
           summary: A Kubernetes component grows outside its Go heap.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowth
       - alert: KubeleakUnexplainedGrowth
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakUnexplainedGrowth", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakUnexplainedGrowth", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: A Kubernetes component grows outside its Go heap.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} keeps growing, though its Go heap does not.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} What grows is {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps growing, though its Go heap does not.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} What grows is {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowth
       - record: subject:kubeleak_alert:due
         expr: |-
-          (count by (cluster, node, component, cause) (process:kubeleak_finding:held{cause="runtime-leak"}))
-          unless on (cluster, node, component, cause) (
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="runtime-leak"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="runtime-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", component!=""}[1d]))) - time() < 7 * 86400
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="runtime-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="runtime-leak", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="runtime-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", component!=""}[1d]))) - time() < 14 * 86400
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
             ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
             or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
               and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
@@ -454,8 +672,8 @@ groups:
           cause: runtime-leak
       - alert: KubeleakRuntimeLeak
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakRuntimeLeak", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakRuntimeLeak", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
         for: 5m
         labels:
           severity: warning
@@ -463,20 +681,49 @@ groups:
         annotations:
           summary: The container runtime of a node keeps growing.
           description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The container runtime of a node keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakRuntimeLeak
       - alert: KubeleakRuntimeLeak
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakRuntimeLeak", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakRuntimeLeak", scope="fleet", alertstate="firing"}
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: The container runtime of a node keeps growing.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.cause }}The {{ $labels.component }} on {{ $labels.node }} reports that the container runtime keeps growing.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} reports that the container runtime keeps growing.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakRuntimeLeak
       - record: subject:kubeleak_alert:due
-        expr: count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="container-leak"})
+        expr: |-
+          (
+            count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="container-leak"} and on (cluster, namespace, workload, container, node) (
+              kubeleak_finding{cause="container-leak", component=""} unless on (cluster, namespace, workload, container, cause, node, pod) (
+                (
+                  (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}[1d]))) - time() >= 7 * 86400 * 1
+                  or (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_growth_bytes_per_second{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="container-leak", component=""}[1d]))) / 1048576 * 3600 < 5 / 1 unless (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}[1d])))
+                )
+                unless time() - (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_last_kill_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_last_kill_timestamp_seconds{cause="container-leak", component=""}[1d]))) < 7 * 86400
+              )
+            ))
+          )
+          or on (cluster, namespace, workload, container, cause) subject:kubeleak_alert:due{alertname="KubeleakContainerLeak"} and on (cluster, namespace, workload, container, cause) (
+            container:kubeleak_finding:held{cause="container-leak"} unless on (cluster, namespace, workload, container, node) (kubeleak_finding{cause="container-leak", component=""} unless on (cluster, namespace, workload, container, node) (
+              kubeleak_finding{cause="container-leak", component=""} unless on (cluster, namespace, workload, container, cause, node, pod) (
+                (
+                  (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}[1d]))) - time() >= 7 * 86400 * 2
+                  or (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_growth_bytes_per_second{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="container-leak", component=""}[1d]))) / 1048576 * 3600 < 5 / 2 unless (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}[1d])))
+                )
+                unless time() - (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_last_kill_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_last_kill_timestamp_seconds{cause="container-leak", component=""}[1d]))) < 7 * 86400
+              )
+            ))
+          )
         labels:
           alertname: KubeleakContainerLeak
           cause: container-leak
@@ -488,6 +735,7 @@ groups:
         annotations:
           summary: A container climbs steadily towards its memory limit.
           description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} leaks memory, so a higher limit only delays its OOM kill.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakContainerLeak
       - record: subject:kubeleak_alert:due
         expr: count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="oom-spike"})
@@ -502,6 +750,7 @@ groups:
         annotations:
           summary: A container was OOM-killed by a short peak, not a leak.
           description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed by a short peak, not by a leak.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_suggested_limit_bytes{%[1]s})` $subject | query }} Try a limit of {{ .Value | humanize1024 }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakOomSpike
       - record: subject:kubeleak_alert:due
         expr: |-
@@ -509,34 +758,34 @@ groups:
             (
               (
                 (
-                  (max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 48h))) / 48 > 200 * 1 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 48h)) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 96h))) / 48 > 200 * 1 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 96h)) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 144h))) / 48 > 200 * 1 / 24
+                  (max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 48h))) / 48 > 200 * 1 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 48h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 96h))) / 48 > 200 * 1 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 96h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 144h))) / 48 > 200 * 1 / 24
                   # New pods could explain half of it.
                   unless on (cluster, node) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m])) - max by (cluster, node) (min_over_time(kubeleak_node_pods[30m] offset 144h))) * 20 / 48 / 3 > 200 * 1 / 24 / 2
                 )
                 or (
-                  (max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 48h))) / 48 > 200 * 1 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 48h)) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 96h))) / 48 > 200 * 1 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 96h)) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 144h))) / 48 > 200 * 1 / 24
+                  (max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 48h))) / 48 > 200 * 1 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 48h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 96h))) / 48 > 200 * 1 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 96h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 144h))) / 48 > 200 * 1 / 24
                   # New pods could explain half of it.
                   unless on (cluster) (sum by (cluster) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m]))) - sum by (cluster) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m] offset 144h)))) * 0.625 / 48 / 3 > 200 * 1 / 24 / 2
                 )
               ) * 24 / 1
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} and on (cluster, node, component, target) (
               (
-                max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m]))
-                unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 48h))) / 48 < 200 * 1 / 24 / 2
+                max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m]))
+                unless on (cluster, node, component, target) (max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="kubelet", path="/metrics"}[30m] offset 48h))) / 48 < 200 * 1 / 24 / 2
               )
               or (
-                max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m]))
-                unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 48h))) / 48 < 200 * 1 / 24 / 2
+                max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m]))
+                unless on (cluster, node, component, target) (max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_series{component="controller-manager", path="/metrics"}[30m] offset 48h))) / 48 < 200 * 1 / 24 / 2
               )
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
             or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}[2d])
               and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}[2d])
@@ -545,8 +794,8 @@ groups:
           alertname: KubeleakSeriesGrowthWeek
       - alert: KubeleakSeriesGrowthWeek
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -557,14 +806,19 @@ groups:
           runbook_url: http://localhost:9847/runbooks/KubeleakSeriesGrowthWeek
       - alert: KubeleakSeriesGrowthWeek
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"}
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakSeriesGrowthWeek", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}
         for: 1h
         labels:
           severity: warning
         annotations:
           summary: The metrics page of a Kubernetes component has grown all week.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q" $labels.cluster $labels.node $labels.component }}The {{ $labels.component }} on {{ $labels.node }} has added metric series all week, lately {{ $value | humanize }} a day.{{ range printf `topk(1, max by (family) (kubeleak_family_series{%[1]s, family!="(other)"}) - max by (family) (kubeleak_family_series{%[1]s, family!="(other)"} offset 2d) > 0)` $subject | query }} The family that grew most is {{ .Labels.family }}.{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" $labels.cluster $labels.node $labels.component $labels.target }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has added metric series all week, lately {{ $value | humanize }} a day.{{ range printf `topk(1, max by (family) (kubeleak_family_series{%[1]s, family!="(other)"}) - max by (family) (kubeleak_family_series{%[1]s, family!="(other)"} offset 2d) > 0)` $subject | query }} The family that grew most is {{ .Labels.family }}.{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakSeriesGrowthWeek
       - record: subject:kubeleak_alert:due
         expr: |-
@@ -572,34 +826,34 @@ groups:
             (
               (
                 (
-                  (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 8h))) / 8 > 120 * 1048576 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 8h)) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 16h))) / 8 > 120 * 1048576 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 16h)) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 24h))) / 8 > 120 * 1048576 / 24
+                  (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 8h))) / 8 > 120 * 1048576 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 8h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 16h))) / 8 > 120 * 1048576 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 16h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 24h))) / 8 > 120 * 1048576 / 24
                   # New pods could explain half of it.
                   unless on (cluster, node) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m])) - max by (cluster, node) (min_over_time(kubeleak_node_pods[30m] offset 24h))) * 3145728 / 8 / 3 > 120 * 1048576 / 24 / 2
                 )
                 or (
-                  (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 8h))) / 8 > 120 * 1048576 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 8h)) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 16h))) / 8 > 120 * 1048576 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 16h)) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 24h))) / 8 > 120 * 1048576 / 24
+                  (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 8h))) / 8 > 120 * 1048576 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 8h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 16h))) / 8 > 120 * 1048576 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 16h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 24h))) / 8 > 120 * 1048576 / 24
                   # New pods could explain half of it.
                   unless on (cluster) (sum by (cluster) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m]))) - sum by (cluster) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m] offset 24h)))) * 98304 / 8 / 3 > 120 * 1048576 / 24 / 2
                 )
               ) * 24 / 1048576
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} and on (cluster, node, component, target) (
               (
-                max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m]))
-                unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 8h))) / 8 < 120 * 1048576 / 24 / 2
+                max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m]))
+                unless on (cluster, node, component, target) (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 8h))) / 8 < 120 * 1048576 / 24 / 2
               )
               or (
-                max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m]))
-                unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 8h))) / 8 < 120 * 1048576 / 24 / 2
+                max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m]))
+                unless on (cluster, node, component, target) (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 8h))) / 8 < 120 * 1048576 / 24 / 2
               )
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
             or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
               and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}[8h])
@@ -608,8 +862,8 @@ groups:
           alertname: KubeleakMemoryGrowthDay
       - alert: KubeleakMemoryGrowthDay
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -620,49 +874,57 @@ groups:
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthDay
       - alert: KubeleakMemoryGrowthDay
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"}
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakMemoryGrowthDay", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}
         for: 1h
         labels:
           severity: warning
         annotations:
           summary: The memory of a Kubernetes component has grown all day.
-          description: The {{ $labels.component }} on {{ $labels.node }} has grown all day, lately by {{ $value | humanize }} MiB a day.
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" $labels.cluster $labels.node $labels.component $labels.target }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has grown all day, lately by {{ $value | humanize }} MiB a day.{{ range printf `topk(1, group by (cause) (kubeleak_finding{%[1]s}))` $subject | query }} kubeleak has found a slow {{ .Labels.cause }} in it.{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthDay
+  - name: kubeleak-4
+    interval: 1m
+    rules:
       - record: subject:kubeleak_alert:due
         expr: |-
           (
             (
               (
                 (
-                  (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 48h))) / 48 > 20 * 1048576 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 48h)) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 96h))) / 48 > 20 * 1048576 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 96h)) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 144h))) / 48 > 20 * 1048576 / 24
+                  (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 48h))) / 48 > 20 * 1048576 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 48h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 96h))) / 48 > 20 * 1048576 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 96h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 144h))) / 48 > 20 * 1048576 / 24
                   # New pods could explain half of it.
                   unless on (cluster, node) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m])) - max by (cluster, node) (min_over_time(kubeleak_node_pods[30m] offset 144h))) * 3145728 / 48 / 3 > 20 * 1048576 / 24 / 2
                 )
                 or (
-                  (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 48h))) / 48 > 20 * 1048576 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 48h)) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 96h))) / 48 > 20 * 1048576 / 24
-                  and (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 96h)) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 144h))) / 48 > 20 * 1048576 / 24
+                  (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 48h))) / 48 > 20 * 1048576 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 48h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 96h))) / 48 > 20 * 1048576 / 24
+                  and (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 96h)) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 144h))) / 48 > 20 * 1048576 / 24
                   # New pods could explain half of it.
                   unless on (cluster) (sum by (cluster) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m]))) - sum by (cluster) (max by (cluster, node) (min_over_time(kubeleak_node_pods[30m] offset 144h)))) * 98304 / 48 / 3 > 20 * 1048576 / 24 / 2
                 )
               ) * 24 / 1048576
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} and on (cluster, node, component) (
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} and on (cluster, node, component, target) (
               (
-                max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m]))
-                unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 48h))) / 48 < 20 * 1048576 / 24 / 2
+                max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m]))
+                unless on (cluster, node, component, target) (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="kubelet"}[30m] offset 48h))) / 48 < 20 * 1048576 / 24 / 2
               )
               or (
-                max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m]))
-                unless on (cluster, node, component) (max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 48h))) / 48 < 20 * 1048576 / 24 / 2
+                max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m]))
+                unless on (cluster, node, component, target) (max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m])) - max by (cluster, node, component, target) (min_over_time(kubeleak_target_resident_memory_bytes{component="controller-manager"}[30m] offset 48h))) / 48 < 20 * 1048576 / 24 / 2
               )
             )
-            or on (cluster, node, component) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
+            or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
-          unless on (cluster, node, component) (
+          unless on (cluster, node, component, target) (
             present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
             or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
               and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}[2d])
@@ -671,8 +933,8 @@ groups:
           alertname: KubeleakMemoryGrowthWeek
       - alert: KubeleakMemoryGrowthWeek
         expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet"}) >= 3
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet"}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthWeek", scope="fleet", alertstate="firing"}
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthWeek", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -683,12 +945,17 @@ groups:
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthWeek
       - alert: KubeleakMemoryGrowthWeek
         expr: |-
+          (
           subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"}
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakMemoryGrowthWeek", alertstate="firing"}
+          )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthWeek", scope="fleet", alertstate="firing"}
         for: 1h
         labels:
           severity: warning
         annotations:
           summary: The memory of a Kubernetes component has grown all week.
-          description: The {{ $labels.component }} on {{ $labels.node }} has grown all week, lately by {{ $value | humanize }} MiB a day.
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" $labels.cluster $labels.node $labels.component $labels.target }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has grown all week, lately by {{ $value | humanize }} MiB a day.{{ range printf `topk(1, group by (cause) (kubeleak_finding{%[1]s}))` $subject | query }} kubeleak has found a slow {{ .Labels.cause }} in it.{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthWeek

@@ -79,7 +79,7 @@ function explain(error: ErrorObject): Mistake {
 
 function requirement({ keyword, params, message, data }: ErrorObject, schema: Schema): string {
   if (keyword === 'required') return `needs the key "${String(params.missingProperty)}"`;
-  if (keyword === 'not') return 'must not be a label that kubeleak sets itself';
+  if (keyword === 'not' && typeof data === 'string') return 'must not be a label that kubeleak sets itself';
   if (data === null) return 'has no value. Give it one, or remove the line';
   if (schema.title) return `must be ${schema.title}`;
   if (Array.isArray(schema.enum)) return `must be one of ${schema.enum.join(', ')}`;

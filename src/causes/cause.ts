@@ -24,7 +24,8 @@ export interface FollowUp {
 /** Without `Facts`, a verdict that detects nothing. */
 export type Verdict<Facts = never> =
   | { state: 'detected'; diagnosis: Diagnosis<Facts>; followUp: FollowUp }
-  | { state: 'clear' }
+  /** `mistaken` withdraws an open finding: what looked like the fault has turned out not to be it. */
+  | { state: 'clear'; mistaken?: true }
   | { state: 'unknown'; reason: UnknownReason; detail: string };
 
 export const CLEAR: Verdict = { state: 'clear' };
@@ -68,8 +69,16 @@ export interface Cause<Key extends string = string, Facts = unknown> {
   blinds?: true;
   /** The processes that `judgeProcess` is asked about. */
   components: Component[];
-  judgeProcess?(target: TargetHistory, options: Record<Key, number>, context: Context): Verdict<NoInfer<Facts>>;
-  judgeContainer?(container: Container, options: Record<Key, number>, context: Context): Verdict<NoInfer<Facts>>;
+  judgeProcess?(
+    target: TargetHistory,
+    options: Record<Key, number>,
+    context: Context,
+  ): Verdict<NoInfer<Facts>>;
+  judgeContainer?(
+    container: Container,
+    options: Record<Key, number>,
+    context: Context,
+  ): Verdict<NoInfer<Facts>>;
   /** Says when the cluster gives it nothing to judge. */
   judgeCluster?(cluster: ClusterHistory): Verdict;
 }

@@ -4,8 +4,12 @@ import { DURATION_BUCKETS, type PollRecord } from '../model/view.js';
 
 const RECENT_POLLS = 6;
 const USUAL_INTERVAL = 30;
-/** An answer that takes this long is a hang that gave up, not a slow answer. */
-const HUNG_ANSWER_SECONDS = 60;
+/** A failure that takes this long is a hang that gave up, not a slow refusal. */
+const HUNG_FAILURE_SECONDS = 60;
+/** From 1.29 a kubelet gives up on its runtime after two minutes, and serves `/metrics` without what it asked for. */
+const HUNG_PAGE_SECONDS = 115;
+/** A whole answer after this long ended a hang; it does not show the usual pace of a slow node. */
+const SLOWEST_ANSWER_SECONDS = 300;
 /** How much later than its interval a poll may end and still be the next one. */
 export const POLL_SLACK = 15;
 
@@ -31,6 +35,8 @@ export interface PathHistory {
   /** It timed out, and has not answered in time since. */
   overdue: boolean;
   wait?: Wait;
+  /** How long its last answer took, if that came whole but after the timeout. */
+  slowSeconds?: number;
   /** It was first asked because another path was overdue. */
   standIn: boolean;
 }
@@ -51,8 +57,9 @@ export function isPoll(look: Look): look is PollRecord {
   return look.seconds !== undefined;
 }
 
-export function gaveUp({ seconds = 0 }: Look): boolean {
-  return seconds >= HUNG_ANSWER_SECONDS;
+/** A summary is all or nothing, so one that arrives, however late, shows that the runtime answered. */
+export function gaveUp({ seconds = 0, failure }: Look, { summary }: Sample): boolean {
+  return !summary && seconds >= (failure ? HUNG_FAILURE_SECONDS : HUNG_PAGE_SECONDS);
 }
 
 export function recordLook(requests: Requests, sample: Sample): Look {
@@ -109,7 +116,7 @@ function learnInterval(path: PathHistory, look: Look): void {
 }
 
 function followWaits(requests: Requests, path: PathHistory, sample: Sample, look: Look): void {
-  const { time, failure, late } = look;
+  const { time, failure, late, seconds = 0 } = look;
   const unreachable = failure === 'connection' || failure === 'tls' || failure === 'unauthorized';
   if (unreachable || (failure === 'timeout' && sample.path === PATHS.probes)) {
     // The node is down, cut off or shut to us, which explains every wait so far. A held request that is
@@ -119,12 +126,13 @@ function followWaits(requests: Requests, path: PathHistory, sample: Sample, look
   }
   // A page that was still arriving is slow or huge, not hung.
   const unanswered = failure === 'timeout' && !sample.page?.series;
-  if (unanswered || gaveUp(look)) {
+  if (unanswered || gaveUp(look, sample)) {
     path.overdue = true;
     path.wait ??= { since: beganAt(look), timedOutAt: time };
   } else {
     path.overdue &&= late === true;
     path.wait = undefined;
+    path.slowSeconds = late && !failure && seconds <= SLOWEST_ANSWER_SECONDS ? seconds : undefined;
   }
   if (unanswered) return;
   requests.lastAnswer = time;

@@ -69,14 +69,13 @@ export function recordSample(target: TargetHistory, sample: Sample): void {
   const { time, path, page, summary } = sample;
   const look = recordLook(target, sample);
   dropStandIns(target, path);
-  if (path === PATHS.summary && !look.late && (summary || look.failure === 'timeout')) {
-    recordSignal(target, 'statsSeconds', time, look.seconds);
-  }
+  // A timeout tells only when kubeleak stopped waiting, so it is no latency.
+  if (summary) recordSignal(target, 'statsSeconds', time, look.seconds);
   if (summary) recordSummary(target, time, summary);
   if (!page || !isFollowed(target, sample, page)) return;
   if (path === PATHS.metrics) recordKind(target, sample.component, page);
   // A kubelet that gave up on its runtime answers without some families.
-  if (!gaveUp(look)) target.pages.set(path, recordPage(target.pages.get(path), time, page));
+  if (!gaveUp(look, sample)) target.pages.set(path, recordPage(target.pages.get(path), time, page));
   if (page.truncated) return;
   if (path === PATHS.metrics) recordVitals(target, time, page.vitals);
   if (path === PATHS.cadvisor)

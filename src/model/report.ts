@@ -78,6 +78,10 @@ export interface Finding extends Diagnosis {
   /** The first detection, not a back-dated onset. */
   since: number;
   until?: number;
+  /** When it was last seen to be so. */
+  seenAt?: number;
+  /** Why it cannot be judged now. It stays open, with the figures of `seenAt`. */
+  unconfirmed?: Pick<Unknown, 'reason' | 'detail'>;
   /** Such as `Deployment`, where the subject's workload is known from more than a name. */
   workloadKind?: string;
   /** The subject's `node` only stands for one, as the name of a file does. */

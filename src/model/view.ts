@@ -1,6 +1,6 @@
 import type { LabelCensus, Vitals } from './census.js';
 import type { NodeState } from './pod.js';
-import type { Report, Signal, Subject } from './report.js';
+import type { Finding, Report, Signal, Subject } from './report.js';
 import type { Failure } from './snapshot.js';
 import type { Path, TargetId } from './target.js';
 
@@ -56,6 +56,8 @@ export interface Chart {
 /** What the server may read of the monitor. */
 export interface MonitorView {
   report(): Report;
+  /** The findings that ended in the last day, the latest first. */
+  ended(): Finding[];
   targetIds(): TargetId[];
   target(id: TargetId): TargetView | undefined;
   nodes(): NodeState[];

@@ -22,7 +22,7 @@ export interface Stamp {
 type Table = keyof typeof BLOCK_SIZES;
 type Block =
   | { table: Table | 'casebook'; entries: [string, never][] }
-  | (Stamp & Pick<MonitorState['cluster'], 'churn' | 'killsSince'>)
+  | (Stamp & Pick<MonitorState['cluster'], 'churn' | 'killsSince'> & Pick<MonitorState, 'ended'>)
   | 'end';
 
 function tableOf({ cluster, statuses }: MonitorState, table: Table): Map<string, unknown> {
@@ -37,7 +37,12 @@ export async function saveCheckpoint(path: string, state: MonitorState, stamp: S
   try {
     await file.appendFile(MAGIC);
     await file.appendFile(
-      encode({ ...stamp, churn: state.cluster.churn, killsSince: state.cluster.killsSince }),
+      encode({
+        ...stamp,
+        churn: state.cluster.churn,
+        killsSince: state.cluster.killsSince,
+        ended: state.ended,
+      }),
     );
     for (const [table, size] of Object.entries(BLOCK_SIZES) as [Table, number][]) {
       const entries = [...tableOf(state, table)];
@@ -72,6 +77,7 @@ export async function loadCheckpoint(path: string, stamp: Stamp): Promise<Monito
         if (block.time > stamp.time + 60)
           throw new Error('It was written in the future, so a clock is or was wrong.');
         Object.assign(state.cluster, { churn: block.churn, killsSince: block.killsSince });
+        state.ended = block.ended;
       }
     }
     return state;

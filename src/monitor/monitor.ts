@@ -1,15 +1,17 @@
 import { causes } from '../causes/index.js';
+import { byUrgency } from '../causes/urgency.js';
 import { addPodEvent, addSample, createHistory, type ClusterHistory } from '../history/cluster.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Finding } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { Observation } from '../model/snapshot.js';
 import { idOf, targetKey } from '../model/target.js';
-import { HOUR, MINUTE } from '../model/units.js';
+import { MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
-import { listStatuses, type Statuses } from './status.js';
+import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { judgeCluster, judgePods, judgeTarget, type Tracker } from './judge.js';
+import { listStatuses, type Statuses } from './status.js';
 import { tuneCauses } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
 
@@ -20,7 +22,9 @@ const SWEEP_SECONDS = MINUTE;
 /** Once polls come in again, a target that is still polled shows up within this time. */
 const CONFIRM_SECONDS = 10 * MINUTE;
 
-export interface MonitorOptions extends Pick<Settings, 'causes' | 'metrics'> {
+type Tuning = Pick<Settings, 'causes' | 'metrics'> & Partial<Pick<Settings, 'alerting'>>;
+
+export interface MonitorOptions extends Tuning {
   /** Kills before this raise nothing. By default, the time of the first snapshot. */
   killsSince?: number;
   /** Keeps findings that have ended in the report, for a run of bounded length. */
@@ -36,6 +40,8 @@ export interface MonitorOptions extends Pick<Settings, 'causes' | 'metrics'> {
 export interface MonitorState {
   cluster: ClusterHistory;
   statuses: Statuses;
+  /** The findings that ended lately. */
+  ended?: Finding[];
 }
 
 export interface Monitor extends MonitorView {
@@ -43,7 +49,7 @@ export interface Monitor extends MonitorView {
   ingest(snapshot: Observation): void;
   /** Lets time pass without news. */
   advance(now: number): void;
-  retune(settings: Pick<Settings, 'causes' | 'metrics'>): void;
+  retune(settings: Tuning): void;
   /** The input starts afresh, as after a restart. Targets that it no longer mentions are dropped in a while. */
   restartInput(): void;
   readonly state: MonitorState;
@@ -55,19 +61,22 @@ export function createMonitor(options: MonitorOptions): Monitor {
     statuses: new Map(),
   };
   const { cluster, statuses } = state;
-  const ended: Finding[] = [];
+  const ended = (state.ended ??= []);
   const waiting = new Set<TargetHistory>();
   const unconfirmed = { keys: new Set<string>(), since: undefined as number | undefined };
   const tracker: Tracker = {
     cluster,
     statuses,
     tuned: tuneCauses(options.causes),
-    onChange(finding) {
-      if (options.keepEnded && finding.until !== undefined) ended.push(finding);
+    onChange(finding, mistaken) {
+      if (finding.until !== undefined && !mistaken) {
+        if (options.keepEnded) ended.push(finding);
+        else keepEnded(ended, finding);
+      }
       options.onChange?.(finding);
     },
   };
-  let { metrics } = options;
+  let { metrics, alerting } = options;
   let [now, lastTick, lastSweep] = [-Infinity, -Infinity, -Infinity];
 
   function judgeAndTrack(target: TargetHistory, time: number, newsAt?: number): void {
@@ -155,7 +164,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
     },
     retune(settings) {
       tracker.tuned = tuneCauses(settings.causes);
-      metrics = settings.metrics;
+      ({ metrics, alerting } = settings);
     },
     report() {
       const time = Number.isFinite(now) ? now : 0;
@@ -163,10 +172,11 @@ export function createMonitor(options: MonitorOptions): Monitor {
       const { findings, unknown } = listStatuses(statuses);
       return {
         time,
-        findings: [...findings.sort(byUrgency), ...ended.toSorted((a, b) => a.since - b.since)],
+        findings: byUrgency(options.keepEnded ? [...findings, ...ended] : findings, time, alerting?.alerts),
         unknown,
       };
     },
+    ended: () => endedLately(options.keepEnded ? [...ended] : ended, now),
     targetIds: () => [...cluster.targets.values()].map(idOf),
     target(id) {
       const target = cluster.targets.get(targetKey(id));
@@ -176,17 +186,4 @@ export function createMonitor(options: MonitorOptions): Monitor {
     sources: () => [...cluster.sources].map(([source, { problem }]) => ({ source, up: !problem })),
     chart: (subject, signal, seconds = Infinity) => viewChart(cluster, subject, signal, now - seconds),
   };
-}
-
-const CRITICAL = new Set(
-  causes.filter(({ guide }) => guide.alert.severity === 'critical').map(({ id }) => id),
-);
-
-/** What is critical first; then what runs out soonest, with a spike as if it had six hours; then the newest. */
-function byUrgency(a: Finding, b: Finding): number {
-  const deadline = ({ cause, exhaustion, suggestedLimitBytes, since }: Finding): number =>
-    CRITICAL.has(cause)
-      ? 0
-      : (exhaustion ?? (suggestedLimitBytes === undefined ? Number.MAX_VALUE : since + 6 * HOUR));
-  return deadline(a) - deadline(b) || b.since - a.since;
 }

@@ -21,7 +21,7 @@ export interface SubjectStatus {
 export type Statuses = Map<string, SubjectStatus>;
 
 /** Called when a finding opens, and again, with `until` set, when it ends. */
-export type OnChange = (finding: Finding) => void;
+export type OnChange = (finding: Finding, mistaken?: true) => void;
 
 const BLINDED = unknown('timeout', "The kubelet's stats requests hang, which hides other growth.");
 
@@ -42,7 +42,13 @@ export function precedence(
 }
 
 /** Enters a verdict. Only `clear` ends a finding: a subject that cannot be judged keeps it. */
-export function enter(entry: SubjectStatus, cause: string, verdict: Verdict<unknown>, now: number, onChange: OnChange): void {
+export function enter(
+  entry: SubjectStatus,
+  cause: string,
+  verdict: Verdict<unknown>,
+  now: number,
+  onChange: OnChange,
+): void {
   const status = entry.byCause.get(cause) ?? {};
   const before = status.open?.finding;
   status.unknown = verdict.state === 'unknown' ? verdict : undefined;
@@ -53,6 +59,7 @@ export function enter(entry: SubjectStatus, cause: string, verdict: Verdict<unkn
       workloadKind: entry.workloadKind,
       subject: before?.subject ?? entry.subject,
       since: before?.since ?? now,
+      seenAt: now,
     };
 
     status.open = {
@@ -62,7 +69,7 @@ export function enter(entry: SubjectStatus, cause: string, verdict: Verdict<unkn
     };
     if (!before) onChange(finding);
   } else if (verdict.state === 'clear' && status.open) {
-    onChange(ended(status.open.atFullPace, now));
+    onChange(ended(status.open.atFullPace, now), verdict.mistaken);
     if (!status.open.followUp.brief) status.endedAt = now;
     status.open = undefined;
   }
@@ -85,8 +92,9 @@ export function listStatuses(statuses: Statuses): { findings: Finding[]; unknown
   const lists = { findings: [] as Finding[], unknown: [] as Unknown[] };
   for (const { subject, byCause } of statuses.values()) {
     for (const [cause, { open, unknown }] of byCause) {
-      if (open) lists.findings.push(open.finding);
-      if (unknown) lists.unknown.push({ cause, subject, reason: unknown.reason, detail: unknown.detail });
+      const unconfirmed = unknown && { reason: unknown.reason, detail: unknown.detail };
+      if (open) lists.findings.push(unconfirmed ? { ...open.finding, unconfirmed } : open.finding);
+      if (unconfirmed) lists.unknown.push({ cause, subject, ...unconfirmed });
     }
   }
   return lists;

@@ -51,11 +51,19 @@ export function demoView() {
   return monitor;
 }
 
-export function fixedView({ targets = [], findings = [], unknown = [], nodes = [], sources = [] } = {}) {
+export function fixedView({
+  targets = [],
+  findings = [],
+  ended = [],
+  unknown = [],
+  nodes = [],
+  sources = [],
+} = {}) {
   const byKey = new Map(targets.map((target) => [targetKey(target), target]));
   const points = Array.from({ length: 60 }, (_, minute) => [NOW - (59 - minute) * 60, (100 + minute) * MiB]);
   return {
     report: () => ({ time: NOW, findings, unknown }),
+    ended: () => ended,
     targetIds: () => targets.map(idOf),
     target: (id) => byKey.get(targetKey(id)),
     nodes: () => nodes,

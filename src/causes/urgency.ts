@@ -1,0 +1,40 @@
+// The one order of findings, for the terminal, the JSON and the page. It follows the alerts, so the pager agrees.
+import { SEVERITIES, type AlertingSettings, type Severity } from '../model/alerting-settings.js';
+import type { Finding } from '../model/report.js';
+import { HOUR } from '../model/units.js';
+import { causeNamed } from './index.js';
+
+/** The alert that takes the place of a cause's own when a process is about to use up its node's memory. */
+export const RUNNING_OUT = { name: 'KubeleakMemoryRunningOut', severity: 'critical', hours: 4 } as const;
+
+/** A container that has been killed will be again, though nothing says when. */
+const NEXT_KILL = 6 * HOUR;
+
+type Tunings = AlertingSettings['alerts'];
+
+/** The severity of the alert that a finding raises. */
+export function severityOf(finding: Finding, now: number, tunings: Tunings = {}): Severity {
+  const { subject, exhaustion = Infinity, unconfirmed } = finding;
+  const { name = '', severity = 'warning' } = causeNamed(finding.cause)?.guide.alert ?? {};
+  const own = tunings[name]?.severity ?? severity;
+  const { enabled = true, threshold = RUNNING_OUT.hours, ...runningOut } = tunings[RUNNING_OUT.name] ?? {};
+  const onNode = subject.component !== undefined && subject.node !== undefined;
+  const imminent = enabled && onNode && !unconfirmed && exhaustion - now < threshold * HOUR;
+  return imminent && own !== 'critical' ? (runningOut.severity ?? RUNNING_OUT.severity) : own;
+}
+
+/** What is confirmed, then what is not, each by severity and then by the time left; then what has ended. */
+export function byUrgency(findings: Finding[], now: number, tunings?: Tunings): Finding[] {
+  const keyed = findings.map((finding) => ({ finding, key: keyOf(finding, now, tunings) }));
+  keyed.sort((a, b) => a.key.map((part, at) => part - (b.key[at] ?? 0)).find(Boolean) ?? 0);
+  return keyed.map(({ finding }) => finding);
+}
+
+function keyOf(finding: Finding, now: number, tunings: Tunings | undefined): number[] {
+  const { since, until, unconfirmed, exhaustion, bytesPerSecond, subject } = finding;
+  if (until !== undefined) return [2, since];
+  const killed = subject.container !== undefined && bytesPerSecond === undefined;
+  const deadline = exhaustion ?? (killed ? now + NEXT_KILL : Number.MAX_VALUE);
+  const severity = SEVERITIES.indexOf(severityOf(finding, now, tunings));
+  return [unconfirmed ? 1 : 0, severity, deadline, -(bytesPerSecond ?? 0), -since];
+}

@@ -1,6 +1,7 @@
 // A simulated fleet in a process of its own: an API server and kubelets on loopback, over HTTPS.
 // Pages and summaries are rendered once, so that this side leaves the processor to kubeleak.
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { gzipSync } from 'node:zlib';
 import { renderPage, renderSummary } from '#src/simulate/render.js';
@@ -10,11 +11,13 @@ import { createAuthority } from '../../test/support/certificates.js';
 import { INCIDENT_REFLECTORS, leakyPage } from '../leaky-page.js';
 import { fleetNode, PODS_PER_NODE } from './node.js';
 
-const [nodes, leaking] = process.argv.slice(2).map(Number);
+// `page` is a file to serve as it is, unzipped, in place of the simulated page.
+const { nodes, leaking = 0, page } = JSON.parse(process.argv[2]);
 const ca = createAuthority();
 const tls = { ...ca.server(), subject: undefined };
 const [target] = createSimulation({ start: Date.now() / 1000, nodes: [fleetNode('@node')] }).targets;
 const healthy = gzipSync(renderPage(target.answer('/metrics', 0).state));
+const plain = page && readFileSync(page);
 const leaky = leaking > 0 && gzipSync([...leakyPage(INCIDENT_REFLECTORS)].join(''));
 const { summary } = target.answer('/stats/summary', 0);
 summary.pods.forEach((pod, index) =>
@@ -41,7 +44,8 @@ function kubelet(index) {
     if (request.url.startsWith('/stats')) {
       const sampled = `"time":"${new Date().toISOString().slice(0, 19)}Z"`;
       response.end(summaryText.replaceAll('@node', `node-${index}`).replace(/"time":"[^"]*"/g, sampled));
-    } else response.writeHead(200, { 'content-encoding': 'gzip' }).end(isLeaking(index) ? leaky : healthy);
+    } else if (plain) response.end(plain);
+    else response.writeHead(200, { 'content-encoding': 'gzip' }).end(isLeaking(index) ? leaky : healthy);
   };
 }
 
@@ -78,6 +82,7 @@ const kubeconfig = writeKubeconfig(
 process.send({
   kubeconfig,
   caFile: ca.certFile,
+  ports,
   leaking: ports.flatMap((_, index) => (isLeaking(index) ? [`node-${index}`] : [])),
 });
 // Answers with the longest time between two polls of one path since it was last asked.

@@ -11,6 +11,7 @@ import { failureOf, RequestFailure } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 import { PageInflater } from './page-inflater.js';
 import { type Content, partOf, type Reader, readerFor } from './readers.js';
+import { spend } from './spent-buffers.js';
 import { type AwakeTime, Stopwatch } from './stopwatch.js';
 import type { Target } from './target.js';
 import { turnToAsk, turnToCount } from './turns.js';
@@ -114,6 +115,7 @@ export class Exchange {
       this.abort.signal.throwIfAborted();
       sliceBytes += chunk.length;
       reader.write(chunk);
+      spend(chunk.length);
       if ((this.bytes += chunk.length) <= KEPT_BYTES) kept?.push(chunk);
     }
     return reader.end(framed || gzipped);

@@ -1,0 +1,27 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { MiB } from '../../../model/units.js';
+
+/** Node copies each byte two or three times, and V8 lets a small heap grow by only 8 MiB between full collections. */
+const COLLECT_BYTES = 2 * MiB;
+
+type Collect = (options: { type: 'minor' }) => void;
+
+let collect: Collect | undefined;
+let spent = 0;
+
+function collector(): Collect {
+  setFlagsFromString('--expose-gc');
+  return runInNewContext('gc') as Collect;
+}
+
+/**
+ * Counts the bytes of answers that are done with. Their buffers lie outside the heap, so they never fill the
+ * young generation, whose collection would free them in a millisecond. Yet they count against the old one,
+ * and would set off a full collection or two a second.
+ */
+export function spend(bytes: number): void {
+  if ((spent += bytes) < COLLECT_BYTES) return;
+  spent = 0;
+  (collect ??= collector())({ type: 'minor' });
+}

@@ -39,10 +39,15 @@ const wording: Wording<Facts> = {
     cgroupBytes: bytes('memory of its cgroup'),
     residentBytesBefore: bytes('memory before the hang'),
   },
-  summary({ paths, hangingSeconds, stuckRequests = 0, cgroupBytes, residentBytesBefore }, { bytesPerSecond }) {
+  summary(
+    { paths, hangingSeconds, stuckRequests = 0, cgroupBytes, residentBytesBefore },
+    { bytesPerSecond },
+  ) {
     const metricsHang = paths.includes(PATHS.metrics);
-    const growth = bytesPerSecond === undefined ? '' : ` and grows by ${formatBytes(bytesPerSecond * HOUR)} an hour`;
-    const earlier = residentBytesBefore === undefined ? '' : `; before the hang it was ${formatBytes(residentBytesBefore)}`;
+    const growth =
+      bytesPerSecond === undefined ? '' : ` and grows by ${formatBytes(bytesPerSecond * HOUR)} an hour`;
+    const earlier =
+      residentBytesBefore === undefined ? '' : `; before the hang it was ${formatBytes(residentBytesBefore)}`;
     return [
       `${paths.join(' and ')} ${paths.length > 1 ? 'have' : 'has'} not answered in time for ${formatDuration(hangingSeconds)},`,
       `though the kubelet is alive${metricsHang ? '' : ' and still serves /metrics'}.`,
@@ -111,7 +116,7 @@ const guide: Guide<Facts> = {
       'The kubelet accepts requests for stats and never answers them. Most often the container runtime is blocked on a container that it has lost track of.',
     impact:
       '`kubectl top` and autoscalers lose the node. Up to Kubernetes 1.28, requests that clients give up on stay in the kubelet, until the node runs out of memory.',
-diagnosis: [
+    diagnosis: [
       {
         text: 'Confirm it through metrics-server, which adds no request of your own.',
         only: 'runbook',
@@ -168,6 +173,16 @@ export const statsHang = defineCause({
         return unknown('no-signal', `${PATHS.summary} has not been read.`);
       return blindTo(target, asked, now) ?? CLEAR;
     }
+    const slowest = slowestAnswer(target, overdue, now);
+    if (slowest !== undefined) {
+      if (!open)
+        return unknown(
+          'timeout',
+          `${overdue.join(' and ')} answered only after ${formatDuration(slowest)}. That is slow, not hung.`,
+        );
+      // The first slow answer cannot be foreseen, so the wait for it was taken for a hang.
+      return slowest <= 2 * minDuration && open.brief ? { state: 'clear', mistaken: true } : CLEAR;
+    }
     const waits = overdue.flatMap((path) => {
       const wait = target.paths.get(path)?.wait;
       // A single lost request is made good by the next poll, so that poll must have had its turn.
@@ -197,6 +212,15 @@ export const statsHang = defineCause({
   },
 });
 
+/** If each of the paths last gave a whole answer, late, and has not kept us waiting twice as long since. */
+function slowestAnswer({ paths }: TargetHistory, overdue: Path[], now: number): number | undefined {
+  const answers = overdue.map((path) => {
+    const { slowSeconds = NaN, wait } = paths.get(path) ?? {};
+    return now - (wait?.since ?? now) <= 2 * slowSeconds ? slowSeconds : NaN;
+  });
+  return answers.some(Number.isNaN) ? undefined : Math.max(...answers);
+}
+
 function diagnose(target: TargetHistory, paths: Path[], since: number, context: Context): Diagnosis<Facts> {
   const facts = { hangingSince: since, hangingSeconds: context.now - since, paths };
   const hang = { culprit: paths.join(' and '), signal: 'statsSeconds' } as const;
@@ -206,7 +230,8 @@ function diagnose(target: TargetHistory, paths: Path[], since: number, context: 
     return { ...hang, ...outlook(target, since, context), facts: { ...facts, stuckRequests, goroutines } };
   }
   const { cadvisorBytes: cgroup, residentBytes: before } = target.signals;
-  if (!cgroup || cgroup.time < since) return { ...hang, facts: { ...facts, residentBytesBefore: before?.value } };
+  if (!cgroup || cgroup.time < since)
+    return { ...hang, facts: { ...facts, residentBytesBefore: before?.value } };
   const pace = paceOf(cgroup, since, ONE_LIFE) ?? 0;
   const left: Outlook = pace > 0 ? timeLeft(target.node, pace, context, Infinity, cgroup) : {};
   return { ...hang, ...left, facts: { ...facts, cgroupBytes: cgroup.value } };

@@ -1,7 +1,8 @@
 // The one order of findings, for the terminal, the JSON and the page. It follows the alerts, so the pager agrees.
 import { SEVERITIES, type AlertingSettings, type Severity } from '../model/alerting-settings.js';
 import type { Finding } from '../model/report.js';
-import { HOUR } from '../model/units.js';
+import { DAY, HOUR, MiB } from '../model/units.js';
+import { DAYS_OF_WARNING, SLOW_MIB_AN_HOUR } from '../promql/urgency.js';
 import { causeNamed } from './index.js';
 
 /** The alert that takes the place of a cause's own when a process is about to use up its node's memory. */
@@ -12,15 +13,33 @@ const NEXT_KILL = 6 * HOUR;
 
 type Tunings = AlertingSettings['alerts'];
 
-/** The severity of the alert that a finding raises. */
+/** The severity of the alert that a finding raises, and `info` for one that raises none yet. */
 export function severityOf(finding: Finding, now: number, tunings: Tunings = {}): Severity {
   const { subject, exhaustion = Infinity, unconfirmed } = finding;
-  const { name = '', severity = 'warning' } = causeNamed(finding.cause)?.guide.alert ?? {};
+  const {
+    name = '',
+    severity = 'warning',
+    threshold: patience,
+  } = causeNamed(finding.cause)?.guide.alert ?? {};
+  if (patience && canWait(finding, now, tunings[name]?.threshold ?? patience.default, patience.unit))
+    return 'info';
   const own = tunings[name]?.severity ?? severity;
   const { enabled = true, threshold = RUNNING_OUT.hours, ...runningOut } = tunings[RUNNING_OUT.name] ?? {};
   const onNode = subject.component !== undefined && subject.node !== undefined;
   const imminent = enabled && onNode && !unconfirmed && exhaustion - now < threshold * HOUR;
   return imminent && own !== 'critical' ? (runningOut.severity ?? RUNNING_OUT.severity) : own;
+}
+
+/** What `promql/urgency.ts` asks of a finding's metrics, asked of the finding. */
+function canWait(finding: Finding, now: number, threshold: number, unit: string): boolean {
+  const { exhaustion, bytesPerSecond = Infinity, itemsPerSecond = Infinity } = finding;
+  const mibAnHour = (bytesPerSecond * HOUR) / MiB;
+  if (finding.subject.container !== undefined) {
+    const far = exhaustion === undefined ? mibAnHour < SLOW_MIB_AN_HOUR : exhaustion - now >= threshold * DAY;
+    return far;
+  }
+  const pace = unit.startsWith('MiB') ? mibAnHour : itemsPerSecond * HOUR;
+  return pace < threshold && (exhaustion ?? Infinity) - now >= DAYS_OF_WARNING * DAY;
 }
 
 /** What is confirmed, then what is not, each by severity and then by the time left; then what has ended. */

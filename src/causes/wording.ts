@@ -2,13 +2,15 @@ import type { Finding } from '../model/report.js';
 
 /** How one fact is shown. Its key is its name in the JSON's `evidence`. */
 export type Field =
-  | { label: string; unit: 'bytes' | 'count' | 'duration' | 'instant' | 'text' }
+  | { label: string; unit: 'bytes' | 'quantity' | 'count' | 'duration' | 'instant' | 'text' }
   | { label: string; unit: 'rows'; fields: Record<string, Field> };
 
 /** The facts that are shown as evidence, in order. The others serve only the sentences and the advice. */
 export type Fields<Facts> = { [Key in keyof Facts]?: Field };
 
 export const bytes = (label: string): Field => ({ label, unit: 'bytes' });
+/** Bytes, written as a command or a manifest has them. */
+export const quantity = (label: string): Field => ({ label, unit: 'quantity' });
 export const count = (label: string): Field => ({ label, unit: 'count' });
 /** In seconds. */
 export const duration = (label: string): Field => ({ label, unit: 'duration' });
@@ -16,7 +18,11 @@ export const duration = (label: string): Field => ({ label, unit: 'duration' });
 export const instant = (label: string): Field => ({ label, unit: 'instant' });
 /** A name, a list of names, or a yes or no. */
 export const text = (label: string): Field => ({ label, unit: 'text' });
-export const rows = (label: string, fields: Record<string, Field>): Field => ({ label, unit: 'rows', fields });
+export const rows = (label: string, fields: Record<string, Field>): Field => ({
+  label,
+  unit: 'rows',
+  fields,
+});
 
 /** Whatever is not text is left out, so that a sentence can stand behind a condition. */
 export type Sentences = (string | false | undefined)[];

@@ -7,9 +7,9 @@ import { labelsOf, own } from './series.js';
 
 type Patience = Required<Pick<CauseAlert, 'threshold' | 'canWait'>>;
 
-const DAYS_OF_WARNING = 7;
+export const DAYS_OF_WARNING = 7;
 /** Slower than this, memory takes over a week to gain a gibibyte. */
-const SLOW_MIB_AN_HOUR = 5;
+export const SLOW_MIB_AN_HOUR = 5;
 
 /** The labels that tell one finding from another. */
 export function findingLabels(query: Query, scope: Scope): string {
@@ -34,7 +34,10 @@ export function waitsIfSlower(perHour: number, unit: string, except?: (query: Qu
     threshold: { default: perHour, unit: `${unit} an hour` },
     canWait: (query, matchers, margin) => {
       const figure = figures(query, 'process', matchers);
-      const pace = unit === 'MiB' ? `${figure(METRICS.findingMemoryGrowth)} / ${MiB}` : figure(METRICS.findingItemGrowth);
+      const pace =
+        unit === 'MiB'
+          ? `${figure(METRICS.findingMemoryGrowth)} / ${MiB}`
+          : figure(METRICS.findingItemGrowth);
       return [
         `${pace} * ${HOUR} < ${query.threshold} / ${margin}`,
         `unless ${figure(METRICS.findingExhaustion)} - time() < ${DAYS_OF_WARNING * margin} * ${DAY}`,

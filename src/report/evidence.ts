@@ -1,6 +1,6 @@
 import type { Field } from '../causes/wording.js';
 import type { Json } from '../model/report.js';
-import { formatBytes, formatCount, formatDuration, formatTime } from '../text/format.js';
+import { formatBytes, formatCount, formatDuration, formatQuantity, formatTime } from '../text/format.js';
 
 /** One piece of evidence: `key` and `value` for programs, `label` and `shown` for people. */
 export interface Evidence {
@@ -11,7 +11,13 @@ export interface Evidence {
   shown: string[];
 }
 
-const FORMATS = { bytes: formatBytes, count: formatCount, duration: formatDuration, instant: formatTime };
+const FORMATS = {
+  bytes: formatBytes,
+  quantity: formatQuantity,
+  count: formatCount,
+  duration: formatDuration,
+  instant: formatTime,
+};
 
 /** The facts that have a field and a value. */
 export function evidenceOf(fields: Partial<Record<string, Field>>, facts: unknown): Evidence[] {

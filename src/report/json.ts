@@ -22,6 +22,8 @@ export interface FindingJson {
   remedy: string;
   commands: string[];
   steps: StepJson[];
+  /** `since` is when it was last seen to be so. */
+  unconfirmed?: Pick<Unknown, 'reason' | 'detail'> & { since?: string };
   culprit?: string;
   growthBytesPerSecond?: number;
   growthItemsPerSecond?: number;
@@ -65,6 +67,10 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
     commands: advice.flatMap(({ commands }) => commands.map(({ run }) => run)),
     steps: advice.map(stepToJson),
     ...known({
+      unconfirmed: finding.unconfirmed && {
+        ...finding.unconfirmed,
+        ...known({ since: instant(finding.seenAt) }),
+      },
       culprit: finding.culprit,
       growthBytesPerSecond: finding.bytesPerSecond,
       growthItemsPerSecond: finding.itemsPerSecond,
@@ -77,7 +83,11 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
 }
 
 function stepToJson({ stage, text, commands: [command], snippet }: Advice): StepJson {
-  return { stage, text, ...known({ command: command?.run, on: command?.on, needs: command?.needs, yaml: snippet?.yaml }) };
+  return {
+    stage,
+    text,
+    ...known({ command: command?.run, on: command?.on, needs: command?.needs, yaml: snippet?.yaml }),
+  };
 }
 
 /** Leaves out what is missing, and the numbers that JSON would print as `null`. */

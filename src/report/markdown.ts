@@ -1,5 +1,5 @@
 import { printable } from '../text/escape.js';
-import type { Block } from './outline.js';
+import type { Block } from './blocks.js';
 
 /** Escapes what would start markup. An underscore inside a word starts nothing. */
 function plain(text: string): string {

@@ -1,6 +1,6 @@
 import { printable } from '../text/escape.js';
 import { wrap } from '../text/layout.js';
-import type { Block } from './outline.js';
+import type { Block } from './blocks.js';
 
 const INDENT = '  ';
 const CODE_INDENT = '    ';

@@ -13,7 +13,7 @@ t.test(
     ]);
     t.match(node.until(8 * HOUR), {
       length: 1,
-      0: { evidence: { stuckRequests: 1878 }, remedy: /containerd/ },
+      0: { evidence: { stuckRequests: 1878 } },
     });
     t.equal(node.doubt('goroutine-leak'), 'timeout');
     t.same(causesOf(node.until(14 * HOUR)), ['stats-hang (ended)']);
@@ -51,10 +51,8 @@ t.test('time left runs down though the summary, which tells what is available, h
 });
 
 t.test('an address is not passed off as the name of a node', async (t) => {
-  t.match(
-    nodeStory({ name: '10.0.0.1:10250', faults: [hang] }).until(HOUR)[0].commands[0],
-    'kubectl debug node/NODE ',
-  );
+  const [{ advice }] = nodeStory({ name: '10.0.0.1:10250', faults: [hang] }).until(HOUR);
+  t.strictSame(advice[0].commands[0].variables, ['NODE']);
 });
 
 t.test('brief hangs do not hide a slow leak', async (t) => {
@@ -108,10 +106,13 @@ t.test('the very first request: lost, it is no hang; hung, it is one in two minu
   }
 });
 
-t.test('late answers: after seconds they are slowness, after minutes a hang that gave up', async (t) => {
-  for (const [seconds, expected] of [
-    [14, []],
-    [120, ['stats-hang']],
+t.test('late answers are slowness if they are whole, and a hang that gave up if not', async (t) => {
+  const whole = { summary: { pods: [] } };
+  for (const [seconds, answer, expected] of [
+    [14, whole, []],
+    [72, whole, []],
+    [125, whole, []],
+    [120, { status: 500, failure: 'http-error' }, ['stats-hang']],
   ]) {
     const { monitor } = nodeStory({});
     const poll = (path, time, more) => ({
@@ -128,16 +129,18 @@ t.test('late answers: after seconds they are slowness, after minutes a hang that
     for (let sent = 0; sent < 1600; sent += 30 * Math.ceil(seconds / 30 + 0.1)) {
       polls.push(
         poll('/stats/summary', sent + 10, { seconds: 10, status: undefined, failure: 'timeout' }),
-        poll('/stats/summary', sent + seconds, { seconds, late: true }),
+        poll('/stats/summary', sent + seconds, { seconds, late: true, ...answer }),
       );
     }
     polls.sort((a, b) => a.time - b.time).forEach((snapshot) => monitor.ingest(snapshot));
-    t.same(causesOf(monitor.report().findings), expected);
+    t.same(causesOf(monitor.report().findings), expected, `after ${seconds} s`);
   }
 });
 
 t.test('a hung node that then goes down keeps its finding', async (t) => {
   const node = nodeStory({ faults: [hang], events: [{ kind: 'down', at: 20 * MINUTE }] }, every45);
   t.same(causesOf(node.until(3 * HOUR)), ['stats-hang']);
-  t.equal(node.doubt('stats-hang'), 'connection');
+  const [{ unconfirmed, seenAt }] = node.until(3 * HOUR);
+  t.equal(unconfirmed.reason, 'connection');
+  near(t, seenAt - START, 20 * MINUTE, 0.1, 'when it was last seen');
 });

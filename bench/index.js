@@ -1,11 +1,11 @@
-// Usage: npm run bench [-- census | replay | fleet [NODES...]]
+// Usage: npm run bench [-- census | replay | csv | fleet [NODES...]]
 import { availableParallelism, cpus } from 'node:os';
 
-const ALL = ['census', 'replay', 'fleet'];
+const ALL = ['census', 'replay', 'csv', 'fleet'];
 const [only, ...args] = process.argv.slice(2);
 if (only !== undefined && !ALL.includes(only)) throw new Error(`Name one of: ${ALL.join(', ')}.`);
 
 console.log(
-  `Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0].model}. All input is simulated.`,
+  `Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0].model}. Input is simulated, unless said otherwise.`,
 );
 for (const name of only ? [only] : ALL) await (await import(`./${name}.js`)).default(args);

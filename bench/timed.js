@@ -25,20 +25,24 @@ export function writePieces(path, pieces) {
   return path;
 }
 
-/** A command fails the benchmark unless it exits with 0 and its output matches `expect`. */
-function timeOnce({ command, stdin, expect = /(?:)/ }, folder) {
+/** A command fails the benchmark unless it exits with one of `statuses` and its output matches `expect`. */
+function timeOnce({ command, stdin, expect = /(?:)/, statuses = [0] }, folder) {
   if (!existsSync(GNU_TIME))
     throw new Error(`The benchmark needs GNU time at ${GNU_TIME}: apt install time.`);
   const figures = join(folder, 'time.txt');
   const input = stdin ? openSync(stdin, 'r') : 'ignore';
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(GNU_TIME, ['-o', figures, '-f', '%U %S %M', ...command], {
-    stdio: [input, 'pipe', 'pipe'],
-    encoding: 'utf8',
-  });
+  const { status, stdout, stderr } = spawnSync(
+    GNU_TIME,
+    ['-q', '-o', figures, '-f', '%U %S %M', ...command],
+    {
+      stdio: [input, 'pipe', 'pipe'],
+      encoding: 'utf8',
+    },
+  );
   const wall = (performance.now() - start) / 1000;
   if (stdin) closeSync(input);
-  if (status !== 0 || !expect.test(stdout))
+  if (!statuses.includes(status) || !expect.test(stdout))
     throw new Error(`${command.join(' ')} went wrong:\n${stderr}${stdout}`);
   const [user, system, kibibytes] = readFileSync(figures, 'utf8').split(' ').map(Number);
   return { wall, cpu: user + system, mebibytes: kibibytes / 1024 };

@@ -37,7 +37,9 @@ function parsed(lines: string[], firstLine: number): unknown[] | ParseError {
 function fragment(lines: string[], start: number): unknown[] | ParseError {
   const [first = '', ...rest] = lines.slice(start);
   const at = (indent: number): unknown[] | ParseError => {
-    const end = rest.findIndex((line) => line.trim() !== '' && indentOf(line) < indent);
+    const end = rest.findIndex(
+      (line) => line.startsWith('kind: List') || (line.trim() !== '' && indentOf(line) < indent),
+    );
     return parsed([' '.repeat(indent) + first.trim(), ...(end < 0 ? rest : rest.slice(0, end))], start);
   };
   const asPasted = at(indentOf(first));

@@ -105,13 +105,13 @@ export class TimeReader {
     const clock = hour * HOUR + Number(minutes) * MINUTE + Number(seconds.replace(',', '.')) - zone;
     if (a.length > 2) return dateSeconds(first, second, last) + clock;
     // Nobody puts the month first between dots.
-    if (separator === '.' || first === second) return dateSeconds(last, second, first) + clock;
+    if (separator === '.') return dateSeconds(last, second, first) + clock;
     if (first > 31 || second > 31) return NaN;
     const packed = -(((last << 10) + (first << 5) + second) * SLOT + DAY + clock);
     const fitting = [...this.possible].filter((order) => unpack(packed, order) > 0);
     if (fitting.length === 0) return NaN;
     if (fitting.length === 1) this.possible.delete(fitting[0] === 'dmy' ? 'mdy' : 'dmy');
-    this.doubt ??= { line, date: [a, b, c].join(separator) };
+    if (first !== second) this.doubt ??= { line, date: [a, b, c].join(separator) };
     const near = fitting.filter(
       (order) => Math.abs(unpack(packed, order) - unpack(this.lastPacked, order)) < DAY,
     );

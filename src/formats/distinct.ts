@@ -45,10 +45,11 @@ export class Label {
     readonly seed: number,
   ) {}
 
-  census(): LabelCensus {
+  /** An estimate may overshoot, but a label has no more values than its family has `series`. */
+  census(series: number): LabelCensus {
     const { name, exact, sketch, examples = [] } = this;
     if (!sketch) return { name, values: exact, examples };
-    return { name, values: exact + Math.round(sketch.estimate), estimated: true, examples };
+    return { name, values: Math.min(series, exact + Math.round(sketch.estimate)), estimated: true, examples };
   }
 }
 

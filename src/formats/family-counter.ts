@@ -79,7 +79,7 @@ export class Families {
         type,
         series,
         labels: (labels && series >= labelsFrom ? [...labels.values()] : [])
-          .map((label) => label.census())
+          .map((label) => label.census(series))
           .filter(({ values }) => values > 0)
           .sort((a, b) => b.values - a.values || byName(a, b)),
       }));

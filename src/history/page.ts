@@ -80,7 +80,9 @@ function takeCounts(page: PageHistory, time: number, families: FamilyCensus[]): 
         : page.risen.get(name);
     if (risen) risen.lowest = Math.min(risen.lowest, series);
     if (!risen && (series < MIN_SERIES_FOR_LABELS || page.labels.size >= MAX_LABELLED)) continue;
-    const kept = labels.length > 0 ? labels.slice(0, LABELS_KEPT) : labelsBefore.get(name);
+    // Labels are not counted on every page, and old counts say nothing of a family that has shrunk.
+    const carried = series >= (previous ?? 0) ? labelsBefore.get(name) : undefined;
+    const kept = labels.length > 0 ? labels.slice(0, LABELS_KEPT) : carried;
     if (!kept) continue;
     page.labels.set(name, kept);
     if (risen) risen.firstLabels ??= kept.map((label) => ({ ...label, examples: [] }));

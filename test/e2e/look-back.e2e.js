@@ -7,7 +7,14 @@ import { formatTime } from '#src/text/format.js';
 import { listen } from '../support/kubelet.js';
 import { scratchFolder, startPrometheus } from '../support/programs.js';
 import { storedSeries } from '../support/stored-series.js';
-import { lookBack, named, prometheusData, seriesLines, startVictoriaMetrics } from '../support/stores.js';
+import {
+  lookBack,
+  named,
+  prometheusData,
+  seriesFile,
+  seriesLines,
+  startVictoriaMetrics,
+} from '../support/stores.js';
 
 t.setTimeout(400_000);
 
@@ -96,7 +103,7 @@ const oldHeap = (perHour) => [
   ['process_resident_memory_bytes', (hours) => (500 + perHour * hours) * MiB],
 ];
 
-let text = [
+const otherJobs = [
   processLines({ job: 'apiserver', instance: '127.0.0.1:6443' }, [goroutines(3000)]),
   processLines({ job: 'coredns', instance: '127.0.0.2:9153', pod: 'coredns-a' }, [goroutines(0)]),
   processLines({ job: 'orders', instance: '127.0.0.3:8080', pod: 'orders-0' }, oldHeap(150)),
@@ -107,13 +114,17 @@ let text = [
     { cluster: 'jobs', job: 'kube-etcd', instance: '127.0.0.1:2381' },
     0,
   ),
-].join('');
-for (const [cluster, scenario] of Object.entries(CLUSTERS)) {
-  const relabel = cluster === 'plain' ? plainLabels : (labels) => ({ ...labels, cluster });
-  for (const lines of storedSeries({ ...scenario, start }, LENGTH, relabel))
-    text += EDITS[cluster]?.(lines) ?? lines;
+];
+function* allSeries() {
+  yield* otherJobs;
+  for (const [cluster, scenario] of Object.entries(CLUSTERS)) {
+    const relabel = cluster === 'plain' ? plainLabels : (labels) => ({ ...labels, cluster });
+    for (const lines of storedSeries({ ...scenario, start }, LENGTH, relabel))
+      yield EDITS[cluster]?.(lines) ?? lines;
+  }
 }
-const dataFolder = await prometheusData(text);
+const file = seriesFile(allSeries());
+const dataFolder = await prometheusData(file);
 
 const RANGE = ['--since', formatTime(start - HOUR), '--until', formatTime(start + LENGTH + HOUR)];
 const check = (url, cluster, ...args) =>
@@ -276,7 +287,11 @@ t.test('behind a gateway, with few samples allowed, it splits its queries and fi
   t.strictSame(findings, reference.findings);
 });
 
-t.test('on VictoriaMetrics, with few samples allowed', async (t) => {
-  const { url } = await startVictoriaMetrics(t, text, ['-search.maxSamplesPerQuery=9000']);
-  await holdsOn(t, url);
+t.test('on VictoriaMetrics', async (t) => {
+  await holdsOn(t, (await startVictoriaMetrics(t, file)).url);
+
+  await t.test('its limit on samples is taken for one', async (t) => {
+    const { url } = await startVictoriaMetrics(t, seriesFile(otherJobs), ['-search.maxSamplesPerQuery=100']);
+    t.strictSame(named((await check(url)).findings), ['goroutine-leak apiserver/127.0.0.1:6443']);
+  });
 });

@@ -1,12 +1,19 @@
-// Real metric stores, filled with OpenMetrics text that has no `# EOF`, and asked by `kubeleak check`.
-import { writeFileSync } from 'node:fs';
+// Real metric stores, filled from a file of OpenMetrics text, and asked by `kubeleak check`.
+import { appendFileSync, createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { freePort, output, runKubeleak, scratchFolder, start, waitUntil } from './programs.js';
 
+/** Writes pieces of text to a file, as they may be too long for one string. */
+export function seriesFile(pieces) {
+  const file = join(scratchFolder(), 'series.txt');
+  for (const piece of pieces) appendFileSync(file, piece);
+  appendFileSync(file, '# EOF\n');
+  return file;
+}
+
 /** A folder for `startPrometheus` to use as its `dataFolder`. */
-export async function prometheusData(text) {
-  const [file, folder] = [join(scratchFolder(), 'series.txt'), scratchFolder()];
-  writeFileSync(file, `${text}# EOF\n`);
+export async function prometheusData(file) {
+  const folder = scratchFolder();
   await output('promtool', [
     'tsdb',
     'create-blocks-from',
@@ -18,8 +25,8 @@ export async function prometheusData(text) {
   return folder;
 }
 
-/** A VictoriaMetrics on loopback that holds `text`: `{url}`. */
-export async function startVictoriaMetrics(t, text, args = []) {
+/** A VictoriaMetrics on loopback that holds the series in `file`: `{url}`. */
+export async function startVictoriaMetrics(t, file, args = []) {
   const address = `127.0.0.1:${await freePort()}`;
   const url = `http://${address}`;
   start(t, 'victoria-metrics', [
@@ -31,8 +38,8 @@ export async function startVictoriaMetrics(t, text, args = []) {
     ...args,
   ]);
   await waitUntil('VictoriaMetrics to be ready', async () => (await fetch(`${url}/health`)).ok);
-  const body = `${text}loaded 1\n`.replace(/^(\S.* \S+ \d{10})$/gm, '$1000');
-  await fetch(`${url}/api/v1/import/prometheus`, { method: 'POST', body });
+  for (const body of [createReadStream(file), 'loaded 1\n'])
+    await fetch(`${url}/api/v1/import/prometheus`, { method: 'POST', body, duplex: 'half' });
   await waitUntil('VictoriaMetrics to index it all', async () => {
     await fetch(`${url}/internal/force_flush`);
     return (await (await fetch(`${url}/api/v1/export?match[]=loaded`)).text()) !== '';

@@ -22,6 +22,7 @@ interface Container {
   /** Oldest first. */
   lives: Life[];
   seenAt: number;
+  bytes?: number;
 }
 
 /** Turns cAdvisor's series into the summaries that kubeleak would have read. */
@@ -36,6 +37,7 @@ export class Containers {
       const starts = new Map(started.rowsAt(node, index).map((row) => [lifeKey(row), row.values[index]]));
       const seen = memory.rowsAt(node, index).map((row) => {
         const container = this.containerFor(`${podOf(row.labels)}/${row.labels.container ?? ''}`, time);
+        container.bytes = row.values[index];
         return { row, container, life: lifeOf(container, row.labels.id, starts.get(lifeKey(row)), time) };
       });
       this.samples.set(
@@ -58,6 +60,12 @@ export class Containers {
     const startedAt = life?.killed ? undefined : life?.start;
     if (life?.id !== undefined) life.killed = true;
     return { id: String(finishedAt), startedAt, finishedAt };
+  }
+
+  /** The container that an eviction is put down to. */
+  largest(pod: string, names: string[]): string | undefined {
+    const bytes = (name: string): number => this.known.get(`${pod}/${name}`)?.bytes ?? 0;
+    return names.toSorted((a, b) => bytes(b) - bytes(a))[0];
   }
 
   summaries(chunk: Chunk, index: number, time: number): PlainSample[] {

@@ -1,9 +1,14 @@
+import { MINUTE } from '../../model/units.js';
 import { matchers, type Scope } from './scope.js';
 
-export type PodQuery = 'pods' | 'tolerating' | 'limits' | 'images' | 'statuses' | 'kills' | 'killedAt';
+export type PodQuery =
+  'pods' | 'tolerating' | 'limits' | 'images' | 'statuses' | 'kills' | 'killedAt' | 'evicted';
 
 /** In the answer for `pods`, the value of one that is still there, as against one that went since the last step. */
 export const PRESENT = 2;
+
+/** In the answer for `evicted`, the value of a pod whose node is short of memory. The reason's text is not stored. */
+export const SHORT_OF_MEMORY = 2;
 
 export function podQueries({ selectors }: Scope, step: number): Record<PodQuery, string> {
   const select = (metric: string, more = ''): string =>
@@ -19,14 +24,19 @@ export function podQueries({ selectors }: Scope, step: number): Record<PodQuery,
   const restarts = each(ofContainers('status_restarts_total'));
   const stopped = each(`${ofContainers('status_waiting')} == 1 or ${killedNow}`);
   const tolerations = select('tolerations', 'key!~"node.kubernetes.io/(not-ready|unreachable)"');
+  const sidecars = `label_replace(${select('init_container_info')}, "init", "true", "init", ".*")`;
+  const evicted = `${select('info')} and on (namespace, pod) ${select('status_reason', 'reason="Evicted"')} == 1`;
+  const pressure = `kube_node_status_condition{${matchers(selectors.kubeStateMetrics, 'condition="MemoryPressure", status="true"')}}`;
+  const pressed = `max_over_time(${pressure}[${step + 2 * MINUTE}s]) == 1`;
   return {
     pods: `max by (namespace, pod, uid, node, created_by_kind, created_by_name) (${select('info')} * ${PRESENT} or ${sinceLastStep(select('info'))})`,
     tolerating: `max by (namespace, pod) (${sinceLastStep(tolerations)} or ${tolerations})`,
     limits: each(ofContainers('resource_limits', 'resource="memory"')),
-    images: `max by (namespace, pod, container, image_spec, image) ${ofContainers('info')}`,
+    images: `max by (namespace, pod, container, image_spec, image, init) (${select('container_info')} or ${sidecars})`,
     statuses: `count(${select('container_status_restarts_total')})`,
     // How many times it has ended: a restart is counted only once the back-off is over.
     kills: `((${restarts} + ${stopped} or ${restarts}) and ${killed}) or ${killed}`,
     killedAt: `${each(select('container_status_last_terminated_timestamp'))} and ${each(killedBefore)}`,
+    evicted: `max by (namespace, pod) (((${evicted}) and on (node) ${pressed}) * ${SHORT_OF_MEMORY} or (${evicted}))`,
   };
 }

@@ -4,7 +4,7 @@ import { workloadOf } from '../../formats/workload.js';
 import type { Labels } from './answer.js';
 import type { Chunk } from './chunks.js';
 import type { Containers } from './containers.js';
-import { PRESENT } from './pod-queries.js';
+import { PRESENT, SHORT_OF_MEMORY } from './pod-queries.js';
 
 const NO_PODS = {
   reason: 'no-signal',
@@ -16,6 +16,7 @@ interface Known {
   pod: Pod;
   /** By container, what tells its latest kill from the next. */
   lastKill: Map<string, { ends: number; at?: number }>;
+  evicted?: true;
 }
 
 /** Turns kube-state-metrics' series into the events that a watch of pods would have given. */
@@ -47,7 +48,7 @@ export class Pods {
       if (!labels) continue;
       const same = before?.pod.uid === (labels.uid ?? key) ? before : undefined;
       if (before && !same) emit('DELETED', before.pod);
-      const known = same ?? { pod: newPod(labels, key), lastKill: new Map() };
+      const known: Known = same ?? { pod: newPod(labels, key), lastKill: new Map() };
       const changed = this.update(known, labels, chunk, key, index, time);
       if (changed || !same) emit(same ? 'MODIFIED' : 'ADDED', known.pod);
       // One that came and went between two steps is churn, but never counts as running.
@@ -95,9 +96,10 @@ export class Pods {
     }
     // After a change in place the old image's series lingers, so the image is unclear while there are two.
     const images = pods.images.rowsAt(key, index).map(({ labels }) => labels);
-    for (const { container: name = '', image: running, image_spec: image = running } of images) {
+    for (const { container: name = '', image: running, image_spec: image = running, init } of images) {
       const isKnown = pod.containers.some((own) => own.name === name && own.image === image);
-      if (!isKnown && images.filter(({ container }) => container === name).length === 1) set(name, { image });
+      if (!isKnown && images.filter(({ container }) => container === name).length === 1)
+        set(name, { image, ...(init && { setup: { init: true } }) });
     }
     for (const { labels, values } of pods.kills.rowsAt(key, index)) {
       const [name = '', ends = 0] = [labels.container, values[index]];
@@ -107,6 +109,17 @@ export class Pods {
       // A kill that shows from the first is older than the look back.
       if (!this.listed || (last && ends <= last.ends)) continue;
       set(name, { kills: [this.containers.kill(key, name, time, step, at === last?.at ? undefined : at)] });
+    }
+    // An evicted pod is listed for long, and only its node's state when it first shows tells what was short.
+    const eviction = known.evicted ? undefined : pods.evicted.at(key, index);
+    if (eviction !== undefined) known.evicted = true;
+    if (eviction === SHORT_OF_MEMORY && this.listed) {
+      const name =
+        this.containers.largest(
+          key,
+          pod.containers.map((container) => container.name),
+        ) ?? '';
+      set(name, { kills: [{ ...this.containers.kill(key, name, time, step, time), evicted: true }] });
     }
     const changed = pod !== known.pod;
     known.pod = pod;

@@ -153,7 +153,7 @@ spec:
             description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" $labels.cluster $labels.node $labels.component $labels.target }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} cannot be read by kubeleak, so a leak there would go unseen.{{ range printf `topk(1, count by (reason) (kubeleak_unknown{%[1]s, reason!~"warming-up|no-signal"}))` $subject | query }} The reason is: {{ .Labels.reason }}.{{ end }}'
             runbook_url: http://localhost:9847/runbooks/KubeleakBlind
         - record: subject:kubeleak_alert:due
-          expr: max by (cluster, source) (max_over_time(kubeleak_source_up{source=~"nodes|pods"}[5m])) == 0
+          expr: max by (cluster, source) (max_over_time(kubeleak_source_up{source=~"nodes|pods|namespaces"}[5m])) == 0
           labels:
             alertname: KubeleakWatchFailing
         - alert: KubeleakWatchFailing
@@ -164,7 +164,7 @@ spec:
           annotations:
             summary: kubeleak cannot watch nodes or pods.
             description: kubeleak cannot list or watch {{ $labels.source }}.
-            runbook: Grant `list` and `watch` on nodes and pods, and let the pod reach the API server. kubeleak recovers by itself. The commands are in runbooks/KubeleakWatchFailing.md, which `kubeleak generate` writes.
+            runbook: Grant `list` and `watch` on nodes and pods, and with `ownerLabels` on namespaces, and let the pod reach the API server. kubeleak recovers by itself. The commands are in runbooks/KubeleakWatchFailing.md, which `kubeleak generate` writes.
             runbook_url: http://localhost:9847/runbooks/KubeleakWatchFailing
         - record: subject:kubeleak_alert:due
           expr: |-

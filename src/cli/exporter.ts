@@ -22,6 +22,7 @@ const POLLING = [
   'auth',
   'slowCensus',
   'cluster',
+  'ownerLabels',
 ] as const;
 
 export interface Exporter {

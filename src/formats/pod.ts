@@ -2,6 +2,7 @@ import type { ContainerSetup, Pod, PodContainer } from '../model/pod.js';
 import { evictionOf, killOf } from './deaths.js';
 import { heapLimitOf } from './heap-limit.js';
 import { type Fields, numberOf, objectOf, objectsOf, textOf } from './json.js';
+import { labelsOf } from './namespace.js';
 import { parseQuantity } from './quantity.js';
 import { workloadOf } from './workload.js';
 
@@ -95,6 +96,7 @@ export function parsePod(object: unknown): Pod | undefined {
     node: textOf(spec.nodeName),
     owner,
     workload: workloadOf(name, owner, textOf(objectOf(metadata.labels)['pod-template-hash'])),
+    ...labelsOf(metadata),
     ownTolerations: objectsOf(spec.tolerations).some(({ key }) => !DEFAULT_TOLERATIONS.has(key)),
     containers: containersOf(spec, objectOf(fields.status)),
   };

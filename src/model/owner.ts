@@ -8,3 +8,11 @@ export function labelName(key: string): string {
     .replace(/([a-z0-9])([A-Z])/g, '$1_$2')
     .toLowerCase();
 }
+
+/** Those of an object's labels that `keys` names, or nothing if it has none of them. */
+export function pickLabels(labels: OwnerLabels | undefined, keys: string[]): OwnerLabels | undefined {
+  const picked = keys.flatMap((key) =>
+    labels && Object.hasOwn(labels, key) && labels[key] ? [[key, labels[key]] as const] : [],
+  );
+  return picked.length > 0 ? Object.fromEntries(picked) : undefined;
+}

@@ -1,3 +1,5 @@
+import type { OwnerLabels } from './owner.js';
+
 export type HeapRuntime = 'V8' | 'JVM' | '.NET';
 
 /** A container's death for want of memory: by default, an end with the reason `OOMKilled`. Times are by the node's clock. */
@@ -78,6 +80,8 @@ export interface Pod {
   workload: { kind: string; name: string };
   /** It has tolerations besides the two that every pod is given. Missing if the source does not tell. */
   ownTolerations?: boolean;
+  /** From a cluster, only those that `ownerLabels` names. */
+  labels?: OwnerLabels;
   /** Init containers included. */
   containers: PodContainer[];
 }
@@ -91,4 +95,9 @@ export interface NodeState {
   virtual: boolean;
   createdAt?: number;
   kubeletVersion?: string;
+}
+
+export interface Namespace {
+  name: string;
+  labels?: OwnerLabels;
 }

@@ -1,5 +1,5 @@
 import type { MetricsPage } from './census.js';
-import type { NodeState, Pod } from './pod.js';
+import type { Namespace, NodeState, Pod } from './pod.js';
 import type { Summary } from './summary.js';
 import type { Path, TargetId } from './target.js';
 
@@ -61,6 +61,14 @@ export interface NodeSnapshot {
   node: NodeState;
 }
 
+/** Namespaces are watched only for `ownerLabels`. */
+export interface NamespaceSnapshot {
+  kind: 'namespace';
+  time: number;
+  type: EventType;
+  namespace: Namespace;
+}
+
 /** A target that is no longer polled, though its node may remain. */
 export interface TargetGoneSnapshot extends TargetId {
   kind: 'target-gone';
@@ -72,12 +80,13 @@ export interface SourceSnapshot {
   kind: 'source';
   time: number;
   /** `pods` and `nodes` work once their list is complete, and for as long as their watch does. */
-  source: 'pods' | 'nodes' | 'controller-managers';
+  source: 'pods' | 'nodes' | 'namespaces' | 'controller-managers';
   problem?: { reason: Failure | 'no-signal'; detail: string };
 }
 
 /** What watching a cluster gives, and so what a recording holds. */
-export type Snapshot = PollSnapshot | PodSnapshot | NodeSnapshot | TargetGoneSnapshot | SourceSnapshot;
+export type Snapshot =
+  PollSnapshot | PodSnapshot | NodeSnapshot | NamespaceSnapshot | TargetGoneSnapshot | SourceSnapshot;
 
 /** The one form that all input takes: live polls, recordings, simulations, files and Prometheus. */
 export type Observation = Snapshot | PlainSample;

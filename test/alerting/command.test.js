@@ -13,13 +13,14 @@ import { parse } from 'yaml';
 import { loadSettings } from '#src/config/load.js';
 import { generateFiles } from '#src/alerting/files.js';
 import { staleFiles, writeFiles } from '#src/alerting/folder.js';
+import { ruleSettings } from '#src/alerting/settings.js';
 import { generatedFiles } from '../../scripts/generated.js';
 import { ROOT, runKubeleak, scratchFolder } from '../support/programs.js';
 
 async function settingsFrom(alerting) {
   const config = join(scratchFolder(), 'config.yaml');
   writeFileSync(config, JSON.stringify({ alerting }));
-  return (await loadSettings({ config })).alerting;
+  return ruleSettings(await loadSettings({ config }));
 }
 
 t.test('the generated files in the repository are up to date', async (t) => {
@@ -89,12 +90,22 @@ t.test('a bad value is refused by name', async (t) => {
     [alert({ labels: { node: 'x' } }), 'KubeleakStatsSlow.labels'],
     [alert({ labels: { cluster: 'x' } }), 'KubeleakStatsSlow.labels'],
     [alert({ labels: { 'my-team': 'x' } }), 'KubeleakStatsSlow.labels'],
-    [{ alerts: { KubeleakHeapLeak: { threshold: 5 } } }, 'threshold'],
+    [{ alerts: { KubeleakStatsHang: { threshold: 5 } } }, 'threshold'],
     [{ selectors: { kubelet: 'job="a"} or vector(1) or up{a="b"' } }, 'selectors.kubelet'],
     [{ selectors: { kubelet: 'job=~"("' } }, 'selectors.kubelet'],
     [{ selectors: { kubelet: 'job=~"(?!a).*"' } }, 'selectors.kubelet'],
     [{ clusterLabel: 'a) (up' }, 'clusterLabel'],
     [{ clusterLabel: 'node' }, 'clusterLabel'],
+    [{ jobs: { argo: 'job=~"("' } }, 'jobs.argo'],
+    [{ jobs: { 'a"b': 'job="a"' } }, 'jobs'],
+    [{ url: 'https://a/{{ . }}' }, 'url'],
+    ...[
+      '{{ $labels.node',
+      '{{ query "up" }}',
+      '{{ $value | nothing }}',
+      '{{{ $value }}',
+      '{{ $label.node }}',
+    ].map((link) => [{ annotationTemplates: { link } }, /annotationTemplates.link must be text in which/]),
     [{ interval: '10m' }, 'interval'],
     [{ runbookUrl: 'javascript:alert(1)' }, 'runbookUrl'],
     [{ resource: { name: 'Not_a_name' } }, 'resource.name'],

@@ -58,6 +58,7 @@ t.test('the config of release 0.1 still reads the same, with paths relative to t
     },
     stateDir: here('state'),
     logLevel: 'warn',
+    ownerLabels: [],
     metrics: { topFamilies: 'all', families: ['rest_client_requests_total'], maxContainerFindings: 50 },
     causes: {
       'runtime-leak': { enabled: false, options: {}, ignore: [], overrides: [] },

@@ -12,6 +12,11 @@ rules:
   - apiGroups: ['']
     resources: [nodes/metrics, nodes/stats]
     verbs: [get]
+  {{- if (.Values.config).ownerLabels }}
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [list, watch]
+  {{- end }}
   # The controller-manager's page.
   - nonResourceURLs: [/metrics]
     verbs: [get]

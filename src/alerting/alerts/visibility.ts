@@ -66,11 +66,12 @@ export const watchFailing: Alert = {
   summary: 'kubeleak cannot watch nodes or pods.',
   description: 'cannot list or watch {{ $labels.source }}.',
   condition: (query) => ({
-    when: `max by (${query.cluster}, source) (max_over_time(${own(query, METRICS.sourceUp, 'source=~"nodes|pods"')}[5m])) == 0`,
+    when: `max by (${query.cluster}, source) (max_over_time(${own(query, METRICS.sourceUp, 'source=~"nodes|pods|namespaces"')}[5m])) == 0`,
   }),
   runbook: {
     meaning: "The API server refuses or does not answer kubeleak's list and watch requests.",
-    impact: 'Without nodes, new ones are not polled. Without pods, OOM kills and churn go unseen.',
+    impact:
+      'Without nodes, new ones are not polled. Without pods, OOM kills and churn go unseen. Without namespaces, alerts lack the owner labels that come from them.',
     diagnosis: [
       READ_LOG,
       {
@@ -80,7 +81,7 @@ export const watchFailing: Alert = {
     ],
     mitigation: [
       {
-        text: 'Grant `list` and `watch` on nodes and pods, and let the pod reach the API server. kubeleak recovers by itself.',
+        text: 'Grant `list` and `watch` on nodes and pods, and with `ownerLabels` on namespaces, and let the pod reach the API server. kubeleak recovers by itself.',
       },
     ],
   },
@@ -120,7 +121,8 @@ export const blind: Alert = {
       READ_LOG,
       {
         text: 'Have kubeleak try each step of the way, from where it runs. Add any `--access`, `--ca-file` or `--insecure-skip-verify` that the pod has in its arguments.',
-        command: ({ node }) => sh`kubectl -n ${NAMESPACE} exec service/kubeleak -- kubeleak doctor --node ${node}`,
+        command: ({ node }) =>
+          sh`kubectl -n ${NAMESPACE} exec service/kubeleak -- kubeleak doctor --node ${node}`,
       },
     ],
     mitigation: [

@@ -10,6 +10,7 @@ export const API_SERVER = 'apiserver';
 export const SOURCE_PATHS = {
   pods: '/api/v1/pods',
   nodes: '/api/v1/nodes',
+  namespaces: '/api/v1/namespaces',
   'controller-managers': '/controller-managers',
 } as const;
 

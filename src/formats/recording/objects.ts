@@ -88,6 +88,7 @@ export function podObject({
   node,
   owner,
   workload,
+  labels,
   ownTolerations,
   containers,
 }: Pod): Fields {
@@ -100,7 +101,7 @@ export function podObject({
       namespace,
       name,
       uid,
-      labels: templateHash ? { 'pod-template-hash': templateHash } : undefined,
+      labels: templateHash ? { ...labels, 'pod-template-hash': templateHash } : labels,
       ownerReferences: owner && [{ kind: owner.kind, name: owner.name, controller: true }],
     },
     spec: {

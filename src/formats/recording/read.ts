@@ -7,6 +7,7 @@ import { ParseError } from '../errors.js';
 import { type Fields, isObject, numberOf, objectOf, textOf, timeOf, tryJson } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { forEachLine } from '../lines.js';
+import { parseNamespace } from '../namespace.js';
 import { parseNode } from '../node.js';
 import { malformedWarning, type Warn } from '../page.js';
 import { parsePod } from '../pod.js';
@@ -40,6 +41,8 @@ function clusterSnapshot(line: Fields, time: number, path: string | undefined): 
   const type = EVENT_TYPES.find((known) => known === event.type);
   const pod = source === 'pods' ? parsePod(event.object) : undefined;
   const node = source === 'nodes' ? parseNode(event.object) : undefined;
+  const namespace = source === 'namespaces' ? parseNamespace(event.object) : undefined;
+  if (type && namespace) return { kind: 'namespace', time, type, namespace };
   if (type && pod) return { kind: 'pod', time, type, pod, ...(line.foreign === true && { foreign: true }) };
   if (type && node) return { kind: 'node', time, type, node };
   // A raw watch has these two as well, and they say nothing of any pod or node.

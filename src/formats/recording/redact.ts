@@ -40,6 +40,13 @@ function redactSummary(summary: Summary, hide: Hide): Summary {
   return { ...summary, nodeName: summary.nodeName && hide(summary.nodeName), pods };
 }
 
+/** The keys stay, so that the same config picks them out again. */
+function redactLabels({ labels }: Pick<Pod, 'labels'>, hide: Hide): Pick<Pod, 'labels'> {
+  return labels
+    ? { labels: Object.fromEntries(Object.entries(labels).map(([key, value]) => [key, hide(value)])) }
+    : {};
+}
+
 function redactPod(pod: Pod, hide: Hide): Pod {
   const { owner, workload } = pod;
   // The template hash or scheduled time stays, as it is what ties the owner to its workload.
@@ -55,6 +62,7 @@ function redactPod(pod: Pod, hide: Hide): Pod {
       name: owner.kind === 'Node' ? hide(owner.name) : hideOwner(owner.name),
     },
     workload: { kind: workload.kind, name: hide(workload.name) },
+    ...redactLabels(pod, hide),
     ownTolerations: pod.ownTolerations,
     containers: pod.containers.map(({ name, image, kills, ...numbers }) => ({
       ...numbers,
@@ -89,6 +97,11 @@ export function createRedactor(): (snapshot: Snapshot) => Snapshot {
         return { ...snapshot, pod: redactPod(snapshot.pod, hide) };
       case 'node':
         return { ...snapshot, node: { ...snapshot.node, name: hide(snapshot.node.name) } };
+      case 'namespace':
+        return {
+          ...snapshot,
+          namespace: { name: hide(snapshot.namespace.name), ...redactLabels(snapshot.namespace, hide) },
+        };
       case 'target-gone':
         return { ...snapshot, ...redactId(snapshot, hide) };
       case 'source':

@@ -57,6 +57,10 @@ function fieldsOf(snapshot: Snapshot, body: string | undefined): Fields {
       const event = { type: snapshot.type, object: nodeObject(snapshot.node, snapshot.time) };
       return { component: API_SERVER, path: SOURCE_PATHS.nodes, event };
     }
+    case 'namespace': {
+      const event = { type: snapshot.type, object: { metadata: snapshot.namespace } };
+      return { component: API_SERVER, path: SOURCE_PATHS.namespaces, event };
+    }
     case 'target-gone':
       return { component: snapshot.component, ...subjectOf(snapshot), gone: true };
     case 'source': {

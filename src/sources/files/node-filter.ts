@@ -21,7 +21,7 @@ export class NodeFilter {
   }
 
   keeps(snapshot: Snapshot): boolean {
-    if (snapshot.kind === 'source') return true;
+    if (snapshot.kind === 'source' || snapshot.kind === 'namespace') return true;
     if (snapshot.kind === 'pod') return this.keepsNode(snapshot.pod.node);
     return this.keepsNode(snapshot.kind === 'node' ? snapshot.node.name : snapshot.node);
   }

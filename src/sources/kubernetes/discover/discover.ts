@@ -8,6 +8,7 @@ import { Api } from './api.js';
 import { followApiServers } from './api-servers.js';
 import type { Discovery } from './context.js';
 import { followControllerManagers } from './controller-managers.js';
+import { followNamespaces } from './namespaces.js';
 import { Nodes } from './nodes.js';
 import { followPods } from './pods.js';
 import { Suspects } from './suspects.js';
@@ -41,6 +42,7 @@ export async function discover(
   const watches = [
     nodes.follow(() => {
       if (watches.length > 1) return;
+      if (settings.ownerLabels.length > 0) watches.push(followNamespaces(discovery));
       if (watchPods) watches.push(followPods(discovery, nodes));
       if (findControllerManagers && settings.shard === 0) watches.push(followControllerManagers(discovery));
       if (apiServers.enabled && settings.shard === 0) watches.push(followApiServers(discovery));

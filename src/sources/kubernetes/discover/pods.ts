@@ -1,3 +1,4 @@
+import { pickLabels } from '../../../model/owner.js';
 import type { Pod } from '../../../model/pod.js';
 import type { EventType } from '../../../model/snapshot.js';
 import { parsePod } from '../../../formats/pod.js';
@@ -47,7 +48,11 @@ function unpack(uid: string, memo: string): Pod {
 
 /** Reports this shard's pods. The first shard also counts the others', as churn is a matter of the whole cluster. */
 export function followPods(discovery: Discovery, nodes: Nodes): Promise<void> {
-  function emit(type: EventType, pod: Pod, own: boolean): void {
+  function emit(type: EventType, whole: Pod, own: boolean): void {
+    const pod = {
+      ...whole,
+      labels: own ? pickLabels(whole.labels, discovery.settings.ownerLabels) : undefined,
+    };
     discovery.emit({ kind: 'pod', time: discovery.clock.now(), type, pod, ...(!own && { foreign: true }) });
   }
   return follow<Pod, string>(

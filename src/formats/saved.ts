@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { formatBytes } from '../text/format.js';
-import { ParseError, pastLimit } from './errors.js';
+import { pastLimit } from './errors.js';
 import { type Chunks, GzipError, inflate, isGzip } from './gzip.js';
 import { blankPreamble, PREAMBLE_BYTES } from './preamble.js';
 import { inflateBatches, startsBatch } from './recording/batches.js';
@@ -57,6 +57,11 @@ async function* decoded(head: Buffer, rest: Chunks): AsyncGenerator<Uint8Array> 
   for await (const chunk of joined(head, rest)) yield toUtf8(chunk);
 }
 
+/** Excel for the Mac ends its lines in a bare carriage return. */
+async function* withLineFeeds(chunks: Chunks): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) yield chunk.map((byte) => (byte === 13 ? 10 : byte));
+}
+
 function withoutPreamble(head: Buffer): [blank: Buffer, body: Buffer] {
   const { blank, length } = blankPreamble(head.toString('latin1', 0, PREAMBLE_BYTES));
   return [Buffer.from(blank), head.subarray(length)];
@@ -79,10 +84,11 @@ export async function openSaved(source: Chunks): Promise<Saved> {
   saved.binary = CONTROL.test(head.toString('latin1', 0, 256));
   const [blank, body] = saved.binary ? [Buffer.alloc(0), head] : withoutPreamble(head);
   saved.head = body.toString('latin1', 0, PREAMBLE_BYTES);
-  if (/^[ -~]+\r[ -~][^\n]*$/.test(saved.head.slice(0, -1))) {
-    throw new ParseError("Its lines end in a bare carriage return. Convert it with: tr '\\r' '\\n'");
-  }
   saved.chunks = joined(blank, joined(body, rest));
+  if (/^[ -~\t]+\r[ -~][^\n]*$/.test(saved.head.slice(0, -1))) {
+    saved.head = saved.head.replaceAll('\r', '\n');
+    saved.chunks = withLineFeeds(saved.chunks);
+  }
   return saved;
 }
 

@@ -12,6 +12,7 @@ const utf16 = (text) => Buffer.from(text, 'utf16le');
 
 const WAYS = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  CR: (text) => text.replaceAll('\n', '\r'),
   'a byte-order mark': (text) => `\ufeff${text}`,
   "PowerShell's >": (text) => utf16(`\ufeff${text.replaceAll('\n', '\r\n')}`),
   'big-endian UTF-16': (text) => utf16(`\ufeff${text}`).swap16(),
@@ -112,7 +113,6 @@ t.test('a file of the wrong kind is told what it seems to be', async (t) => {
     ['NAME    READY   STATUS\ncart    1/1     Running\n', /table from kubectl/],
     ['{"kind": "PodList",\n"items": [{"a": 1},\n{"b"', /cut short or broken/],
     ['{"hello": 1}', /JSON of another kind/],
-    ['# TYPE a gauge\ra 1\r', /bare carriage return/],
     ['Dear reader,\nthis is prose.\n', /not Prometheus metrics/],
   ];
   for (const [content, message] of cases) await t.rejects(readAny(content), message, String(message));

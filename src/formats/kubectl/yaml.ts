@@ -11,6 +11,7 @@ const PIECE_BYTES = MiB / 4;
 const ALIASES = 100;
 
 const indentOf = (line: string): number => line.search(/\S/);
+const isListItem = (line: string): boolean => /^\s*- /.test(line);
 
 /** A fault is returned, so that a fragment can be tried in another way first. */
 function parsed(lines: string[], firstLine: number): unknown[] | ParseError {
@@ -37,16 +38,16 @@ function parsed(lines: string[], firstLine: number): unknown[] | ParseError {
 function fragment(lines: string[], start: number): unknown[] | ParseError {
   const [first = '', ...rest] = lines.slice(start);
   const at = (indent: number): unknown[] | ParseError => {
-    const end = rest.findIndex(
-      (line) => line.startsWith('kind: List') || (line.trim() !== '' && indentOf(line) < indent),
-    );
+    const isOutside = (line: string): boolean =>
+      line.trim() !== '' && indentOf(line) < (isListItem(first) && !isListItem(line) ? indent + 1 : indent);
+    const end = rest.findIndex((line) => line.startsWith('kind: List') || isOutside(line));
     return parsed([' '.repeat(indent) + first.trim(), ...(end < 0 ? rest : rest.slice(0, end))], start);
   };
   const asPasted = at(indentOf(first));
   if (Array.isArray(asPasted) || indentOf(first) > 0) return asPasted;
   const second = rest.find((line) => line.trim() !== '') ?? '';
-  const opens = first.trimEnd().endsWith(':') ? !second.trimStart().startsWith('- ') : first.startsWith('- ');
-  const restored = at(Math.max(0, indentOf(second) - (opens ? 2 : 0)));
+  const opens = first.trimEnd().endsWith(':') && !isListItem(second);
+  const restored = at(Math.max(0, indentOf(second) - (opens ? 2 : 0) - (isListItem(first) ? 2 : 0)));
   return Array.isArray(restored) ? restored : asPasted;
 }
 

@@ -28,7 +28,7 @@ async function forEachRow(saved: Saved, delimiter: string, onRow: (row: Row) => 
   const drain = (): void => {
     for (let cells; (cells = parser.read() as string[] | null);) {
       line++;
-      if (cells.some((cell) => cell.trim() !== '')) onRow({ cells, line });
+      if (cells.some((cell) => !/^\s*(?:```\s*)?$/.test(cell))) onRow({ cells, line });
     }
   };
   let bytes = 0;

@@ -29,10 +29,13 @@ export interface Layout {
 }
 
 const TIME_HEADER = /^_?(?:time|date|ts$|epoch|unix)|timestamp/i;
+const REMARK = /^(?:remark|comment|note|description|event|status|state|phase|unit)s?$/i;
 const CLOCK = /^\s*\d\d?:\d\d/;
 const OTHER_MEASURE = /^\s*[-+]?[\d.,]+\s*(?:%|[a-zµ/]{1,6})\s*$/i;
 
 const isSize = (cell: string): boolean => !Number.isNaN(parseSize(cell, markOf(cell) === ',' ? ',' : '.'));
+
+const isUnit = (cell: string): boolean => /^[([]?(?:[kmgt]?i?b|bytes|[-–])[)\]]?$/i.test(cell);
 
 function markIn(rows: Row[], sizes: Column[], delimiter: string): DecimalMark {
   let doubt: { cell: string; line: number } | undefined;
@@ -77,7 +80,10 @@ export function layoutOf(rows: Row[], delimiter: string): Layout {
       'It seems to be CSV, but no row has a time and a size. Times may be dates, such as 2026-01-05 09:00:00, or seconds or milliseconds since 1970.',
     );
   }
-  const header = rows[start - 1]?.cells.map((cell) => cell.trim()) ?? [];
+  const [above, next] = [start - 2, start - 1].map((at) => rows[at]?.cells.map((cell) => cell.trim()));
+  const units =
+    above && next?.some(isUnit) && !next.some((cell) => TIME_HEADER.test(cell)) ? next : undefined;
+  const header = (units || next?.every((cell) => /^[-:=]*$/.test(cell)) ? above : next) ?? [];
   const named = first.findIndex((cell, index) => TIME_HEADER.test(header[index] ?? '') && isTime(cell));
   const time = named >= 0 ? named : first.findIndex(isTime);
   const split = CLOCK.test(first[time + 1] ?? '');
@@ -98,10 +104,11 @@ export function layoutOf(rows: Row[], delimiter: string): Layout {
     const cells = data.map((row) => row.cells[index] ?? '').filter((cell) => !isGap(cell));
     const most = (test: (cell: string) => boolean): boolean => 2 * cells.filter(test).length >= cells.length;
     if (isPlaceLabel(name)) layout.labels.push(column);
-    else if (most(isSize)) layout.sizes.push({ ...column, unit: unitOfHeader(name) });
+    else if (most(isSize))
+      layout.sizes.push({ ...column, unit: unitOfHeader(units?.[index] ?? '') ?? unitOfHeader(name) });
     else if (most((cell) => OTHER_MEASURE.test(cell))) layout.others.push(column);
     // Text in only some rows is a remark, and names no series.
-    else if (cells.length === data.length && !most(isTime)) layout.labels.push(column);
+    else if (cells.length === data.length && !most(isTime) && !REMARK.test(name)) layout.labels.push(column);
   }
   return { ...layout, mark: markIn(data, layout.sizes, delimiter) };
 }

@@ -38,9 +38,14 @@ export function isGap(cell: string): boolean {
 
 /** NaN for a cell that is no size. `bareUnit` is the bytes in a number that has no unit. */
 export function parseSize(cell: string, mark: DecimalMark = '.', bareUnit = 1): number {
+  // Nearly every cell is `1073741824` or `1.07 GB`, and needs no pattern.
   if (mark === '.' && cell.charCodeAt(0) >= 48) {
-    const plain = Number(cell);
-    if (plain < Infinity) return plain * bareUnit;
+    const space = cell.indexOf(' ');
+    const bytes =
+      space < 0
+        ? Number(cell) * bareUnit
+        : Number(cell.slice(0, space)) * bytesIn(cell.slice(space + 1) || '?');
+    if (bytes < Infinity) return bytes;
   }
   const match = SIZE.exec(cell.trim());
   if (!match) return NaN;

@@ -50,6 +50,9 @@ t.test('each form of an export gives the same points', async (t) => {
     'grouped thousands': table('Time,api', (time, bytes) => `${time},"${bytes.toLocaleString('en-US')}"`),
     'grouped by points': table('Zeit;api', (time, bytes) => `${iso(time)};${bytes.toLocaleString('de-DE')}`),
     'a title and empty rows': `Memory of the shop,\n,\n${FORMATTED}\n,\n`,
+    'a row of units': table('Time,api\n,MiB', (time, bytes) => `${time},${bytes / MiB}`),
+    'a column of remarks': table('Time,api,Notes', (time, bytes) => `${time},${bytes},run ${time}`),
+    'in a code block': `\`\`\`csv\n${FORMATTED}\n\`\`\`\n`,
     'newest first': FORMATTED.split('\r\n')
       .map((_, at, lines) => lines.at(-at))
       .join('\n'),

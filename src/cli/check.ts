@@ -1,6 +1,7 @@
 import { namesTargets } from '../config/from-flags.js';
 import { loadSettings, parseDuration } from '../config/load.js';
 import { UserError } from '../model/errors.js';
+import type { Subject } from '../model/report.js';
 import { printableJson } from '../text/layout.js';
 import { reportToJson } from '../report/json.js';
 import { checkInputs } from './check/inputs.js';
@@ -17,6 +18,7 @@ import { strayLookBackFlag, type LookBackFlags } from './look-back-flags.js';
 export interface CheckFlags extends Flags, LookBackFlags, TimeSeriesFlags {
   output: 'table' | 'json' | 'markdown';
   duration?: string;
+  namespace?: string;
 }
 
 const CONTROLLER_MANAGER_PORT = '10257';
@@ -64,11 +66,26 @@ async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
   const settings = await loadSettings({ logLevel: 'error', ...flags });
 
   const outcomes = await checkInputs(saved, flags, settings);
-  if (live) {
+  if (live && flags.namespace !== undefined && !namesTargets(flags)) {
+    if (duration !== undefined)
+      console.error('kubeleak: --namespace lists the pods once, so --duration has no effect.');
+    outcomes.push(await (await import('./check/namespace.js')).checkNamespace(flags.namespace, settings));
+  } else if (live) {
     const { checkLive } = await import('./check/live.js');
     outcomes.push(await checkLive(settings, duration, flags.interval !== undefined));
   }
   return merge(outcomes);
+}
+
+/** Nodes and the cluster belong to no namespace, and stay. */
+function within(namespace: string | undefined, outcome: Outcome): Outcome {
+  const keeps = ({ subject }: { subject: Subject }): boolean =>
+    !namespace || (subject.namespace ?? namespace) === namespace;
+  const { report } = outcome;
+  return {
+    ...outcome,
+    report: { ...report, findings: report.findings.filter(keeps), unknown: report.unknown.filter(keeps) },
+  };
 }
 
 function render(outcome: Outcome, format: CheckFlags['output']): string {
@@ -84,7 +101,9 @@ function render(outcome: Outcome, format: CheckFlags['output']): string {
 
 export async function run(inputs: string[], flags: CheckFlags): Promise<number> {
   checkOneStdin(inputs);
-  const outcome = await diagnose(inputs, flags);
+  if (!/^[a-z\d][a-z\d-]{0,62}$/.test(flags.namespace ?? 'default'))
+    throw new UserError('--namespace must be the name of one namespace.');
+  const outcome = within(flags.namespace, await diagnose(inputs, flags));
   process.stdout.write(`${render(outcome, flags.output)}\n`);
   if (outcome.report.findings.length > 0) return EXIT.finding;
   return outcome.unread.length > 0 ? EXIT.blind : EXIT.done;

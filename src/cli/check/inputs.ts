@@ -19,7 +19,7 @@ import { isUrl, nameOf, readInput } from '../input.js';
 import { checkDumps } from './dumps.js';
 import { checkTimeSeries, limitOf, type TimeSeriesFlags } from './time-series.js';
 
-type InputFlags = Flags & TimeSeriesFlags;
+type InputFlags = Flags & TimeSeriesFlags & { namespace?: string };
 
 /** As short as still tells it from the other inputs. */
 function shortName(input: string, inputs: string[]): string {
@@ -31,7 +31,7 @@ function shortName(input: string, inputs: string[]): string {
     : shorten(input);
 }
 
-function unread(name: string, detail: string): Outcome {
+export function unread(name: string, detail: string): Outcome {
   const report = { time: systemClock.now(), findings: [], unknown: [] };
   return { report, sources: [], unread: [{ name, detail }], goroutineDumps: [], timeless: true };
 }
@@ -45,7 +45,7 @@ function read(
 ): Promise<(Dump | Outcome)[]> {
   const options = { limitBytes: limitOf(flags), dateOrder: flags.dateOrder };
   return readInput(input, flags, async (saved, warn) => {
-    const filter = new NodeFilter(settings.cluster.nodes);
+    const filter = new NodeFilter(settings.cluster.nodes, flags.namespace);
     let started: CheckRun | undefined;
     const run = (): CheckRun => (started ??= startCheck(settings));
     const onSnapshot = (snapshot: Snapshot): void => {
@@ -55,7 +55,14 @@ function read(
       (content): (Dump | Outcome)[] => {
         if ('replayed' in content)
           return [run().conclude([`${name} (${formatDuration(run().span())} of ${run().targets()})`])];
-        if ('series' in content) return [checkTimeSeries(name, content.series, settings)];
+        if ('series' in content)
+          return [
+            checkTimeSeries(
+              name,
+              content.series.filter(({ labels }) => filter.keepsNamespace(labels.namespace)),
+              settings,
+            ),
+          ];
         if (!('listing' in content)) return [{ name, ...content }];
         const rest = 'It is only one page of a longer list. Save all of it: kubectl get pods -A -o json';
         return [
@@ -65,7 +72,9 @@ function read(
       },
     );
     const mismatch = filter.mismatch();
-    return mismatch === undefined ? results : [{ ...unread(name, mismatch), sources: [name] }];
+    return mismatch === undefined
+      ? results
+      : [{ ...unread(name, mismatch), sources: [name], mismatched: true }];
   });
 }
 
@@ -96,7 +105,11 @@ async function readFolder(
     console.error(
       `kubeleak: ${nameOf(folder)}: Read ${plural(results.length, 'file')}, and passed over ${formatCount(others)} of other kinds.`,
     );
-  return results.flat();
+  // Most of a folder's files are about other nodes or namespaces than the one asked for.
+  const matching = results.flat().filter((result) => !('mismatched' in result));
+  return matching.some((result) => !('listing' in result) || result.listing.pods.length > 0)
+    ? matching
+    : results.flat();
 }
 
 /** A URL that does not answer is a target that could not be read, not a mistake in the command. */

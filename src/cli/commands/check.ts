@@ -26,6 +26,10 @@ export const declaration: Declaration = {
             '--duration <duration>',
             'how long to watch live targets; without --interval, they are polled at least three times in it (default: 20s, and longer while a request is stuck)',
           )
+          .option(
+            '-n, --namespace <name>',
+            'only this namespace; with no input, it needs only the right to list its pods',
+          )
           .option('--limit <size>', 'the memory limit of each time series, such as 512Mi')
           .addOption(
             command

@@ -4,12 +4,24 @@ import { someOf } from '../../text/format.js';
 
 const NAMED = 3;
 
-/** Reads a saved input as if it had been made with `--node`. */
+/** Reads a saved input as if it had been made with `--node` or `--namespace`. */
 export class NodeFilter {
   private readonly others = new Set<string>();
   private matched = false;
 
-  constructor(private readonly wanted: string[]) {}
+  private readonly namespaces = new Set<string>();
+
+  constructor(
+    private readonly wanted: string[],
+    private readonly namespace?: string,
+  ) {}
+
+  /** What does not say its namespace is taken to be of the one asked for. */
+  keepsNamespace(namespace: string | undefined): boolean {
+    if (this.namespace === undefined || !namespace) return true;
+    this.namespaces.add(namespace);
+    return namespace === this.namespace;
+  }
 
   keepsNode(node: string | undefined): boolean {
     if (this.wanted.length === 0) return true;
@@ -22,7 +34,8 @@ export class NodeFilter {
 
   keeps(snapshot: Snapshot): boolean {
     if (snapshot.kind === 'source' || snapshot.kind === 'namespace') return true;
-    if (snapshot.kind === 'pod') return this.keepsNode(snapshot.pod.node);
+    if (snapshot.kind === 'pod')
+      return this.keepsNode(snapshot.pod.node) && this.keepsNamespace(snapshot.pod.namespace);
     return this.keepsNode(snapshot.kind === 'node' ? snapshot.node.name : snapshot.node);
   }
 
@@ -32,14 +45,16 @@ export class NodeFilter {
     const pods = listing.pods.filter((pod) => (pod.name === '' ? keeps(pod) : this.keepsNode(pod.node)));
     return {
       ...listing,
-      pods,
-      evicted: listing.evicted.filter(keeps),
+      pods: pods.filter(({ namespace }) => this.keepsNamespace(namespace)),
+      evicted: listing.evicted.filter((pod) => keeps(pod) && this.keepsNamespace(pod.namespace)),
       kernelKills: listing.kernelKills.filter(keeps),
     };
   }
 
   /** Says so if every node was left out, since a mistyped name must not read as a healthy node. */
   mismatch(): string | undefined {
+    if (this.namespaces.size > 0 && !this.namespaces.has(this.namespace ?? ''))
+      return `Nothing matches --namespace. It has ${someOf([...this.namespaces], NAMED)}.`;
     if (this.matched || this.others.size === 0) return undefined;
     return `No node matches --node. It has ${someOf([...this.others], NAMED)}.`;
   }

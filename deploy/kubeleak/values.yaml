@@ -33,6 +33,11 @@ targets: []
 # The config file (docs/configuration.md). `config.alerting` tunes the PrometheusRule.
 config: {}
 
+prometheus:
+  # Fill the history from here at start, such as http://prometheus-operated:9090, so that slow leaks show at once.
+  # Its credentials and selector go under `config.prometheus`.
+  url: ''
+
 # More than one makes a StatefulSet whose pods share the nodes.
 shards: 1
 

@@ -68,6 +68,7 @@ export function addServeFlags(command: Command): Command {
     .option('--server-token-file <file>', 'require this bearer token on all routes but the probes')
     .option('--state-dir <dir>', 'keep a checkpoint of the history here, to survive restarts')
     .option('--look-closer', 'poll the own metrics page of a pod that leaks or grows, to tell what does')
+    .option('--prometheus <url>', 'fill the history from this Prometheus at start')
     .option('--shard <index>', "this process's shard, from 0, or a StatefulSet pod's name")
     .option('--total-shards <count>', 'how many processes share the nodes (default: 1)')
     .optionsGroup('Options:');

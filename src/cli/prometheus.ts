@@ -32,7 +32,7 @@ function parseSelector(text = ''): string {
 }
 
 /** The series that the config, `--node` and `--selector` choose. */
-export function scopeOf({ alerting, cluster }: Settings, selector?: string): Scope {
+export function scopeOf({ alerting, cluster, ownerLabels }: Settings, selector?: string): Scope {
   const defaults = defaultSettings().alerting;
   const selectors = { ...USUAL_SELECTORS };
   for (const job of Object.keys(selectors) as (keyof Selectors)[]) {
@@ -42,7 +42,7 @@ export function scopeOf({ alerting, cluster }: Settings, selector?: string): Sco
     ...job,
     optional: job.matchers === defaults.jobs[job.name],
   }));
-  const scope = { selectors, jobs, clusterLabel: alerting.clusterLabel };
+  const scope = { selectors, jobs, clusterLabel: alerting.clusterLabel, ownerLabels };
   return onNodes(narrowed(scope, parseSelector(selector)), cluster.nodes);
 }
 

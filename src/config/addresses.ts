@@ -35,6 +35,10 @@ export function parseBaseUrl(text: string, name: string, example: string): strin
   return url.origin + url.pathname.replace(/\/+$/, '');
 }
 
+export function prometheusUrl(text: string, name: string): string {
+  return parseBaseUrl(text, name, 'http://localhost:9090');
+}
+
 export function staticTarget(target: { name?: string; url: string }, name: string): StaticTarget {
   // People paste the address that they gave to curl; the paths are ours to append.
   const url = parseBaseUrl(target.url, name, 'https://10.0.0.7:10250').replace(

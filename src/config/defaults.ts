@@ -9,7 +9,7 @@ export function defaultSettings(): Settings {
     kubelets: [],
     controllerManagers: [],
     targets: [],
-    auth: { insecureSkipVerify: false, allowTokenOverHttp: false },
+    auth: { insecureSkipVerify: false, allowTokenOverHttp: false, insecureControllerManager: false },
     slowCensus: { cadvisor: false, probes: false, interval: 10 * MINUTE },
     cluster: {
       access: 'auto',
@@ -24,6 +24,7 @@ export function defaultSettings(): Settings {
     shard: 0,
     totalShards: 1,
     server: { host: '127.0.0.1', port: 9847 },
+    prometheus: { auth: { insecureSkipVerify: false, allowTokenOverHttp: false } },
     logLevel: 'info',
     metrics: { topFamilies: 20, families: [], maxContainerFindings: 200 },
     ownerLabels: [],

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { UserError } from '../model/errors.js';
-import type { AuthSettings, Settings, StaticTarget } from '../model/settings.js';
-import { namedTarget, parseListen, staticTarget } from './addresses.js';
+import type { AuthSettings, PrometheusSettings, Settings, StaticTarget } from '../model/settings.js';
+import { namedTarget, parseListen, prometheusUrl, staticTarget } from './addresses.js';
 import { toAlertingSettings, type RawAlerting } from './alerting.js';
 import { toCauseSettings, type RawCause } from './causes.js';
 import { parseDuration } from './duration.js';
@@ -14,7 +14,9 @@ import { parseYaml, type YamlFile } from './yaml-file.js';
 type RawTarget = Parameters<typeof staticTarget>[0];
 
 /** A config that has passed the schema. */
-interface RawConfig extends Partial<Pick<Settings, 'shard' | 'totalShards' | 'stateDir' | 'logLevel' | 'ownerLabels'>> {
+interface RawConfig extends Partial<
+  Pick<Settings, 'shard' | 'totalShards' | 'stateDir' | 'logLevel' | 'ownerLabels'>
+> {
   interval?: string;
   timeout?: string;
   kubelets?: RawTarget[];
@@ -27,6 +29,7 @@ interface RawConfig extends Partial<Pick<Settings, 'shard' | 'totalShards' | 'st
     lookCloser?: Partial<Settings['cluster']['lookCloser']>;
   };
   server?: { listen?: string; certFile?: string; keyFile?: string; tokenFile?: string };
+  prometheus?: Omit<PrometheusSettings, 'auth'> & { auth?: Partial<AuthSettings> };
   metrics?: Partial<Settings['metrics']>;
   causes?: Record<string, RawCause>;
   alerting?: RawAlerting;
@@ -59,15 +62,15 @@ function apply(base: Settings, raw: RawConfig, folder: string): Settings {
   const seconds = (text?: string): number | undefined => ifGiven(text, parseDuration);
   const targets = (key: 'kubelets' | 'controllerManagers'): StaticTarget[] | undefined =>
     raw[key]?.map((target, index) => staticTarget(target, `${key}[${index}].url`));
-  const authOf = (auth: Partial<AuthSettings>): AuthSettings =>
-    overlay(base.auth, {
+  const authOf = (auth: Partial<AuthSettings>, under = base.auth): AuthSettings =>
+    overlay(under, {
       ...auth,
       caFile: path(auth.caFile),
       tokenFile: path(auth.tokenFile),
       certFile: path(auth.certFile),
       keyFile: path(auth.keyFile),
     });
-  const { slowCensus = {}, cluster = {}, server = {} } = raw;
+  const { slowCensus = {}, cluster = {}, server = {}, prometheus = {} } = raw;
   const alerting = toAlertingSettings(raw.alerting);
   return overlay(base, {
     interval: seconds(raw.interval),
@@ -99,6 +102,11 @@ function apply(base: Settings, raw: RawConfig, folder: string): Settings {
       tokenFile: path(server.tokenFile),
     }),
     stateDir: path(raw.stateDir),
+    prometheus: overlay(base.prometheus, {
+      ...prometheus,
+      url: ifGiven(prometheus.url, (text) => prometheusUrl(text, 'prometheus.url')),
+      auth: authOf(prometheus.auth ?? {}, base.prometheus.auth),
+    }),
     logLevel: raw.logLevel,
     metrics: overlay(base.metrics, raw.metrics),
     ownerLabels: checkOwnerLabels(raw.ownerLabels ?? [], alerting.clusterLabel),

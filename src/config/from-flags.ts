@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { UserError } from '../model/errors.js';
 import type { ClusterSettings, Settings } from '../model/settings.js';
-import { namedTarget, parseListen, splitTarget, staticTarget } from './addresses.js';
+import { namedTarget, parseListen, prometheusUrl, splitTarget, staticTarget } from './addresses.js';
 import { parseDuration } from './duration.js';
 import { ifGiven, overlay } from './overlay.js';
 
@@ -35,6 +35,7 @@ export interface Flags {
   serverKeyFile?: string;
   serverTokenFile?: string;
   stateDir?: string;
+  prometheus?: string;
   shard?: string;
   totalShards?: string;
 }
@@ -95,6 +96,10 @@ export function applyFlags(base: Settings, flags: Flags): Settings {
     shard: ifGiven(flags.shard, (text) => wholeNumber(text.replace(/^[a-z].*-/, ''), '--shard')),
     totalShards: ifGiven(flags.totalShards, (text) => wholeNumber(text, '--total-shards')),
     stateDir: file(flags.stateDir),
+    prometheus: ifGiven(flags.prometheus, (text) => ({
+      ...base.prometheus,
+      url: prometheusUrl(text, '--prometheus'),
+    })),
     logLevel: flags.logLevel,
   });
 }

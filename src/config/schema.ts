@@ -91,6 +91,18 @@ export const configSchema = section('The config file of kubeleak. Every key is o
     tokenFile: text('A file with the bearer token that every route but the probes requires.'),
   }),
   stateDir: text('A folder for a checkpoint of the history, which then survives restarts.'),
+  prometheus: section('A Prometheus from which `serve` fills its history at start.', {
+    url: text('Its address, such as `http://prometheus-operated:9090`.'),
+    selector: text('Label matchers for every query, such as `cluster="prod"`.'),
+    headers: list(
+      '`Name: value` to send with every query, or `@` and the absolute path of a file of them.',
+      text(),
+    ),
+    auth: {
+      ...section('Its own credentials, with the keys of `auth`.', credentials),
+      title: 'a mapping such as {tokenFile: token}',
+    },
+  }),
   logLevel: choice('The least that is logged.', ['debug', 'info', 'warn', 'error'], defaults.logLevel),
   metrics: section("Bounds on kubeleak's own series.", {
     topFamilies: {

@@ -17,6 +17,7 @@ export interface Settings {
   totalShards: number;
   server: ServerSettings;
   stateDir?: string;
+  prometheus: PrometheusSettings;
   logLevel: 'debug' | 'info' | 'warn' | 'error';
   metrics: MetricsSettings;
   /** The keys of the pod and namespace labels that say whose a container is. */
@@ -73,6 +74,15 @@ export interface ClusterSettings {
   apiServers: { enabled: boolean; interval: number };
   /** Poll the pages of at most so many pods whose containers leak or grow. */
   lookCloser: { enabled: boolean; maxPods: number };
+}
+
+/** Where `serve` gets the history from before its start. */
+export interface PrometheusSettings {
+  url?: string;
+  selector?: string;
+  /** Each as `--header` takes it. */
+  headers?: string[];
+  auth: AuthSettings;
 }
 
 export interface ServerSettings {

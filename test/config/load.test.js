@@ -32,7 +32,9 @@ t.test('the config of release 0.1 still reads the same, with paths relative to t
       keyFile: here('tls/client.key'),
       insecureSkipVerify: false,
       allowTokenOverHttp: true,
+      insecureControllerManager: false,
     },
+    prometheus: defaultSettings().prometheus,
     slowCensus: { cadvisor: true, probes: false, interval: 5400 },
     cluster: {
       kubeconfig: here('kubeconfig'),

@@ -41,6 +41,9 @@ spec:
         {{- if .Values.server.tokenSecret }}
         - --server-token-file=/etc/kubeleak/token/token
         {{- end }}
+        {{- with (.Values.prometheus).url }}
+        - {{ printf "--prometheus=%s" . | quote }}
+        {{- end }}
         {{- if gt (int .Values.shards) 1 }}
         - --shard=$(POD_NAME)
         - --total-shards={{ int .Values.shards }}

@@ -4,7 +4,7 @@ import { withGaps } from '../../sources/prometheus/gaps.js';
 import { lookBack, nothingFound, type LookBack } from '../../sources/prometheus/look-back.js';
 import { equals, narrowed } from '../../sources/prometheus/scope.js';
 import type { Resolution } from '../../sources/prometheus/steps.js';
-import { parseBaseUrl } from '../../config/addresses.js';
+import { prometheusUrl } from '../../config/addresses.js';
 import { applyFlags, type Flags } from '../../config/from-flags.js';
 import { defaultSettings, parseDuration } from '../../config/load.js';
 import { UserError } from '../../model/errors.js';
@@ -123,8 +123,10 @@ export async function checkPrometheus(
   const search = { ...rangeOf(flags), scope: scopeOf(settings, flags.selector) };
   // The config's credentials are the kubelets', so only those of the command line go to Prometheus.
   const { auth, timeout } = applyFlags({ ...defaultSettings(), timeout: QUERY_TIMEOUT }, flags);
-  const base = parseBaseUrl(url, '--prometheus', 'http://localhost:9090');
-  const prometheus = await openPrometheus({ url: base, auth, timeout }, flags.header);
+  const prometheus = await openPrometheus(
+    { url: prometheusUrl(url, '--prometheus'), auth, timeout },
+    flags.header,
+  );
   const outcomes: Outcome[] = [];
   try {
     const clusters = await findClusters(prometheus, search.scope, search.from, search.until);

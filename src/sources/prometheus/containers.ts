@@ -34,7 +34,7 @@ export class Containers {
   follow({ containers: { memory, started } }: Chunk, index: number, time: number): void {
     this.samples = new Map();
     for (const node of memory.groups.keys()) {
-      const starts = new Map(started.rowsAt(node, index).map((row) => [lifeKey(row), row.values[index]]));
+      const starts = valuesByLife(started.rowsAt(node, index), index);
       const seen = memory.rowsAt(node, index).map((row) => {
         const container = this.containerFor(`${podOf(row.labels)}/${row.labels.container ?? ''}`, time);
         container.bytes = row.values[index];
@@ -69,18 +69,24 @@ export class Containers {
   }
 
   summaries(chunk: Chunk, index: number, time: number): PlainSample[] {
-    const { up, runtime, available } = chunk.containers;
+    const { up, runtime, available, workingSet } = chunk.containers;
     const [, kubelets] = [...chunk.targets].find(([{ component }]) => component === 'kubelet') ?? [];
     return [...this.samples].flatMap(([node, samples]) => {
       // Lingering series must not make a dead node look alive.
       const scraped = up.at(node, index) ?? kubelets?.up.at(node, index);
       if (scraped === 0 || samples.length === 0) return [];
       const pods = new Map<string, PodMemory>();
+      const workingSets = valuesByLife(workingSet.rowsAt(node, index), index);
       for (const { row, life } of samples) {
         const { namespace = '', pod: name = '', container = '' } = row.labels;
         const pod = pods.get(podOf(row.labels)) ?? { namespace, name, uid: '', containers: [] };
         if (!life.killed)
-          pod.containers.push({ name: container, startTime: life.start, rssBytes: row.values[index] });
+          pod.containers.push({
+            name: container,
+            startTime: life.start,
+            rssBytes: row.values[index],
+            workingSetBytes: workingSets.get(lifeKey(row)),
+          });
         pods.set(podOf(row.labels), pod);
       }
       const rssBytes = runtime.at(node, index);
@@ -107,6 +113,10 @@ export class Containers {
 
 function lifeKey({ labels }: Row): string {
   return labels.id ?? `${podOf(labels)}/${labels.container ?? ''}`;
+}
+
+function valuesByLife(rows: Row[], index: number): Map<string, number | undefined> {
+  return new Map(rows.map((row) => [lifeKey(row), row.values[index]]));
 }
 
 function lifeOf(container: Container, id: string | undefined, start: number | undefined, time: number): Life {

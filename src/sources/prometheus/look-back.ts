@@ -8,7 +8,7 @@ import { Containers } from './containers.js';
 import type { Gaps } from './gaps.js';
 import { Pods } from './pods.js';
 import { jobsOf, type Scope } from './scope.js';
-import { inParts, stretchesOf, type Resolution } from './steps.js';
+import { inParts, stretchesOf, timeAt, type Resolution } from './steps.js';
 import { Targets } from './targets.js';
 
 export interface LookBack {
@@ -39,7 +39,7 @@ export async function lookBack(prometheus: Prometheus, options: LookBack): Promi
   const { scope, isWanted } = options;
   const jobs = jobsOf(scope);
   const containers = new Containers();
-  const pods = new Pods(containers, isWanted);
+  const pods = new Pods(containers, isWanted, scope.ownerLabels);
   const readers = jobs.map(
     (job) => new Targets(job, ({ node, component }) => component !== 'kubelet' || isWanted(node)),
   );
@@ -54,7 +54,7 @@ export async function lookBack(prometheus: Prometheus, options: LookBack): Promi
     missing.limits &&= chunk.pods.limits.points === 0;
     missing.statuses &&= chunk.pods.statuses.points === 0;
     for (let index = 0; index < chunk.steps; index++) {
-      const time = chunk.start + index * chunk.step;
+      const time = timeAt(chunk, index);
       for (const targets of readers) {
         targets.follow(chunk, index, time);
         if (options.countFamilies) await targets.countFamilies(prometheus, time, chunk.step);

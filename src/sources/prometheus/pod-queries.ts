@@ -1,8 +1,9 @@
+import { labelName } from '../../model/owner.js';
 import { MINUTE } from '../../model/units.js';
 import { matchers, type Scope } from './scope.js';
 
 export type PodQuery =
-  'pods' | 'tolerating' | 'limits' | 'images' | 'statuses' | 'kills' | 'killedAt' | 'evicted';
+  'pods' | 'tolerating' | 'limits' | 'images' | 'statuses' | 'kills' | 'killedAt' | 'evicted' | 'labels';
 
 /** In the answer for `pods`, the value of one that is still there, as against one that went since the last step. */
 export const PRESENT = 2;
@@ -10,7 +11,14 @@ export const PRESENT = 2;
 /** In the answer for `evicted`, the value of a pod whose node is short of memory. The reason's text is not stored. */
 export const SHORT_OF_MEMORY = 2;
 
-export function podQueries({ selectors }: Scope, step: number): Record<PodQuery, string> {
+export function storedLabel(key: string): string {
+  return `label_${labelName(key)}`;
+}
+
+export function podQueries(
+  { selectors, ownerLabels }: Scope,
+  step: number,
+): Record<PodQuery, string | string[]> {
   const select = (metric: string, more = ''): string =>
     `kube_pod_${metric}{${matchers(selectors.kubeStateMetrics, more)}}`;
   // A native sidecar is an init container.
@@ -28,7 +36,12 @@ export function podQueries({ selectors }: Scope, step: number): Record<PodQuery,
   const evicted = `${select('info')} and on (namespace, pod) ${select('status_reason', 'reason="Evicted"')} == 1`;
   const pressure = `kube_node_status_condition{${matchers(selectors.kubeStateMetrics, 'condition="MemoryPressure", status="true"')}}`;
   const pressed = `max_over_time(${pressure}[${step + 2 * MINUTE}s]) == 1`;
+  const owners = ownerLabels.map(storedLabel).join(', ');
   return {
+    labels: (owners ? ['pod', 'namespace'] : []).map(
+      (kind) =>
+        `max by (namespace, ${kind === 'pod' ? 'pod, ' : ''}${owners}) (kube_${kind}_labels{${selectors.kubeStateMetrics}})`,
+    ),
     pods: `max by (namespace, pod, uid, node, created_by_kind, created_by_name) (${select('info')} * ${PRESENT} or ${sinceLastStep(select('info'))})`,
     tolerating: `max by (namespace, pod) (${sinceLastStep(tolerations)} or ${tolerations})`,
     limits: each(ofContainers('resource_limits', 'resource="memory"')),

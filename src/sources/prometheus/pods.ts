@@ -4,7 +4,8 @@ import { workloadOf } from '../../formats/workload.js';
 import type { Labels } from './answer.js';
 import type { Chunk } from './chunks.js';
 import type { Containers } from './containers.js';
-import { PRESENT, SHORT_OF_MEMORY } from './pod-queries.js';
+import { PRESENT, SHORT_OF_MEMORY, storedLabel } from './pod-queries.js';
+import { podOf } from './table.js';
 
 const NO_PODS = {
   reason: 'no-signal',
@@ -28,6 +29,7 @@ export class Pods {
   constructor(
     private readonly containers: Containers,
     private readonly isWanted: (node: string) => boolean,
+    private readonly ownerLabels: string[],
   ) {}
 
   at(chunk: Chunk, index: number, time: number): Snapshot[] {
@@ -85,6 +87,12 @@ export class Pods {
       pod = { ...pod, containers: [...others, { name, kills: [], ...own, ...change }] };
     };
     if (node && node !== pod.node) pod = { ...pod, node };
+    for (const owner of this.ownerLabels) {
+      const value = [key, podOf({ namespace: pod.namespace })]
+        .map((holder) => pods.labels.rowsAt(holder, index)[0]?.labels[storedLabel(owner)])
+        .find(Boolean);
+      if (value && value !== pod.labels?.[owner]) pod = { ...pod, labels: { ...pod.labels, [owner]: value } };
+    }
     // Pods whose tolerations were not stored must not be said to have none.
     const ownTolerations = pods.tolerating.at(key, index) !== undefined;
     if (pods.tolerating.points > 0 && !pod.ownTolerations && pod.ownTolerations !== ownTolerations)

@@ -18,7 +18,7 @@ const START_TIMES = gaugeOf('startTime').sources.map(({ metric }) => metric);
 
 type Queries<Name extends string> = Record<Name, string | string[]>;
 export type TargetQuery = 'failing' | 'seconds' | 'series' | 'vitals';
-export type ContainerQuery = 'up' | 'memory' | 'started' | 'runtime' | 'available';
+export type ContainerQuery = 'up' | 'memory' | 'workingSet' | 'started' | 'runtime' | 'available';
 
 /** Over a long step, the lowest sample: that is what the history keeps, and garbage comes and goes above it. */
 function floor(series: string, step: number): string {
@@ -82,10 +82,14 @@ export function containerQueries({ cadvisor }: Selectors, step: number): Queries
   // Not the containers that came and went within a long step.
   const memory = (series: string): string =>
     ofContainer(step > LOOK_BACK_DELTA ? `${floor(series, step)} and ${series}` : series);
+  const rss = memory(inPods('container_memory_rss'));
+  const workingSet = memory(inPods('container_memory_working_set_bytes'));
   const runtime = select('container_memory_rss', 'id=~"/(system|runtime).slice/(containerd|crio).service"');
   return {
     up: ofNode(select('up')),
-    memory: `${memory(inPods('container_memory_rss'))} > 0 or ${memory(inPods('container_memory_working_set_bytes'))}`,
+    memory: `${rss} > 0 or ${workingSet}`,
+    // Only where it stands well above the rest, as tmpfs and shared memory make it.
+    workingSet: `${workingSet} > 1.15 * ${rss}`,
     started: ofContainer(inPods('container_start_time_seconds')),
     runtime: ofNode(floor(runtime, step)),
     available: `${ofNode(select('machine_memory_bytes'))} - ${ofNode(select('container_memory_working_set_bytes', 'id="/"'))}`,

@@ -30,6 +30,7 @@ export interface Scope {
   /** Those besides the kubelets' and the controller-managers'. */
   jobs: Job[];
   clusterLabel: string;
+  ownerLabels: string[];
 }
 
 export function matchers(...parts: string[]): string {

@@ -13,7 +13,12 @@ export interface Stretch {
   steps: number;
 }
 
-/** The step for times up to an age. Finest first; each step divides the next. */
+/** A long step's floor is of the time before its instant, and must land in that part of the history. */
+export function timeAt({ start, step }: Stretch, index: number): number {
+  return start + index * step - Number(step > LOOK_BACK_DELTA);
+}
+
+/** The step for times up to an age. Finest first. */
 export type Resolution = { age: number; step: number }[];
 
 /** The instants to read from `from` to `until`, oldest first. Caching front ends round times to the step, so these are round. */

@@ -2,7 +2,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { quantile } from '#src/history/statistics.js';
+import { quantile } from '#src/trend/statistics.js';
 import { columns } from '#src/text/layout.js';
 
 const SCRAPE_SECONDS = 30;

@@ -1,7 +1,7 @@
 // How well the causes do on simulated clusters.
 // Usage: npm run scorecard -- [--seed N] [--trials N] [--days N] [--container-days N] [--only CAUSE] [--verbose]
 import { parseArgs } from 'node:util';
-import { quantile } from '#src/history/statistics.js';
+import { quantile } from '#src/trend/statistics.js';
 import { formatDuration } from '#src/text/format.js';
 import { CONTAINER_DAYS, crowdedTrial } from './scorecard/containers.js';
 import { play, score, throughParsers } from './scorecard/play.js';

@@ -768,9 +768,9 @@ spec:
               )
             )
             unless on (cluster, node, component, target) (
-              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
-              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
-                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
             unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
@@ -780,7 +780,7 @@ spec:
         - alert: KubeleakGoroutineLeakSuspected
           expr: |-
             count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakGoroutineLeakSuspected", scope="fleet", alertstate="firing"}
-            or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+            or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
           for: 15m
           labels:
             severity: warning
@@ -793,8 +793,8 @@ spec:
           expr: |-
             (
             (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected"})
-            unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}
-            unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+            unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}
+            unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
             or (subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakGoroutineLeakSuspected", alertstate="firing"}
             )
             unless on (cluster, cause, component) ALERTS{alertname="KubeleakGoroutineLeakSuspected", scope="fleet", alertstate="firing"}
@@ -928,9 +928,9 @@ spec:
               )
             )
             unless on (cluster, node, component, target) (
-              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
-              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
-                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
             unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
@@ -940,7 +940,7 @@ spec:
         - alert: KubeleakHeapLeakSuspected
           expr: |-
             count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakHeapLeakSuspected", scope="fleet", alertstate="firing"}
-            or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+            or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
           for: 15m
           labels:
             severity: warning
@@ -953,8 +953,8 @@ spec:
           expr: |-
             (
             (subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected"})
-            unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}
-            unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+            unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}
+            unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
             or (subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakHeapLeakSuspected", alertstate="firing"}
             )
             unless on (cluster, cause, component) ALERTS{alertname="KubeleakHeapLeakSuspected", scope="fleet", alertstate="firing"}
@@ -1088,9 +1088,9 @@ spec:
               )
             )
             unless on (cluster, node, component, target) (
-              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
-              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
-                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
+              present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", alertstate="firing"}[4h])
+              or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}[4h])
+                and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected", scope="fleet", alertstate="firing"}[4h])
             )
             unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
             unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
@@ -1100,7 +1100,7 @@ spec:
         - alert: KubeleakUnexplainedGrowthSuspected
           expr: |-
             count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakUnexplainedGrowthSuspected", scope="fleet", alertstate="firing"}
-            or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+            or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
           for: 15m
           labels:
             severity: warning
@@ -1113,8 +1113,8 @@ spec:
           expr: |-
             (
             (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected"})
-            unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}
-            unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakChurnLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
+            unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}
+            unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", component="kubelet", node!=""}) unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHangSuspected|KubeleakStreamLeakSuspected|KubeleakSeriesLeakSuspected|KubeleakConnectionLeakSuspected|KubeleakGoroutineLeakSuspected|KubeleakChurnLeakSuspected|KubeleakHeapLeakSuspected|KubeleakMemoryRunningOutSuspected"}) >= 3
             or (subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakUnexplainedGrowthSuspected", alertstate="firing"}
             )
             unless on (cluster, cause, component) ALERTS{alertname="KubeleakUnexplainedGrowthSuspected", scope="fleet", alertstate="firing"}

@@ -351,64 +351,6 @@ groups:
         expr: |-
           (
             (
-              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="churn-leak"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}[1d]))) - time() < 7 * 86400
-                )
-              ))
-            )
-            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="churn-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}[1d]))) - time() < 14 * 86400
-                )
-              ))
-            )
-          )
-          unless on (cluster, node, component, target, cause) (
-            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
-            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
-          )
-        labels:
-          alertname: KubeleakChurnLeak
-          cause: churn-leak
-      - alert: KubeleakChurnLeak
-        expr: |-
-          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeak", scope="fleet", alertstate="firing"}
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
-        for: 5m
-        labels:
-          severity: warning
-          scope: fleet
-        annotations:
-          summary: The controller-manager keeps memory for pods that were deleted.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
-          runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak
-      - alert: KubeleakChurnLeak
-        expr: |-
-          (
-          subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"}
-          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
-          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
-          or subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakChurnLeak", alertstate="firing"}
-          )
-          unless on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeak", scope="fleet", alertstate="firing"}
-        for: 5m
-        labels:
-          severity: warning
-        annotations:
-          summary: The controller-manager keeps memory for pods that were deleted.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps memory for every pod that is deleted.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} The most come from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} deleted pods an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
-          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
-          runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak
-      - record: subject:kubeleak_alert:due
-        expr: |-
-          (
-            (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="connection-leak"} and on (cluster, node, component, target) (
                 kubeleak_finding{cause="connection-leak", component!=""} unless on (cluster, node, component, target, cause) (
                   (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}[1d]))) * 3600 < 20 / 1
@@ -521,6 +463,64 @@ groups:
           description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} starts goroutines that never end.{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} goroutines an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeak
+      - record: subject:kubeleak_alert:due
+        expr: |-
+          (
+            (
+              count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="churn-leak"} and on (cluster, node, component, target) (
+                kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}[1d]))) - time() < 7 * 86400
+                )
+              ))
+            )
+            or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"} and on (cluster, node, component, target, cause) (
+              process:kubeleak_finding:held{cause="churn-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}[1d]))) - time() < 14 * 86400
+                )
+              ))
+            )
+          )
+          unless on (cluster, node, component, target, cause) (
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
+          )
+        labels:
+          alertname: KubeleakChurnLeak
+          cause: churn-leak
+      - alert: KubeleakChurnLeak
+        expr: |-
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeak", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+        for: 5m
+        labels:
+          severity: warning
+          scope: fleet
+        annotations:
+          summary: The controller-manager keeps memory for pods that were deleted.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
+          runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak
+      - alert: KubeleakChurnLeak
+        expr: |-
+          (
+          subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakChurnLeak", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakChurnLeak", alertstate="firing"}
+          )
+          unless on (cluster, cause, component) ALERTS{alertname="KubeleakChurnLeak", scope="fleet", alertstate="firing"}
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The controller-manager keeps memory for pods that were deleted.
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps memory for every pod that is deleted.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} The most come from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} deleted pods an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
+          runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak
   - name: kubeleak-3
     interval: 1m
     rules:
@@ -786,16 +786,16 @@ groups:
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
           unless on (cluster, node, component, target) (
-            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
-            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}[2d])
-              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}[2d])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}[2d])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}[2d])
           )
         labels:
           alertname: KubeleakSeriesGrowthWeek
       - alert: KubeleakSeriesGrowthWeek
         expr: |-
           count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}) >= 3
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -808,8 +808,8 @@ groups:
         expr: |-
           (
           subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"}
-          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}
-          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}) >= 3
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}) >= 3
           or subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakSeriesGrowthWeek", alertstate="firing"}
           )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}
@@ -854,16 +854,16 @@ groups:
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
           unless on (cluster, node, component, target) (
-            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
-            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
-              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}[8h])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}[8h])
           )
         labels:
           alertname: KubeleakMemoryGrowthDay
       - alert: KubeleakMemoryGrowthDay
         expr: |-
           count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -876,8 +876,8 @@ groups:
         expr: |-
           (
           subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"}
-          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}
-          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
           or subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakMemoryGrowthDay", alertstate="firing"}
           )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}
@@ -925,16 +925,16 @@ groups:
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
           unless on (cluster, node, component, target) (
-            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
-            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
-              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}[2d])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}[2d])
           )
         labels:
           alertname: KubeleakMemoryGrowthWeek
       - alert: KubeleakMemoryGrowthWeek
         expr: |-
           count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthWeek", scope="fleet", alertstate="firing"}
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -947,8 +947,8 @@ groups:
         expr: |-
           (
           subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"}
-          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}
-          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakChurnLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
           or subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakMemoryGrowthWeek", alertstate="firing"}
           )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthWeek", scope="fleet", alertstate="firing"}

@@ -1,11 +1,14 @@
 import type { ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory } from '../history/container.js';
-import type { Growth } from '../history/growth.js';
 import type { PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';
+import type { WorkloadHistory } from '../history/workloads.js';
 import type { Guide } from '../model/guide.js';
+import type { Cost } from '../model/kinds.js';
 import type { Diagnosis, UnknownReason } from '../model/report.js';
 import type { Component } from '../model/target.js';
+import type { Claim } from '../trend/load.js';
+import type { Growth } from '../trend/trend.js';
 import type { Option } from './option.js';
 import type { Wording } from './wording.js';
 
@@ -14,6 +17,10 @@ export interface FollowUp {
   growth?: Growth;
   /** Which of its signals grew. */
   signal?: string;
+  /** What the things that it counts usually add to memory, per second. */
+  needs?: number;
+  /** Only the other pods of its workload prove it. */
+  borrowed?: boolean;
   confirmedAt?: number;
   /** The fault is on its way out, so this is not the diagnosis to remember it by. */
   fading?: boolean;
@@ -26,9 +33,13 @@ export type Verdict<Facts = never> =
   | { state: 'detected'; diagnosis: Diagnosis<Facts>; followUp: FollowUp }
   /** `mistaken` withdraws an open finding: what looked like the fault has turned out not to be it. */
   | { state: 'clear'; mistaken?: true }
+  /** Keeps an open finding, though what leaked is gone for now: it is too soon to say that the leak is. */
+  | { state: 'recovering' }
   | { state: 'unknown'; reason: UnknownReason; detail: string };
 
 export const CLEAR: Verdict = { state: 'clear' };
+
+export const RECOVERING: Verdict = { state: 'recovering' };
 
 export function detected<Facts>(diagnosis: Diagnosis<Facts>, followUp: FollowUp = {}): Verdict<Facts> {
   return { state: 'detected', diagnosis, followUp };
@@ -36,6 +47,16 @@ export function detected<Facts>(diagnosis: Diagnosis<Facts>, followUp: FollowUp 
 
 export function unknown(reason: UnknownReason, detail: string): Verdict {
   return { state: 'unknown', reason, detail };
+}
+
+/** What can grow in a process or beside it. */
+export type Quantity = Cost | 'threads' | 'streams' | 'runtimeBytes';
+
+/** Something that a cause counts, and what one of them usually costs of the quantities that later causes watch. */
+export interface Counted extends Pick<Claim, 'series' | 'leastPerSecond'> {
+  usual: Partial<Record<Quantity, number>>;
+  /** The most that one can cost, as a multiple of the usual, where that is known closely. */
+  margin?: number;
 }
 
 export interface Context {
@@ -47,12 +68,21 @@ export interface Context {
   notBefore: number;
   /** Present while this cause has a finding open on the subject. */
   open?: FollowUp;
+  /** What the earlier causes count in this process, whether or not they have a finding yet. */
+  counted: () => Counted[];
+  /** The findings that other causes have open on the subject. */
+  others: () => (FollowUp & { cause: string })[];
+  /** The leaks that are open in the pods of this container's workload, if any is. */
+  replicas?: FollowUp[];
+  /** The load was steady, so the run is judged on the scale of its own length. */
+  soak: boolean;
 }
 
 export interface Container extends Readonly<
   Pick<ContainerHistory, 'name' | 'limitBytes' | 'life' | 'kills'>
 > {
   pod: PodHistory;
+  workload?: WorkloadHistory;
 }
 
 /** One way to lose memory. Its judges are pure: they do no I/O and read no clock. */
@@ -67,6 +97,16 @@ export interface Cause<Key extends string = string, Facts = unknown> {
   yieldsTo?: string[];
   /** Its fault distorts what the causes that yield to it read, so they are unknown rather than clear. */
   blinds?: true;
+  /** What it counts. The later causes leave to it the growth that this explains. */
+  counts?(
+    target: TargetHistory,
+    options: Record<Key, number>,
+    context: Pick<Context, 'cluster' | 'open'>,
+  ): Counted[];
+  /** Its finding on a pod that is replaced passes to the new one. */
+  outlivesPod?: true;
+  /** `judgeContainer` is asked about time series too: those whose labels name a container, or the others. */
+  judgesSeries?: 'container' | 'other';
   /** The processes that `judgeProcess` is asked about. */
   components: Component[];
   judgeProcess?(

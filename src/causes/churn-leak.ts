@@ -1,8 +1,6 @@
 import { busiestOwners, type OwnerChurn } from '../history/churn.js';
 import { controllerManagers } from '../history/cluster.js';
-import type { Growth } from '../history/growth.js';
 import type { TargetHistory } from '../history/target.js';
-import { ONE_LIFE, paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
@@ -11,13 +9,17 @@ import { gaugePanel } from '../promql/panels.js';
 import { memoryClimb } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount, listOf } from '../text/format.js';
+import { NO_RESTARTS } from '../trend/runs.js';
+import type { Growth } from '../trend/trend.js';
+import { paceOf } from '../trend/window.js';
 import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, UPGRADE } from './advice/steps.js';
 import { CLEAR, defineCause, unknown, type Context } from './cause.js';
 import { option } from './option.js';
-import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
+import { judgeGrowth, restartsOf } from './shared/growth.js';
 import { memoryCandidates, residentSeries } from './shared/memory.js';
 import { outlook, perHour } from './shared/outlook.js';
+import { growthOptions } from './shared/thresholds.js';
 import { blindToPods } from './shared/visibility.js';
 import { bytes, count, rows, text, type Wording } from './wording.js';
 
@@ -25,6 +27,8 @@ const OWNERS_SHOWN = 5;
 /** A rollout replaces a node's pod once; this many an hour is a loop. */
 const LOOP_PER_HOUR = 10;
 const QUEUE_GROWTH_PER_HOUR = 10;
+
+const CATCH_ALLS = ['heap-leak', 'unexplained-growth'];
 
 const STARTED = 'kubelet_started_pods_total';
 
@@ -55,7 +59,11 @@ const wording: Wording<Facts> = {
     replicas: rows('replicas', { node: text(''), leader: text('leader'), residentBytes: bytes('memory') }),
     owners: rows('owners', { ...OWNER, ownTolerations: text('own tolerations') }),
     loopingDaemonSets: rows('looping DaemonSets', { ...OWNER, node: text('node') }),
-    growingQueues: rows('growing queues', { name: text(''), depth: count('depth'), perHour: count('per hour') }),
+    growingQueues: rows('growing queues', {
+      name: text(''),
+      depth: count('depth'),
+      perHour: count('per hour'),
+    }),
   },
   summary({ bytesPerDeletedPod, deletedPodsPerHour, owners: [busiest], replicas, ...facts }, { subject }) {
     const others = replicas.flatMap(({ node, residentBytes }) =>
@@ -70,10 +78,16 @@ const wording: Wording<Facts> = {
       bytesPerDeletedPod === undefined
         ? 'The controller-manager grew with the pods deleted.'
         : `The controller-manager keeps about ${formatBytes(bytesPerDeletedPod)} for each deleted pod, and ${formatCount(deletedPodsPerHour)} are deleted an hour.`,
-      busiest && `The most come from ${busiest.owner} (${formatCount(busiest.deletedPerHour)} an hour)${tolerations}.`,
-      ...facts.loopingDaemonSets.map(({ owner, node = '' }) => `${owner} keeps replacing its pod on ${node}.`),
-      ...facts.growingQueues.map(({ name, depth }) => `The work queue ${name} grows too, to ${formatCount(depth)}.`),
-      others.length > 0 && `${leads ? 'This is the leader; the standbys' : 'The other replicas'} hold ${listOf(others)}.`,
+      busiest &&
+        `The most come from ${busiest.owner} (${formatCount(busiest.deletedPerHour)} an hour)${tolerations}.`,
+      ...facts.loopingDaemonSets.map(
+        ({ owner, node = '' }) => `${owner} keeps replacing its pod on ${node}.`,
+      ),
+      ...facts.growingQueues.map(
+        ({ name, depth }) => `The work queue ${name} grows too, to ${formatCount(depth)}.`,
+      ),
+      others.length > 0 &&
+        `${leads ? 'This is the leader; the standbys' : 'The other replicas'} hold ${listOf(others)}.`,
     ];
   },
 };
@@ -137,12 +151,12 @@ const guide: Guide<Facts> = {
     diagnosis: [
       {
         text: 'See which owners have created pods lately.',
- only: 'runbook',
+        only: 'runbook',
         command: `kubectl get events -A --field-selector reason=SuccessfulCreate --no-headers \\\n  -o custom-columns=:.metadata.namespace,:.involvedObject.kind,:.involvedObject.name |\n  sed -E 's/-[0-9]+ *$//' | sort | uniq -c | sort -rn | head`,
       },
       {
         text: 'Find the leader.',
- only: 'runbook',
+        only: 'runbook',
         command:
           "kubectl -n kube-system get lease kube-controller-manager -o jsonpath='{.spec.holderIdentity}'",
       },
@@ -152,7 +166,10 @@ const guide: Guide<Facts> = {
         when: ({ owners: [busiest] }) => busiest !== undefined && busiest.kind !== 'Pod',
         command(_names, facts) {
           const busiest = facts?.owners[0];
-          return busiest && sh`kubectl -n ${busiest.namespace} describe ${[busiest.kind.toLowerCase(), '/', busiest.name]}`;
+          return (
+            busiest &&
+            sh`kubectl -n ${busiest.namespace} describe ${[busiest.kind.toLowerCase(), '/', busiest.name]}`
+          );
         },
       },
       COMPARE_HEAPS,
@@ -180,34 +197,53 @@ export const churnLeak = defineCause({
       minGrowth: 48 * MiB,
       fastWindow: 2 * HOUR,
       fastGrowth: 76 * MiB,
-      minPerHour: 4 * MiB,
+      minPerHour: MiB / 2,
       perPod: MiB,
     }),
     minDeletedPerHour: option('count', 100, 'The fewest deleted pods an hour that count as churn.'),
     maxPerDeletedPod: option('bytes', MiB, 'The most growth for each deleted pod that churn may explain.'),
   },
+  counts: (_, { maxPerDeletedPod }, { cluster, open }) =>
+    open
+      ? [
+          {
+            series: cluster.churn.deletedSeries,
+            usual: { bytes: maxPerDeletedPod },
+            margin: 1,
+            leastPerSecond: 0,
+          },
+        ]
+      : [],
   components: ['controller-manager'],
   judgeProcess(target, options, context) {
     const deletions = ({ from }: Growth): number =>
-      paceOf(context.cluster.churn.deletedSeries, from, ONE_LIFE) ?? 0;
+      paceOf(context.cluster.churn.deletedSeries, from, NO_RESTARTS) ?? 0;
     const accept = (growth: Growth): boolean => {
       const resident =
-        paceOf(residentSeries(target), growth.from, livesOf(target, options)) ?? growth.perSecond;
+        paceOf(residentSeries(target), growth.from, restartsOf(target, options)) ?? growth.perSecond;
       const bytesPerSecond = Math.max(growth.perSecond, resident);
       // These thresholds are low, so growth in the heap must show in resident memory too.
       return (
+        // Growth that was found before there was churn does not follow it.
+        !context.others().some(({ cause }) => CATCH_ALLS.includes(cause)) &&
         resident >= 0.8 * growth.perSecond &&
         deletions(growth) * HOUR >= options.minDeletedPerHour &&
         bytesPerSecond <= deletions(growth) * options.maxPerDeletedPod
       );
     };
-    const { heap, resident } = memoryCandidates(target, options, context, { heap: accept, resident: accept });
+    const followed = context.open?.growth;
+    // What goes on growing without the churn is another leak.
+    if (
+      followed &&
+      !blindToPods(context.cluster) &&
+      deletions(followed) * HOUR < options.minDeletedPerHour / 4
+    )
+      return CLEAR;
+    const { heap, resident } = memoryCandidates(target, context, { heap: accept, resident: accept });
     return (
       blindToPods(context.cluster) ??
       judgeGrowth(target, options, context, {
-        candidates: [heap, resident].map((candidate) =>
-          Object.assign(candidate, { driver: context.cluster.churn.deletedSeries }),
-        ),
+        candidates: [heap, resident],
         missing: 'The page has no process_resident_memory_bytes and no Go heap.',
         diagnose: (growth) => diagnose(target, growth, deletions(growth), context),
       })
@@ -223,13 +259,25 @@ export const churnLeak = defineCause({
   },
 });
 
+/** The pace of pod churn, where there is enough of it to be a suspect for growth that another cause has taken. */
+export function suspectedChurn(
+  cause: string,
+  target: TargetHistory,
+  growth: Growth | undefined,
+  { cluster }: Context,
+): number | undefined {
+  if (!growth || cause === churnLeak.id || !churnLeak.components.includes(target.component)) return undefined;
+  const pace = paceOf(cluster.churn.deletedSeries, growth.from, NO_RESTARTS) ?? 0;
+  return pace * HOUR >= churnLeak.options.minDeletedPerHour.default ? pace : undefined;
+}
+
 function diagnose(
   target: TargetHistory,
   growth: Growth,
   deletedPerSecond: number,
   context: Context,
 ): Diagnosis<Facts> {
-  const memory = outlook(target, growth.from, context);
+  const memory = outlook(target, growth, context);
   const each =
     deletedPerSecond > 0
       ? Math.round((memory.bytesPerSecond ?? growth.perSecond) / deletedPerSecond)
@@ -245,7 +293,7 @@ function diagnose(
     .map(([name, depth]) => ({
       name,
       depth: depth.value,
-      perHour: perHour(paceOf(depth, growth.from, ONE_LIFE)) ?? 0,
+      perHour: perHour(paceOf(depth, growth.from, NO_RESTARTS)) ?? 0,
     }))
     .filter((queue) => queue.perHour >= QUEUE_GROWTH_PER_HOUR && queue.depth >= QUEUE_GROWTH_PER_HOUR);
   const replicas = controllerManagers(context.cluster).map((replica) => ({
@@ -268,7 +316,11 @@ function diagnose(
         deletedPerHour: hourly(owner),
         ownTolerations: hasTolerations(owner),
       })),
-      loopingDaemonSets: looping.map((owner) => ({ owner: nameOf(owner), node: owner.node, deletedPerHour: hourly(owner) })),
+      loopingDaemonSets: looping.map((owner) => ({
+        owner: nameOf(owner),
+        node: owner.node,
+        deletedPerHour: hourly(owner),
+      })),
       growingQueues: queues,
     },
     culprit: busiest && nameOf(busiest),
@@ -282,7 +334,11 @@ function nameOf({ kind, namespace, name }: OwnerChurn): string {
 }
 
 /** Of the pods whose tolerations are known. */
-function hasTolerations({ deleted, withTolerations, unknownTolerations = 0 }: OwnerChurn): boolean | undefined {
+function hasTolerations({
+  deleted,
+  withTolerations,
+  unknownTolerations = 0,
+}: OwnerChurn): boolean | undefined {
   const known = deleted - unknownTolerations;
   return known > 0 ? withTolerations > known / 2 : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Guide } from '../model/guide.js';
+import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
-import { HOUR } from '../model/units.js';
+import { HOUR, KiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { scrapedClimb } from '../promql/scraped.js';
 import { waitsIfSlower } from '../promql/urgency.js';
@@ -9,12 +10,13 @@ import { procDir } from './advice/process.js';
 import { COMMONEST } from './advice/shell.js';
 import { GROUP_GOROUTINES, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause } from './cause.js';
-import { growthOptions, judgeGrowth } from './shared/growth.js';
+import { judgeGrowth, slowest } from './shared/growth.js';
 import { outlook, perHour } from './shared/outlook.js';
+import { growthOptions } from './shared/thresholds.js';
 import { count, type Wording } from './wording.js';
 
-/** Three times what was measured. */
-const MOST_FDS_PER_STREAM = 6;
+/** A connection's buffers, and the goroutines or the thread that serve it. */
+const USUAL = { bytes: 250 * KiB, goroutines: 3, threads: 1 };
 const WORTH_SAYING = 30 * 24 * HOUR;
 
 const caption = {
@@ -41,7 +43,8 @@ const wording: Wording<Facts> = {
     const untilMax = Math.max(0, ((maxFds - openFds) / fdsPerHour) * HOUR);
     return [
       `The ${process} has ${formatCount(openFds)} file descriptors open and gains ${formatCount(fdsPerHour)} an hour${streams === undefined ? '' : ', which neither streams nor pods explain'}.`,
-      untilMax < WORTH_SAYING && `It reaches its limit of ${formatCount(maxFds)} in ${formatDuration(untilMax)}.`,
+      untilMax < WORTH_SAYING &&
+        `It reaches its limit of ${formatCount(maxFds)} in ${formatDuration(untilMax)}.`,
     ];
   },
 };
@@ -77,7 +80,7 @@ const guide: Guide<Facts> = {
       'The process opens connections or files and does not close them. In a kubelet, the usual sources are CSI and device plugins that keep registering again.',
     impact:
       'Each connection holds buffers and goroutines. At the limit on descriptors, the process can no longer start pods or reach the API server.',
-diagnosis: [
+    diagnosis: [
       GROUP_GOROUTINES,
       {
         text: 'Count the descriptors by what they lead to.',
@@ -109,26 +112,22 @@ export const connectionLeak = defineCause({
     minGrowth: 110,
     fastWindow: HOUR,
     fastGrowth: 500,
-    minPerHour: 10,
+    minPerHour: 2,
     perPod: 10,
   }),
-  yieldsTo: ['stats-hang', 'stream-leak'],
-  components: ['kubelet', 'controller-manager'],
+  yieldsTo: ['stats-hang'],
+  counts: ({ signals }, options) => [
+    { series: signals.openFds, usual: USUAL, leastPerSecond: slowest(options) },
+  ],
+  components: COMPONENTS,
   judgeProcess(target, options, context) {
     const { openFds = 0, maxFds } = target.vitals;
-    const kubelet = target.component === 'kubelet';
     return judgeGrowth(target, options, context, {
-      candidates: [
-        {
-          signal: 'openFds',
-          series: target.signals.openFds,
-          perPod: kubelet ? options.perPod : 0,
-          allowances: [{ series: target.signals.streams, each: MOST_FDS_PER_STREAM }],
-        },
-      ],
+      candidates: [{ signal: 'openFds', series: target.signals.openFds, cost: 'openFds' }],
+      needs: ({ perSecond }) => USUAL.bytes * perSecond,
       missing: 'The page has no process_open_fds.',
-      diagnose: ({ perSecond, from }) => ({
-        ...outlook(target, from, context),
+      diagnose: ({ perSecond, ...growth }) => ({
+        ...outlook(target, growth, context),
         facts: { openFds, fdsPerHour: perHour(perSecond), maxFds, streams: target.signals.streams?.value },
         signal: 'openFds',
         itemsPerSecond: perSecond,

@@ -1,18 +1,24 @@
 import type { Guide } from '../model/guide.js';
+import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
-import { HOUR } from '../model/units.js';
+import { HOUR, KiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { scrapedClimb } from '../promql/scraped.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatCount } from '../text/format.js';
+import { NO_RESTARTS } from '../trend/runs.js';
+import { paceOf } from '../trend/window.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause } from './cause.js';
-import { growthOptions, judgeGrowth } from './shared/growth.js';
+import { judgeGrowth, slowest } from './shared/growth.js';
 import { outlook, perHour } from './shared/outlook.js';
+import { growthOptions } from './shared/thresholds.js';
 import { count, type Wording } from './wording.js';
 
-/** Generous, so that a leak of streams or connections is never first called a leak of goroutines. */
-const MOST_GOROUTINES = { perStream: 15, perDescriptor: 12, perClusterPod: 1 };
+/** A goroutine's stack, and what it points to. One that blocks in a system call takes a thread. */
+const USUAL = { bytes: 100 * KiB, threads: 1 };
+/** A pod's cgroups and volumes each have a goroutine or a few. */
+const PER_POD_LEFT = { least: 0.5, most: 12 };
 
 const caption = {
   title: 'Goroutines',
@@ -23,6 +29,8 @@ const caption = {
 interface Facts {
   goroutines: number;
   goroutinesPerHour: number;
+  /** Pods that leave the node, if the goroutines keep pace with them. */
+  deletedPodsPerHour?: number;
   openFds?: number;
   streams?: number;
 }
@@ -31,12 +39,15 @@ const wording: Wording<Facts> = {
   evidence: {
     goroutines: count('goroutines'),
     goroutinesPerHour: count('goroutines per hour'),
+    deletedPodsPerHour: count('pods leaving per hour'),
     openFds: count('open descriptors'),
     streams: count('streams'),
   },
-  summary: ({ goroutines, goroutinesPerHour, streams }, { process }) => [
+  summary: ({ goroutines, goroutinesPerHour, deletedPodsPerHour, streams }, { process }) => [
     `The ${process} runs ${formatCount(goroutines)} goroutines and gains ${formatCount(goroutinesPerHour)} an hour,`,
     `which ${streams === undefined ? '' : 'streams, '}connections and load do not explain.`,
+    deletedPodsPerHour !== undefined &&
+      `That follows pod churn: about ${formatCount(goroutinesPerHour / deletedPodsPerHour)} for each pod that leaves the node, as when the cgroups of dead pods are never removed.`,
   ],
 };
 
@@ -70,7 +81,7 @@ const guide: Guide<Facts> = {
     meaning:
       'Goroutines pile up, and neither streams, connections nor new pods explain them. The usual sources are informers that are never stopped, and calls to a plugin that never return.',
     impact: `Each goroutine holds its stack and all that it points to. ${NODE_AT_RISK}`,
-diagnosis: [GROUP_GOROUTINES],
+    diagnosis: [GROUP_GOROUTINES],
     mitigation: [RESTART, UPGRADE],
   },
 };
@@ -85,38 +96,38 @@ export const goroutineLeak = defineCause({
     minGrowth: 220,
     fastWindow: HOUR,
     fastGrowth: 1200,
-    minPerHour: 20,
+    minPerHour: 6,
     perPod: 30,
   }),
-  yieldsTo: ['stats-hang', 'stream-leak', 'connection-leak'],
-  components: ['kubelet', 'controller-manager'],
+  yieldsTo: ['stats-hang'],
+  counts: ({ signals }, options) => [
+    { series: signals.goroutines, usual: USUAL, leastPerSecond: slowest(options) },
+  ],
+  components: COMPONENTS,
   judgeProcess(target, options, context) {
     const { goroutines, streams, openFds } = target.signals;
-    const kubelet = target.component === 'kubelet';
     return judgeGrowth(target, options, context, {
-      candidates: [
-        {
-          signal: 'goroutines',
-          series: goroutines,
-          perPod: kubelet ? options.perPod : MOST_GOROUTINES.perClusterPod,
-          allowances: [
-            { series: streams, each: MOST_GOROUTINES.perStream },
-            { series: openFds, each: MOST_GOROUTINES.perDescriptor },
-          ],
-        },
-      ],
+      candidates: [{ signal: 'goroutines', series: goroutines, cost: 'goroutines' }],
+      needs: ({ perSecond }) => USUAL.bytes * perSecond,
       missing: 'The page has no go_goroutines.',
-      diagnose: ({ perSecond, from }) => ({
-        ...outlook(target, from, context),
-        facts: {
-          goroutines: goroutines?.value ?? 0,
-          goroutinesPerHour: perHour(perSecond),
-          openFds: openFds?.value,
-          streams: streams?.value,
-        },
-        signal: 'goroutines',
-        itemsPerSecond: perSecond,
-      }),
+      diagnose({ perSecond, ...growth }) {
+        const podsLeft = paceOf(target.signals.podsLeft, growth.from, NO_RESTARTS) ?? 0;
+        const follows =
+          perSecond >= PER_POD_LEFT.least * podsLeft && perSecond <= PER_POD_LEFT.most * podsLeft;
+        return {
+          ...outlook(target, growth, context),
+          facts: {
+            goroutines: goroutines?.value ?? 0,
+            goroutinesPerHour: perHour(perSecond),
+            deletedPodsPerHour: follows ? perHour(podsLeft) : undefined,
+            openFds: openFds?.value,
+            streams: streams?.value,
+          },
+          culprit: follows ? 'pod churn' : undefined,
+          signal: 'goroutines',
+          itemsPerSecond: perSecond,
+        };
+      },
     });
   },
 });

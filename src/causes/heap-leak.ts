@@ -1,21 +1,22 @@
-import type { Growth } from '../history/growth.js';
-import { paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
+import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { memoryClimb } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
+import type { Growth } from '../trend/trend.js';
+import { paceOf } from '../trend/window.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause } from './cause.js';
-import { judgeGrowth, livesOf } from './shared/growth.js';
-import { awaitsBetterCause, MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
+import { judgeGrowth, restartsOf, slowest } from './shared/growth.js';
+import { HEAP_SCALE, MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
 import { outlook, perHour } from './shared/outlook.js';
 import { bytes, count, type Wording } from './wording.js';
 
-/** The heap is to blame when it makes up this share of the growth. All of it would be a half, as Go doubles it. */
-const LEAST_HEAP_SHARE = 0.2;
+/** The heap is to blame for up to this many times what it usually keeps resident. */
+const MARGIN = 2.5;
 
 // Every version has it, and it does not saw up and down as the heap in use does.
 const GOAL = 'go_memstats_next_gc_bytes';
@@ -76,7 +77,7 @@ const guide: Guide<Facts> = {
     meaning:
       'Memory that survives garbage collection keeps growing, while goroutines, descriptors and series do not. Some map or cache is never pruned.',
     impact: NODE_AT_RISK,
-diagnosis: [COMPARE_HEAPS],
+    diagnosis: [COMPARE_HEAPS],
     mitigation: [RESTART, UPGRADE],
   },
 };
@@ -87,23 +88,30 @@ export const heapLeak = defineCause({
   wording,
   guide,
   options: MEMORY_OPTIONS,
-  yieldsTo: ['stats-hang', 'stream-leak', 'churn-leak', 'connection-leak', 'goroutine-leak'],
-  components: ['kubelet', 'controller-manager'],
+  yieldsTo: ['stats-hang'],
+  counts: ({ signals }, options) => [
+    {
+      series: signals.heapBytes,
+      usual: { bytes: 1 / HEAP_SCALE },
+      margin: MARGIN,
+      leastPerSecond: slowest(options) * HEAP_SCALE,
+    },
+  ],
+  components: COMPONENTS,
   judgeProcess(target, options, context) {
     const { heapBytes } = target.signals;
 
     const heapPace = ({ from }: Growth): number =>
-      Math.max(0, paceOf(heapBytes, from, livesOf(target, options)) ?? 0);
-    const isLeft = (growth: Growth): boolean => !awaitsBetterCause(target, growth, options);
-    const { heap, resident } = memoryCandidates(target, options, context, {
-      heap: isLeft,
-      resident: (growth) => isLeft(growth) && heapPace(growth) >= LEAST_HEAP_SHARE * growth.perSecond,
+      Math.max(0, paceOf(heapBytes, from, restartsOf(target, context.soak ? { warmUp: 0 } : options)) ?? 0);
+    const { heap, resident } = memoryCandidates(target, context, {
+      resident: (growth) => (MARGIN * heapPace(growth)) / HEAP_SCALE >= growth.perSecond,
     });
     return judgeGrowth(target, options, context, {
       candidates: heapBytes ? [heap, resident] : [heap],
       missing: "The page has none of Go's heap metrics.",
+      needs: (growth) => heapPace(growth) / HEAP_SCALE,
       diagnose: (growth) => ({
-        ...outlook(target, growth.from, context),
+        ...outlook(target, growth, context),
         facts: {
           heapBytes: heapBytes?.value ?? 0,
           heapBytesPerHour: perHour(heapPace(growth)),

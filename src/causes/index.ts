@@ -11,14 +11,14 @@ import { statsHang } from './stats-hang.js';
 import { streamLeak } from './stream-leak.js';
 import { unexplainedGrowth } from './unexplained-growth.js';
 
-/** Judged in this order, so a cause comes after those that it yields to. */
+/** Judged in this order, so a cause comes after those that it yields to, and those that explain its growth. */
 export const causes: readonly Cause[] = [
   statsHang,
   streamLeak,
   seriesLeak,
-  churnLeak,
   connectionLeak,
   goroutineLeak,
+  churnLeak,
   heapLeak,
   unexplainedGrowth,
   runtimeLeak,

@@ -1,5 +1,4 @@
 import type { Kill } from '../history/container.js';
-import { ONE_LIFE, paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
@@ -7,6 +6,8 @@ import { HOUR, MiB, MINUTE } from '../model/units.js';
 import { byWorkload, KILLED_LATELY, restartsOfKilled } from '../promql/containers.js';
 import { own } from '../promql/series.js';
 import { formatBytes, formatDuration, formatQuantity } from '../text/format.js';
+import { NO_RESTARTS } from '../trend/runs.js';
+import { paceOf } from '../trend/window.js';
 import { sh } from './advice/shell.js';
 import { isRollable, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, unknown } from './cause.js';
@@ -29,8 +30,12 @@ const wording: Wording<Facts> = {
   evidence: { ...KILL_FIELDS, suggestedLimitBytes: bytes('suggested limit') },
   summary: ({ limitBytes, ageSeconds, highestBytes, tooSoonForLeak }) => [
     `The container was OOM-killed at its ${formatBytes(limitBytes)} limit${ageSeconds === undefined ? '' : `, ${formatDuration(ageSeconds)} after it started`}.`,
-    tooSoonForLeak ? 'That is too soon for a leak.' : 'Its memory did not climb beforehand, so this is a spike, not a leak.',
-    highestBytes === undefined ? 'Its memory was never sampled.' : `The highest use seen was ${formatBytes(highestBytes)}.`,
+    tooSoonForLeak
+      ? 'That is too soon for a leak.'
+      : 'Its memory did not climb beforehand, so this is a spike, not a leak.',
+    highestBytes === undefined
+      ? 'Its memory was never sampled.'
+      : `The highest use seen was ${formatBytes(highestBytes)}.`,
   ],
 };
 
@@ -85,11 +90,12 @@ const guide: Guide<Facts> = {
     meaning:
       'The container hit its memory limit, though its use was calm before or its life too short to leak. The peak fell between two samples.',
     impact: 'The work in hand was lost, and the same input will kill it again.',
-diagnosis: [
+    diagnosis: [
       LIST_REPLICAS,
       {
         text: 'See what the container was doing when it was killed.',
-        command: ({ namespace, pod, container }) => sh`kubectl -n ${namespace} logs ${pod} -c ${container} --previous --tail=50`,
+        command: ({ namespace, pod, container }) =>
+          sh`kubectl -n ${namespace} logs ${pod} -c ${container} --previous --tail=50`,
       },
     ],
     mitigation: [
@@ -159,7 +165,7 @@ function wasCalm(kill: Kill, minSamples: number): boolean {
     return false;
   if (memory.value < NEAR_LIMIT * limitBytes) return true;
   const lately = Math.min(observed, 6 * HOUR);
-  const usual = (paceOf(memory, memory.time - lately, ONE_LIFE) ?? Infinity) * lately;
+  const usual = (paceOf(memory, memory.time - lately, NO_RESTARTS) ?? Infinity) * lately;
   // Either the last samples caught the spike itself, or it has long sat just under its limit.
   return usual < 0.02 * limitBytes && (life.lowest < 0.75 * limitBytes || observed >= HOUR);
 }

@@ -8,3 +8,8 @@ export interface Option {
 export function option(unit: Option['unit'], value: number, description: string): Option {
   return { unit, default: value, description };
 }
+
+export function defaultsOf<Key extends string>(options: Record<Key, Option>): Record<Key, number> {
+  const entries = Object.entries<Option>(options).map(([key, option]) => [key, option.default]);
+  return Object.fromEntries(entries) as Record<Key, number>;
+}

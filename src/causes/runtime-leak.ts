@@ -7,8 +7,9 @@ import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
 import { NODE_AT_RISK } from './advice/steps.js';
 import { defineCause } from './cause.js';
-import { growthOptions, judgeGrowth } from './shared/growth.js';
+import { judgeGrowth } from './shared/growth.js';
 import { outlook, perHour, timeLeft } from './shared/outlook.js';
+import { growthOptions } from './shared/thresholds.js';
 import { bytes, type Wording } from './wording.js';
 
 interface Facts {
@@ -21,7 +22,9 @@ const wording: Wording<Facts> = {
   summary: ({ runtimeBytes, kubeletBytesPerHour }, { bytesPerSecond = 0 }) => [
     `The container runtime holds ${formatBytes(runtimeBytes)}, page cache aside, and grows by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
     kubeletBytesPerHour !== undefined &&
-      (kubeletBytesPerHour < (bytesPerSecond * HOUR) / 4 ? 'The kubelet does not.' : 'The kubelet grows too.'),
+      (kubeletBytesPerHour < (bytesPerSecond * HOUR) / 4
+        ? 'The kubelet does not.'
+        : 'The kubelet grows too.'),
   ],
 };
 
@@ -50,7 +53,7 @@ const guide: Guide<Facts> = {
     meaning:
       'The memory of containerd or CRI-O keeps growing, page cache aside. Exec probes and abandoned exec sessions are common triggers.',
     impact: NODE_AT_RISK,
-diagnosis: [
+    diagnosis: [
       {
         text: 'See whether the daemon itself grows, or its shims pile up.',
         on: 'node',
@@ -69,7 +72,11 @@ diagnosis: [
         needs: ['systemd'],
         command: 'systemctl restart containerd',
       },
-      { text: 'Look for a fix in newer releases of the runtime, and upgrade.', on: 'node', command: 'crictl version' },
+      {
+        text: 'Look for a fix in newer releases of the runtime, and upgrade.',
+        on: 'node',
+        command: 'crictl version',
+      },
     ],
   },
 };
@@ -84,23 +91,31 @@ export const runtimeLeak = defineCause({
     minGrowth: 110 * MiB,
     fastWindow: 2 * HOUR,
     fastGrowth: 600 * MiB,
-    minPerHour: 8 * MiB,
+    minPerHour: MiB,
     // Each pod has a shim in the runtime's cgroup.
     perPod: 24 * MiB,
   }),
-  // Part of a leaked stream's state lives in the runtime.
-  yieldsTo: ['stats-hang', 'stream-leak'],
+  yieldsTo: ['stats-hang'],
   components: ['kubelet'],
   judgeProcess(target, options, context) {
     const series = target.signals.runtimeBytes;
-    const lives = { starts: target.runtimeStarts.times, warmUp: options.warmUp };
+    const restarts = { starts: target.runtimeStarts.times, warmUp: options.warmUp };
     return judgeGrowth(target, options, context, {
-      candidates: [{ signal: 'runtime', series, lives, source: { target, path: PATHS.summary } }],
+      candidates: [
+        {
+          signal: 'runtime',
+          series,
+          cost: 'runtimeBytes',
+          restarts,
+          source: { target, path: PATHS.summary },
+        },
+      ],
       missing:
         "The summary has no `runtime` container of its own. The kubelet's --runtime-cgroups flag adds it.",
       diagnose({ perSecond, from }) {
-        const kubelet = outlook(target, from, context);
-        const kubeletPace = kubelet.memory?.residentBytes === undefined ? undefined : (kubelet.bytesPerSecond ?? 0);
+        const kubelet = outlook(target, { from }, { ...context, others: () => [] });
+        const kubeletPace =
+          kubelet.memory?.residentBytes === undefined ? undefined : (kubelet.bytesPerSecond ?? 0);
         return {
           ...timeLeft(target.node, perSecond, context),
           facts: { runtimeBytes: series?.value ?? 0, kubeletBytesPerHour: perHour(kubeletPace) },

@@ -1,29 +1,34 @@
-import type { Growth } from '../history/growth.js';
 import type { PageHistory } from '../history/page.js';
 import { isFresh } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
-import { paceOf, type Lives } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
+import { COMPONENTS } from '../model/kinds.js';
 import { METRICS, OTHER_FAMILY } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS, type Path } from '../model/target.js';
-import { HOUR, MINUTE } from '../model/units.js';
+import { HOUR, KiB, MINUTE } from '../model/units.js';
 import { kubeletPanel, topTen } from '../promql/panels.js';
 import { scrapedClimb } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { escapeRegex } from '../text/escape.js';
 import { formatBytes, formatCount, plural } from '../text/format.js';
+import type { Restarts } from '../trend/runs.js';
+import type { Growth } from '../trend/trend.js';
+import { paceOf } from '../trend/window.js';
 import { countSeries, COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause, detected, type Context } from './cause.js';
 import { option } from './option.js';
 import { groupName, heaviestGroup, type FamilyGroup } from './shared/family-groups.js';
-import { growthOptions, judgeGrowth, livesOf } from './shared/growth.js';
+import { judgeGrowth, restartsOf, slowest } from './shared/growth.js';
 import { bytesEach, outlook, perHour } from './shared/outlook.js';
+import { growthOptions } from './shared/thresholds.js';
 import { bytes, count, text, type Wording } from './wording.js';
 
-/** cAdvisor has some 300 series for each pod, where `/metrics` has a handful; a controller-manager has none. */
-const PER_POD_SCALE = { cadvisor: 8, controllerManager: 0.02 };
+/** cAdvisor has some 300 series for each pod, where `/metrics` has a handful. */
+const CADVISOR_SCALE = 8;
+/** As in the incident, where most were the quantiles of summaries. */
+const USUAL = { bytes: 12 * KiB };
 /** The most pods that a node is commonly allowed, for a page that comes without a count. */
 const MOST_PODS = 250;
 const PAGES = [PATHS.metrics, PATHS.cadvisor, PATHS.probes];
@@ -147,7 +152,7 @@ const guide: Guide<Facts> = {
     meaning:
       'The process registers series under a label whose values never repeat, and keeps them after their subject has gone.',
     impact: `Every series holds memory, and makes each scrape slower and larger. ${NODE_AT_RISK}`,
-diagnosis: [
+    diagnosis: [
       { ...COUNT_SERIES, command: (names, facts) => countSeries(names, facts?.path ?? PATHS.metrics) },
       LIST_PODS,
     ],
@@ -175,7 +180,7 @@ export const seriesLeak = defineCause({
       minGrowth: 600,
       fastWindow: 75 * MINUTE,
       fastGrowth: 900,
-      minPerHour: 30,
+      minPerHour: 3,
       perPod: 120,
     }),
     maxSeries: option(
@@ -184,16 +189,17 @@ export const seriesLeak = defineCause({
       'Series under one label, beyond what pods explain, that are a finding without any history.',
     ),
   },
-  components: ['kubelet', 'controller-manager'],
+  counts: ({ pages }, options) =>
+    Array.from(pages.values(), ({ total }) => ({
+      series: total,
+      usual: USUAL,
+      leastPerSecond: slowest(options),
+    })),
+  components: COMPONENTS,
   judgeProcess(target, options, context) {
-    const lives = livesOf(target, options);
+    const restarts = restartsOf(target, options);
     const perPod = (path: Path): number =>
-      options.perPod *
-      (target.component !== 'kubelet'
-        ? PER_POD_SCALE.controllerManager
-        : path === PATHS.cadvisor
-          ? PER_POD_SCALE.cadvisor
-          : 1);
+      target.component === 'kubelet' ? options.perPod * (path === PATHS.cadvisor ? CADVISOR_SCALE : 1) : 0;
 
     for (const [path, page] of target.pages) {
       // It takes less to go on than to begin, or the finding would come and go with the pods.
@@ -208,13 +214,21 @@ export const seriesLeak = defineCause({
       if (group.series < most && !page.truncated) continue;
       const from = context.now - 2 * options.fastWindow;
       const perSecond =
-        page.total.time - page.total.since >= 10 * MINUTE ? (paceOf(page.total, from, lives) ?? 0) : 0;
+        page.total.time - page.total.since >= 10 * MINUTE ? (paceOf(page.total, from, restarts) ?? 0) : 0;
       const growth =
         perSecond * HOUR >= options.minPerHour
-          ? { perSecond, firstPerSecond: perSecond, from, seconds: context.now - from }
+          ? {
+              perSecond,
+              low: perSecond,
+              high: perSecond,
+              firstPerSecond: perSecond,
+              from,
+              seconds: context.now - from,
+            }
           : undefined;
       return detected(diagnose(target, path, page, group, growth, context), {
         growth,
+        needs: growth && USUAL.bytes * perSecond,
         signal: growth && path,
       });
     }
@@ -225,23 +239,25 @@ export const seriesLeak = defineCause({
       candidates: paths.map((path) => ({
         signal: path,
         series: target.pages.get(path)?.total,
+        cost: 'series',
         source: { target, path },
         perPod: perPod(path),
       })),
       missing: 'No metrics page has been counted.',
+      needs: ({ perSecond }) => USUAL.bytes * perSecond,
       diagnose(growth, signal) {
         const path = PAGES.find((candidate) => candidate === signal) ?? PATHS.metrics;
         const page = target.pages.get(path);
-        return diagnose(target, path, page, page && growingGroup(page, growth, lives), growth, context);
+        return diagnose(target, path, page, page && growingGroup(page, growth, restarts), growth, context);
       },
     });
   },
 });
 
-function growingGroup(page: PageHistory, growth: Growth, lives: Lives): FamilyGroup | undefined {
+function growingGroup(page: PageHistory, growth: Growth, restarts: Restarts): FamilyGroup | undefined {
   const paces = [...page.counts.keys()].map((name): [string, number] => [
     name,
-    paceOf(page.risen.get(name)?.series, growth.from, lives) ?? 0,
+    paceOf(page.risen.get(name)?.series, growth.from, restarts) ?? 0,
   ]);
   const group = heaviestGroup(
     page,
@@ -259,7 +275,7 @@ function diagnose(
   context: Context,
 ): Diagnosis<Facts> {
   const pageSeries = page?.total.value ?? 0;
-  const memory = growth && outlook(target, growth.from, context);
+  const memory = growth && outlook(target, { ...growth, needs: USUAL.bytes * growth.perSecond }, context);
   const resident = target.vitals.residentBytes;
   const each = memory ? bytesEach(memory, growth) : resident && Math.round(resident / pageSeries);
   const { label } = group ?? {};

@@ -1,6 +1,5 @@
 import { intervalOf, POLL_SLACK } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
-import { ONE_LIFE, paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis, Outlook } from '../model/report.js';
@@ -10,6 +9,8 @@ import { topTen } from '../promql/panels.js';
 import { own } from '../promql/series.js';
 import { withLabel } from '../promql/text.js';
 import { formatBytes, formatDuration, plural } from '../text/format.js';
+import { NO_RESTARTS } from '../trend/runs.js';
+import { paceOf } from '../trend/window.js';
 import { inTurn, sh } from './advice/shell.js';
 import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
@@ -227,12 +228,16 @@ function diagnose(target: TargetHistory, paths: Path[], since: number, context: 
   if (!paths.includes(PATHS.metrics)) {
     const { inflight, goroutines } = target.vitals;
     const stuckRequests = inflight?.find(([path]) => path === 'stats')?.[1];
-    return { ...hang, ...outlook(target, since, context), facts: { ...facts, stuckRequests, goroutines } };
+    return {
+      ...hang,
+      ...outlook(target, { from: since }, context),
+      facts: { ...facts, stuckRequests, goroutines },
+    };
   }
   const { cadvisorBytes: cgroup, residentBytes: before } = target.signals;
   if (!cgroup || cgroup.time < since)
     return { ...hang, facts: { ...facts, residentBytesBefore: before?.value } };
-  const pace = paceOf(cgroup, since, ONE_LIFE) ?? 0;
+  const pace = paceOf(cgroup, since, NO_RESTARTS) ?? 0;
   const left: Outlook = pace > 0 ? timeLeft(target.node, pace, context, Infinity, cgroup) : {};
   return { ...hang, ...left, facts: { ...facts, cgroupBytes: cgroup.value } };
 }

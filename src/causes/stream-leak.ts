@@ -1,27 +1,30 @@
-import type { Growth } from '../history/growth.js';
-import { extremes } from '../history/series.js';
-import { sum } from '../history/statistics.js';
+import { lowest } from '../history/series.js';
 import type { TargetHistory } from '../history/target.js';
-import { paceOf, type Lives } from '../history/window.js';
 import { STREAM_KINDS } from '../model/census.js';
 import type { Guide, Names } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
-import { HOUR, MINUTE } from '../model/units.js';
+import { HOUR, KiB, MiB, MINUTE } from '../model/units.js';
 import { topTen } from '../promql/panels.js';
 import { scrapedClimb } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
+import type { Restarts } from '../trend/runs.js';
+import { sum } from '../trend/statistics.js';
+import type { Growth } from '../trend/trend.js';
+import { paceOf } from '../trend/window.js';
 import { COMMONEST, inTurn, sh } from './advice/shell.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART } from './advice/steps.js';
 import { defineCause, type Context } from './cause.js';
-import { growthOptions, judgeGrowth, livesOf, type Candidate } from './shared/growth.js';
+import { judgeGrowth, restartsOf, slowest, type Candidate } from './shared/growth.js';
 import { bytesEach, outlook, perHour } from './shared/outlook.js';
+import { growthOptions } from './shared/thresholds.js';
 import { bytes, count, rows, text, type Wording } from './wording.js';
 
-/** Measured on a 1.25 kubelet, where a stream also holds about 3 goroutines. */
 const FDS_PER_STREAM = 2;
+/** Measured on a 1.25 kubelet. Part of a stream's state lives in the runtime, and old kubelets had a thread for each. */
+const USUAL = { bytes: 190 * KiB, goroutines: 3, openFds: FDS_PER_STREAM, threads: 1, runtimeBytes: MiB };
 const NAMES = { portForward: 'port-forward', exec: 'exec', attach: 'attach', containerLogs: 'log' };
 const SUBRESOURCES = { portForward: 'portforward', exec: 'exec', attach: 'attach', containerLogs: 'log' };
 
@@ -51,7 +54,11 @@ interface Facts extends Omit<KindFacts, 'kind'>, Partial<Pick<KindFacts, 'kind'>
   goroutinesPerHour?: number;
 }
 
-const KIND_FIELDS = { kind: text('kind'), streams: count('streams'), streamsPerHour: count('streams per hour') };
+const KIND_FIELDS = {
+  kind: text('kind'),
+  streams: count('streams'),
+  streamsPerHour: count('streams per hour'),
+};
 
 const wording: Wording<Facts> = {
   evidence: {
@@ -90,7 +97,9 @@ function rate(hourly: number): string {
 
 /** An audit event names the pod and not its node, so the node's pods are listed first. */
 function countClients({ node }: Names, facts?: Facts): string {
-  const kinds = facts?.kind ? [facts.kind, ...(facts.otherKinds ?? []).map(({ kind }) => kind)] : STREAM_KINDS;
+  const kinds = facts?.kind
+    ? [facts.kind, ...(facts.otherKinds ?? []).map(({ kind }) => kind)]
+    : STREAM_KINDS;
   const filter = [
     '($pods[0].items | INDEX(.metadata.namespace + "/" + .metadata.name)) as $here',
     'inputs | select(.stage == "ResponseStarted")',
@@ -156,7 +165,7 @@ const guide: Guide<Facts> = {
     meaning:
       'A client keeps opening port-forward, exec, attach or log streams to pods on the node, and does not close them.',
     impact: `Each stream holds memory, goroutines and file descriptors in the kubelet, and more in the runtime. ${NODE_AT_RISK}`,
-diagnosis: [
+    diagnosis: [
       {
         ...GROUP_GOROUTINES,
         text: 'Save the goroutines and group them by stack. Stacks in `UpgradeAwareHandler` (`spdystream` before 1.11) are streams; stacks in `grpc` are plugin connections.',
@@ -169,9 +178,14 @@ diagnosis: [
       },
     ],
     mitigation: [
-      { text: 'Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done.' },
+      {
+        text: 'Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done.',
+      },
       { text: '`streamingConnectionIdleTimeout` has no effect on current kubelets.', only: 'runbook' },
-      { ...RESTART, text: 'If you cannot find the client, restarting the kubelet ends every stream. Pods keep running.' },
+      {
+        ...RESTART,
+        text: 'If you cannot find the client, restarting the kubelet ends every stream. Pods keep running.',
+      },
     ],
   },
 };
@@ -186,42 +200,61 @@ export const streamLeak = defineCause({
     minGrowth: 50,
     fastWindow: 12 * MINUTE,
     fastGrowth: 100,
-    minPerHour: 5,
+    minPerHour: 1,
     // A log shipper may follow each container through the kubelet.
     perPod: 3,
     warmUp: 0,
   }),
   yieldsTo: ['stats-hang'],
+  counts({ signals, vitals }, options, { open }) {
+    if (vitals.inflight) return [{ series: signals.streams, usual: USUAL, leastPerSecond: slowest(options) }];
+    // Without the gauge, the descriptors are this cause's once it has taken them for streams.
+    const usual = { openFds: 1, runtimeBytes: USUAL.runtimeBytes / FDS_PER_STREAM };
+    return open ? [{ series: signals.openFds, usual, leastPerSecond: 0 }] : [];
+  },
   components: ['kubelet'],
   judgeProcess(target, options, context) {
     const { streams, openFds, goroutines } = target.signals;
-    const lives = livesOf(target, options);
+    const restarts = restartsOf(target, options);
     const byDescriptors = (signal: string, warmUp: number, margin: number): Candidate => ({
       signal,
       series: goroutines && openFds,
-      lives: livesOf(target, { warmUp }),
+      cost: 'openFds',
+      restarts: restartsOf(target, { warmUp }),
       scale: margin * FDS_PER_STREAM,
       perPod: 10,
       accept({ from, perSecond }) {
-        const ratio = (paceOf(goroutines, from, lives) ?? 0) / perSecond;
-        return ratio >= 0.4 && ratio <= 12;
+        const ratio = (paceOf(goroutines, from, restarts) ?? 0) / perSecond;
+        return (
+          ratio >= 0.4 && ratio <= 12 && !context.others().some(({ cause }) => cause === 'connection-leak')
+        );
       },
     });
     return judgeGrowth(target, options, context, {
       // A kubelet that has just started opens descriptors of its own, so it then takes more to tell.
       candidates: target.vitals.inflight
-        ? [{ signal: 'streams', series: streams }]
+        ? [{ signal: 'streams', series: streams, cost: 'streams' }]
         : [byDescriptors('openFds', 30 * MINUTE, 1), byDescriptors('earlyFds', options.warmUp, 1.7)],
       missing:
         'The page has neither kubelet_http_inflight_requests nor both process_open_fds and go_goroutines.',
+      needs: ({ perSecond }, signal) =>
+        (USUAL.bytes * perSecond) / (signal === 'streams' ? 1 : FDS_PER_STREAM),
       diagnose: (growth, signal) =>
-        (signal === 'streams' ? fromGauge : fromDescriptors)(target, growth, lives, context),
+        (signal === 'streams' ? fromGauge : fromDescriptors)(target, growth, restarts, context),
     });
   },
 });
 
-function fromGauge(target: TargetHistory, growth: Growth, lives: Lives, context: Context): Diagnosis<Facts> {
-  const paces = STREAM_KINDS.map((kind) => ({ kind, pace: Math.max(0, paceOf(target.signals[kind], growth.from, lives) ?? 0) }));
+function fromGauge(
+  target: TargetHistory,
+  growth: Growth,
+  restarts: Restarts,
+  context: Context,
+): Diagnosis<Facts> {
+  const paces = STREAM_KINDS.map((kind) => ({
+    kind,
+    pace: Math.max(0, paceOf(target.signals[kind], growth.from, restarts) ?? 0),
+  }));
   const total = sum(paces.map(({ pace }) => pace));
   // The rate that was judged is shared out, so that the kinds add up to it.
   const factsOf = ({ kind, pace }: (typeof paces)[number]): KindFacts => ({
@@ -231,7 +264,7 @@ function fromGauge(target: TargetHistory, growth: Growth, lives: Lives, context:
   });
   const fastest = paces.reduce((best, other) => (other.pace > best.pace ? other : best));
   const others = paces.filter((other) => other !== fastest && other.pace > LEAST_SHARE * total);
-  const memory = outlook(target, growth.from, context);
+  const memory = outlook(target, growth, context);
   return {
     ...memory,
     facts: {
@@ -248,14 +281,14 @@ function fromGauge(target: TargetHistory, growth: Growth, lives: Lives, context:
 function fromDescriptors(
   target: TargetHistory,
   fdGrowth: Growth,
-  lives: Lives,
+  restarts: Restarts,
   context: Context,
 ): Diagnosis<Facts> {
   const growth = { ...fdGrowth, perSecond: fdGrowth.perSecond / FDS_PER_STREAM };
   const { openFds = 0, goroutines = 0 } = target.vitals;
   const fds = target.signals.openFds;
-  const gained = fds ? Math.round((openFds - extremes(fds, -Infinity).lowest) / FDS_PER_STREAM) : 0;
-  const memory = outlook(target, growth.from, context);
+  const gained = fds ? Math.round((openFds - lowest(fds, -Infinity)) / FDS_PER_STREAM) : 0;
+  const memory = outlook(target, growth, context);
   return {
     ...memory,
     facts: {
@@ -266,7 +299,7 @@ function fromDescriptors(
       openFds,
       fdsPerHour: perHour(fdGrowth.perSecond),
       goroutines,
-      goroutinesPerHour: perHour(paceOf(target.signals.goroutines, growth.from, lives)),
+      goroutinesPerHour: perHour(paceOf(target.signals.goroutines, growth.from, restarts)),
     },
     culprit: 'streams or plugin connections',
     signal: 'openFds',

@@ -1,6 +1,5 @@
-import type { Growth } from '../history/growth.js';
-import { paceOf } from '../history/window.js';
 import type { Guide } from '../model/guide.js';
+import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
@@ -8,14 +7,16 @@ import { memoryClimb } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
+import { paceOf } from '../trend/window.js';
 import { procDir } from './advice/process.js';
 import { COMMONEST } from './advice/shell.js';
 import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
-import { defineCause } from './cause.js';
+import { defineCause, detected } from './cause.js';
 import { option } from './option.js';
-import { judgeGrowth, livesOf } from './shared/growth.js';
-import { awaitsBetterCause, MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
-import { outlook, perHour } from './shared/outlook.js';
+import { CLIMB_DEFAULTS, judgeClimb } from './shared/climb.js';
+import { judgeGrowth, restartsOf } from './shared/growth.js';
+import { MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
+import { outlook, perHour, timeLeft } from './shared/outlook.js';
 import { bytes, count, type Wording } from './wording.js';
 
 const RESIDENT = 'process_resident_memory_bytes';
@@ -26,19 +27,25 @@ interface Facts {
   threads?: number;
   threadsPerHour?: number;
   threadsGrow: boolean;
+  /** It is a time series, of which nothing else is known. */
+  isSeries?: boolean;
+  limitBytes?: number;
 }
 
 const wording: Wording<Facts> = {
   evidence: {
     heapBytes: bytes('heap'),
     heapBytesPerHour: bytes('heap per hour'),
+    limitBytes: bytes('limit'),
     threads: count('threads'),
     threadsPerHour: count('threads per hour'),
   },
-  summary: ({ heapBytes, threads, threadsPerHour = 0, threadsGrow }, { process }) => [
-    heapBytes === undefined
-      ? `The ${process} grows, and without its heap metrics there is no telling whether the heap does.`
-      : `The ${process} grows outside its heap, which holds ${formatBytes(heapBytes)} and does not explain it.`,
+  summary: ({ heapBytes, threads, threadsPerHour = 0, threadsGrow, isSeries }, { process }) => [
+    isSeries
+      ? 'It climbs steadily, and neither levels off nor follows a cycle. Memory alone does not show what leaks.'
+      : heapBytes === undefined
+        ? `The ${process} grows, and without its heap metrics there is no telling whether the heap does.`
+        : `The ${process} grows outside its heap, which holds ${formatBytes(heapBytes)} and does not explain it.`,
     threads !== undefined &&
       `Its ${formatCount(threads)} threads ${threadsGrow ? `grow by ${formatCount(threadsPerHour)} an hour` : 'are steady'}.`,
   ],
@@ -81,7 +88,7 @@ const guide: Guide<Facts> = {
     meaning:
       'Resident memory or threads keep growing, and the live Go heap does not. Mapped files, C libraries and thread stacks are outside the heap.',
     impact: `${NODE_AT_RISK} Go also aborts a process at 10,000 threads.`,
-diagnosis: [
+    diagnosis: [
       {
         text: 'See which kind of memory grows. Mapped files (`RssFile`) can be reclaimed; what C libraries and stacks hold (`RssAnon`) cannot.',
         when: ({ threadsGrow }) => !threadsGrow,
@@ -115,30 +122,42 @@ export const unexplainedGrowth = defineCause({
     ...MEMORY_OPTIONS,
     minThreads: option('count', 50, 'The least growth in threads that is a finding.'),
   },
-  yieldsTo: ['stats-hang', 'stream-leak', 'churn-leak', 'connection-leak', 'goroutine-leak', 'heap-leak'],
-  components: ['kubelet', 'controller-manager'],
+  yieldsTo: ['stats-hang'],
+  components: COMPONENTS,
+  judgesSeries: 'other',
+  judgeContainer(series, _, context) {
+    const climb = judgeClimb(series, CLIMB_DEFAULTS, context);
+    if (climb.state !== 'climbing') return climb;
+    const { life, limitBytes = Infinity } = series;
+    const { perSecond } = climb.growth;
+    const diagnosis = {
+      ...timeLeft(undefined, perSecond, context, limitBytes - (life?.peak ?? 0)),
+      facts: { threadsGrow: false, isSeries: true, limitBytes: series.limitBytes },
+      memory: { residentBytes: life?.memory.value },
+    };
+    return detected(diagnosis, climb.followUp);
+  },
   judgeProcess(target, options, context) {
     const { threads, heapBytes } = target.signals;
-    const accept = (growth: Growth): boolean => !awaitsBetterCause(target, growth, options);
     return judgeGrowth(target, options, context, {
       candidates: [
-        memoryCandidates(target, options, context, { resident: accept }).resident,
+        memoryCandidates(target, context).resident,
         {
           signal: 'threads',
           series: threads,
-          accept,
+          cost: 'threads',
           scale: options.minThreads / options.minGrowth,
-          perPod: target.component === 'kubelet' ? 2 : 0,
+          perPod: 2,
         },
       ],
       missing: 'Neither the page nor the summary gives its memory.',
       diagnose({ from }, signal) {
         const [threadPace, heapPace] = [threads, heapBytes].map((series) =>
-          paceOf(series, from, livesOf(target, options)),
+          paceOf(series, from, restartsOf(target, options)),
         );
         const threadsGrow = signal === 'threads' || (threadPace ?? 0) * HOUR >= 2;
         return {
-          ...outlook(target, from, context),
+          ...outlook(target, { from }, context),
           facts: {
             heapBytes: heapBytes?.value,
             heapBytesPerHour: perHour(heapPace),

@@ -13,6 +13,7 @@ import {
   type Pods,
 } from './pods.js';
 import { createTarget, recordCgroup, recordSample, type TargetHistory } from './target.js';
+import type { Workloads } from './workloads.js';
 
 /** All that is remembered. */
 export interface ClusterHistory {
@@ -21,6 +22,7 @@ export interface ClusterHistory {
   targets: Map<string, TargetHistory>;
   nodes: Map<string, NodeState>;
   pods: Pods;
+  workloads: Workloads;
   /** Every pod that the API server lists, other shards' too. */
   livePods: Set<string>;
   churn: Churn;
@@ -35,6 +37,7 @@ export function createHistory(killsSince?: number): ClusterHistory {
     targets: new Map(),
     nodes: new Map(),
     pods: new Map(),
+    workloads: new Map(),
     livePods: new Set(),
     churn,
     sources: new Map(),
@@ -69,6 +72,8 @@ export function addPodEvent(cluster: ClusterHistory, event: PodSnapshot): PodHis
   if (event.type === 'DELETED') {
     cluster.livePods.delete(id);
     recordDeletion(cluster.churn, event.time, event.pod);
+    const kubelet = kubeletOf(cluster, event.pod.node);
+    if (kubelet) kubelet.podsLeft = (kubelet.podsLeft ?? 0) + 1;
   } else {
     cluster.livePods.add(id);
   }

@@ -8,6 +8,8 @@ export const KILLS_KEPT = 4;
 const PEAK_SECONDS = 15 * MINUTE;
 /** The summary and the pod's status give slightly different times for one start. */
 const START_TOLERANCE = 5;
+/** With less than this share of the limit outside anonymous memory, the working set is not worth a history. */
+const OUTSIDE_SHARE = 0.15;
 
 /** One run of a container, from its start to its end. */
 export interface Life {
@@ -16,6 +18,11 @@ export interface Life {
   sampleTime?: number;
   /** Without page cache, where the node says. */
   memory: Series;
+  /** Kept once it stands well above `memory`, as tmpfs, shared memory and page cache make it. */
+  workingSet?: Series;
+  image?: string;
+  /** It has ended, and its workload's history has it. */
+  retired?: true;
   samples: number;
   lowest: number;
   highest: number;
@@ -36,6 +43,7 @@ export interface Kill extends OomKill {
 export interface ContainerHistory {
   name: string;
   limitBytes?: number;
+  image?: string;
   life?: Life;
   /** Kept a while, since news of its kill may come after the next life's first sample. */
   previous?: Life;
@@ -63,6 +71,10 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
     peak: bytes,
     peakTime: time,
   });
+  const { workingSetBytes = bytes } = sample;
+  if (life.workingSet ?? workingSetBytes - bytes > OUTSIDE_SHARE * (container.limitBytes ?? Infinity))
+    life.workingSet = record(life.workingSet, time, workingSetBytes, 'small');
+  if (life.image === undefined && container.image !== undefined) life.image = container.image;
   life.sampleTime = sample.time;
   life.samples++;
   life.lowest = Math.min(life.lowest, bytes);
@@ -75,7 +87,7 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
     container.previous = undefined;
 }
 
-function endLife(container: ContainerHistory): void {
+export function endLife(container: ContainerHistory): void {
   container.previous = container.life ?? container.previous;
   container.life = undefined;
 }

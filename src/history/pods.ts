@@ -2,7 +2,7 @@ import type { Pod } from '../model/pod.js';
 import type { PodSnapshot } from '../model/snapshot.js';
 import type { Summary } from '../model/summary.js';
 import { MINUTE } from '../model/units.js';
-import { recordKill, recordMemory, type ContainerHistory } from './container.js';
+import { endLife, recordKill, recordMemory, type ContainerHistory } from './container.js';
 
 /** How long a pod outlives its last sighting: past a crash loop's back-off, and long enough for a kill to alert. */
 const GRACE_SECONDS = 10 * MINUTE;
@@ -39,9 +39,10 @@ export function recordPodEvent(
   history.node = pod.node ?? history.node;
   history.workload ??= pod.workload;
   history.uid = type === 'DELETED' ? undefined : pod.uid;
-  for (const { name, limitBytes, kills } of pod.containers) {
+  for (const { name, image, limitBytes, kills } of pod.containers) {
     const container = containerFor(history, name);
     container.limitBytes = limitBytes ?? container.limitBytes;
+    if (image !== undefined) container.image = image;
     for (const kill of kills) {
       const end = kill.finishedAt ?? (type === 'ADDED' ? -Infinity : time);
       // A kill that turns up in a list is as old as it says, unless every kill is wanted, as from a saved list.
@@ -74,7 +75,7 @@ export function isGone(pod: PodHistory, heardAt: number): boolean {
 /** Frees the samples of containers that have stopped, such as those of finished Jobs. */
 export function dropEndedLives(pod: PodHistory, heardAt: number): void {
   for (const container of pod.containers) {
-    if (heardAt - (container.life?.memory.time ?? Infinity) > GRACE_SECONDS) container.life = undefined;
+    if (heardAt - (container.life?.memory.time ?? Infinity) > GRACE_SECONDS) endLife(container);
     if (heardAt - (container.previous?.memory.time ?? Infinity) > 3 * GRACE_SECONDS)
       container.previous = undefined;
   }

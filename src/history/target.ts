@@ -7,9 +7,9 @@ import { idOf, PATHS, type Component, type Path, type TargetId } from '../model/
 import { recordPage, type PageHistory } from './page.js';
 import { whoAnswered, type Followed } from './replicas.js';
 import { gaveUp, isOverdue, recordLook, type Requests } from './requests.js';
-import { HISTORY_SECONDS, record, type Series } from './series.js';
+import { HISTORY_SECONDS, record, type Layout, type Series } from './series.js';
 
-const MAX_STARTS = 64;
+const MAX_STARTS = 256;
 const MAX_QUEUES = 16;
 /** A process's start time is worked out from the boot time, and wobbles. */
 const START_TOLERANCE = 5;
@@ -19,6 +19,8 @@ export type SignalName =
   | (typeof STREAM_KINDS)[number]
   | 'streams'
   | 'pods'
+  /** A running count of the pods that have been deleted from its node. */
+  | 'podsLeft'
   /** The process's cgroup in the summary. It stands in for resident memory, but is not the same quantity. */
   | 'cgroupBytes'
   /** The same cgroup by `/metrics/cadvisor`, for when nothing else answers. */
@@ -44,6 +46,7 @@ export interface TargetHistory extends TargetId, Requests {
   followed?: Followed;
   starts: Starts;
   runtimeStarts: Starts;
+  podsLeft?: number;
   queues: Map<string, Series>;
   /** Watches on each of an API server's most watched resources. */
   watched?: Map<string, Series>;
@@ -120,7 +123,7 @@ function recordSignal(
   name: SignalName,
   time: number,
   value: number | undefined,
-  layout?: Series['layout'],
+  layout?: Layout,
 ): void {
   if (value !== undefined && Number.isFinite(value))
     target.signals[name] = record(target.signals[name], time, value, layout);
@@ -135,6 +138,7 @@ function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void
   target.vitals = { ...vitals, version: vitals.version ?? target.vitals.version };
   for (const name of PAGE_SIGNALS) recordSignal(target, name, time, vitals[name]);
   recordSignal(target, 'pods', time, vitals.runningPods);
+  recordSignal(target, 'podsLeft', time, target.podsLeft);
   if (vitals.inflight) recordStreams(target, time, new Map(vitals.inflight));
   if (vitals.mostWatched) {
     const before = target.watched;

@@ -16,6 +16,8 @@ export interface Subject {
   workload?: string;
   pod?: string;
   container?: string;
+  /** A time series from a file: its column's header, or its labels as text. */
+  series?: string;
 }
 
 export type Json = string | number | boolean | null | undefined | Json[] | { [key: string]: Json };
@@ -36,8 +38,8 @@ export interface Outlook {
   bytesPerSecond?: number;
   /** When the node's memory or the limit is expected to run out. */
   exhaustion?: number;
-  /** The memory of the process; empty if that is not known. */
-  memory?: { residentBytes?: number };
+  /** The memory of the process; empty if that is not known. The total is given when this leak is only a share of it. */
+  memory?: { residentBytes?: number; totalBytesPerSecond?: number };
   /** What the growth runs into, as it was when last judged; empty if that is not known. */
   room?: { endsAt?: 'limit' | 'node'; nodeAvailableBytes?: number; secondsLeft?: number };
 }
@@ -50,6 +52,15 @@ export interface StackFacts {
   function?: string;
   /** Completes "N of M goroutines …". */
   doing: string;
+}
+
+/** The pods of a workload that share a leak. */
+export interface Replicas {
+  /** Those that are gone, too. */
+  pods: string[];
+  /** The image of the first that climbed, and of the last one before it that did not. */
+  firstImage?: string;
+  earlierImage?: string;
 }
 
 /** What a cause says when it detects: plain data, which `report/` words when it is shown. */
@@ -67,6 +78,9 @@ export interface Diagnosis<Facts = unknown> extends Outlook {
   signal?: Signal;
   /** Growth of what the cause counts: streams, series, descriptors, goroutines or deleted pods. */
   itemsPerSecond?: number;
+  replicas?: Replicas;
+  /** Pod churn does not explain this growth, but there is enough of it to be a suspect. */
+  deletedPodsPerSecond?: number;
   suggestedLimitBytes?: number;
   knownBug?: KnownBug;
 }
@@ -78,6 +92,8 @@ export interface Finding extends Diagnosis {
   /** The first detection, not a back-dated onset. */
   since: number;
   until?: number;
+  /** What leaked is gone for now, by a restart or otherwise. Its figures are from before. */
+  recovering?: true;
   /** When it was last seen to be so. */
   seenAt?: number;
   /** Why it cannot be judged now. It stays open, with the figures of `seenAt`. */
@@ -98,9 +114,22 @@ export interface Unknown {
   detail: string;
 }
 
+/** A subject whose memory rises, and which has no finding. */
+export interface Growing {
+  subject: Subject;
+  bytesPerSecond: number;
+  range: [low: number, high: number];
+  /** The time over which that was measured. */
+  seconds: number;
+  memoryBytes: number;
+  limitBytes?: number;
+}
+
 export interface Report {
   time: number;
   /** Open findings first, the most urgent on top; then those that ended. */
   findings: Finding[];
   unknown: Unknown[];
+  /** The fastest first. */
+  growing?: Growing[];
 }

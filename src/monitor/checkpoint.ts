@@ -1,4 +1,5 @@
 import { createHistory } from '../history/cluster.js';
+import { upgradeHistory } from './checkpoint-migrate.js';
 import type { MonitorState } from './monitor.js';
 import { upgradeStatus } from './upgrade-status.js';
 import { createHash } from 'node:crypto';
@@ -6,12 +7,13 @@ import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Deserializer, Serializer } from 'node:v8';
 
-/** Raise the number when the shape of the history changes. A checkpoint is a cache, so an old one is only dropped. */
-const MAGIC = 'kubeleak checkpoint 1\n';
+/** When the shape of the history changes, raise the number and migrate from the old one. */
+const MAGIC = 'kubeleak checkpoint 2\n';
+const MAGIC_1 = 'kubeleak checkpoint 1\n';
 const HASH_BYTES = 32;
 const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
 /** Entries to a block, sized so that making one holds up polling for a few milliseconds. */
-const BLOCK_SIZES = { targets: 10, pods: 300, statuses: 300 };
+const BLOCK_SIZES = { targets: 10, pods: 300, workloads: 100, statuses: 300 };
 
 export interface Stamp {
   /** What the history is of. A checkpoint of anything else is foreign. */
@@ -62,10 +64,12 @@ export async function saveCheckpoint(path: string, state: MonitorState, stamp: S
 export async function loadCheckpoint(path: string, stamp: Stamp): Promise<MonitorState> {
   const file = await open(path);
   try {
-    if ((await take(file, MAGIC.length)).toString() !== MAGIC)
+    const magic = (await take(file, MAGIC.length)).toString();
+    if (magic !== MAGIC && magic !== MAGIC_1)
       throw new Error('It is not a checkpoint of this release of kubeleak.');
     const state: MonitorState = { cluster: createHistory(), statuses: new Map() };
     for (let block = await decode(file); block !== 'end'; block = await decode(file)) {
+      if (magic === MAGIC_1) upgradeHistory(block);
       if ('table' in block) {
         for (const [key, value] of block.entries) {
           if (block.table === 'casebook') state.statuses.set(key, upgradeStatus(value));

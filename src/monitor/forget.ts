@@ -4,7 +4,8 @@ import type { TargetHistory } from '../history/target.js';
 import { PATHS, targetKey, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import { close } from './status.js';
-import { containerKey, type Tracker } from './judge.js';
+import { containerKey, containerSubject, type Tracker } from './judge.js';
+import { bequeath, retireLives } from './workloads.js';
 
 export function forgetTarget({ cluster, statuses, onChange }: Tracker, id: TargetId, now: number): void {
   cluster.targets.delete(targetKey(id));
@@ -65,5 +66,10 @@ export function forgetGonePods(
 
 function forgetPod({ cluster, statuses, onChange }: Tracker, pod: PodHistory, now: number): void {
   cluster.pods.delete(podKey(pod));
-  for (const { name } of pod.containers) close(statuses, containerKey(pod, name), now, onChange);
+  for (const container of pod.containers) {
+    const key = containerKey(pod, container.name);
+    retireLives(cluster.workloads, pod, container, containerSubject(pod, container.name), true);
+    bequeath(statuses, key, pod, now);
+    close(statuses, key, now, onChange);
+  }
 }

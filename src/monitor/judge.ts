@@ -1,6 +1,16 @@
-import { CLEAR, type Cause, type Context, type Verdict } from '../causes/cause.js';
+import {
+  CLEAR,
+  type Cause,
+  type Context,
+  type Counted,
+  type FollowUp,
+  type Verdict,
+} from '../causes/cause.js';
+import { suspectedChurn } from '../causes/churn-leak.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
+import type { ContainerHistory } from '../history/container.js';
+import { workloadKey } from '../history/workloads.js';
 import { POD_NAME } from '../promql/containers.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import { podKey, type PodHistory } from '../history/pods.js';
@@ -9,12 +19,17 @@ import type { Subject } from '../model/report.js';
 import { subjectOf, targetKey } from '../model/target.js';
 import { enter, precedence, type Statuses, type OnChange, type SubjectStatus } from './status.js';
 import type { TunedCause } from './tuning.js';
+import { inherit, noteLeak, retireLives, type Leaking } from './workloads.js';
 
 /** All that judging needs. */
 export interface Tracker {
   cluster: ClusterHistory;
   statuses: Statuses;
   tuned: TunedCause[];
+  /** Those of them that judge containers. */
+  forContainers: TunedCause[];
+  leaking: Leaking;
+  soak: boolean;
   onChange: OnChange;
 }
 
@@ -24,40 +39,94 @@ export function containerKey(pod: PodHistory, container: string): string {
   return `container/${podKey(pod)}/${container}`;
 }
 
+export function containerSubject(pod: PodHistory, container: string): Subject {
+  const workload = pod.workload?.name ?? guessWorkload(pod.name);
+  return { node: pod.node, namespace: pod.namespace, workload, pod: pod.name, container };
+}
+
 export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number, newsAt?: number): void {
+  const { cluster } = tracker;
   const { node, component } = target;
   const version =
-    target.vitals.version ??
-    (component === 'kubelet' ? tracker.cluster.nodes.get(node)?.kubeletVersion : undefined);
+    target.vitals.version ?? (component === 'kubelet' ? cluster.nodes.get(node)?.kubeletVersion : undefined);
   const tuned = tracker.tuned.filter(({ cause }) => cause.components.includes(component));
-  judge(tracker, tuned, targetKey(target), { subject: subjectOf(target) }, now, newsAt, (cause, options, context) => {
+  const [key, subject] = [targetKey(target), subjectOf(target)];
+  const countedBefore = (later: Cause): Counted[] =>
+    tuned
+      .slice(
+        0,
+        tuned.findIndex(({ cause }) => cause === later),
+      )
+      .flatMap((tuning) => {
+        const options = tuning.optionsFor(subject);
+        const open = tracker.statuses.get(key)?.byCause.get(tuning.cause.id)?.open?.followUp;
+        return (options && tuning.cause.counts?.(target, options, { cluster, open })) ?? [];
+      });
+  judge(tracker, tuned, key, { subject }, now, newsAt, (cause, options, context) => {
+    context.counted = () => countedBefore(cause);
     const verdict = cause.judgeProcess?.(target, options, context);
-    if (verdict?.state === 'detected')
-      verdict.diagnosis.knownBug = knownBug(cause.id, component, version, verdict.diagnosis.culprit);
+    if (verdict?.state === 'detected') {
+      const { diagnosis, followUp } = verdict;
+      diagnosis.knownBug = knownBug(cause.id, component, version, diagnosis.culprit);
+      diagnosis.deletedPodsPerSecond = suspectedChurn(cause.id, target, followUp.growth, context);
+    }
     return verdict;
   });
 }
 
 export function judgePods(tracker: Tracker, pods: Iterable<PodHistory>, now: number, newsAt?: number): void {
-  const tuned = tracker.tuned.filter(({ cause }) => 'judgeContainer' in cause);
   for (const pod of pods) {
-    const workload = pod.workload?.name ?? guessWorkload(pod.name);
-    for (const { name, limitBytes, life, kills } of pod.containers) {
-      const container = { pod, name, limitBytes, life, kills };
-      const subject = { node: pod.node, namespace: pod.namespace, workload, pod: pod.name, container: name };
-      judge(tracker, tuned, containerKey(pod, name), { subject, workloadKind: pod.workload?.kind }, now, newsAt, (cause, options, context) =>
-        cause.judgeContainer?.(container, options, context),
-      );
+    for (const container of pod.containers) {
+      const [key, subject] = [containerKey(pod, container.name), containerSubject(pod, container.name)];
+      judgeContainer(tracker, { key, subject, pod, container }, now, newsAt);
     }
   }
 }
 
+export function judgeContainer(
+  tracker: Tracker,
+  {
+    key,
+    subject,
+    pod,
+    container,
+  }: { key: string; subject: Subject; pod: PodHistory; container: ContainerHistory },
+  now: number,
+  newsAt?: number,
+): void {
+  const { cluster, statuses, leaking } = tracker;
+  if (container.previous ?? container.kills) retireLives(cluster.workloads, pod, container, subject);
+  const replicas = leaking.size > 0 ? leaking.get(workloadKey(subject)) : undefined;
+  if (replicas) inherit(statuses, key, subject, container);
+  const workload = cluster.workloads.size > 0 ? cluster.workloads.get(workloadKey(subject)) : undefined;
+  const { name, limitBytes, life, kills } = container;
+  const judged = { pod, name, limitBytes, life, kills, workload };
+  const about = { subject, workloadKind: pod.workload?.kind };
+  judge(tracker, tracker.forContainers, key, about, now, newsAt, (cause, options, context) => {
+    context.replicas = replicas;
+    const verdict = cause.judgeContainer?.(judged, options, context);
+    if (cause.outlivesPod && verdict?.state === 'detected' && !context.open)
+      noteLeak(leaking, subject, verdict.followUp);
+    return verdict;
+  });
+}
+
 export function judgeCluster(tracker: Tracker, now: number): void {
-  judge(tracker, tracker.tuned, 'cluster', { subject: {} }, now, undefined, (cause) => cause.judgeCluster?.(tracker.cluster));
+  judge(tracker, tracker.tuned, 'cluster', { subject: {} }, now, undefined, (cause) =>
+    cause.judgeCluster?.(tracker.cluster),
+  );
+}
+
+const NONE = (): never[] => [];
+
+function othersOpen({ byCause }: SubjectStatus, own: string): (FollowUp & { cause: string })[] {
+  return [...byCause].flatMap(([cause, { open }]) =>
+    open && cause !== own ? { ...open.followUp, cause } : [],
+  );
 }
 
 function judge(
-  { cluster, statuses, onChange }: Tracker,
+  { cluster, statuses, soak, onChange }: Tracker,
   tuned: TunedCause[],
   key: string,
   { subject, workloadKind }: Pick<SubjectStatus, 'subject' | 'workloadKind'>,
@@ -70,6 +139,8 @@ function judge(
     const { cause } = tuning;
     const options = tuning.optionsFor(subject);
     const allowed = options ? precedence(entry, cause, causes) : CLEAR;
+    const known = entry;
+    const others = known ? () => othersOpen(known, cause.id) : NONE;
     const verdict =
       'state' in allowed
         ? allowed
@@ -77,8 +148,12 @@ function judge(
             now,
             newsAt,
             cluster,
+            soak,
             notBefore: allowed.notBefore,
             open: allowed.open,
+            counted: NONE,
+            others,
+            replicas: undefined,
           }) ?? CLEAR);
     if (!entry && verdict.state === 'clear') continue;
     if (!entry) statuses.set(key, (entry = { subject, byCause: new Map() }));

@@ -2,7 +2,7 @@ import { causes } from '../causes/index.js';
 import { byUrgency } from '../causes/urgency.js';
 import { addPodEvent, addSample, createHistory, type ClusterHistory } from '../history/cluster.js';
 import type { TargetHistory } from '../history/target.js';
-import type { Finding } from '../model/report.js';
+import type { Finding, Growing } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { Observation } from '../model/snapshot.js';
 import { idOf, targetKey } from '../model/target.js';
@@ -10,10 +10,12 @@ import { MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
 import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
+import { listGrowing } from './growing.js';
 import { judgeCluster, judgePods, judgeTarget, type Tracker } from './judge.js';
 import { listStatuses, type Statuses } from './status.js';
-import { tuneCauses } from './tuning.js';
+import { tuneCauses, type TunedCause } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
+import { sweepWorkloads, withReplicas } from './workloads.js';
 
 /** A wait becomes a hang between polls, so targets that keep us waiting are judged this often. */
 const TICK_SECONDS = 5;
@@ -29,6 +31,8 @@ export interface MonitorOptions extends Tuning {
   killsSince?: number;
   /** Keeps findings that have ended in the report, for a run of bounded length. */
   keepEnded?: boolean;
+  /** The load was steady: the run is judged whole, on the scale of its own length, and only its last verdicts count. */
+  soak?: boolean;
   /** False for the shards that leave cluster-wide causes to the first. */
   clusterWide?: boolean;
   /** Called when a finding opens, and again, with `until` set, when it ends. */
@@ -55,6 +59,14 @@ export interface Monitor extends MonitorView {
   readonly state: MonitorState;
 }
 
+function tuned(settings: Tuning): Record<'tuned' | 'forContainers', TunedCause[]> {
+  const all = tuneCauses(settings.causes);
+  const forContainers = all.filter(
+    ({ cause }) => 'judgeContainer' in cause && cause.judgesSeries !== 'other',
+  );
+  return { tuned: all, forContainers };
+}
+
 export function createMonitor(options: MonitorOptions): Monitor {
   const state: MonitorState = options.state ?? {
     cluster: createHistory(options.killsSince),
@@ -67,9 +79,11 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const tracker: Tracker = {
     cluster,
     statuses,
-    tuned: tuneCauses(options.causes),
+    ...tuned(options),
+    leaking: new Map(),
+    soak: options.soak ?? false,
     onChange(finding, mistaken) {
-      if (finding.until !== undefined && !mistaken) {
+      if (finding.until !== undefined && !mistaken && !(options.soak && (finding.memory ?? finding.room))) {
         if (options.keepEnded) ended.push(finding);
         else keepEnded(ended, finding);
       }
@@ -77,6 +91,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
     },
   };
   let { metrics, alerting } = options;
+  let growing = { at: NaN, list: [] as Growing[] };
   let [now, lastTick, lastSweep] = [-Infinity, -Infinity, -Infinity];
 
   function judgeAndTrack(target: TargetHistory, time: number, newsAt?: number): void {
@@ -115,6 +130,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
       if (!heard) judgeTarget(tracker, target, now);
     }
     judgePods(tracker, forgetGonePods(tracker, now), now);
+    tracker.leaking = sweepWorkloads(statuses, now, tracker.onChange);
   }
 
   function ingest(snapshot: Observation): void {
@@ -163,17 +179,24 @@ export function createMonitor(options: MonitorOptions): Monitor {
       unconfirmed.since = undefined;
     },
     retune(settings) {
-      tracker.tuned = tuneCauses(settings.causes);
+      Object.assign(tracker, tuned(settings));
       ({ metrics, alerting } = settings);
     },
     report() {
       const time = Number.isFinite(now) ? now : 0;
       if (options.clusterWide !== false) judgeCluster(tracker, time);
-      const { findings, unknown } = listStatuses(statuses);
+      const { findings: open, unknown } = listStatuses(statuses);
+      const findings = withReplicas(open);
       return {
         time,
         findings: byUrgency(options.keepEnded ? [...findings, ...ended] : findings, time, alerting?.alerts),
         unknown,
+        // A scrape does not ask for it, and should not pay for it.
+        get growing() {
+          if (!(time - growing.at < SWEEP_SECONDS) || options.keepEnded)
+            growing = { at: time, list: listGrowing(cluster, statuses, time) };
+          return growing.list;
+        },
       };
     },
     ended: () => endedLately(options.keepEnded ? [...ended] : ended, now),

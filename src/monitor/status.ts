@@ -1,10 +1,16 @@
 import { CLEAR, unknown, type Cause, type Context, type FollowUp, type Verdict } from '../causes/cause.js';
 import type { Finding, Subject, Unknown } from '../model/report.js';
 
+/** `atFullPace` is the finding as it last was before its fault began to fade, which is how it is remembered. */
+interface Open {
+  finding: Finding;
+  atFullPace: Finding;
+  followUp: FollowUp;
+}
+
 /** Where one cause stands on one subject. */
 export interface CauseStatus {
-  /** `atFullPace` is the finding as it last was before its fault began to fade, which is how it is remembered. */
-  open?: { finding: Finding; atFullPace: Finding; followUp: FollowUp };
+  open?: Open;
   unknown?: Pick<Unknown, 'reason' | 'detail'>;
   /** When its last finding ended. */
   endedAt?: number;
@@ -68,6 +74,8 @@ export function enter(
       followUp: verdict.followUp,
     };
     if (!before) onChange(finding);
+  } else if (verdict.state === 'recovering' && status.open) {
+    status.open = recovering(status.open, now);
   } else if (verdict.state === 'clear' && status.open) {
     onChange(ended(status.open.atFullPace, now), verdict.mistaken);
     if (!status.open.followUp.brief) status.endedAt = now;
@@ -75,6 +83,14 @@ export function enter(
   }
   if (status.open ?? status.unknown ?? status.endedAt) entry.byCause.set(cause, status);
   else entry.byCause.delete(cause);
+}
+
+/** The finding as it was at its height, with no forecast. */
+export function recovering(open: Open, now: number): Open {
+  return {
+    ...open,
+    finding: { ...open.atFullPace, recovering: true, seenAt: now, exhaustion: undefined, room: undefined },
+  };
 }
 
 /** Forgets a subject that is gone, ending its findings. */

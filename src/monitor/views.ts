@@ -4,14 +4,15 @@ import type { PageHistory } from '../history/page.js';
 import { podKey } from '../history/pods.js';
 import { isFresh, isPoll } from '../history/requests.js';
 import { read, type Series } from '../history/series.js';
-import { sum } from '../history/statistics.js';
 import type { TargetHistory } from '../history/target.js';
-import { paceOf } from '../history/window.js';
+import { workloadKey } from '../history/workloads.js';
 import type { Signal, Subject } from '../model/report.js';
 import type { MetricsSettings } from '../model/settings.js';
 import { idOf, PATHS, targetKey, targetOf, type Path } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import type { Chart, PathView, TargetView } from '../model/view.js';
+import { sum } from '../trend/statistics.js';
+import { paceOf } from '../trend/window.js';
 import { exportedFamilies } from './exported-families.js';
 
 export function viewTarget(
@@ -89,7 +90,10 @@ export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Sig
       .get(podKey({ namespace, name: pod }))
       ?.containers.find(({ name }) => name === subject.container);
     const lives = [...(container?.kills ?? []).map(({ life }) => life), container?.previous, container?.life];
-    const points = lives.flatMap((life) => pointsOf(life?.memory, from)).sort(([a], [b]) => a - b);
+    const own = lives.flatMap((life) => pointsOf(life?.memory, from)).sort(([a], [b]) => a - b);
+    // Before this pod's own history comes that of the pods that it replaced.
+    const earlier = pointsOf(cluster.workloads.get(workloadKey(subject))?.memory, from);
+    const points = [...earlier.filter(([time]) => time < (own[0]?.[0] ?? Infinity)), ...own];
     const kills = container?.kills?.map(({ time }) => time).filter((time) => time >= from);
     return { points, kills, ceiling: ceilingOf(container?.life?.memory, container?.limitBytes) };
   }

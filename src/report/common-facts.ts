@@ -11,11 +11,23 @@ export interface Part {
 }
 
 /** Each gives nothing for a finding without its facts. `now` is the time of the report. */
-export const COMMON_FACTS: ((finding: Finding, now: number) => Part | undefined)[] = [stored, stacks, memory, timeLeft];
+export const COMMON_FACTS: ((finding: Finding, now: number) => Part | undefined)[] = [
+  stored,
+  stacks,
+  replicas,
+  memory,
+  timeLeft,
+  churnSuspect,
+];
 
 function stored({ storedWords }: Finding): Part | undefined {
   if (!storedWords) return undefined;
-  const evidence = Object.entries(storedWords.evidence).map(([key, value]) => ({ key, value, label: key, shown: [] }));
+  const evidence = Object.entries(storedWords.evidence).map(([key, value]) => ({
+    key,
+    value,
+    label: key,
+    shown: [],
+  }));
   return { summary: [storedWords.summary], evidence };
 }
 
@@ -39,13 +51,16 @@ function stacks({ stacks: facts }: Finding): Part | undefined {
 
 function memory({ memory: facts, bytesPerSecond }: Finding): Part | undefined {
   if (!facts) return undefined;
-  if (facts.residentBytes === undefined) return { summary: ['Its effect on memory is unknown.'], evidence: [] };
+  if (facts.residentBytes === undefined)
+    return { summary: ['Its effect on memory is unknown.'], evidence: [] };
   const size = formatBytes(facts.residentBytes);
   return {
     summary: [
       bytesPerSecond === undefined
         ? `Its memory is steady at ${size} so far.`
-        : `Its memory is ${size} and grows by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
+        : `Its memory is ${size} and grows by ${formatBytes((facts.totalBytesPerSecond ?? bytesPerSecond) * HOUR)} an hour.`,
+      facts.totalBytesPerSecond !== undefined &&
+        `This leak's share is about ${formatBytes((bytesPerSecond ?? 0) * HOUR)} an hour.`,
     ],
     evidence: evidenceOf({ residentBytes: bytes('resident memory') }, facts),
   };
@@ -67,5 +82,34 @@ function timeLeft({ room, bytesPerSecond = 0, exhaustion }: Finding, now: number
         : `At this rate ${what} ${secondsLeft < MINUTE ? 'at any moment' : `in ${formatDuration(secondsLeft)}`}.`,
     ],
     evidence: evidenceOf(fields, { ...room, secondsLeft, bytesPerHour: Math.round(bytesPerSecond * HOUR) }),
+  };
+}
+
+function replicas({ replicas: facts }: Finding): Part | undefined {
+  if (!facts) return undefined;
+  const { firstImage, earlierImage } = facts;
+  const pods = facts.pods.length;
+  const fields = {
+    pods: count('pods that share it'),
+    firstImage: text('first seen with'),
+    earlierImage: text('not seen with'),
+  };
+  return {
+    summary: [
+      pods > 1 && `${formatCount(pods)} pods of this workload have climbed alike.`,
+      firstImage !== undefined &&
+        earlierImage !== undefined &&
+        `It began with the image ${firstImage}; ${earlierImage} did not climb.`,
+    ],
+    evidence: evidenceOf(fields, { pods: pods > 1 ? pods : undefined, firstImage, earlierImage }),
+  };
+}
+
+function churnSuspect({ deletedPodsPerSecond }: Finding): Part | undefined {
+  if (deletedPodsPerSecond === undefined) return undefined;
+  const deletedPodsPerHour = Math.round(deletedPodsPerSecond * HOUR);
+  return {
+    summary: [`Pod churn is a suspect too: ${formatCount(deletedPodsPerHour)} pods are deleted an hour.`],
+    evidence: evidenceOf({ deletedPodsPerHour: count('deleted pods per hour') }, { deletedPodsPerHour }),
   };
 }

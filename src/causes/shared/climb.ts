@@ -1,74 +1,164 @@
-import { filling, fitOnset, LINE, settling } from '../../history/curves.js';
-import type { Growth } from '../../history/growth.js';
-import { read, type Series } from '../../history/series.js';
-import { EVEN_SPREAD, shapeOf } from '../../history/shape.js';
-import { at, fitLine } from '../../history/statistics.js';
-import { ONE_LIFE, windowOf, type Window } from '../../history/window.js';
-import { HOUR, MINUTE } from '../../model/units.js';
+// Growth in a container, or in a time series. Nothing is known of what it runs, so a climb must rule out traffic
+// and filling caches by its own length and size, unless the limit is near or its replicas have shown the same.
+import { kubeletOf } from '../../history/cluster.js';
+import type { Life } from '../../history/container.js';
+import { read } from '../../history/series.js';
+import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
+import { followGrowth } from '../../trend/follow.js';
+import { NO_RESTARTS } from '../../trend/runs.js';
+import { findGrowth, type Growth, type Search } from '../../trend/trend.js';
+import { paceOf } from '../../trend/window.js';
+import { CLEAR, RECOVERING, type Container, type Context, type FollowUp, type Verdict } from '../cause.js';
+import { defaultsOf, option } from '../option.js';
+import { FEW_SAMPLES, isFading, LEAST_IN_SOAK, SHORT_SOAK } from './growth.js';
+import { LEAST_RUN_SHARE, pacesShown, START_UP } from './replicas.js';
+import { between, MIN_SHARE, soakSearch } from './thresholds.js';
 
-/** The pace of the second half of a climb, as a share of the first. */
-const LEAST_LATE_PACE = 0.78;
-const START_UP = 15 * MINUTE;
-/** Heaps and caches that level off within an hour, and how long that takes to show. */
-const LEVELLING = [20, 40, 60].flatMap((minutes) => [settling(minutes * MINUTE), filling(minutes * MINUTE)]);
-const LEVELLED_AFTER = 2 * HOUR;
-/** Among many curves one always fits noise a little better than a line does. */
-const CLEARLY_BETTER = 0.9;
+const E = (name: string, value: number): number => Number(process.env[name] ?? value);
+export const CLIMB_OPTIONS = {
+  minClimb: option(
+    'duration',
+    80 * MINUTE,
+    'How long memory must climb, without slowing, before a kill is foreseen.',
+  ),
+  minGrowth: option('bytes', 8 * MiB, 'The least growth that is a finding.'),
+  minShare: MIN_SHARE,
+  minShareOfLimit: option('ratio', 0, 'The least growth that is a finding, as a share of the limit.'),
+  lookAhead: option(
+    'ratio',
+    1,
+    'How near a kill must be for a smaller or shorter climb to count, as a multiple of the time that the climb has lasted (a first climb of under 14 hours counts as two thirds of its length, and at most 75 minutes).',
+  ),
+};
+export type ClimbOptions = Record<keyof typeof CLIMB_OPTIONS, number>;
+export const CLIMB_DEFAULTS = defaultsOf(CLIMB_OPTIONS);
+
+/** Daily traffic climbs for half a day. A climb only just longer must be this many times `minShare`. */
+const LONGEST_UPSWING = 14 * HOUR;
+const JUST_LONGER = 2.5;
+/** Within that half day, a container must gain this many times its size, for longer than a cache takes to fill. */
+const MANYFOLD = { times: 3, bytes: 256 * MiB, seconds: 4 * HOUR };
+/** A first climb is followed this far ahead: a share of its length, and no more than `CLOSE`. */
+const FIRST_CLIMB_SHARE = 0.66;
+const CLOSE = 75 * MINUTE;
+/** Even beside the limit, less than this share of it is drift. */
+const LEAST_NEAR_LIMIT = 0.05;
+/** A short climb is the one most easily mistaken, so it must be the straightest. */
+const SHORT_CLIMB_STRICTNESS = E('STRICT', 1.3);
 /** The share of a climb by which it must pass an earlier top, since no two tops are equal. */
 const NEW_HIGH_MARGIN = 0.1;
-/** Daily traffic climbs for half a day. */
-const LONGEST_UPSWING = 14 * HOUR;
 
-/** Tells a container's climb that will go on from a heap that fills and from the upswing of a cycle. */
-export function willGoOn(memory: Series, growth: Growth, window: Window, onset: number): boolean {
-  return (
-    keepsPace(window, onset) &&
-    !wasFaster(memory, growth) &&
-    isNewHigh(memory, growth, window) &&
-    !levelsOff(memory, growth)
-  );
+export type Climb = { state: 'climbing'; growth: Growth; followUp: FollowUp } | Verdict;
+
+export function climbing(growth: Growth, confirmedAt: number, more: FollowUp = {}): Climb {
+  return { state: 'climbing', growth, followUp: { growth, confirmedAt, fading: isFading(growth), ...more } };
 }
 
-/** Whether the climb is too long, and too even, to be a day's traffic or a few steps. */
-export function outlastsADay(memory: Series, { from }: Growth): boolean {
-  if (memory.time - from <= LONGEST_UPSWING) return false;
-  const { onset } = fitOnset(read(memory, from), LINE);
-  const climb = memory.time - onset > LONGEST_UPSWING ? windowOf(memory, onset, ONE_LIFE) : undefined;
-  return climb !== undefined && shapeOf(climb.levels).spread >= EVEN_SPREAD && keepsPace(climb, 0);
+/** Finds a climb, or follows the one that is open. */
+export function judgeClimb(container: Container, options: ClimbOptions, context: Context): Climb {
+  const { life } = container;
+  const { open, now, newsAt, soak } = context;
+  if (soak && life) {
+    const search = soakSearch(life.memory, LEAST_IN_SOAK.bytes);
+    const trend =
+      search && findGrowth({ series: life.memory, restarts: NO_RESTARTS, inSteps: true }, search, true);
+    return !trend || trend.state === 'insufficient'
+      ? SHORT_SOAK
+      : trend.state === 'growing'
+        ? climbing(trend.growth, now)
+        : CLEAR;
+  }
+  if (open?.growth) return follow(container, open, open.growth, options, context);
+  if (!life || life.memory.time !== newsAt || life.memory.value - life.lowest < options.minGrowth)
+    return CLEAR;
+  const watch = { series: life.memory, restarts: NO_RESTARTS };
+  const own = findGrowth(watch, ownSearch(container, life, options, context));
+  if (own.state === 'growing') return climbing(own.growth, now);
+  const shown = pacesShown(container, options, context);
+  if (!shown) return CLEAR;
+  const alike = findGrowth(watch, {
+    shortest: options.minClimb,
+    notBefore: Math.max(context.notBefore, life.memory.since + START_UP),
+    required: (_, level) => Math.max(least(container, options), LEAST_RUN_SHARE * level),
+    accept: ({ perSecond }) => perSecond >= shown.low && perSecond <= shown.high,
+  });
+  return alike.state === 'growing' ? climbing(alike.growth, now, { borrowed: true }) : CLEAR;
 }
 
-/** Slices are too coarse to place the onset of a short climb, so the samples themselves are fitted. */
-function levelsOff(memory: Series, { from }: Growth): boolean {
-  if (memory.time - from > 1.25 * LEVELLED_AFTER) return false;
-  const points = read(memory, Math.max(memory.since + START_UP, memory.time - LEVELLED_AFTER));
-  const longAgo = points.times.filter((time, index) => index === 0 || memory.time - time >= HOUR);
-  const straight = fitOnset(points, LINE, longAgo).error;
-  // A line with a later onset is a fill that is still under way.
-  return [LINE, ...LEVELLING].some((curve) => fitOnset(points, curve).error < CLEARLY_BETTER * straight);
+function least({ limitBytes = 0 }: Container, { minGrowth, minShareOfLimit }: ClimbOptions): number {
+  return Math.max(minGrowth, minShareOfLimit * limitBytes);
 }
 
-/** A heap that fills slows down as it goes, and one that has only just begun is flat at first. */
-function keepsPace({ clock, levels }: Window, onset: number): boolean {
-  const middle = Math.ceil((onset + levels.length) / 2);
-  const pace = (start: number, end?: number): number =>
-    fitLine(clock.slice(start, end), levels.slice(start, end)).slope;
-  return (
-    pace(middle) >= LEAST_LATE_PACE * pace(onset + 1, middle + 1) &&
-    Math.min(pace(onset, onset + 5), pace(-3)) >= 0.7 * pace(onset)
-  );
+function ownSearch(container: Container, life: Life, options: ClimbOptions, context: Context): Search {
+  const { limitBytes, kills, pod } = container;
+  const { minClimb, minShare, lookAhead } = options;
+  const { memory } = life;
+  const available =
+    limitBytes === undefined ? kubeletOf(context.cluster, pod.node)?.signals.availableBytes : undefined;
+  const room = limitBytes === undefined ? (available?.value ?? Infinity) : limitBytes - life.peak;
+  const byItself = (seconds: number, level: number): number => {
+    if (seconds >= LONGEST_UPSWING)
+      return level * minShare * between(seconds, [LONGEST_UPSWING, JUST_LONGER], [2 * DAY, 1]);
+    return seconds >= MANYFOLD.seconds ? Math.max(MANYFOLD.times * level, MANYFOLD.bytes) : Infinity;
+  };
+  const nearLimit = (seconds: number): number => {
+    const isFirst = kills === undefined && seconds < LONGEST_UPSWING;
+    const ahead = lookAhead * (isFirst ? Math.min(FIRST_CLIMB_SHARE * seconds, CLOSE) : seconds);
+    return Math.max(LEAST_NEAR_LIMIT * (limitBytes ?? life.peak), (room * seconds) / ahead);
+  };
+  // Most containers have not risen enough for any short window, which are the ones that are often due.
+  const risen = memory.value - life.lowest;
+  const shortest =
+    risen >= nearLimit(minClimb)
+      ? minClimb
+      : risen >= byItself(MANYFOLD.seconds, life.lowest)
+        ? MANYFOLD.seconds
+        : LONGEST_UPSWING;
+  return {
+    shortest: Math.max(minClimb, shortest),
+    notBefore: context.notBefore,
+    required: (seconds, level) =>
+      Math.max(least(container, options), Math.min(byItself(seconds, level), nearLimit(seconds))),
+    strictness: (seconds) => (seconds < LONGEST_UPSWING ? SHORT_CLIMB_STRICTNESS : 1),
+    accept: (growth) => isNewHigh(life, growth) && !wasFaster(life, growth),
+  };
+}
+
+/** A level that this life has lately reached, and come down from, is no news. */
+function isNewHigh({ memory }: Life, { from, seconds, perSecond }: Growth): boolean {
+  const { times, values, width } = read(memory, from - 5 * DAY);
+  const beaten = Math.max(...values.slice(-2), memory.value) - NEW_HIGH_MARGIN * perSecond * seconds;
+  return values.every((value, index) => value < beaten || (times[index] ?? 0) + width >= from);
 }
 
 /** The tail of a heap that fills can pass for a line, but not beside what came just before it. */
-function wasFaster(memory: Series, { from, seconds, perSecond }: Growth): boolean {
+function wasFaster({ memory }: Life, { from, seconds, perSecond }: Growth): boolean {
   const start = Math.max(memory.since + START_UP, from - seconds / 2);
-  const { times, values } = read(memory, start);
-  const end = times.findLastIndex((time) => time <= from) + 1;
-  return end >= 4 && fitLine(times.slice(0, end), values.slice(0, end)).slope > 1.5 * perSecond;
+  return (
+    seconds < LONGEST_UPSWING &&
+    (paceOf(memory, start, NO_RESTARTS, from + seconds / 8) ?? 0) > 1.5 * perSecond
+  );
 }
 
-/** A level that this life has reached before, and come down from, is the top of a cycle. */
-function isNewHigh(memory: Series, { from }: Growth, { levels }: Window): boolean {
-  const { times, values, width } = read(memory, -Infinity);
-  const beaten = at(levels, -1) - NEW_HIGH_MARGIN * (at(levels, -1) - at(levels, 0));
-  return values.every((value, index) => value < beaten || at(times, index) + width >= from);
+/** The finding lasts through a restart, until the next life has shown that it does not climb. */
+function follow(
+  container: Container,
+  open: FollowUp,
+  growth: Growth,
+  options: ClimbOptions,
+  { now }: Context,
+): Climb {
+  const { life, kills } = container;
+  const { confirmedAt = now, borrowed } = open;
+  const killedAt = kills?.at(-1)?.time ?? -Infinity;
+  // What was killed by its leak starts again with the same code.
+  const expected = killedAt > growth.from && now - killedAt < options.minClimb;
+  const unproven = expected ? climbing(growth, confirmedAt, { borrowed, fading: true }) : RECOVERING;
+  if (!life) return now - confirmedAt > HOUR ? CLEAR : unproven;
+  const search = { shortest: options.minClimb, required: () => least(container, options) };
+  const next = followGrowth({ series: life.memory, restarts: NO_RESTARTS }, growth, search);
+  if (next.state === 'growing') return climbing(next.growth, life.memory.time, { borrowed });
+  if (next.state === 'recovering') return unproven;
+  if (next.state === 'flat') return CLEAR;
+  return expected ? unproven : FEW_SAMPLES;
 }

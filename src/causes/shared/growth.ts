@@ -1,48 +1,37 @@
-import {
-  findGrowth,
-  followGrowth,
-  type Allowance,
-  type Growth,
-  type Thresholds,
-  type Watch,
-} from '../../history/growth.js';
 import type { Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
-import { settledShare, type Lives } from '../../history/window.js';
 import type { Diagnosis } from '../../model/report.js';
 import { PATHS, type Path } from '../../model/target.js';
-import { MINUTE } from '../../model/units.js';
-import { CLEAR, detected, unknown, type Context, type Verdict } from '../cause.js';
-import { option, type Option } from '../option.js';
+import { HOUR, MiB } from '../../model/units.js';
+import { formatDuration } from '../../text/format.js';
+import { followGrowth, type Followed } from '../../trend/follow.js';
+import { settledShare, type Restarts } from '../../trend/runs.js';
+import { findGrowth, hasEnough, type Growth, type Trend, type Watch } from '../../trend/trend.js';
+import { CLEAR, detected, RECOVERING, unknown, type Context, type Quantity, type Verdict } from '../cause.js';
+import { claimsOn, loadsOn } from './shares.js';
+import { searchFor, SOAK, soakSearch, type GrowthOptions } from './thresholds.js';
 import { blindTo, current, warmingUp } from './visibility.js';
 
 const RESTLESS = unknown('warming-up', 'It restarts too often to get past its warm-up.');
+export const FEW_SAMPLES = unknown('few-samples', 'Its history has too few samples to show a trend.');
+export const SHORT_SOAK = unknown(
+  'few-samples',
+  `A soak test takes at least ${formatDuration(SOAK.seconds)} and ${SOAK.samples} samples, without a restart. Run it for longer, or poll more often.`,
+);
 
-export type GrowthKey = keyof Thresholds | 'warmUp' | 'perPod';
-export type GrowthOptions = Record<GrowthKey, number>;
+/** The least growth in a soak test that is not the ordinary unrest of a process. */
+export const LEAST_IN_SOAK: Record<Quantity, number> = {
+  bytes: 2 * MiB,
+  runtimeBytes: 2 * MiB,
+  streams: 10,
+  goroutines: 10,
+  openFds: 10,
+  threads: 10,
+  watches: 10,
+  series: 50,
+};
 
-/** The options that every cause of growth has. `what` names the quantity, in the plural. */
-export function growthOptions(
-  unit: 'bytes' | 'count',
-  what: string,
-  defaults: Thresholds & { perPod: number; warmUp?: number },
-): Record<GrowthKey, Option> {
-  return {
-    window: option('duration', defaults.window, 'The time over which `minGrowth` counts.'),
-    minGrowth: option(unit, defaults.minGrowth, `The least growth in ${what} that is a finding.`),
-    fastWindow: option('duration', defaults.fastWindow, 'The shortest time over which growth is judged.'),
-    fastGrowth: option(
-      unit,
-      defaults.fastGrowth,
-      `The growth in ${what} that is a finding within \`fastWindow\`.`,
-    ),
-    minPerHour: option(unit, defaults.minPerHour, `The slowest growth in ${what} an hour that is a finding.`),
-    perPod: option(unit, defaults.perPod, `The most ${what} that one more pod may explain.`),
-    warmUp: option('duration', defaults.warmUp ?? 30 * MINUTE, 'The time after each start that is ignored.'),
-  };
-}
-
-export function livesOf(target: TargetHistory, { warmUp }: { warmUp: number }): Lives {
+export function restartsOf(target: TargetHistory, { warmUp }: { warmUp: number }): Restarts {
   return { starts: target.starts.times, warmUp };
 }
 
@@ -50,14 +39,14 @@ export function livesOf(target: TargetHistory, { warmUp }: { warmUp: number }): 
 export interface Candidate {
   signal: string;
   series: Series | undefined;
+  /** Which of the costs of load and of other causes it shows. */
+  cost: Quantity;
   /** Where it is read; by default the target's `/metrics`. */
   source?: { target: TargetHistory | undefined; path: Path };
   /** Multiplies the options' sizes, for a signal that shows a leak at another scale. */
   scale?: number;
   perPod?: number;
-  lives?: Lives;
-  allowances?: Allowance[];
-  driver?: Series;
+  restarts?: Restarts;
   accept?: (growth: Growth) => boolean;
 }
 
@@ -66,52 +55,84 @@ export interface GrowthQuestion<Facts> {
   candidates: Candidate[];
   /** What to say when the target has none of them. */
   missing: string;
-  diagnose: (growth: Growth, signal: string) => Diagnosis<Facts>;
+  /** What the growth usually costs in memory, per second, for a cause that counts something. */
+  needs?: (growth: Growth, signal: string) => number;
+  diagnose: (growth: Growth & { needs?: number }, signal: string) => Diagnosis<Facts>;
 }
 
-/** The verdict on growth: finds it, follows it while it is open, and says when it cannot tell. */
+/** The verdict on growth in a process: finds it, follows it while it is open, and says when it cannot tell. */
 export function judgeGrowth<Facts>(
   target: TargetHistory,
   options: GrowthOptions,
   context: Context,
   question: GrowthQuestion<Facts>,
 ): Verdict<Facts> {
-  const { open, now, notBefore } = context;
+  const open = context.soak ? undefined : context.open;
   const followed = question.candidates.filter(({ signal, series }) => series && signal === open?.signal);
-  const needed = Math.max(options.fastWindow, options.window / 2);
   // Any candidate may detect; otherwise the first that has anything to say decides.
   let verdict: Verdict | undefined;
   for (const candidate of followed.length > 0 ? followed : question.candidates) {
     const source = candidate.source ?? { target, path: PATHS.metrics };
-    const blind = blindTo(source.target, source.path, now);
+    const blind = blindTo(source.target, source.path, context.now);
     const series = blind ? undefined : current(source.target, source.path, candidate.series);
     verdict ??= blind;
     if (!series) continue;
-    const earlier = followed.length > 0 ? open?.growth : undefined;
-    let growth: ReturnType<typeof followGrowth> | undefined;
-    if (earlier ?? series.time === context.newsAt) {
-      const watch = watchOf(target, series, candidate, options, context);
-      const thresholds = scaled(options, candidate.scale ?? 1);
-      growth = earlier
-        ? followGrowth(watch, earlier, thresholds)
-        : findGrowth(watch, thresholds, notBefore, candidate.accept);
+    const watch = watchOf(target, series, candidate, options, context);
+    const trend = trendOf(watch, candidate, followed.length > 0 ? open?.growth : undefined, options, context);
+    if (trend.state === 'growing') {
+      const { growth } = trend;
+      const needs = question.needs?.(growth, candidate.signal);
+      const followUp = { growth, needs, signal: candidate.signal, fading: isFading(growth) };
+      const diagnosis = question.diagnose({ ...growth, needs }, candidate.signal);
+      return detected(diagnosis, followUp);
     }
-    if (typeof growth === 'object')
-      return detected(question.diagnose(growth, candidate.signal), {
-        growth,
-        signal: candidate.signal,
-        fading: isFading(growth),
-      });
-    const ruledOut = growth === 'stopped' || (!growth && series.time - series.since >= needed);
-    const settles =
-      settledShare(candidate.lives ?? livesOf(target, options), series.time - needed, series.time) > 0.25;
-    verdict ??= !ruledOut ? warmingUp(needed) : settles || earlier ? CLEAR : RESTLESS;
+    verdict ??= verdictOf(trend.state, watch, options, context, followed.length > 0);
   }
   return verdict ?? unknown('no-signal', question.missing);
 }
 
+/** The slowest that something which is counted can grow and still be reported. */
+export function slowest({ minPerHour }: { minPerHour: number }): number {
+  return minPerHour / HOUR;
+}
+
 export function isFading({ perSecond, firstPerSecond }: Growth): boolean {
   return perSecond < 0.9 * firstPerSecond;
+}
+
+function trendOf(
+  watch: Watch,
+  { scale = 1, cost, accept }: Candidate,
+  earlier: Growth | undefined,
+  options: GrowthOptions,
+  { soak, newsAt, notBefore }: Context,
+): Trend | Followed {
+  if (soak) {
+    const search = soakSearch(watch.series, LEAST_IN_SOAK[cost]);
+    return search ? findGrowth(watch, { ...search, accept }, true) : { state: 'insufficient' };
+  }
+  const search = searchFor(options, scale);
+  if (earlier) return followGrowth(watch, earlier, search);
+  return watch.series.time === newsAt
+    ? findGrowth(watch, { ...search, notBefore, accept })
+    : { state: 'flat' };
+}
+
+function verdictOf(
+  state: Exclude<(Trend | Followed)['state'], 'growing'>,
+  { series, restarts }: Watch,
+  options: GrowthOptions,
+  { soak }: Context,
+  wasOpen: boolean,
+): Verdict {
+  if (state === 'recovering') return RECOVERING;
+  if (soak)
+    return state === 'insufficient' || (restarts.starts.at(-1) ?? 0) > series.since ? SHORT_SOAK : CLEAR;
+  if (wasOpen) return state === 'insufficient' ? FEW_SAMPLES : CLEAR;
+  const needed = Math.max(options.fastWindow, options.window / 2);
+  if (series.time - series.since < needed) return warmingUp(needed);
+  if (!hasEnough(series)) return FEW_SAMPLES;
+  return settledShare(restarts, series.time - needed, series.time) > 0.25 ? CLEAR : RESTLESS;
 }
 
 function watchOf(
@@ -119,25 +140,16 @@ function watchOf(
   series: Series,
   candidate: Candidate,
   options: GrowthOptions,
-  { cluster }: Context,
+  context: Context,
 ): Watch {
-  const pods = target.component === 'kubelet' ? target.signals.pods : cluster.churn.liveSeries;
+  const { cost, scale = 1, perPod = options.perPod } = candidate;
+  const restarts = candidate.restarts ?? restartsOf(target, options);
   return {
     series,
-    lives: candidate.lives ?? livesOf(target, options),
-    pods: { series: pods, each: candidate.perPod ?? options.perPod },
-    allowances: candidate.allowances,
-    driver: candidate.driver,
-  };
-}
-
-function scaled(options: Thresholds, scale: number): Thresholds {
-  if (scale === 1) return options;
-  const { minGrowth, fastGrowth, minPerHour } = options;
-  return {
-    ...options,
-    minGrowth: minGrowth * scale,
-    fastGrowth: fastGrowth * scale,
-    minPerHour: minPerHour * scale,
+    restarts: context.soak ? { ...restarts, warmUp: 0 } : restarts,
+    inSteps: true,
+    // Whoever runs a soak test vouches for its load.
+    loads: () => (context.soak ? [] : loadsOn(target, cost, perPod, context)),
+    claims: () => claimsOn(cost, cost === 'bytes' ? scale : 1, context),
   };
 }

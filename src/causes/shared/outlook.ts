@@ -1,25 +1,40 @@
 import { kubeletOf } from '../../history/cluster.js';
-import type { Growth } from '../../history/growth.js';
 import { valuesAt, type Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
-import { paceOf } from '../../history/window.js';
 import type { Outlook } from '../../model/report.js';
 import { HOUR, MiB, MINUTE } from '../../model/units.js';
+import type { Growth } from '../../trend/trend.js';
+import { paceOf } from '../../trend/window.js';
 import type { Context } from '../cause.js';
-import { livesOf } from './growth.js';
+import { restartsOf } from './growth.js';
 import { residentSeries } from './memory.js';
+import { shareOf } from './shares.js';
 
-/** What growth since `from` means for the memory of the process and of its node. */
-export function outlook(target: TargetHistory, from: number, context: Context): Outlook {
+const MAJOR_SHARE = 0.4;
+
+/** What a cause's share of the growth since `from` means for the memory of the process and of its node. */
+export function outlook(
+  target: TargetHistory,
+  { from, needs }: { from: number; needs?: number },
+  context: Context,
+): Outlook {
   const series = residentSeries(target);
   // The warm-up is kept short here, since a leak that is found in minutes must also be costed in minutes.
-  const warmUp = context.now - from < HOUR ? 2 * MINUTE : 30 * MINUTE;
-  const pace = paceOf(series, from, livesOf(target, { warmUp }));
+  const warmUp = context.soak ? 0 : context.now - from < HOUR ? 2 * MINUTE : 30 * MINUTE;
+  const pace = paceOf(series, from, restartsOf(target, { warmUp }));
   if (!series || pace === undefined) return { memory: {} };
   const memory = { residentBytes: series.value };
-  if (pace * HOUR < 0.1 * MiB) return { memory };
+  const share = shareOf(pace, needs, context);
+  if (share * HOUR < 0.1 * MiB) return { memory };
   const underLimit = target.limitBytes === undefined ? undefined : target.limitBytes - series.value;
-  return { memory, ...timeLeft(target.node, pace, context, underLimit, series) };
+  // A small leak beside a large one is not made urgent by it.
+  const isMinor = share < MAJOR_SHARE * pace && context.others().some(({ growth }) => growth);
+  const left = timeLeft(target.node, isMinor ? share : pace, context, underLimit, series);
+  return {
+    ...left,
+    memory: share < 0.8 * pace ? { ...memory, totalBytesPerSecond: pace } : memory,
+    bytesPerSecond: share,
+  };
 }
 
 /** When the node's memory runs out, or the room under a limit if that comes first. */

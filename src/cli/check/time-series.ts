@@ -5,6 +5,7 @@ import type { Outcome } from '../../model/outcome.js';
 import type { Settings } from '../../model/settings.js';
 import type { TimeSeries } from '../../model/time-series.js';
 import { MiB } from '../../model/units.js';
+import { judgeTimeSeries } from '../../monitor/time-series.js';
 import { formatDuration, plural } from '../../text/format.js';
 
 export interface TimeSeriesFlags {
@@ -20,11 +21,15 @@ export function limitOf({ limit }: TimeSeriesFlags): number | undefined {
   throw new UserError('--limit must be a size with its unit, such as 512Mi or 2Gi.');
 }
 
-export function checkTimeSeries(name: string, series: TimeSeries[], settings: Settings): Outcome {
+export function checkTimeSeries(
+  name: string,
+  series: TimeSeries[],
+  settings: Settings,
+  soak = false,
+): Outcome {
   const first = series.reduce((least, { times }) => Math.min(least, times[0] ?? least), Infinity);
   const last = series.reduce((most, { times }) => Math.max(most, times.at(-1) ?? most), 0);
   const source = `${name} (${formatDuration(last - first)} of ${plural(series.length, 'series', 'series')})`;
-  void settings;
-  const unread = [{ name, detail: 'Its series were read, but not judged.' }];
-  return { report: { time: last, findings: [], unknown: [] }, sources: [source], unread, goroutineDumps: [] };
+  const report = judgeTimeSeries(series, settings, soak);
+  return { report, sources: [source], unread: [], goroutineDumps: [] };
 }

@@ -12,10 +12,14 @@ export function differences(values: readonly number[]): number[] {
 }
 
 export function quantile(values: readonly number[], share: number): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = values.length > 1 ? values.toSorted((a, b) => a - b) : values;
   const position = share * (sorted.length - 1);
   const below = at(sorted, Math.floor(position));
   return below + (at(sorted, Math.ceil(position)) - below) * (position % 1);
+}
+
+export function median(values: readonly number[]): number {
+  return quantile(values, 0.5);
 }
 
 export interface Line {
@@ -40,22 +44,5 @@ export function medianSlope(xs: readonly number[], ys: readonly number[]): numbe
       if (run !== 0) slopes.push((at(ys, later) - at(ys, earlier)) / run);
     }
   }
-  return slopes.length > 0 ? quantile(slopes, 0.5) : 0;
-}
-
-/** The closest sequence that never falls (isotonic regression, by pooling neighbours that are out of order). */
-export function neverFalling(values: readonly number[]): number[] {
-  const pools: { mean: number; size: number }[] = [];
-  for (const value of values) {
-    let pool = { mean: value, size: 1 };
-    for (let last = pools.at(-1); last && last.mean > pool.mean; last = pools.at(-1)) {
-      const size = last.size + pool.size;
-      pool = { mean: (last.mean * last.size + pool.mean * pool.size) / size, size };
-      pools.pop();
-    }
-    pools.push(pool);
-  }
-  const fit: number[] = [];
-  for (const { mean, size } of pools) for (let count = 0; count < size; count++) fit.push(mean);
-  return fit;
+  return slopes.length > 0 ? median(slopes) : 0;
 }

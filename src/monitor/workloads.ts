@@ -1,0 +1,107 @@
+// What outlives a pod: the lives of its containers go into its workload's history, and a leak passes to its successor.
+import type { FollowUp } from '../causes/cause.js';
+import { causes } from '../causes/index.js';
+import { runOf } from '../causes/shared/replicas.js';
+import type { ContainerHistory } from '../history/container.js';
+import type { PodHistory } from '../history/pods.js';
+import { recordRun, workloadKey, type Workloads } from '../history/workloads.js';
+import type { Finding, Subject } from '../model/report.js';
+import { MINUTE } from '../model/units.js';
+import { close, recovering, type OnChange, type Statuses } from './status.js';
+
+const INHERITED = causes.filter(({ outlivesPod }) => outlivesPod).map(({ id }) => id);
+/** A controller replaces a pod at once. With no successor by now, the workload is gone. */
+const SUCCESSION_SECONDS = 5 * MINUTE;
+const WAITING = 'workload/';
+/** A Job's pod may well hold all that it has read, and a bare pod has no successor. */
+const HAS_NO_SUCCESSOR = new Set(['Job', 'CronJob', 'Pod']);
+
+const isReplaced = ({ workload }: PodHistory): boolean => !HAS_NO_SUCCESSOR.has(workload?.kind ?? '');
+
+/** Enters each life that has ended in the workload's history, once. With `gone`, the running one has ended too. */
+export function retireLives(
+  workloads: Workloads,
+  pod: PodHistory,
+  { life, previous, kills }: ContainerHistory,
+  subject: Subject,
+  gone = false,
+): void {
+  for (const ended of [kills?.at(-1)?.life, previous, gone ? life : undefined]) {
+    if (!ended || ended.retired) continue;
+    ended.retired = true;
+    const run = isReplaced(pod) ? runOf(pod.name, ended) : undefined;
+    if (run) recordRun(workloads, workloadKey(subject), run, ended.memory);
+  }
+}
+
+/** Sets aside the leak of a pod that is going, for the pod that replaces it. */
+export function bequeath(statuses: Statuses, key: string, pod: PodHistory, now: number): void {
+  const entry = statuses.get(key);
+  if (!entry || !isReplaced(pod)) return;
+  const waitingKey = WAITING + workloadKey(entry.subject);
+  for (const id of INHERITED) {
+    const status = entry.byCause.get(id);
+    if (!status?.open || statuses.has(waitingKey)) continue;
+    entry.byCause.delete(id);
+    const open = { ...recovering(status.open, now), followUp: { ...status.open.followUp, confirmedAt: now } };
+    statuses.set(waitingKey, { ...entry, byCause: new Map([[id, { open }]]) });
+  }
+}
+
+/** Passes a leak that was set aside to a pod of its workload that is newer than the climb, and has no finding. */
+export function inherit(statuses: Statuses, key: string, subject: Subject, { life }: ContainerHistory): void {
+  const waitingKey = WAITING + workloadKey(subject);
+  const waiting = statuses.get(waitingKey);
+  if (!waiting || statuses.has(key)) return;
+  for (const { open } of waiting.byCause.values()) {
+    if (!open || (life?.memory.since ?? Infinity) <= (open.followUp.growth?.from ?? Infinity)) return;
+    [open.finding, open.atFullPace] = [
+      { ...open.finding, subject },
+      { ...open.atFullPace, subject },
+    ];
+  }
+  statuses.delete(waitingKey);
+  statuses.set(key, { ...waiting, subject });
+}
+
+/** By workload, the open leaks of its pods. A workload whose leak waits for a successor is listed too. */
+export type Leaking = Map<string, FollowUp[]>;
+
+/** Ends the leaks that no pod has inherited, and lists the rest. */
+export function sweepWorkloads(statuses: Statuses, now: number, onChange: OnChange): Leaking {
+  const leaking: Leaking = new Map();
+  for (const [key, { subject, byCause }] of statuses) {
+    for (const id of subject.container === undefined ? [] : INHERITED) {
+      const followUp = byCause.get(id)?.open?.followUp;
+      if (!followUp) continue;
+      if (key.startsWith(WAITING) && now - (followUp.confirmedAt ?? 0) > SUCCESSION_SECONDS)
+        close(statuses, key, now, onChange);
+      else noteLeak(leaking, subject, followUp);
+    }
+  }
+  return leaking;
+}
+
+export function noteLeak(leaking: Leaking, subject: Subject, followUp: FollowUp): void {
+  const known = leaking.get(workloadKey(subject));
+  if (known) known.push(followUp);
+  else leaking.set(workloadKey(subject), [followUp]);
+}
+
+/** Each finding knows the pods that came before its own. Its live replicas are counted here. */
+export function withReplicas(findings: Finding[]): Finding[] {
+  const pods = new Map<string, Set<string>>();
+  for (const { subject, replicas } of findings) {
+    if (!replicas) continue;
+    const known = pods.get(workloadKey(subject)) ?? new Set();
+    for (const pod of replicas.pods) known.add(pod);
+    pods.set(workloadKey(subject), known);
+  }
+  const lists = new Map([...pods].map(([key, names]) => [key, [...names]]));
+  return findings.map((finding) => {
+    const { replicas, subject } = finding;
+    return replicas
+      ? { ...finding, replicas: { ...replicas, pods: lists.get(workloadKey(subject)) ?? [] } }
+      : finding;
+  });
+}

@@ -1,0 +1,134 @@
+// The one detector: it looks at ever longer windows that end now, and passes each through the five stages.
+import { HISTORY_SECONDS, lowest, type Series } from '../history/series.js';
+import { DAY, HOUR } from '../model/units.js';
+import { swingOf } from './cycle.js';
+import { claimed, withoutLoads, type Claim, type Load } from './load.js';
+import { pacesIn } from './paces.js';
+import { isLasting, rateOf, type Rate } from './rise.js';
+import { settledShare, warmUpTails, type Restarts } from './runs.js';
+import { at } from './statistics.js';
+import { DAYS_FROM, SLICES, windowOf, type Window } from './window.js';
+
+const E = (name: string, value: number): number => Number(process.env[name] ?? value);
+
+/** A series, with all that is known to move it. */
+export interface Watch {
+  series: Series;
+  restarts: Restarts;
+  /** These two are asked only for a window that may have risen. */
+  loads?: () => Load[];
+  claims?: () => Claim[];
+  /** It may grow in batches, so three even steps are a rise. */
+  inSteps?: boolean;
+}
+
+/** What to look for. */
+export interface Search {
+  /** The shortest window, in seconds. */
+  shortest: number;
+  /** The least rise that counts over so many seconds, from a level. */
+  required: (seconds: number, level: number) => number;
+  /** What came before is accounted for. */
+  notBefore?: number;
+  /** Scales how even a rise must be: below 1 where other evidence backs it, above where a mistake is likely. */
+  strictness?: (seconds: number) => number;
+  /** A last word on growth that has the shape of a leak. */
+  accept?: (growth: Growth) => boolean;
+}
+
+export interface Growth extends Rate {
+  /** When the stretch that the rate describes begins. */
+  from: number;
+  /** The length of the window in which it was found. */
+  seconds: number;
+  /** The pace when it was found, against which it is later seen to stop. */
+  firstPerSecond: number;
+}
+
+export type Trend = { state: 'growing'; growth: Growth } | { state: 'flat' | 'cyclic' | 'insufficient' };
+
+const WINDOW_RATIO = E('RATIO', 1.3);
+const WINDOW_DAYS = [3, 4, 5, 7, 10, 14, 21, 28].map((days) => days * DAY);
+const E4 = E('LAG', 0.4);
+const LEAST_LEVELS = 9;
+export const MIN_SETTLED_SHARE = 0.35;
+const STEPS_FROM = 3 * HOUR;
+
+export function lagShare({ inSteps }: Watch, seconds: number): number {
+  return inSteps && seconds >= STEPS_FROM && seconds < DAYS_FROM ? E4 : 0.25;
+}
+
+/** Whether the series grows. Only windows that its latest sample has moved enough are looked at, unless `all` is set. */
+export function findGrowth(watch: Watch, search: Search, all = false): Trend {
+  const { series } = watch;
+  const { shortest } = search;
+  const held = Math.min(HISTORY_SECONDS, series.time - Math.max(search.notBefore ?? -Infinity, series.since));
+  if (held < shortest || series.samples < 3) return { state: 'insufficient' };
+  let trend: Trend = { state: 'flat' };
+  for (let length = Math.max(1, shortest); ; length = longer(length)) {
+    const seconds = Math.min(length, held);
+    // The longer the window, the more seldom it is due.
+    if (!all && !isDue(series, seconds)) break;
+    const window =
+      mayHaveRisen(watch, search, seconds) && windowOf(series, series.time - seconds, watch.restarts);
+    const found = window ? trendIn(window, watch, search, seconds) : undefined;
+    if (found?.state === 'growing') return found;
+    if (found?.state === 'cyclic') trend = found;
+    if (seconds === held) break;
+  }
+  return trend;
+}
+
+export function trendIn(window: Window, watch: Watch, search: Search, seconds: number): Trend {
+  const { series, restarts, loads } = watch;
+  const strictness = search.strictness?.(seconds);
+  const settled = (at(window.clock, -1) - at(window.clock, 0)) / (at(window.times, -1) - at(window.times, 0));
+  // A window that opens in a warm-up or a gap is shorter than it was meant to be.
+  if (
+    window.levels.length < LEAST_LEVELS * Math.min(1, 0.5 + (strictness ?? 1) / 2) ||
+    window.seconds < 0.85 * search.shortest ||
+    settled < MIN_SETTLED_SHARE
+  )
+    return { state: 'insufficient' };
+  const pacesOf = pacesIn(window, lagShare(watch, window.seconds));
+  const { levels, byLoads } = withoutLoads(window, loads?.());
+  const paces = pacesOf(levels);
+  const rate = rateOf(paces);
+  const span = window.seconds * settled;
+  const required = search.required(window.seconds, at(levels, 0)) * Math.max(0.5, settled);
+  let rise = (rate.perSecond - Math.max(0, byLoads)) * span - warmUpTails(window.runs);
+  if (!(rise >= required && rise > 0) || !isLasting(levels, paces, rate, strictness))
+    return { state: 'flat' };
+  rise -= claimed(window, pacesOf, watch.claims?.()) * span;
+  if (rise < required) return { state: 'flat' };
+  if (rise - swingOf(series, seconds, restarts) < required) return { state: 'cyclic' };
+  const growth = { ...rate, firstPerSecond: rate.perSecond, from: at(window.runs.times, 0), seconds };
+  return (search.accept?.(growth) ?? true) ? { state: 'growing', growth } : { state: 'flat' };
+}
+
+/** Each window is so little longer than the last that one of them nearly fits any rise. */
+function longer(seconds: number): number {
+  const next = seconds * WINDOW_RATIO;
+  return next < DAYS_FROM ? next : (WINDOW_DAYS.find((length) => length > seconds) ?? Infinity);
+}
+
+/** Whether a series has the samples for any window at all. */
+export function hasEnough(series: Series): boolean {
+  return series.samples >= LEAST_LEVELS;
+}
+
+/** One more sample changes little in a long window, so each is looked at about once a slice, at a power of two. */
+function isDue({ time, previousTime }: Series, seconds: number): boolean {
+  const step = 1 << (31 - Math.clz32(Math.max(1, (2 * seconds) / SLICES)));
+  return Math.floor(time / step) > Math.floor(previousTime / step);
+}
+
+/** A cheap bound that spares most windows of most series the stages: the floor of its last part against its first. */
+function mayHaveRisen({ series, restarts }: Watch, { required }: Search, seconds: number): boolean {
+  const from = series.time - seconds;
+  if ((restarts.starts.at(-1) ?? -Infinity) > from) return settledShare(restarts, from, series.time) > 0;
+  const level = lowest(series, from, from + seconds / 4);
+  const least = level + 0.6 * required(seconds, level);
+  // After a gap there is no level, and the stages must tell.
+  return !(series.value < least || lowest(series, series.time - seconds / SLICES) < least);
+}

@@ -350,7 +350,7 @@ spec:
           annotations:
             summary: A Kubernetes component adds metric series and never removes them.
             description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-            runbook: Stop what feeds the label, often a crash-looping pod or a busy CronJob. To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: Stop what feeds the label, often a crash-looping pod or a busy CronJob. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes.
         - alert: KubeleakSeriesLeakSuspected
           expr: |-
             (
@@ -366,7 +366,7 @@ spec:
           annotations:
             summary: A Kubernetes component adds metric series and never removes them.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} adds {{ $value | humanize }} metric series an hour.
-            runbook: Stop what feeds the label, often a crash-looping pod or a busy CronJob. To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: Stop what feeds the label, often a crash-looping pod or a busy CronJob. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes.
         - record: subject:kubeleak_alert:due
           expr: |-
             (
@@ -608,7 +608,7 @@ spec:
           annotations:
             summary: A Kubernetes component leaks file descriptors.
             description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-            runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
         - alert: KubeleakConnectionLeakSuspected
           expr: |-
             (
@@ -624,7 +624,7 @@ spec:
           annotations:
             summary: A Kubernetes component leaks file descriptors.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} file descriptors an hour.
-            runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
         - record: subject:kubeleak_alert:due
           expr: |-
             (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h, "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
@@ -788,7 +788,7 @@ spec:
           annotations:
             summary: A Kubernetes component leaks goroutines.
             description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-            runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
         - alert: KubeleakGoroutineLeakSuspected
           expr: |-
             (
@@ -804,7 +804,7 @@ spec:
           annotations:
             summary: A Kubernetes component leaks goroutines.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} goroutines an hour.
-            runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
         - record: subject:kubeleak_alert:due
           expr: |-
             (
@@ -948,7 +948,7 @@ spec:
           annotations:
             summary: The live heap of a Kubernetes component keeps growing.
             description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-            runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
         - alert: KubeleakHeapLeakSuspected
           expr: |-
             (
@@ -964,7 +964,7 @@ spec:
           annotations:
             summary: The live heap of a Kubernetes component keeps growing.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} lets its Go heap grow by {{ $value | humanize }} MiB an hour.
-            runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
         - record: subject:kubeleak_alert:due
           expr: |-
             (
@@ -1108,7 +1108,7 @@ spec:
           annotations:
             summary: A Kubernetes component grows outside its Go heap.
             description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-            runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.
+            runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.
         - alert: KubeleakUnexplainedGrowthSuspected
           expr: |-
             (
@@ -1124,4 +1124,4 @@ spec:
           annotations:
             summary: A Kubernetes component grows outside its Go heap.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour, and no other rule explains it.
-            runbook: To free the memory for now, restart the process once you have saved the evidence. Other pods keep running. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.
+            runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.

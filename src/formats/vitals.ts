@@ -115,6 +115,7 @@ export class VitalsReader {
 
   private add(sources: Source[], value: number, label: LabelReader): void {
     for (const source of sources) {
+      if (source.noneIsZero && !this.sums.has(source)) this.sums.set(source, 0);
       if (Object.entries(source.where ?? {}).some(([name, wanted]) => !wanted?.test(label(name) ?? '')))
         continue;
       const before = source.where ? (this.sums.get(source) ?? 0) : 0;

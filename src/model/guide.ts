@@ -1,6 +1,8 @@
 import type { Job, ScrapedJob, Severity } from './alerting-settings.js';
+import type { Traits } from './kinds.js';
 import type { Finding } from './report.js';
 import type { Need, Word } from './shell.js';
+import type { Runtime } from './signals.js';
 import type { Component } from './target.js';
 
 /** All that is generated for a cause: its alerts, panels and runbook. */
@@ -114,17 +116,23 @@ export interface Panel {
 }
 
 /** The subject, as words of a command. Each is its real name or, where that is not known, a variable. */
-export interface Names extends Record<'node' | 'namespace' | 'kind' | 'workload' | 'pod' | 'container' | 'limit', Word> {
+export interface Names extends Record<
+  'node' | 'namespace' | 'kind' | 'workload' | 'pod' | 'container' | 'limit',
+  Word
+> {
   component: Component;
   /** It was given by address, so it may be in no cluster. */
   byAddress: boolean;
+  /** The subject is a container, and the process is its first. */
+  inPod: boolean;
+  traits: Traits;
 }
 
 export interface Command {
   /** Safe to paste into bash or zsh, so it has no comment. */
   run: string;
-  /** By default the workstation. */
-  on?: 'workstation' | 'node';
+  /** By default the workstation. `host` is wherever a process runs that kubeleak knows only by its address. */
+  on?: 'workstation' | 'node' | 'host';
   needs?: Need[];
 }
 
@@ -140,12 +148,19 @@ type Template<Given extends unknown[], Result> = { of(...given: Given): Result }
 /** One thing to do. Prose is plain text, but for `code`. A runbook has no facts and no finding to go by. */
 export interface Step<Facts = unknown> extends Omit<Command, 'run'> {
   text: string | Template<[facts: Facts | undefined], string>;
-  command?: string | Template<[names: Names, facts: Facts | undefined, finding: Finding | undefined], Command | string | undefined>;
+  command?:
+    | string
+    | Template<
+        [names: Names, facts: Facts | undefined, finding: Finding | undefined],
+        Command | string | undefined
+      >;
   snippet?: Template<[facts: Facts, finding: Finding | undefined], Snippet | undefined>;
   /** A finding has the step only if this holds. A runbook always has it. */
   when?: Template<[facts: Facts, finding: Finding], boolean>;
   /** The kinds of process that it is for; by default all. */
   kinds?: Component[];
+  /** The runtimes that it is for; by default all. A runbook has those for Go. */
+  runtimes?: Runtime[];
   only?: 'finding' | 'runbook';
 }
 

@@ -1,4 +1,5 @@
 import type { MetricsPage } from './census.js';
+import type { Runtime } from './signals.js';
 import { PATHS, type Component, type Path } from './target.js';
 import { KiB, MiB } from './units.js';
 
@@ -30,8 +31,18 @@ export interface Kind {
   program?: string;
   /** How kubeadm runs it, and so how it is restarted. */
   runsAs?: 'unit' | 'static-pod';
-  /** How `/debug/pprof` is reached: through the node's proxy, on the API server itself, or by a forwarded port. */
-  profiles?: 'node-proxy' | 'api' | { port: number; scheme: 'http' | 'https' };
+  /** How `/debug/pprof` is reached: through the node's proxy, on the API server itself, or by a forwarded port. Else by its address. */
+  profiles?: 'node-proxy' | 'api' | { port: number };
+}
+
+/** What a process's page shows of how it is built and run, which decides the advice. */
+export interface Traits {
+  /** Missing for one that kubeleak does not know. */
+  runtime?: Runtime;
+  /** On k3s, the systemd unit that holds the kubelet and containerd, and on a server the control plane too. */
+  k3s?: 'k3s' | 'k3s-agent';
+  /** The other components that this one process is. */
+  alsoIs?: Component[];
 }
 
 const STORED_OBJECTS: Load = {
@@ -76,7 +87,7 @@ export const KINDS: Record<Component, Kind> = {
     load: [CLUSTER_PODS],
     program: 'kube-controller-manager',
     runsAs: 'static-pod',
-    profiles: { port: 10257, scheme: 'https' },
+    profiles: { port: 10257 },
   },
   scheduler: {
     title: 'scheduler',
@@ -85,7 +96,7 @@ export const KINDS: Record<Component, Kind> = {
     load: [CLUSTER_PODS],
     program: 'kube-scheduler',
     runsAs: 'static-pod',
-    profiles: { port: 10259, scheme: 'https' },
+    profiles: { port: 10259 },
   },
   etcd: {
     title: 'etcd server',
@@ -94,7 +105,6 @@ export const KINDS: Record<Component, Kind> = {
     load: [DATABASE, WATCHES],
     program: 'etcd',
     runsAs: 'static-pod',
-    profiles: { port: 2379, scheme: 'https' },
   },
   process: { title: 'process', paths: [PATHS.metrics], load: [] },
 };

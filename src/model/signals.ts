@@ -5,6 +5,8 @@ export interface Source {
   metric: string;
   /** The samples whose labels all match are added up. */
   where?: Partial<Record<string, RegExp>>;
+  /** The metric has no such sample until it has something to count. */
+  noneIsZero?: boolean;
 }
 
 interface Gauge {
@@ -113,7 +115,7 @@ export const SIGNALS = {
     unit: 'count',
     // Only for the runtimes whose heap figure holds garbage until one has run.
     from: [
-      { metric: 'nodejs_gc_duration_seconds_count', where: { kind: /^major$/ } },
+      { metric: 'nodejs_gc_duration_seconds_count', where: { kind: /^major$/ }, noneIsZero: true },
       { metric: 'dotnet_collection_count_total', where: { generation: /^2$/ } },
     ],
   },

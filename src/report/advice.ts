@@ -1,7 +1,7 @@
 // Turns a list of steps into the advice for one finding, or into a runbook for any.
 import { sh } from '../causes/advice/shell.js';
 import type { Command, Names, Runbook, Snippet, Step } from '../model/guide.js';
-import { KINDS } from '../model/kinds.js';
+import { KINDS, type Traits } from '../model/kinds.js';
 import type { Finding, Subject } from '../model/report.js';
 import type { Need, Variable, Word } from '../model/shell.js';
 import type { Component } from '../model/target.js';
@@ -23,12 +23,18 @@ export interface WordedCommand extends Required<Command> {
 }
 
 /** What is known of the subject of some advice. */
-export type About = Pick<Finding, 'subject' | 'workloadKind' | 'suggestedLimitBytes' | 'nodeUnknown'>;
+export type About = Pick<Finding, 'subject' | 'workloadKind' | 'suggestedLimitBytes' | 'nodeUnknown'> & {
+  traits?: Traits;
+};
+
+const PLACES = { workstation: 'On your workstation', node: 'On the node', host: 'Where the process runs' };
 
 const NEEDS: Record<Need, string> = {
   systemd: 'systemd',
   'kubectl 1.30': 'kubectl 1.30 or later',
   'nodes/proxy': '`get` on `nodes/proxy`',
+  'pods/proxy': '`get` on `pods/proxy`',
+  'healthy peers': 'its other replicas to be healthy',
   jq: 'jq',
   go: 'Go',
 };
@@ -41,7 +47,8 @@ const VARIABLES: Record<Variable, string> = {
   POD: "the pod's name",
   CONTAINER: "the container's name",
   LIMIT: 'the new limit, such as `512Mi`',
-  PROCESS: "the program's name",
+  PID: "the process's id",
+  PORT: "the port of the container's metrics",
   URL: "the process's address, with no path",
   KUBELEAK_NAMESPACE: 'the namespace of kubeleak',
 };
@@ -49,25 +56,36 @@ const VARIABLES: Record<Variable, string> = {
 const OPEN_SHELL: Step = {
   text: 'Open a root shell on the node, by SSH or as below, and delete the debug pod afterwards. A node with no shell of its own, as under Talos or Bottlerocket, needs its own tools instead.',
   needs: ['kubectl 1.30'],
-  command: ({ node }) => sh`kubectl debug ${['node/', node]} -it --profile=sysadmin --image=busybox -- chroot /host`,
+  command: ({ node }) =>
+    sh`kubectl debug ${['node/', node]} -it --profile=sysadmin --image=busybox -- chroot /host`,
 };
 
 /** The steps that apply to a finding, with its names in the commands. */
 export function adviceFor(runbook: Runbook, finding: Finding): Advice[] {
   const { component = 'process' } = finding.subject;
   const applies = (step: Step): boolean =>
-    step.only !== 'runbook' && (!step.when || (finding.facts !== undefined && step.when(finding.facts, finding)));
+    step.only !== 'runbook' &&
+    (!step.when || (finding.facts !== undefined && step.when(finding.facts, finding)));
   return word(runbook, applies, [namesOf(finding, component)], finding);
 }
 
 /** Every step, with a command for each kind of process that it may be about. */
-export function runbookAdvice(runbook: Runbook, components: Component[], about: About = { subject: {} }): Advice[] {
+export function runbookAdvice(
+  runbook: Runbook,
+  components: Component[],
+  about: About = { subject: {} },
+): Advice[] {
   const kinds = about.subject.component ? [about.subject.component] : components;
   const names = (kinds.length > 0 ? kinds : (['process'] as const)).map((kind) => namesOf(about, kind));
   return word(runbook, ({ only }) => only !== 'finding', names);
 }
 
-function word(runbook: Runbook, applies: (step: Step) => boolean, names: Names[], finding?: Finding): Advice[] {
+function word(
+  runbook: Runbook,
+  applies: (step: Step) => boolean,
+  names: Names[],
+  finding?: Finding,
+): Advice[] {
   const facts = finding?.facts;
   const wordStep = (step: Step, stage: Advice['stage']): Advice => ({
     stage,
@@ -84,43 +102,53 @@ function word(runbook: Runbook, applies: (step: Step) => boolean, names: Names[]
   return first ? advice.toSpliced(advice.indexOf(first), 0, wordStep(OPEN_SHELL, first.stage)) : advice;
 }
 
-function isFor({ kinds }: Step, { component }: Names): boolean {
-  return kinds?.includes(component) ?? true;
+function isFor({ kinds, runtimes }: Step, { component, traits }: Names): boolean {
+  return (kinds?.includes(component) ?? true) && (runtimes?.some((each) => each === traits.runtime) ?? true);
 }
 
 /** Kinds of process that take the same command share it. */
 function commandsOf(step: Step, everyNames: Names[], finding: Finding | undefined): WordedCommand[] {
   const byLine = new Map<string, { command: Command; titles: string[] }>();
   for (const names of everyNames.filter((each) => isFor(step, each))) {
-    const made = typeof step.command === 'function' ? step.command(names, finding?.facts, finding) : step.command;
+    const made =
+      typeof step.command === 'function' ? step.command(names, finding?.facts, finding) : step.command;
     if (made === undefined) continue;
     const command = typeof made === 'string' ? { run: made } : made;
     const titles = [...(byLine.get(command.run)?.titles ?? []), KINDS[names.component].title];
     byLine.set(command.run, { command, titles });
   }
-  return [...byLine.values()].map(({ command: { run, on = step.on ?? 'workstation', needs = [] }, titles }) => {
-    const all = [...needs, ...(step.needs ?? [])];
-    const variables = (Object.keys(VARIABLES) as Variable[]).filter((name) => run.includes(`\${${name}:?}`));
-    const caption = [
-      (on === 'node' ? 'On the node' : 'On your workstation') +
-        (titles.length < everyNames.length ? `, for the ${listOf(titles, 'or')}` : ''),
-      all.length > 0 && `needs ${listOf(all.map((need) => NEEDS[need]))}`,
-      variables.length > 0 && `first set ${listOf(variables.map((name) => `\`${name}\` (${VARIABLES[name]})`))}`,
-    ];
-    return { run, on, needs: all, variables, caption: caption.filter(Boolean).join('; ') };
-  });
+  return [...byLine.values()].map(
+    ({ command: { run, on = step.on ?? 'workstation', needs = [] }, titles }) => {
+      const all = [...needs, ...(step.needs ?? [])];
+      const variables = (Object.keys(VARIABLES) as Variable[]).filter((name) =>
+        run.includes(`\${${name}:?}`),
+      );
+      const caption = [
+        PLACES[on] + (titles.length < everyNames.length ? `, for the ${listOf(titles, 'or')}` : ''),
+        all.length > 0 && `needs ${listOf(all.map((need) => NEEDS[need]))}`,
+        variables.length > 0 &&
+          `first set ${listOf(variables.map((name) => `\`${name}\` (${VARIABLES[name]})`))}`,
+      ];
+      return { run, on, needs: all, variables, caption: caption.filter(Boolean).join('; ') };
+    },
+  );
 }
 
 /** What Kubernetes allows as the name of an object. An address with a port, or a path, is none. */
 const OBJECT_NAME = /^[a-z\d][a-z\d.-]{0,252}$/;
 
-function namesOf({ subject, workloadKind, suggestedLimitBytes, nodeUnknown }: About, component: Component): Names {
+function namesOf(
+  { subject, workloadKind, suggestedLimitBytes, nodeUnknown, traits = { runtime: 'go' } }: About,
+  component: Component,
+): Names {
   const real = (name: string | undefined, variable: Variable): Word =>
     name !== undefined && OBJECT_NAME.test(name) ? name : { variable };
   const named = (label: keyof Subject, variable: Variable): Word => real(subject[label], variable);
   return {
     component,
     byAddress: subject.target !== undefined,
+    inPod: subject.container !== undefined,
+    traits,
     node: real(nodeUnknown ? undefined : subject.node, 'NODE'),
     namespace: named('namespace', 'NAMESPACE'),
     kind: real(workloadKind?.toLowerCase(), 'KIND'),

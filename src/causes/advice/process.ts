@@ -1,43 +1,77 @@
 // The commands that differ with the kind of process.
 import type { Command, Names } from '../../model/guide.js';
 import { KINDS } from '../../model/kinds.js';
-import type { Word } from '../../model/shell.js';
 import { inTurn, sh } from './shell.js';
 
-function programOf({ component }: Names): Word {
-  return KINDS[component].program ?? { variable: 'PROCESS' };
-}
-
-/** The process's folder under `/proc`, on its node. */
-export function procDir(names: Names): string {
-  return sh`/proc/"$(pidof -s ${programOf(names)})"`;
+/** A command to run beside the process. `line` is given its id, ready for a shell. */
+export function beside(names: Names, line: (pid: string) => string): Command {
+  const { program } = KINDS[names.component];
+  const { k3s } = names.traits;
+  if (k3s)
+    return {
+      run: line(`"$(systemctl show ${k3s} --property=MainPID --value)"`),
+      on: 'node',
+      needs: ['systemd'],
+    };
+  if (program) return { run: line(`"$(pidof -s ${program})"`), on: 'node' };
+  if (!names.inPod) return { run: line(sh`${{ variable: 'PID' }}`), on: 'host' };
+  const run = sh`kubectl -n ${names.namespace} exec ${names.pod} -c ${names.container} -- sh -c ${line('1')}`;
+  return { run, on: 'workstation' };
 }
 
 /** There is no command for a process of which kubeleak does not know how it is run. */
 export function restart(names: Names): Command | undefined {
-  const { runsAs } = KINDS[names.component];
-  if (runsAs === 'unit') return { run: sh`systemctl restart ${programOf(names)}`, on: 'node', needs: ['systemd'] };
-  // The kubelet starts a static pod's container again.
-  return runsAs && { run: sh`kill "$(pidof -s ${programOf(names)})"`, on: 'node' };
+  const { runsAs, program = '' } = KINDS[names.component];
+  const unit = names.traits.k3s ?? (runsAs === 'unit' ? program : undefined);
+  if (unit) return { run: `systemctl restart ${unit}`, on: 'node', needs: ['systemd'] };
+  if (!runsAs)
+    return names.inPod ? { run: sh`kubectl -n ${names.namespace} delete pod ${names.pod}` } : undefined;
+  // The kubelet starts a static pod's container again. Meanwhile the cluster is down without these two.
+  const vital = names.component === 'apiserver' || names.component === 'etcd';
+  return { ...beside(names, (pid) => `kill ${pid}`), needs: vital ? ['healthy peers'] : [] };
+}
+
+/** One of containerd's tools, which k3s has built in. */
+export function runtimeTool({ traits }: Names, tool: 'ctr' | 'crictl'): string {
+  return traits.k3s ? `k3s ${tool}` : tool;
 }
 
 /** Commands that read the process's pages. `get` gives the command that prints the one at a path. */
 export function fromProcess(names: Names, commands: (get: (path: string) => string) => string[]): Command {
-  const { profiles } = KINDS[names.component];
+  const { profiles, program = '' } = KINDS[names.component];
   const using = (get: (path: string) => string): string => inTurn(...commands(get));
+  const url = { variable: 'URL' } as const;
   if (profiles === 'node-proxy') {
     const run = using((path) => sh`kubectl get --raw ${['/api/v1/nodes/', names.node, '/proxy', path]}`);
     return { run, needs: ['nodes/proxy'] };
   }
-  // etcd takes no Kubernetes credentials, and a target that was given by address may be in no cluster.
-  if (profiles === undefined || names.component === 'etcd' || names.byAddress)
-    return { run: using((path) => sh`curl -fsS ${[{ variable: 'URL' }, path]}`) };
-  if (profiles === 'api') return { run: using((path) => sh`kubectl get --raw ${path}`) };
-  const [port, server] = [String(profiles.port), `${profiles.scheme}://127.0.0.1:${profiles.port}`];
+  if (profiles === undefined && names.inPod) {
+    const pod = [
+      '/api/v1/namespaces/',
+      names.namespace,
+      '/pods/',
+      names.pod,
+      ':',
+      { variable: 'PORT' } as const,
+    ];
+    return { run: using((path) => sh`kubectl get --raw ${[pod, '/proxy', path]}`), needs: ['pods/proxy'] };
+  }
+  if (profiles === undefined) return { run: using((path) => sh`curl -fsS ${[url, path]}`) };
+  if (profiles === 'api') {
+    // The cluster's own address may lead to another replica.
+    const replica = names.byAddress ? sh` --server ${url} --tls-server-name kubernetes.default.svc` : '';
+    return { run: using((path) => `kubectl${replica} ${sh`get --raw ${path}`}`) };
+  }
+  const [port, server] = [String(profiles.port), `https://127.0.0.1:${profiles.port}`];
   const lines = [
-    sh`(pod=${['pod/', programOf(names), '-', names.node]}`,
+    sh`(pod=${['pod/', program, '-', names.node]}`,
     sh`kubectl -n kube-system port-forward "$pod" ${port} & trap 'kill $!' EXIT; sleep 3`,
     `${using((path) => sh`kubectl --server ${server} --insecure-skip-tls-verify get --raw ${path}`)})`,
   ];
   return { run: lines.join('\n') };
+}
+
+/** The process's folder under `/proc`, on its node. */
+export function procDir(names: Names): string {
+  return beside(names, (pid) => `/proc/${pid}`).run;
 }

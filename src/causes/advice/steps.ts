@@ -1,5 +1,6 @@
 // Steps that several causes and alerts share.
 import type { Names, Step } from '../../model/guide.js';
+import { COMPONENTS } from '../../model/kinds.js';
 import { fromProcess, restart } from './process.js';
 import { sh } from './shell.js';
 
@@ -14,6 +15,7 @@ export const LIST_PODS: Step = {
 
 export const GROUP_GOROUTINES: Step = {
   text: 'Save the goroutines and group them by stack. The commonest stack names the source.',
+  runtimes: ['go'],
   command: (names) =>
     fromProcess(names, (get) => [
       `${get('/debug/pprof/goroutine?debug=1')} > goroutines.txt`,
@@ -23,6 +25,7 @@ export const GROUP_GOROUTINES: Step = {
 
 export const COMPARE_HEAPS: Step = {
   text: 'Compare two heap profiles, an hour apart. The top entry is what the process keeps.',
+  runtimes: ['go'],
   needs: ['go'],
   command: (names) =>
     fromProcess(names, (get) => [
@@ -48,19 +51,20 @@ export function countSeries(names: Names, path: string): ReturnType<typeof fromP
 }
 
 export const RESTART: Step = {
-  text: 'To free the memory for now, restart the process once you have saved the evidence. Other pods keep running.',
+  text: 'To free the memory for now, restart the process once you have saved the evidence.',
   command: restart,
 };
 
 export const UPGRADE: Step = {
   text: 'Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence.',
+  kinds: COMPONENTS.filter((component) => component !== 'process'),
 };
 
 export const LIST_REPLICAS: Step = {
   text: "List the workload's pods with the container's restarts, last exit reason and memory limit.",
   only: 'runbook',
   command({ namespace, workload, container }) {
-    const status = ['.status.containerStatuses[?(@.name==\'', container, "')]"];
+    const status = [".status.containerStatuses[?(@.name=='", container, "')]"];
     const columns = [
       ['POD:.metadata.name,RESTARTS:', status, '.restartCount,LAST:', status, '.lastState.terminated.reason'],
       [",LIMIT:.spec.containers[?(@.name=='", container, "')].resources.limits.memory"],

@@ -1,13 +1,14 @@
-import { createServer as createHttpServer } from 'node:http';
-import { createServer as createHttpsServer } from 'node:https';
-import type { AddressInfo, Socket } from 'node:net';
 import fastify, { type FastifyInstance, type FastifyServerFactory } from 'fastify';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import { followRenewals, readCertificate } from './certificate.js';
 import type { ServerContext } from './context.js';
+import { sendNotFound } from './page/not-found.js';
 import { addPageRoutes } from './page/routes.js';
 import { addDataRoutes, addProbeRoutes } from './routes.js';
 import { readToken, requireToken } from './token.js';
+import { createServer as createHttpServer } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
+import type { AddressInfo, Socket } from 'node:net';
 
 export interface Server {
   /** Resolves to the address to open. */
@@ -17,7 +18,7 @@ export interface Server {
 
 const HEADERS = {
   'content-security-policy':
-    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; " +
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; " +
     "base-uri 'none'; frame-ancestors 'none'",
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'no-referrer',
@@ -77,14 +78,16 @@ function bracketed(host: string): string {
 }
 
 function createApp(context: ServerContext, serverFactory: FastifyServerFactory): FastifyInstance {
-  const app = fastify({ serverFactory });
+  const app = fastify({
+    serverFactory,
+    // An address that cannot be decoded is turned away before any hook has run.
+    frameworkErrors: (_error, request, reply) => void sendNotFound(request, reply.headers(HEADERS), context),
+  });
   app.addHook('onRequest', (_request, reply, done) => {
     reply.headers(HEADERS);
     done();
   });
-  app.setNotFoundHandler((_request, reply) =>
-    reply.code(404).send('Not found. kubeleak serves /, /metrics, /api/v1/report, /healthz and /readyz.\n'),
-  );
+  app.setNotFoundHandler((request, reply) => sendNotFound(request, reply, context));
   app.setErrorHandler((error, request, reply) => {
     context.log.error({ err: error, route: request.routeOptions.url }, 'A request failed.');
     return reply.code(500).type('text/plain').send('kubeleak failed to answer. Its log says why.\n');

@@ -107,7 +107,7 @@ t.test('the very first request: lost, it is no hang; hung, it is one in two minu
 });
 
 t.test('late answers are slowness if they are whole, and a hang that gave up if not', async (t) => {
-  const whole = { summary: { pods: [] } };
+  const whole = { summary: { system: [], pods: [] } };
   for (const [seconds, answer, expected] of [
     [14, whole, []],
     [72, whole, []],

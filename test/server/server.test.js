@@ -34,7 +34,7 @@ async function statusOverTls(url, ca) {
 t.test('the probes do not depend on the targets', async (t) => {
   const server = await startServer(t, {});
   for (const path of ['/healthz', '/readyz']) t.equal(await server.text(path), 'ok\n');
-  t.match(await server.text('/other'), 'kubeleak serves /, /metrics');
+  t.match(await server.text('/other'), 'No such page');
   t.equal((await fetch(`${server.url}/metrics`, { method: 'POST' })).status, 404);
 });
 

@@ -4,6 +4,6 @@ import { copyable, prose } from './parts.js';
 
 export function step({ text, commands, snippet }: Omit<Advice, 'stage'>): Html {
   return html`<p>${prose(text)}</p>
-    ${commands.map(({ caption, run }) => [html`<p class="muted caption">${prose(caption)}</p>`, copyable(run)])}
+    ${commands.map(({ caption, run, on }) => [html`<p class="caption on-${on}">${prose(caption)}</p>`, copyable(run)])}
     ${snippet && copyable(snippet.yaml)}`;
 }

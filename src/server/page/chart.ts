@@ -2,9 +2,9 @@ import type { Signal } from '../../model/report.js';
 import { MINUTE } from '../../model/units.js';
 import type { Chart } from '../../model/view.js';
 import { formatDuration } from '../../text/format.js';
-import { clockTime, timeTicks, valueTicks } from './axes.js';
+import { timeTicks, valueTicks } from './axes.js';
 import { type Content, html, type Html } from './html.js';
-import type { Moment } from './parts.js';
+import { ago, type Moment, STALE_SECONDS } from './parts.js';
 import { plot, type Point, scale, valueRange } from './plot.js';
 import { SIGNALS } from '../../model/signals.js';
 import { FORMATS } from './signals.js';
@@ -19,8 +19,6 @@ export interface Marks {
 // Beyond these, drawing the end would flatten the evidence, so the legend alone states it.
 const MAX_FUTURE_PER_PAST = 3;
 const MAX_CEILING_PER_PEAK = 4;
-// An older reading is shown with its time, so that it does not pass for the present.
-const STALE_SECONDS = 6 * MINUTE;
 
 /** A history, drawn in percentages so that it fits any width while its text keeps its size. */
 export function chartFigure(
@@ -54,9 +52,7 @@ export function chartFigure(
   return html`<figure class="chart">
     <figcaption>
       <span>${title}</span
-      ><strong
-        >${format(last[1])}${stale && html`<span> at ${clockTime(last[0] + moment.skew)}</span>`}</strong
-      >
+      ><strong>${format(last[1])}${stale && html`<span>, ${ago(last[0], moment)}</span>`}</strong>
     </figcaption>
     <svg role="img" aria-label="${description}">
       ${ticks.map((value) => [
@@ -72,6 +68,7 @@ export function chartFigure(
         <path class="line faint" d="${whole.line}" />
         <path class="line" d="${line}" />
       </svg>
+      ${stale && html`<rect class="silent" x="${x(last[0])}%" width="${x(now) - x(last[0])}%" height="100%" />`}
       ${since !== undefined && rule('since', x(since), 0, x(since), 100)}
       ${ceiling !== undefined && rule('ceiling', 0, y(ceiling), 100, y(ceiling))}
       ${projected && rule('projection', x(last[0]), y(last[1]), 100, y(projected[1]))}
@@ -79,7 +76,7 @@ export function chartFigure(
       <circle cx="${x(last[0])}%" cy="${y(last[1])}%" r="3" />
     </svg>
     <ul class="legend">
-      ${key('since', since !== undefined && 'Detected')}
+      ${key('silent', stale && 'No reading')} ${key('since', since !== undefined && 'Detected')}
       ${key('projection', projected && projectionText(marks.exhaustion, now))}
       ${key('ceiling', ceiling !== undefined && `${signal === 'containerBytes' ? 'Limit' : 'Out of memory at'} ${format(ceiling)}`)}
       ${key('kill', kills.length > 0 && 'OOM kill')}

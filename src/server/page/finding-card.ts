@@ -1,57 +1,58 @@
-import type { Finding, KnownBug, Signal, Unknown } from '../../model/report.js';
-import { HOUR, MINUTE } from '../../model/units.js';
-import { wordFinding } from '../../report/finding.js';
-import { formatBytes, formatDuration } from '../../text/format.js';
+import { causeNamed } from '../../causes/index.js';
+import type { Finding, KnownBug, Signal } from '../../model/report.js';
+import { entryName, replicasSentence, type Entry } from '../../report/entries.js';
+import type { Evidence } from '../../report/evidence.js';
+import { knownBugSentence, outlookOf, wordFinding } from '../../report/finding.js';
 import type { ServerContext } from '../context.js';
 import { step } from './advice.js';
-import { alertOn, describeCause, toneOf } from './causes.js';
 import { chartFigure, sparkline } from './chart.js';
 import { type Content, html, type Html } from './html.js';
-import { nodeLink } from './links.js';
-import { ago, badge, momentOf, prose, subjectName } from './parts.js';
+import { findingLink, type Query, runbookLink, targetLink } from './links.js';
+import { ago, badge, momentOf, prose } from './parts.js';
+import { stateOf, toneOf } from './search.js';
 
-/** `doubt` is why the finding cannot be confirmed now, if it cannot. */
+/** `id` tells the card from the others when the page is brought up to date. */
 export function findingCard(
-  finding: Finding,
-  open: boolean,
-  doubt: Unknown | undefined,
+  entry: Entry,
+  { id, open }: { id: string; open: boolean },
+  query: Query,
   context: ServerContext,
 ): Html {
-  const { cause, subject, signal = memorySignal(finding) } = finding;
+  const [finding] = entry;
+  const { cause, subject, since, until, signal = memorySignal(finding) } = finding;
   const moment = momentOf(context.clock);
-  const worded = wordFinding(finding, moment.now);
+  const { summary, evidence, advice } = wordFinding(finding, moment.now);
   const tone = toneOf(finding, context);
-  const evidence = context.view.chart(subject, signal);
-  const memory = memorySignal(finding);
-  const grows = finding.bytesPerSecond !== undefined;
+  const replicas = replicasSentence(entry);
 
-  return html`<details class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
+  return html`<details id="${id}" class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
     <summary>
-      <span>${badge(tone, tone)}</span>
+      <span>${badge(tone, stateOf(finding, context))}</span>
       <div>
-        <h3>${cause} <span class="muted">on</span> ${subjectName(subject)}</h3>
-        <p>${describeCause(cause)}</p>
+        <h3>${cause} <span class="muted">on</span> ${entryName(entry)}</h3>
+        <p>${causeNamed(cause)?.description}</p>
       </div>
-      ${sparkline(evidence)}
+      ${sparkline(context.view.chart(subject, signal))}
       <div class="clock">
-        <strong>${outlook(finding, moment.now)}</strong>
-        <p>found ${ago(finding.since, moment)}</p>
+        <strong
+          >${until === undefined ? outlookOf(finding, moment.now) : ['ended ', ago(until, moment)]}</strong
+        >
+        <p>found ${ago(since, moment)}</p>
       </div>
     </summary>
     <div class="body">
-      <div>
-        ${doubt && html`<p class="notice unknown"><strong>Not confirmed now.</strong> ${prose(doubt.detail)}</p>`}
-        <p>${prose(worded.summary)}</p>
-        ${knownBug(finding.knownBug)}
+      <div class="story">
+        <p>${until !== undefined && 'At its height: '}${prose(summary)}</p>
+        ${replicas && html`<p>${replicas}</p>`} ${knownBug(finding.knownBug)}
+      </div>
+      <div class="advice">
         <h4>What to do</h4>
-        ${worded.advice.map(step)}
-        <dl>${worded.evidence.map(({ label, shown }) => html`<dt>${label}</dt>${shown.map((line) => html`<dd>${line}</dd>`)}`)}</dl>
-${links(finding)}
+        <ol class="steps">
+          ${advice.map((each) => html`<li>${step(each)}</li>`)}
+        </ol>
+        ${links(finding, query)}
       </div>
-      <div>
-        ${chartFigure(signal, evidence, moment, signal === memory ? finding : { since: finding.since })}
-        ${signal !== memory && grows && chartFigure(memory, context.view.chart(subject, memory), moment, finding)}
-      </div>
+      <div class="figures">${charts(finding, signal, context)} ${evidenceList(evidence)}</div>
     </div>
   </details>`;
 }
@@ -62,28 +63,45 @@ function memorySignal({ subject, signal }: Finding): Signal {
   return signal === 'runtimeBytes' ? signal : 'residentBytes';
 }
 
-function outlook({ exhaustion, bytesPerSecond, suggestedLimitBytes }: Finding, now: number): Content {
-  if (exhaustion !== undefined) {
-    return exhaustion - now < MINUTE ? 'no time left' : `${formatDuration(exhaustion - now)} left`;
-  }
-  if (bytesPerSecond !== undefined) return `+${formatBytes(bytesPerSecond * HOUR)} an hour`;
-  return suggestedLimitBytes !== undefined && `try a ${formatBytes(suggestedLimitBytes)} limit`;
+function charts(finding: Finding, signal: Signal, { view, clock }: ServerContext): Content {
+  const { subject, since, bytesPerSecond, unconfirmed } = finding;
+  const memory = memorySignal(finding);
+  const signals = signal === memory || bytesPerSecond === undefined ? [signal] : [signal, memory];
+  // An old forecast is not drawn into the present.
+  const marksOf = (each: Signal): Partial<Finding> => (each === memory && !unconfirmed ? finding : { since });
+  return signals.map((each) => chartFigure(each, view.chart(subject, each), momentOf(clock), marksOf(each)));
 }
 
 function knownBug(bug: KnownBug | undefined): Content {
   return (
     bug &&
     html`<p class="notice unknown">
-      <strong>Known bug, fixed in ${bug.fixedIn}.</strong> ${bug.title} (<a href="${bug.url}">${bug.issue}</a
-      >).
+      <strong>Known bug.</strong> ${knownBugSentence(bug)} <a href="${bug.url}">Read the issue</a>
     </p>`
   );
 }
 
-function links({ cause, subject: { node } }: Finding): Html {
-  const alert = alertOn(cause)?.name;
+function evidenceList(evidence: Evidence[]): Content {
+  const rows = evidence.filter(({ shown }) => shown.length > 0);
+  return (
+    rows.length > 0 &&
+    html`<h4>Evidence</h4>
+      <dl class="evidence">
+        ${rows.map(
+          ({ label, shown }) =>
+            html`<dt>${label}</dt>
+              ${shown.map((line) => html`<dd>${line}</dd>`)}`,
+        )}
+      </dl>`
+  );
+}
+
+function links({ cause, subject }: Finding, query: Query): Html {
+  const alert = causeNamed(cause)?.guide.alert.name;
+  const place = subject.target ?? subject.node;
   return html`<div class="links">
-    ${alert && html`<a href="runbooks/${alert}">Runbook ${alert}</a>`}
-    ${node !== undefined && html`<a href="${nodeLink(node)}">Node ${node}</a>`}
+    <a class="button" href="${findingLink(cause, subject, query)}">Link to this finding</a>
+    ${alert && html`<a class="button" href="${runbookLink(alert, cause, subject, query)}">Runbook</a>`}
+    ${place !== undefined && html`<a class="button" href="${targetLink(subject, query)}">${place}</a>`}
   </div>`;
 }

@@ -1,64 +1,89 @@
-import type { Finding, Report, Subject } from '../../model/report.js';
+import { createHash } from 'node:crypto';
+import type { Finding, Report } from '../../model/report.js';
+import { entriesOf, type Entry } from '../../report/entries.js';
 import { formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { findingCard } from './finding-card.js';
 import { type Content, html, type Html } from './html.js';
-import { type Query, queryLink } from './links.js';
+import { findingLink, type Query, queryLink } from './links.js';
 import { paged } from './paging.js';
+import { findingTerms, matching } from './search.js';
 
 const PAGE_SIZE = 20;
 // A short list is read in full. A long one is scanned, so only its most urgent finding is unfolded.
 const MOST_UNFOLDED = 3;
 
-/** The page is about the present, so it leaves out findings that have ended. */
 export function openReport({ view }: ServerContext): Report {
   const report = view.report();
   return { ...report, findings: report.findings.filter(({ until }) => until === undefined) };
 }
 
-export function findingsSection(
-  { findings, unknown }: Report,
+/** The open findings and those that ended lately, as far as the query lets them through. */
+export function findingsSections(
+  open: Finding[],
+  ended: Finding[],
   query: Query,
   context: ServerContext,
-): Content {
-  if (findings.length === 0) return undefined;
-  const chosen = findings.filter(({ cause }) => cause === query.cause);
-  const { shown, pager } = paged(chosen.length > 0 ? chosen : findings, {
-    name: 'findings',
-    size: PAGE_SIZE,
-    page: query.findings,
-    link: (page) => queryLink({ ...query, findings: page }, 'findings'),
-  });
-  const shownNodes = new Set(shown.map(({ subject }) => subject.node));
-  const doubts = unknown.filter(({ subject }) => shownNodes.has(subject.node));
-  const cards = shown.map((finding, index) => {
-    const doubt = doubts.find(
-      ({ cause, subject }) => cause === finding.cause && same(subject, finding.subject),
+): { open: Content; ended: Content } {
+  const ids = new Map<string, number>();
+  const found = (findings: Finding[]): Entry[] =>
+    matching(entriesOf(findings), query, (entry) =>
+      entry.flatMap((finding) => findingTerms(finding, context)),
     );
-    return findingCard(finding, index === 0 || shown.length <= MOST_UNFOLDED, doubt, context);
-  });
-  return html`<section id="findings">
-    <div class="heading">
-      <h2>Findings</h2>
-      <p>The most urgent first.</p>
-    </div>
-    ${findings.length > PAGE_SIZE && filters(findings, query)} ${cards} ${pager}
-  </section>`;
+  const ofCause = (entries: Entry[]): Entry[] =>
+    entries.filter(([{ cause }]) => cause === (query.cause ?? cause));
+
+  function cards(entries: Entry[], name: 'findings' | 'ended', unfold: boolean): Content {
+    const link = (page: string): string => queryLink({ ...query, [name]: page }, name);
+    const { shown, pager } = paged(entries, { name, size: PAGE_SIZE, page: query[name], link });
+    const card = (entry: Entry, index: number): Html => {
+      const state = { id: idOf(entry, ids), open: unfold && (index === 0 || shown.length <= MOST_UNFOLDED) };
+      return findingCard(entry, state, query, context);
+    };
+    return [shown.map(card), pager];
+  }
+
+  const entries = found(open);
+  const [chosen, over] = [ofCause(entries), ofCause(found(ended))];
+  return {
+    open:
+      open.length > 0 &&
+      html`<section id="findings">
+        <div class="heading">
+          <h2>Findings</h2>
+          <p>The most urgent first: by the severity of its alert, then by the time left.</p>
+        </div>
+        ${entries.length > PAGE_SIZE && causeFilters(entries, query)}
+        ${chosen.length > 0 ? cards(chosen, 'findings', true) : html`<p class="card empty">No open finding matches.</p>`}
+      </section>`,
+    ended:
+      over.length > 0 &&
+      html`<section id="ended">
+        <div class="heading">
+          <h2>Ended in the last day</h2>
+          <p>The latest first.</p>
+        </div>
+        ${cards(over, 'ended', open.length === 0 && query.cause !== undefined)}
+      </section>`,
+  };
 }
 
-function same(a: Subject, b: Subject): boolean {
-  return (['node', 'component', 'namespace', 'pod', 'container'] as const).every((key) => a[key] === b[key]);
+/** It stays the same when the finding moves in the list, or ends. `used` counts the cards that have had each. */
+function idOf([{ cause, subject }]: Entry, used: Map<string, number>): string {
+  const id = createHash('sha256').update(findingLink(cause, subject)).digest('hex').slice(0, 10);
+  const earlier = used.get(id) ?? 0;
+  used.set(id, earlier + 1);
+  return `finding-${id}-${earlier}`;
 }
 
 /** Counts by cause, so that one cause on every node does not bury the others. */
-function filters(findings: Finding[], query: Query): Html {
-  const counts = new Map<string | undefined, number>([[undefined, findings.length]]);
-  for (const { cause } of findings) counts.set(cause, (counts.get(cause) ?? 0) + 1);
-  const current = counts.has(query.cause) ? query.cause : undefined;
+function causeFilters(entries: Entry[], query: Query): Html {
+  const counts = new Map<string | undefined, number>([[undefined, entries.length]]);
+  for (const [{ cause }] of entries) counts.set(cause, (counts.get(cause) ?? 0) + 1);
   return html`<nav class="filters" aria-label="Findings by cause">
     ${[...counts].map(([cause, count]) => {
       const link = queryLink({ ...query, cause, findings: undefined }, 'findings');
-      return html`<a class="button" href="${link}" ${cause === current && html`aria-current="true"`}
+      return html`<a class="button" href="${link}" ${cause === query.cause && html`aria-current="true"`}
         >${cause ?? 'All'} <b>${formatCount(count)}</b></a
       >`;
     })}

@@ -3,18 +3,38 @@ import type { ServerContext } from '../context.js';
 import { version } from '../version.js';
 import { assetLink } from './assets/index.js';
 import { type Content, html, type Html } from './html.js';
+import { overviewLink, type Query } from './links.js';
+import type { FastifyReply } from 'fastify';
 
 export interface Page {
   title: string;
   body: Content;
   status?: number;
+  /** Nothing on it changes with time, so it is not kept current. */
+  still?: true;
+  /** It may be read by someone who has no token. */
+  anonymous?: true;
+}
+
+export function sendPage(
+  reply: FastifyReply,
+  page: Page,
+  root: string,
+  context: ServerContext,
+  query: Query = {},
+): FastifyReply {
+  return reply
+    .code(page.status ?? 200)
+    .type('text/html; charset=utf-8')
+    .send(layout(page, root, context, query).markup);
 }
 
 /** `root` leads from the page's own address back to kubeleak's, such as `./` or `../`. */
-export function layout(
-  { title, body }: Page,
+function layout(
+  { title, body, still, anonymous }: Page,
   root: string,
   { clock, settings, simulated }: ServerContext,
+  query: Query,
 ): Html {
   const { shard, totalShards } = settings();
   const now = formatTime(clock.now() + clock.skew());
@@ -27,6 +47,7 @@ export function layout(
         <title>${title} · kubeleak</title>
         <link rel="icon" href="${root}${assetLink('icon.svg')}" />
         <link rel="stylesheet" href="${root}${assetLink('page.css')}" />
+        <script defer src="${root}${assetLink('morphdom.js')}"></script>
         <script type="module" src="${root}${assetLink('page.js')}"></script>
       </head>
       <body>
@@ -36,14 +57,15 @@ export function layout(
             ><img src="${root}${assetLink('icon.svg')}" alt="" width="22" height="22" />kubeleak</a
           >
           <nav aria-label="Main">
-            <a href="${root}#findings">Findings</a>
-            <a href="${root}#nodes">Nodes</a>
+            <a href="${overviewLink(root, query, 'findings')}">Findings</a>
+            <a href="${overviewLink(root, query, 'nodes')}">Nodes</a>
             <a href="${root}runbooks/">Runbooks</a>
             <a href="${root}metrics">Metrics</a>
             <a href="${root}api/v1/report">JSON</a>
           </nav>
-          <p><time datetime="${now}">${now.slice(11, 19)} UTC</time> <a href="">Refresh</a></p>
+          <p><time id="updated" datetime="${now}">${now.slice(11, 19)} UTC</time> <a href="">Refresh</a></p>
         </header>
+        ${!still && !anonymous && html`<p id="offline" class="banner critical" role="alert"></p>`}
         ${
           simulated &&
           html`<p class="banner" role="note">
@@ -51,9 +73,9 @@ export function layout(
             kubeleak's own.
           </p>`
         }
-        ${totalShards > 1 && html`<p class="banner" role="note"><strong>Shard ${shard} of ${totalShards}, counting from 0.</strong> The other shards' nodes and findings are not shown here.</p>`}
+        ${!anonymous && totalShards > 1 && html`<p class="banner" role="note"><strong>Shard ${shard} of ${totalShards}, counting from 0.</strong> The other shards' nodes and findings are not shown here.</p>`}
         <main id="content">${body}</main>
-        <footer>kubeleak ${version} · All times are UTC.</footer>
+        <footer>kubeleak ${!anonymous && version} · All times are UTC.</footer>
       </body>
     </html>`;
 }

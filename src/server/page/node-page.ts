@@ -1,32 +1,43 @@
-import type { Signal, Subject } from '../../model/report.js';
 import { COMPONENTS, KINDS } from '../../model/kinds.js';
+import type { Signal, Subject } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
+import { subjectOf } from '../../model/target.js';
 import type { TargetView } from '../../model/view.js';
+import { groupUnknown } from '../../report/unknown.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { excuseOf } from '../excuse.js';
 import { runInSlices } from '../slices.js';
 import { chartFigure } from './chart.js';
 import { familyTables } from './family-table.js';
-import { findingsSection, openReport } from './findings.js';
+import { findingsSections, openReport } from './findings.js';
 import { html, type Html } from './html.js';
 import { notFound, type Page } from './layout.js';
-import type { Query } from './links.js';
+import { overviewLink, type Query } from './links.js';
+import { silentSince } from './node-rows.js';
 import { ago, badge, facts, momentOf } from './parts.js';
 import { pollTable } from './polls.js';
-import { groupUnknown, unknownSection } from './unknown.js';
+import { unknownSection } from './unknown.js';
+import { verdict } from './verdict.js';
 
 const CHARTED = (Object.keys(SIGNALS) as Signal[]).filter((signal) => signal !== 'containerBytes');
 
 export async function nodePage(query: Query, context: ServerContext): Promise<Page> {
   const { view, clock } = context;
-  const { name = '' } = query;
-  const here = ({ subject }: { subject: Subject }): boolean => subject.node === name;
-  const all = openReport(context);
-  const report = { ...all, findings: all.findings.filter(here), unknown: all.unknown.filter(here) };
-  const state = view.nodes().find((node) => node.name === name);
-  const targets = COMPONENTS.flatMap((component) => view.target({ node: name, component }) ?? []);
-  if (!state && targets.length === 0 && report.findings.length + report.unknown.length === 0) {
+  const name = query.target ?? query.name ?? '';
+  const here = (subject: Subject): boolean =>
+    (query.target === undefined ? subject.node : subject.target) === name;
+  const report = openReport(context);
+  const [open = [], ended = []] = [report.findings, view.ended()].map((list) =>
+    list.filter(({ subject }) => here(subject)),
+  );
+  const unknown = report.unknown.filter(({ subject }) => here(subject));
+  const state = view.nodes().find((node) => here({ node: node.name }));
+  const ids = view.targetIds().filter((id) => here(subjectOf(id)));
+  const targets = COMPONENTS.flatMap((component) => ids.filter((id) => id.component === component)).flatMap(
+    (id) => view.target(id) ?? [],
+  );
+  if (!state && targets.length + open.length + ended.length + unknown.length === 0) {
     return notFound('No such node', [
       `kubeleak does not watch “${name}”. It may have left the cluster, or belong to another shard. `,
       html`<a href="./#nodes">See all nodes.</a>`,
@@ -34,32 +45,39 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
   }
 
   const excuse = state && excuseOf(state, clock.now() + clock.skew());
-  const { vitals, availableBytes } = targets[0] ?? {};
+  const { vitals, availableBytes, paths = [] } = targets[0] ?? {};
+  const lastRead = silentSince(paths, clock.now());
+  const findings = findingsSections(open, ended, query, context);
+  // A kubelet answers for its node's containers.
+  const healthy = targets.filter(
+    ({ component }) => !open.some(({ subject }) => (subject.component ?? 'kubelet') === component),
+  );
   const body = html`<div class="hero">
       <div>
-        <p class="muted"><a href="./#nodes">Nodes</a> /</p>
+        <p class="muted"><a href="${overviewLink('./', query, 'nodes')}">Nodes</a> /</p>
         <h1>${name} ${excuse && badge('unknown', excuse)}</h1>
       </div>
       ${facts([
+        ['Last read', lastRead !== undefined && ago(lastRead, momentOf(clock))],
         ['Version', vitals?.version ?? state?.kubeletVersion],
         ['Pods', vitals?.runningPods !== undefined && formatCount(vitals.runningPods)],
         ['Memory available', availableBytes !== undefined && formatBytes(availableBytes)],
       ])}
     </div>
-    ${findingsSection(report, query, context)}
-    ${unknownSection(await runInSlices(groupUnknown(report.unknown)))}
+    ${healthy.map((target) => verdict(target, unknown, context))} ${findings.open}
+    ${unknownSection(await runInSlices(groupUnknown(unknown)), query)} ${findings.ended}
     ${targets.map((target) => targetSections(target, context))}`;
   return { title: name, body };
 }
 
 function targetSections(target: TargetView, context: ServerContext): Html {
   const { view, clock } = context;
-  const { node, component, vitals, paths } = target;
+  const { component, vitals, paths } = target;
   const moment = momentOf(clock);
   const figures = CHARTED.flatMap(
-    (signal) => chartFigure(signal, view.chart({ node, component }, signal), moment) ?? [],
+    (signal) => chartFigure(signal, view.chart(subjectOf(target), signal), moment) ?? [],
   );
-  return html`<section id="${component}">
+  return html`<section id="${target.target ?? component}">
       <div class="heading">
         <h2>${KINDS[component].title.replace(/^./, (first) => first.toUpperCase())}</h2>
         ${vitals.leader !== undefined && badge('info', vitals.leader ? 'Leader' : 'Standby')}

@@ -1,17 +1,18 @@
 import type { Finding, Report } from '../../model/report.js';
-import { PATHS, type TargetId, targetKey } from '../../model/target.js';
+import { PATHS, type TargetId, targetKey, targetOf } from '../../model/target.js';
 import type { PollRecord, TargetView } from '../../model/view.js';
 import type { ServerContext } from '../context.js';
 import { excuseOf } from '../excuse.js';
 import type { Steps } from '../slices.js';
+import { STALE_SECONDS } from './parts.js';
+import { sortNameOf } from './sorted-table.js';
 
 /** One line of the node table: a target, or a node that has none. */
 export interface NodeRow extends TargetId {
-  /** Sorts worker-9 before worker-10, far faster than a collator. */
   sortName: string;
   version?: string;
   excuse?: string;
-  /** The causes that are detected on it, the most urgent first. */
+  /** Its own and its containers', the most urgent first. */
   findings: Finding[];
   /** The place in the report of its most urgent finding. */
   urgency: number;
@@ -20,6 +21,8 @@ export interface NodeRow extends TargetId {
   /** At least one of its paths does. */
   answers?: boolean;
   failure?: PollRecord['failure'];
+  /** When it was last read, if that is so long ago that its readings are left out. */
+  silentSince?: number;
   residentBytes?: number;
   goroutines?: number;
   openFds?: number;
@@ -35,7 +38,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
   const add = (id: TargetId, fields: Partial<NodeRow>): void => {
     const row = rows.get(targetKey(id)) ?? {
       ...id,
-      sortName: id.node.replace(/\d+/g, (digits) => digits.padStart(10, '0')),
+      sortName: sortNameOf(`${id.target ?? id.node} ${id.component}`),
       findings: [],
       urgency: Infinity,
       unknown: new Set<string>(),
@@ -43,8 +46,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
     };
     rows.set(targetKey(id), Object.assign(row, fields));
   };
-  const rowOf = ({ node, component = 'kubelet' }: Partial<TargetId>): NodeRow | undefined =>
-    node === undefined ? undefined : rows.get(targetKey({ node, component }));
+  const rowOf = (subject: Partial<TargetId>): NodeRow | undefined => rows.get(targetKey(targetOf(subject)));
 
   const now = clock.now() + clock.skew();
   for (const node of view.nodes()) {
@@ -56,12 +58,13 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
   }
   for (const id of view.targetIds()) {
     const target = view.target(id);
-    if (target) add(id, { ...readings(target), version: target.vitals.version ?? rowOf(id)?.version });
+    if (target)
+      add(id, { ...readings(target, clock.now()), version: target.vitals.version ?? rowOf(id)?.version });
     yield;
   }
   for (const [rank, finding] of report.findings.entries()) {
     const row = rowOf(finding.subject);
-    if (row && !row.findings.some(({ cause }) => cause === finding.cause)) {
+    if (row) {
       row.findings.push(finding);
       row.urgency = Math.min(row.urgency, rank);
     }
@@ -74,11 +77,13 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
   return [...rows.values()];
 }
 
-function readings({ paths, vitals, availableBytes }: TargetView): Partial<NodeRow> {
+function readings({ paths, vitals, availableBytes }: TargetView, now: number): Partial<NodeRow> {
   const { residentBytes, goroutines, openFds } = vitals;
   const stats = paths.find(({ path }) => path === PATHS.summary)?.recent.at(-1);
+  const silent = silentSince(paths, now);
   return {
     polled: paths.length > 0,
+    silentSince: silent,
     answers: paths.some(({ up }) => up),
     failure: paths.find(({ up }) => !up)?.recent.findLast(({ failure }) => failure)?.failure,
     residentBytes,
@@ -86,8 +91,15 @@ function readings({ paths, vitals, availableBytes }: TargetView): Partial<NodeRo
     openFds,
     series: paths.find(({ path }) => path === PATHS.metrics)?.page?.series,
     // How fast a request was refused says nothing of the stats.
-    statsSeconds: !stats?.failure || stats.failure === 'timeout' ? stats?.seconds : undefined,
-    statsTimedOut: stats?.failure === 'timeout',
+    statsSeconds:
+      silent === undefined && (!stats?.failure || stats.failure === 'timeout') ? stats?.seconds : undefined,
+    statsTimedOut: silent === undefined && stats?.failure === 'timeout',
     availableBytes,
   };
+}
+
+/** When a target was last read, if that is long ago. */
+export function silentSince(paths: TargetView['paths'], now: number): number | undefined {
+  const last = Math.max(...paths.map(({ lastSuccess = -Infinity }) => lastSuccess));
+  return Number.isFinite(last) && now - last > STALE_SECONDS ? last : undefined;
 }

@@ -1,31 +1,39 @@
-import type { Finding } from '../../model/report.js';
-import { MINUTE } from '../../model/units.js';
-import { formatCount, formatDuration, plural } from '../../text/format.js';
+import { entriesOf, entryName, type Entry } from '../../report/entries.js';
+import { outlookOf } from '../../report/finding.js';
+import { groupUnknown, REASONS } from '../../report/unknown.js';
+import { formatCount, plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { runInSlices } from '../slices.js';
-import { toneOf } from './causes.js';
-import { findingsSection, openReport } from './findings.js';
-import { html } from './html.js';
+import { findingsSections, openReport } from './findings.js';
+import { type Content, html } from './html.js';
 import type { Page } from './layout.js';
-import type { Query } from './links.js';
+import { findingLink, type Query } from './links.js';
 import { type NodeRow, nodeRows } from './node-rows.js';
 import { nodeTable } from './node-table.js';
-import { facts, subjectName } from './parts.js';
-import { groupUnknown, unknownSection } from './unknown.js';
+import { facts } from './parts.js';
+import { filterNotice, matching, searchForm, subjectTerms, toneOf } from './search.js';
+import { unknownSection } from './unknown.js';
 
 export async function overviewPage(query: Query, context: ServerContext): Promise<Page> {
   const report = openReport(context);
   const rows = await runInSlices(nodeRows(context, report));
-  const unknown = await runInSlices(groupUnknown(report.unknown));
+  const doubts = matching(report.unknown, query, ({ cause, reason, subject }) => [
+    'unknown',
+    cause,
+    REASONS[reason],
+    ...subjectTerms(subject),
+  ]);
+  const unknown = await runInSlices(groupUnknown(doubts));
+  const findings = findingsSections(report.findings, context.view.ended(), query, context);
+  const entries = entriesOf(report.findings);
   const nodesLost = context.view.sources().some(({ source, up }) => source === 'nodes' && !up);
-  const { title, lead } =
-    report.findings.length > 0
-      ? alarm(report.findings, context)
-      : calm(rows, nodesLost || report.unknown.length > 0);
+  const { title, lead, link } = entries[0]
+    ? alarm(entries[0], entries, query, context)
+    : calm(rows, nodesLost || report.unknown.length > 0);
 
   const body = html`<div class="hero">
       <div>
-        <h1>${title}</h1>
+        <h1>${link ? html`<a href="${link}">${title}</a>` : title}</h1>
         <p class="lead">${lead}</p>
       </div>
       ${facts([
@@ -35,33 +43,37 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
       ])}
     </div>
     ${nodesLost && html`<p class="notice warning">kubeleak cannot watch the cluster's nodes, so their list may be out of date. Its log and <code>kubeleak doctor</code> say why.</p>`}
-    ${findingsSection(report, query, context)} ${unknownSection(unknown)} ${nodeTable(rows, query, context)}`;
+    <div class="tools">${searchForm(query)} ${filterNotice(query)}</div>
+    ${findings.open} ${unknownSection(unknown, query)} ${findings.ended} ${nodeTable(rows, query, context)}`;
   return { title, body };
 }
 
 interface Headline {
   title: string;
-  lead: string;
+  lead: Content;
+  link?: string;
 }
 
 function countNodes(rows: NodeRow[]): number {
-  return new Set(rows.map(({ node }) => node)).size;
+  return new Set(rows.map(({ node, target }) => target ?? node)).size;
 }
 
-function alarm(open: Finding[], context: ServerContext): Headline {
-  const critical = open.filter((finding) => toneOf(finding, context) === 'critical').length;
+/** The headline is the first entry of the list below it. */
+function alarm(first: Entry, entries: Entry[], query: Query, context: ServerContext): Headline {
+  const [{ cause, subject }] = first;
+  const outlook = outlookOf(first[0], context.clock.now());
+  const critical = entries.filter(([finding]) => toneOf(finding, context) === 'critical').length;
+  const unconfirmed = entries.filter(([finding]) => finding.unconfirmed).length;
+  const counts = [
+    entries.length > 1 ? `The most urgent of ${plural(entries.length, 'finding')}` : 'The only finding',
+    critical > 0 && `${formatCount(critical)} critical`,
+    unconfirmed > 0 && `${formatCount(unconfirmed)} not confirmed`,
+  ];
   return {
-    title: plural(open.length, 'finding') + (critical > 0 ? `, ${formatCount(critical)} critical` : ''),
-    lead: soonest(open, context.clock.now()),
+    title: `${cause} on ${entryName(first)}${outlook ? `: ${outlook}` : ''}`,
+    lead: `${counts.filter(Boolean).join(', ')}.`,
+    link: findingLink(cause, subject, query),
   };
-}
-
-function soonest(open: Finding[], now: number): string {
-  const deadline = ({ exhaustion = Infinity }: Finding): number => exhaustion;
-  const { subject, exhaustion } = open.reduce((a, b) => (deadline(b) < deadline(a) ? b : a));
-  if (exhaustion === undefined) return 'There is no estimate of the time left.';
-  const when = exhaustion - now < MINUTE ? 'at any moment' : `in ${formatDuration(exhaustion - now)}`;
-  return `First to run out of memory: ${subjectName(subject)}, ${when}.`;
 }
 
 /** Says "no leak" only when every cause could be judged. */

@@ -1,8 +1,10 @@
 import type { Subject } from '../../model/report.js';
 import type { Clock } from '../../model/runtime.js';
+import { MINUTE } from '../../model/units.js';
+import { subjectName } from '../../report/subject.js';
 import { formatCount, formatDuration, formatTime } from '../../text/format.js';
 import { type Content, html, type Html, joined } from './html.js';
-import { nodeLink } from './links.js';
+import { type Query, targetLink } from './links.js';
 
 export type Tone = 'critical' | 'warning' | 'info' | 'good' | 'unknown';
 
@@ -15,6 +17,9 @@ export interface Moment {
 export function momentOf(clock: Clock): Moment {
   return { now: clock.now(), skew: clock.skew() };
 }
+
+/** An older reading is shown with its age, so that it does not pass for the present. */
+export const STALE_SECONDS = 6 * MINUTE;
 
 export const MISSING = html`<span class="muted" title="Unknown">–</span>`;
 
@@ -36,7 +41,7 @@ export function copyable(text: string): Html {
         ' ',
       );
   // prettier-ignore
-  return html`<div class="copyable"><pre tabindex="0"><code>${content}</code></pre><button type="button" data-copy aria-live="polite" hidden>Copy</button></div>`;
+  return html`<div class="copyable"><pre tabindex="0"><code>${content}</code></pre><button type="button" data-copy aria-live="polite">Copy</button></div>`;
 }
 
 export function ago(time: number, { now, skew }: Moment): Html {
@@ -45,15 +50,11 @@ export function ago(time: number, { now, skew }: Moment): Html {
   return html`<time datetime="${instant}" title="${instant}">${age} ago</time>`;
 }
 
-export function subjectName({ node, component, namespace, workload, pod, container }: Subject): string {
-  if (container !== undefined) return `${namespace ?? ''}/${pod ?? workload ?? ''} (${container})`;
-  if (node === undefined) return component ?? 'the cluster';
-  return component === 'controller-manager' ? `${node} (${component})` : node;
-}
-
-export function subjectLink(subject: Subject): Content {
+export function subjectLink(subject: Subject, query: Query): Content {
   const name = subjectName(subject);
-  return subject.node === undefined ? name : html`<a href="${nodeLink(subject.node)}">${name}</a>`;
+  return (subject.target ?? subject.node) === undefined
+    ? name
+    : html`<a href="${targetLink(subject, query)}">${name}</a>`;
 }
 
 /** Names the first few of `total` things. */
@@ -61,9 +62,9 @@ export function some(first: Content[], total: number): Content {
   return [joined(first, ', '), total > first.length && ` and ${formatCount(total - first.length)} more`];
 }
 
-/** Wide tables scroll by themselves, by keyboard too, so that the page never does sideways. */
-export function table(name: string, head: Content, rows: Content): Html {
-  return html`<div class="card scroll" role="region" aria-label="${name}" tabindex="0">
+/** Wide tables scroll by themselves, by keyboard too, so that the page never does sideways. On a phone, a `stacked` one wraps its rows instead. */
+export function table(name: string, head: Content, rows: Content, kind?: 'stacked'): Html {
+  return html`<div class="card scroll ${kind}" role="region" aria-label="${name}" tabindex="0">
     <table>
       <thead>
         <tr>

@@ -1,10 +1,10 @@
 import type { PollRecord, TargetView } from '../../model/view.js';
+import { REASONS } from '../../report/unknown.js';
 import { formatDuration } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { type Content, html, type Html } from './html.js';
 import { ago, badge, momentOf, prose, table } from './parts.js';
 import { formatLatency } from './signals.js';
-import { REASONS } from './unknown.js';
 
 // Enough successes to show the pace of polling. Failures are all shown.
 const SUCCESSES_SHOWN = 3;

@@ -1,26 +1,34 @@
-import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { ServerContext } from '../context.js';
 import { ASSETS } from './assets/index.js';
-import { layout, type Page } from './layout.js';
-import { readQuery } from './links.js';
+import { findingPage } from './finding-page.js';
+import { type Page, sendPage } from './layout.js';
+import { type Query, readQuery, withWayBack } from './links.js';
 import { nodePage } from './node-page.js';
 import { overviewPage } from './overview.js';
 import { runbookIndex, runbookPage } from './runbooks.js';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+
+type PageRequest = FastifyRequest<{ Params: { alert: string } }>;
 
 export function addPageRoutes(app: FastifyInstance, context: ServerContext): void {
-  const send = (reply: FastifyReply, page: Page, root = './'): FastifyReply =>
-    reply
-      .code(page.status ?? 200)
-      .type('text/html; charset=utf-8')
-      .send(layout(page, root, context).markup);
+  function add(
+    path: string,
+    root: string,
+    render: (query: Query, request: PageRequest) => Page | Promise<Page>,
+  ): void {
+    app.get(path, async (request: PageRequest, reply) => {
+      const given = readQuery(request.url);
+      const query = path === '/' ? withWayBack(given) : given;
+      return sendPage(reply, await render(query, request), root, context, query);
+    });
+  }
 
-  app.get('/', async ({ url }, reply) => send(reply, await overviewPage(readQuery(url), context)));
-  app.get('/node', async ({ url }, reply) => send(reply, await nodePage(readQuery(url), context)));
+  add('/', './', (query) => overviewPage(query, context));
+  add('/node', './', (query) => nodePage(query, context));
+  add('/finding', './', (query) => findingPage(query, context));
   app.get('/runbooks', (_request, reply) => reply.redirect('runbooks/'));
-  app.get('/runbooks/', (_request, reply) => send(reply, runbookIndex(context), '../'));
-  app.get<{ Params: { alert: string } }>('/runbooks/:alert', ({ params }, reply) =>
-    send(reply, runbookPage(params.alert, context), '../'),
-  );
+  add('/runbooks/', '../', () => runbookIndex(context));
+  add('/runbooks/:alert', '../', (query, { params }) => runbookPage(params.alert, query, context));
 
   for (const [name, { type, body }] of Object.entries(ASSETS)) {
     app.get(`/assets/${name}`, (_request, reply) =>

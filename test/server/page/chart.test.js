@@ -41,9 +41,9 @@ t.test('a distant end does not flatten the evidence', async (t) => {
   t.notMatch(figure, 'GiB');
 });
 
-t.test('an old reading is shown with its time', async (t) => {
-  t.match(draw({ points: climb.slice(0, 1) }), /100 MiB<span> at 18:00/);
-  t.notOk(draw({ points: climb }).includes('<span> at'));
+t.test('an old reading is shown with its age', async (t) => {
+  t.match(draw({ points: climb.slice(0, 1) }), /100 MiB<span>, <time.*>1 hour ago.*No reading/);
+  t.notOk(draw({ points: climb }).includes('No reading'));
 });
 
 t.test('a line breaks at an outage, not where history gets coarser', async (t) => {

@@ -1,7 +1,7 @@
 import t from '#tap';
 import { ALERTS } from '#src/alerting/alerts/catalogue.js';
 import { causes } from '#src/causes/index.js';
-import { MiB } from '#src/model/units.js';
+import { HOUR, MiB } from '#src/model/units.js';
 import {
   demoView,
   finding,
@@ -14,8 +14,8 @@ import {
 } from '../../support/status-server.js';
 
 const all = (page, pattern) => [...page.matchAll(pattern)].map(([, text]) => text);
-const headline = (page) => /<h1>(.*?)<\/h1>/s.exec(page)[1].trim();
-const listedNodes = (page) => all(page, /<th scope="row">\s*<a href="node\?name=(.*?)"/g);
+const headline = (page) => words(/<h1>(.*?)<\/h1>/s.exec(page)[1]).trim();
+const listedNodes = (page) => all(page, /<th scope="row">\s*<a href="node\?name=(.*?)(?:&#38;back.*?)?"/g);
 const listedCauses = (page) => all(page, /data-cause="(.*?)"/g);
 const words = (page) => page.replace(/<.*?>/gs, '').replace(/\s+/g, ' ');
 const process = (node) => ({ node, component: 'kubelet' });
@@ -40,6 +40,11 @@ t.test('the simulated incidents are all shown, in the order of the report', asyn
   t.match(words(node), /reflector_items_per_list [\d,]+ \+\d+ name \d+ values, such as/);
   t.strictSame(all(page + node, /(NaN|undefined|\[object)/g), []);
   t.equal((await fetch(`${server.url}/node?name=gone`)).status, 404);
+  t.notMatch(node, 'No leak found');
+  t.match(
+    words(await server.text('/node?name=worker-11')),
+    /No leak found in the kubelet.*Checked and clear: stats-hang.*pods went from 12 to 32 and it started 5 hours ago/,
+  );
 });
 
 t.test('the headline never calls a cluster healthy that was not seen', async (t) => {
@@ -75,17 +80,49 @@ t.test('the page says what it may be missing: other shards, a lost watch, a held
   ]);
 });
 
-t.test('a finding on a silent node says that it is not confirmed', async (t) => {
-  const findings = ['a', 'b'].map((node) => finding('heap-leak', process(node), { exhaustion: NOW + 600 }));
-  const unknown = [
-    { cause: 'heap-leak', subject: process('b'), reason: 'connection', detail: 'It is down.' },
-  ];
-  const page = await overview(t, { findings, unknown });
-  t.equal(headline(page), '2 findings, 2 critical');
-  t.strictSame(
-    page.split('data-cause').map((card) => card.includes('Not confirmed now')),
-    [false, false, true],
+t.test(
+  'a finding on a silent node says so on its closed card, with its age and its old forecast',
+  async (t) => {
+    const old = {
+      exhaustion: NOW - 2 * HOUR,
+      room: { endsAt: 'node' },
+      seenAt: NOW - 3 * HOUR,
+      unconfirmed: { reason: 'connection', detail: 'It is down.' },
+    };
+    const findings = [
+      finding('heap-leak', process('a'), { exhaustion: NOW + 600 }),
+      finding('heap-leak', process('b'), old),
+    ];
+    const page = await overview(t, { findings });
+    t.equal(headline(page), 'heap-leak on a (kubelet): 10 minutes left');
+    t.match(words(page), 'The most urgent of 2 findings, 1 critical, 1 not confirmed.');
+    const [closed, body] = page.split('data-cause')[2].split('</summary>').map(words);
+    t.match(closed, /unconfirmed.*not confirmed for 3 hours/);
+    t.match(
+      body,
+      /Not confirmed for 3 hours\. It is down\. When it was last seen:.*runs out of memory in 1 hour/,
+    );
+  },
+);
+
+t.test("a dead node's last readings show their age, and it gets no clean bill", async (t) => {
+  const dead = pathView('/metrics', {
+    up: false,
+    lastSuccess: NOW - 3 * HOUR,
+    recent: [{ time: NOW, seconds: 0, failure: 'connection' }],
+  });
+  const unknown = causes.map(({ id }) => ({
+    cause: id,
+    subject: process('a'),
+    reason: 'connection',
+    detail: 'Down.',
+  }));
+  const server = await startServer(
+    t,
+    fixedView({ targets: [{ ...process('a'), paths: [dead], vitals: {} }], unknown }),
   );
+  t.match(words(await server.text('/')), 'last read 3 hours ago');
+  t.match(words(await server.text('/node?name=a')), /Last read 3 hours ago.*No verdict on the kubelet/);
 });
 
 t.test('a finding has the severity of the alert that it raises', async (t) => {
@@ -114,7 +151,7 @@ t.test('every alert has a runbook, and every finding links to one', async (t) =>
   server.settings.alerting.alerts = { KubeleakHeapLeak: { enabled: false } };
   const alerts = Object.values(ALERTS).flatMap((set) => set.map(({ name }) => name));
   t.strictSame(all(await server.text('/runbooks'), /href="(Kubeleak\w+)"/g), alerts);
-  const linked = all(await server.text('/'), /href="runbooks\/(\w+)"/g);
+  const linked = all(await server.text('/'), /href="runbooks\/(\w+)/g);
   t.equal(new Set(linked.filter((name) => alerts.includes(name))).size, causes.length);
   for (const alert of alerts) {
     const sections = all(await server.text(`/runbooks/${alert}`), /<h2>(.*?)</g);
@@ -146,7 +183,10 @@ t.test('5,000 nodes fit a small page', async (t) => {
   const page = await server.text('/');
   t.ok(page.length < 200_000, `${page.length} characters`);
   t.equal(all(page, /(class="reason")/g).length, 1);
-  t.match(words(page), /Warming up ?5,000 nodes.*For example: Wait for n0.* n0, n1, n2 and 4,997 more/);
+  t.match(
+    words(page),
+    /Warming up ?5,000 targets.*: Wait for n0.* n0 \(kubelet\), n1 \(kubelet\), n2 \(kubelet\) and 4,997 more/,
+  );
   t.match(listedNodes(page), { length: 50, 0: 'n1000' });
   t.strictSame(listedCauses(await server.text('/?cause=stream-leak')), ['stream-leak']);
   t.equal(listedCauses(await server.text('/?findings=201')).length, 1);
@@ -182,4 +222,93 @@ t.test('a timeout is not shown as the latency of an answer', async (t) => {
   });
   const targets = [{ ...process('a'), paths: [hung], vitals: {} }];
   t.match(words(await overview(t, { targets })), 'over 10 s');
+});
+
+const replica = (pod, more) =>
+  finding(
+    'container-leak',
+    { node: `node-of-${pod}`, namespace: 'shop', workload: 'cart', pod, container: 'api' },
+    more,
+  );
+
+t.test(
+  "an alert's labels lead to its finding, open or ended, and to a runbook filled in for it",
+  async (t) => {
+    const findings = [
+      finding('stats-hang', process('worker-3')),
+      replica('cart-0', { workloadKind: 'StatefulSet' }),
+      replica('cart-1', { workloadKind: 'StatefulSet' }),
+    ];
+    const ended = [finding('heap-leak', process('worker-4'), { until: NOW - HOUR })];
+    const server = await startServer(t, fixedView({ findings, ended }));
+    for (const [query, expected] of [
+      ['cause=stats-hang&node=worker-3&component=kubelet&target=', ['stats-hang']],
+      ['cause=container-leak&namespace=shop&workload=cart&container=api', ['container-leak']],
+      ['cause=heap-leak&node=worker-4', ['heap-leak']],
+      ['cause=series-leak&node=worker-3', ['stats-hang']],
+      ['cause=series-leak', []],
+    ])
+      t.strictSame(listedCauses(await server.text(`/finding?${query}`)), expected, query);
+    t.equal((await fetch(`${server.url}/finding?node=worker-9`)).status, 404);
+    t.match(
+      words(await server.text('/')),
+      /shop\/cart \(container api in 2 pods\).*Ended in the last day.*ended 1 hour ago/,
+    );
+
+    const runbook = async (path) => words(await server.text(`/runbooks/${path}`));
+    t.match(await runbook('KubeleakStatsHang?node=worker-3'), 'kubectl debug node/worker-3 ');
+    t.match(
+      await runbook('KubeleakContainerLeak?namespace=shop&workload=cart'),
+      '-n shop rollout restart statefulset/cart',
+    );
+    for (const query of ['', '?node=a%3Breboot', '?node=--all', '?node=10.0.0.1:10250&component=__proto__'])
+      t.match(await runbook(`KubeleakStatsHang${query}`), 'kubectl debug &#34;node/${NODE:?}&#34; ', query);
+  },
+);
+
+t.test('search finds namespaces, workloads and states, and says that it filters', async (t) => {
+  const findings = [finding('stats-hang', process('a')), replica('cart-0')];
+  const targets = [
+    kubelet('a'),
+    kubelet('node-of-cart-0'),
+    kubelet('c'),
+    { ...kubelet('d'), node: '', component: 'process', target: 'argo' },
+  ];
+  const server = await startServer(t, fixedView({ findings, targets }));
+  for (const [q, found, nodes] of [
+    ['shop', ['container-leak'], ['node-of-cart-0']],
+    ['shop/cart', ['container-leak'], ['node-of-cart-0']],
+    ['Critical', ['stats-hang'], ['a']],
+    ['clear kubelet', [], ['c']],
+  ]) {
+    const page = await server.text(`/?${new URLSearchParams({ q })}`);
+    t.strictSame([listedCauses(page), listedNodes(page)], [found, nodes], q);
+    t.match(words(page), `Showing only what matches “${q}”. Clear`);
+  }
+  t.match(await server.text('/'), 'href="node?target=argo"');
+  t.match(words(await server.text('/node?target=argo')), /argo.*Resident memory/);
+});
+
+t.test("a near miss gets the page's own 404, with working links", async (t) => {
+  const { url } = await startServer(t, fixedView());
+  for (const [path, nearest] of [
+    ['/node/?name=a', '/node?name=a'],
+    ['/Runbooks/KubeleakBlind', '/runbooks/'],
+    ['/runbooks/kubeleakblind', '/runbooks/KubeleakBlind'],
+    ['/runbooks/KubeleakBlind/', '/runbooks/'],
+    ['/runbooks/100%', '/runbooks/'],
+    [`/runbooks/${'x'.repeat(500)}`, '/runbooks/'],
+    ['/metrics/', '/metrics'],
+  ]) {
+    const response = await fetch(url + path);
+    const page = await response.text();
+    const resolve = (pattern) => new URL(pattern.exec(page)[1], url + path).href;
+    t.strictSame(
+      [response.status, resolve(/nearest is <a href="(.*?)"/)],
+      [404, url + nearest],
+      path.slice(0, 40),
+    );
+    t.equal((await fetch(resolve(/stylesheet" href="(.*?)"/))).status, 200);
+    t.match(response.headers.get('content-security-policy'), "default-src 'none'");
+  }
 });

@@ -1,7 +1,7 @@
 export const chartStyle = `
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 270px), 1fr)); gap: 10px; }
 .charts .card { padding: 12px 14px 8px; }
-.chart { display: flex; flex: 1; flex-direction: column; max-height: 340px; }
+.chart { display: flex; flex-direction: column; }
 .chart figcaption { display: flex; justify-content: space-between; gap: 12px; font-size: 13px; }
 .chart figcaption span { color: var(--muted); font-weight: 400; }
 .chart figcaption strong { white-space: nowrap; }
@@ -19,6 +19,7 @@ path.line {
 }
 path.faint { opacity: .35; }
 path.area { fill: var(--accent); opacity: .1; }
+rect.silent { fill: var(--muted); opacity: .16; }
 line.grid { stroke: var(--grid); shape-rendering: crispEdges; }
 line.since { stroke: var(--muted); stroke-dasharray: 1 3; }
 line.ceiling { stroke: var(--critical); }
@@ -30,6 +31,7 @@ line.projection { stroke: var(--critical); stroke-width: 1.6; stroke-dasharray: 
 }
 .legend .projection::before { border-top-style: dashed; }
 .legend .kill::before { content: "×"; width: auto; border: 0; color: var(--critical); font-size: 16px; line-height: 1; }
+.legend .silent::before { height: 10px; border: 0; background: var(--muted); opacity: .3; }
 .legend .since::before { width: 0; height: 12px; border: 0; border-left: 2px dotted var(--muted); }
 .spark { width: 64px; height: 18px; vertical-align: middle; }
 .spark .line { stroke-width: 1.3; }

@@ -16,7 +16,7 @@ export const findingStyle = `
 .finding[open] > summary::after, .reason[open] > summary::after { rotate: 45deg; }
 
 .finding { margin-top: 8px; }
-.finding > summary { grid-template-columns: 72px 1fr 96px 150px 10px; }
+.finding > summary { grid-template-columns: minmax(72px, auto) 1fr 96px minmax(150px, auto) 10px; }
 .finding > summary p { color: var(--muted); font-size: 13px; }
 .finding > summary p strong { color: var(--text); font-weight: 400; }
 .finding > summary .spark { width: 96px; height: 26px; --accent: var(--tone); }
@@ -24,15 +24,23 @@ export const findingStyle = `
 .finding .clock { text-align: right; }
 .finding .clock > strong { color: var(--tone); }
 .finding .body {
-  display: grid; grid-template-columns: 1fr 1fr; gap: 20px 36px; padding: 16px 18px 18px;
+  display: grid; grid-template: auto 1fr / 7fr 5fr; gap: 10px 36px; padding: 16px 18px 18px;
   border-top: 1px solid var(--border);
 }
 .finding .body > div { display: flex; flex-direction: column; gap: 10px; min-width: 0; }
 .finding h4 { margin-top: 6px; color: var(--muted); font-size: 11px; letter-spacing: .07em; text-transform: uppercase; }
-.finding .more summary { width: fit-content; color: var(--muted); cursor: pointer; }
-.finding .more .copyable { margin-top: 8px; }
-.finding .more pre { max-height: 300px; overflow: auto; }
-.finding .links { display: flex; flex-wrap: wrap; gap: 4px 20px; }
+.finding .figures { grid-area: 1 / 2 / 3; }
+.finding .links { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 4px; }
+.finding .links a { max-width: 100%; overflow: hidden; text-overflow: ellipsis; }
+.steps { display: grid; grid-template-columns: 100%; gap: 12px; margin: 0; padding-left: 20px; }
+.steps ::marker { color: var(--muted); }
+.caption { margin: 5px 0 3px; color: var(--muted); font-size: 12px; }
+.caption code { font-size: 11.5px; }
+.caption.on-node { color: var(--warning); font-weight: 600; }
+p:not(.caption) + .copyable { margin-top: 5px; }
+.evidence { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 2px 16px; font-size: 13px; }
+.evidence dt { grid-column: 1; color: var(--muted); overflow-wrap: normal; }
+.evidence dd { grid-column: 2; }
 .finding > summary .badge { text-transform: capitalize; }
 
 .reason + .reason { border-top: 1px solid var(--border); }
@@ -47,7 +55,9 @@ export const findingStyle = `
   .finding .clock { grid-row: 1; }
   .finding > summary > :first-child { grid-row: 1; }
   .finding .clock strong + p { display: none; }
-  .finding .body { grid-template-columns: 1fr; padding: 14px; }
+  .finding .clock { margin-left: 104px; }
+  .finding .figures { grid-area: auto; }
+  .finding .body { grid-template: none / 100%; padding: 14px; }
   .reason ul { padding: 0 14px 14px; }
 }
 `;

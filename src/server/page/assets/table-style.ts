@@ -1,5 +1,14 @@
 export const tableStyle = `
-.scroll { overflow-x: auto; }
+/* A shadow shows at each edge that hides more; the card's own colour, which scrolls with the table, covers it at the end. */
+.scroll {
+  overflow-x: auto;
+  background:
+    linear-gradient(to right, var(--card) 50%, transparent) left / 48px 100% no-repeat local,
+    linear-gradient(to left, var(--card) 50%, transparent) right / 48px 100% no-repeat local,
+    linear-gradient(to right, var(--muted), transparent) left / 12px 100% no-repeat,
+    linear-gradient(to left, var(--muted), transparent) right / 12px 100% no-repeat,
+    var(--card);
+}
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: break-word; }
 th, td { padding: 8px 10px; text-align: left; }
 th:first-child, td:first-child { padding-left: 18px; }
@@ -11,7 +20,7 @@ th[aria-sort="ascending"] a::after { content: " ↑"; }
 th[aria-sort="descending"] a::after { content: " ↓"; }
 tbody tr { border-top: 1px solid var(--border); }
 tbody th { font-weight: 600; white-space: nowrap; }
-tbody th small { display: block; color: var(--muted); font-size: 12px; font-weight: 400; line-height: 1.2; }
+tbody small { display: block; color: var(--muted); font-size: 12px; font-weight: 400; line-height: 1.2; }
 td .muted { font-size: 12px; }
 .number { text-align: right; white-space: nowrap; }
 .number .spark + span { display: inline-block; min-width: 64px; }
@@ -19,9 +28,19 @@ td .muted { font-size: 12px; }
 .nowrap { white-space: nowrap; }
 .wide { width: 55%; min-width: 300px; overflow-wrap: anywhere; }
 .name { font: 12.5px var(--mono); }
-.search { display: flex; gap: 6px; margin-left: auto; max-width: 100%; }
+.search { display: flex; gap: 6px; max-width: 100%; }
 .search input { width: 260px; min-width: 0; }
 @media (max-width: 720px) {
   .search, .search input { width: 100%; }
+  .stacked :is(table, thead, tbody) { display: block; }
+  .stacked thead tr { display: flex; flex-wrap: wrap; gap: 0 16px; padding: 0 14px; }
+  .stacked thead tr::before { content: "Sort by"; align-self: center; font-size: 12px; }
+  .stacked thead a { color: var(--accent); }
+  .stacked tbody tr { display: grid; grid-template-columns: repeat(3, 1fr); gap: 6px 8px; padding: 4px 14px 12px; }
+  .stacked tr > :is(th, td):nth-child(n) { padding: 0; text-align: left; }
+  .stacked tbody :is(th, .text) { grid-column: 1 / -1; white-space: normal; }
+  .stacked tbody th small { display: inline; margin-left: 8px; }
+  .stacked td.number::before { content: attr(data-title); display: block; color: var(--muted); font-size: 12px; }
+  .stacked .spark { display: none; }
 }
 `;

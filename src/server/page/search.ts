@@ -1,0 +1,67 @@
+import { severityOf } from '../../causes/urgency.js';
+import type { Finding, Subject } from '../../model/report.js';
+import { REASONS } from '../../report/unknown.js';
+import type { ServerContext } from '../context.js';
+import { type Content, html, type Html } from './html.js';
+import { type Query, queryLink, subjectIn } from './links.js';
+import type { Tone } from './parts.js';
+
+export type Terms = (string | false | undefined)[];
+
+/** The items in which every word of the search is found. */
+export function matching<Item>(items: Item[], { q = '' }: Query, termsOf: (item: Item) => Terms): Item[] {
+  const words = q.toLowerCase().match(/\S+/g);
+  if (!words) return items;
+  return items.filter((item) => {
+    const text = termsOf(item).filter(Boolean).join(' ').toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
+export function toneOf(finding: Finding, { clock, settings }: ServerContext): Tone {
+  if (finding.until !== undefined || finding.unconfirmed) return 'unknown';
+  return severityOf(finding, clock.now(), settings().alerting.alerts);
+}
+
+/** The word on a finding's badge. */
+export function stateOf(finding: Finding, context: ServerContext): string {
+  if (finding.until !== undefined) return 'ended';
+  return finding.unconfirmed ? 'unconfirmed' : toneOf(finding, context);
+}
+
+export function subjectTerms(subject: Subject): Terms {
+  const { namespace, workload, pod } = subject;
+  return [
+    ...Object.values(subjectIn(subject)),
+    ...[workload, pod].map((name) => name && `${namespace ?? ''}/${name}`),
+  ];
+}
+
+export function findingTerms(finding: Finding, context: ServerContext): Terms {
+  const { cause, subject, culprit, unconfirmed } = finding;
+  const doubt = unconfirmed && `not confirmed ${REASONS[unconfirmed.reason]}`;
+  return [cause, culprit, stateOf(finding, context), doubt, ...subjectTerms(subject)];
+}
+
+export function searchForm(query: Query): Html {
+  const kept = (['cause', 'sort', 'order', 'wsort', 'worder'] as const).filter((name) => query[name]);
+  return html`<form id="search" class="search" role="search" action="./">
+    <input type="search" name="q" value="${query.q}" placeholder="Name, cause or state" aria-label="Search" />
+    ${kept.map((name) => html`<input type="hidden" name="${name}" value="${query[name]}" />`)}
+    <button>Search</button>
+  </form>`;
+}
+
+/** Says that not all is shown, and leads back to all. */
+export function filterNotice({ q, cause, sort, order, wsort, worder }: Query): Content {
+  return (
+    (q ?? cause) !== undefined &&
+    html`<p id="filter" class="notice info filter">
+      <span
+        >Showing only
+        ${cause && html`<strong>${cause}</strong>`}${cause && q && ' and '}${q && html`what matches <strong>“${q}”</strong>`}.</span
+      >
+      <a class="button" href="${queryLink({ sort, order, wsort, worder }, '')}">Clear</a>
+    </p>`
+  );
+}

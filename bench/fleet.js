@@ -1,110 +1,101 @@
-// One exporter against a simulated fleet over HTTPS, with two days of history held and a scrape every 30 s.
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
+// `kubeleak serve` against a simulated fleet over HTTPS, with 30 days of history, the checkpoint on and a scrape
+// every 30 s.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { quantile } from '#src/trend/statistics.js';
+import { MiB } from '#src/model/units.js';
 import { columns } from '#src/text/layout.js';
+import { scratchFolder, waitUntil } from '../test/support/programs.js';
+import { startCluster, startServe } from './fleet/processes.js';
 
 const SCRAPE_SECONDS = 30;
-const MEASURED_SECONDS = 60;
+const MEASURED_SECONDS = 90;
+/** Just before the first checkpoint is due. */
+const CHECKPOINT_SECONDS = 55;
 // `heap` is the cap on V8's heap in MiB, as the chart sets it from the memory limit.
-const FLEETS = [
-  { nodes: 100, interval: 30, leaking: 0, heap: 128 },
-  { nodes: 1000, interval: 30, leaking: 0, heap: 256 },
-  { nodes: 1000, interval: 30, leaking: 20, heap: 256 },
-  { nodes: 5000, interval: 60, leaking: 0, heap: 900 },
-];
+const FLEETS = {
+  100: { nodes: 100, interval: 30, leaking: 0, heap: 128 },
+  1000: { nodes: 1000, interval: 30, leaking: 0, heap: 256 },
+  leaking: { nodes: 1000, interval: 30, leaking: 20, heap: 256 },
+  5000: { nodes: 5000, interval: 60, leaking: 0, heap: 900 },
+};
 
-async function start(script, args, execArgv = []) {
-  const child = fork(new URL(script, import.meta.url), args, { execArgv });
-  const died = once(child, 'exit').then(([status]) =>
-    Promise.reject(new Error(`${script} ended with ${status}.`)),
-  );
-  const answer = async () => (await Promise.race([once(child, 'message'), died]))[0];
-  return {
-    ...(await answer()),
-    ask: () => child.send('report') && answer(),
-    stop: () => child.connected && child.disconnect(),
-  };
-}
-
-/** Scrapes as Prometheus does, for a time. Gives the slowest scrape and the last page's series. */
+/** Scrapes as Prometheus does, for a time. Gives the slowest scrape and the last page. */
 async function scrapeFor(url, seconds) {
-  const result = { slowest: 0, series: 0 };
+  const result = { slowest: 0, page: '' };
   for (let left = seconds; left > 0; left -= SCRAPE_SECONDS) {
-    await sleep((SCRAPE_SECONDS / 2) * 1000);
-    const rest = sleep((SCRAPE_SECONDS / 2) * 1000);
+    const half = (Math.min(left, SCRAPE_SECONDS) / 2) * 1000;
+    await sleep(half);
+    const rest = sleep(half);
     const began = performance.now();
-    const page = await (await fetch(`${url}/metrics`)).text();
+    result.page = await (await fetch(`${url}/metrics`)).text();
     result.slowest = Math.max(result.slowest, (performance.now() - began) / 1000);
-    result.series = page.match(/^kubeleak_(?!unknown)\w+\{[^}]*node="node-1"/gm)?.length ?? 0;
     await rest;
   }
   return result;
 }
 
+/** The polls of healthy nodes that kubeleak timed at over 0.1 s. */
+function slowPolls(page, leaking) {
+  let slow = 0;
+  const buckets = /^kubeleak_request_duration_seconds_bucket\{node="(.*?)".*le="(0\.1|\+Inf)"\} (\d+)$/gm;
+  for (const [, node, bound, count] of page.matchAll(buckets))
+    if (!leaking.includes(node)) slow += bound === '0.1' ? -Number(count) : Number(count);
+  return slow;
+}
+
 async function measure({ nodes, interval, leaking, heap }) {
-  const cluster = await start('./fleet/cluster.js', [nodes, leaking]);
-  const flags = { kubeconfig: cluster.kubeconfig, caFile: cluster.caFile, interval: `${interval}s` };
-  const exporter = await start(
-    './fleet/exporter.js',
-    [JSON.stringify({ nodes, flags })],
-    [...process.execArgv, `--max-old-space-size=${heap}`],
-  );
+  const stateDir = scratchFolder();
+  const checkpoint = () => statSync(join(stateDir, 'history.checkpoint'));
+  const cluster = await startCluster({ nodes, leaking, interval, stateDir });
+  const before = checkpoint();
+  const serve = await startServe(cluster, { interval, heap, flags: ['--state-dir', stateDir] });
   try {
-    // The first round lists the pods and shakes hands with every kubelet.
-    await scrapeFor(exporter.url, interval + SCRAPE_SECONDS);
-    await Promise.all([cluster.ask(), exporter.ask()]);
-    const began = performance.now();
-    const { slowest, series } = await scrapeFor(exporter.url, MEASURED_SECONDS);
-    const [longestGap, { cpuSeconds, peakMiB, lagMs, latencies }] = await Promise.all([
-      cluster.ask(),
-      exporter.ask(),
-    ]);
-    const seconds = (performance.now() - began) / 1000;
-    const failed = latencies.filter(([, , failure]) => failure).length;
-    if (failed > 0 || latencies.length < (0.95 * 2 * nodes * seconds) / interval)
-      throw new Error(`${latencies.length} polls ended, and ${failed} failed.`);
-    const healthy = latencies
-      .filter(([node]) => !cluster.leaking.includes(node))
-      .map(([, latency]) => latency);
-    const figures = [
-      (cpuSeconds / seconds).toFixed(2),
-      peakMiB.toFixed(0),
-      slowest.toFixed(2),
-      Math.max(0, longestGap - interval).toFixed(2),
-      (1000 * quantile(healthy, 0.99)).toFixed(0),
-      lagMs.toFixed(0),
-    ];
-    return [nodes, leaking, interval, ...figures, series].map(String);
+    await waitUntil('the server', async () => (await fetch(`${serve.url}/healthz`)).ok);
+    await scrapeFor(serve.url, CHECKPOINT_SECONDS);
+    await Promise.all([cluster.ask(), serve.ask()]);
+    const { page: early } = await scrapeFor(serve.url, 1);
+    const { slowest, page } = await scrapeFor(serve.url, MEASURED_SECONDS);
+    const [{ polls, longestGap }, used] = await Promise.all([cluster.ask(), serve.ask()]);
+
+    const up = page.match(/^kubeleak_target_up\{.* 1$/gm)?.length;
+    if (up !== 2 * nodes || polls < (0.9 * 2 * nodes * MEASURED_SECONDS) / interval)
+      throw new Error(`${polls} polls were made, and ${up} paths are up.`);
+    const after = checkpoint();
+    if (after.mtimeMs === before.mtimeMs) throw new Error('No checkpoint was written.');
+    if (/^kubeleak_unknown\{cause="heap-leak".*warming-up/m.test(page))
+      throw new Error('The history was lost.');
+    return {
+      NODES: nodes,
+      LEAKING: leaking,
+      'EVERY s': interval,
+      CORES: used.cores.toFixed(2),
+      'PEAK MiB': used.peakMiB.toFixed(0),
+      'FULL GCs': used.fullCollections,
+      'CHECKPOINT MiB': (after.size / MiB).toFixed(0),
+      'SCRAPE s': slowest.toFixed(2),
+      'LATEST POLL s': Math.max(0, longestGap - interval).toFixed(2),
+      'LONGEST LAG ms': used.lagMs.toFixed(0),
+      'POLLS OVER 0.1 s': slowPolls(page, cluster.leaking) - slowPolls(early, cluster.leaking),
+      'SERIES A NODE': page.match(/^kubeleak_(?!unknown)\w+\{[^}]*node="node-1"/gm).length,
+    };
   } finally {
-    exporter.stop();
+    serve.stop();
     cluster.stop();
   }
 }
 
-/** `sizes` picks fleets by their number of nodes. */
-export default async function fleet(sizes = []) {
+/** `names` picks fleets: 100, 1000, leaking or 5000. */
+export default async function fleet(names = []) {
   const rows = [];
-  for (const each of FLEETS)
-    if (sizes.length === 0 || sizes.includes(String(each.nodes))) rows.push(await measure(each));
-  console.log(`\nA simulated fleet with 30 pods a node, over ${MEASURED_SECONDS} s once it has settled`);
-  const head = [
-    'NODES',
-    'LEAKING',
-    'EVERY s',
-    'CORES',
-    'PEAK MiB',
-    'SCRAPE s',
-    'LATEST POLL s',
-    'HEALTHY p99 ms',
-    'LONGEST LAG ms',
-    'SERIES A NODE',
-  ];
+  for (const name of names.length > 0 ? names : Object.keys(FLEETS)) {
+    if (!FLEETS[name]) throw new Error(`Name some of: ${Object.keys(FLEETS).join(', ')}.`);
+    rows.push(await measure(FLEETS[name]));
+  }
   console.log(
-    columns(
-      [head, ...rows],
-      head.map((_, index) => index),
-    ).join('\n'),
+    `\nA simulated fleet with 30 pods a node, over ${MEASURED_SECONDS} s that include a checkpoint`,
   );
+  const head = Object.keys(rows[0]);
+  const table = [head, ...rows.map((row) => Object.values(row).map(String))];
+  console.log(columns(table, [...head.keys()]).join('\n'));
 }

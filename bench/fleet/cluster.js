@@ -1,29 +1,29 @@
 // A simulated fleet in a process of its own: an API server and kubelets on loopback, over HTTPS.
-// Pages and summaries are rendered once, so that this side leaves the processor to kubeleak.
+// Pages and summaries are rendered twice a poll interval for all nodes, so that this side leaves the processor to kubeleak.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { gzipSync } from 'node:zlib';
+import { openState } from '#src/cli/state.js';
+import { loadSettings } from '#src/config/load.js';
 import { renderPage, renderSummary } from '#src/simulate/render.js';
-import { createSimulation } from '#src/simulate/simulation.js';
 import { nodeObject, podObject, writeKubeconfig } from '../../test/support/api-server.js';
 import { createAuthority } from '../../test/support/certificates.js';
 import { INCIDENT_REFLECTORS, leakyPage } from '../leaky-page.js';
-import { fleetNode, PODS_PER_NODE } from './node.js';
+import { modelPod, PODS_PER_NODE, renamed, simulateModel } from './node.js';
 
-// `page` is a file to serve as it is, unzipped, in place of the simulated page.
-const { nodes, leaking = 0, page } = JSON.parse(process.argv[2]);
+// `page` is a file to serve as it is, unzipped, in place of the simulated page. `stateDir` gets 30 days of history.
+const { nodes, leaking = 0, interval = 30, page, stateDir } = JSON.parse(process.argv[2]);
 const ca = createAuthority();
 const tls = { ...ca.server(), subject: undefined };
-const [target] = createSimulation({ start: Date.now() / 1000, nodes: [fleetNode('@node')] }).targets;
-const healthy = gzipSync(renderPage(target.answer('/metrics', 0).state));
+const model = simulateModel();
 const plain = page && readFileSync(page);
 const leaky = leaking > 0 && gzipSync([...leakyPage(INCIDENT_REFLECTORS)].join(''));
-const { summary } = target.answer('/stats/summary', 0);
-summary.pods.forEach((pod, index) =>
-  Object.assign(pod, { name: `service-${index}-@node`, uid: `uid-service-${index}-@node` }),
-);
-const summaryText = renderSummary(summary);
+let healthy, summaryText;
+function render() {
+  const now = model.now();
+  [healthy, summaryText] = [gzipSync(renderPage(now.page)), renderSummary(now.summary)];
+}
 const lastPoll = new Map();
 const gaps = [];
 
@@ -41,10 +41,8 @@ function kubelet(index) {
     const key = index + request.url;
     if (lastPoll.has(key)) gaps.push(now - lastPoll.get(key));
     lastPoll.set(key, now);
-    if (request.url.startsWith('/stats')) {
-      const sampled = `"time":"${new Date().toISOString().slice(0, 19)}Z"`;
-      response.end(summaryText.replaceAll('@node', `node-${index}`).replace(/"time":"[^"]*"/g, sampled));
-    } else if (plain) response.end(plain);
+    if (request.url.startsWith('/stats')) response.end(renamed(summaryText, index));
+    else if (plain) response.end(plain);
     else response.writeHead(200, { 'content-encoding': 'gzip' }).end(isLeaking(index) ? leaky : healthy);
   };
 }
@@ -57,8 +55,13 @@ const LISTS = {
   '/api/v1/pods': [
     nodes * PODS_PER_NODE,
     (index) => {
-      const node = `node-${Math.floor(index / PODS_PER_NODE)}`;
-      return podObject(`service-${index % PODS_PER_NODE}-${node}`, node);
+      const node = Math.floor(index / PODS_PER_NODE);
+      const { name, replicaSet, hash } = modelPod(index % PODS_PER_NODE);
+      const pod = podObject(renamed(name, node), `node-${node}`, { labels: { 'pod-template-hash': hash } });
+      pod.metadata.ownerReferences = [{ kind: 'ReplicaSet', name: renamed(replicaSet, node) }];
+      // The summary gives each container's limit.
+      delete pod.spec.containers[0].resources;
+      return pod;
     },
   ],
 };
@@ -79,12 +82,24 @@ const kubeconfig = writeKubeconfig(
   { server: `https://127.0.0.1:${apiPort}`, 'certificate-authority': ca.certFile },
   { token: 'bench' },
 );
+if (stateDir) {
+  const settings = await loadSettings({ kubeconfig, stateDir });
+  const stop = (await openState(settings, console)).keep(model.history(settings, nodes));
+  await stop();
+}
+render();
+setInterval(render, (interval * 1000) / 2);
 process.send({
   kubeconfig,
   caFile: ca.certFile,
   ports,
   leaking: ports.flatMap((_, index) => (isLeaking(index) ? [`node-${index}`] : [])),
 });
-// Answers with the longest time between two polls of one path since it was last asked.
-process.on('message', () => process.send(gaps.splice(0).reduce((longest, gap) => Math.max(longest, gap), 0)));
+// Answers with the polls since it was last asked, and the longest time between two of one path.
+process.on('message', () =>
+  process.send({
+    polls: gaps.length,
+    longestGap: gaps.splice(0).reduce((longest, gap) => Math.max(longest, gap), 0),
+  }),
+);
 process.on('disconnect', () => process.exit());

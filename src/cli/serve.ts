@@ -2,9 +2,7 @@ import { loadSettings } from '../config/load.js';
 import { watchConfig } from '../config/watch.js';
 import type { Finding } from '../model/report.js';
 import type { Logger } from '../model/runtime.js';
-import type { Settings } from '../model/settings.js';
 import { createMonitor } from '../monitor/monitor.js';
-import { openStateDir } from '../monitor/state-dir.js';
 import { wordFinding } from '../report/finding.js';
 import { systemClock as clock } from './clock.js';
 import { EXIT } from './exit.js';
@@ -12,6 +10,7 @@ import { startExporter } from './exporter.js';
 import type { Flags } from './flags.js';
 import { createLogger } from './logger.js';
 import { untilInterrupted } from './signals.js';
+import { openState } from './state.js';
 
 export async function run(flags: Flags): Promise<number> {
   const stopped = untilInterrupted();
@@ -19,10 +18,7 @@ export async function run(flags: Flags): Promise<number> {
   process.on('SIGHUP', () => undefined);
   const settings = await loadSettings(flags);
   const log = createLogger(settings.logLevel);
-  const stateDir =
-    settings.stateDir === undefined
-      ? undefined
-      : openStateDir(settings.stateDir, identityOf(settings), clock, log);
+  const stateDir = await openState(settings, log);
   const monitor = createMonitor({
     causes: settings.causes,
     metrics: settings.metrics,
@@ -50,16 +46,6 @@ export async function run(flags: Flags): Promise<number> {
   await stopKeeping?.();
   log.info({}, 'Stopped.');
   return EXIT.done;
-}
-
-function identityOf({ shard, totalShards, cluster }: Settings): string {
-  return JSON.stringify([
-    shard,
-    totalShards,
-    cluster.kubeconfig ?? process.env.KUBECONFIG,
-    cluster.context,
-    process.env.KUBERNETES_SERVICE_HOST,
-  ]);
 }
 
 function logFinding(log: Logger, finding: Finding): void {

@@ -2,7 +2,7 @@ import { createHistory } from '../history/cluster.js';
 import { upgradeHistory } from './checkpoint-migrate.js';
 import type { MonitorState } from './monitor.js';
 import { upgradeStatus } from './upgrade-status.js';
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Deserializer, Serializer } from 'node:v8';
@@ -34,7 +34,8 @@ function tableOf({ cluster, statuses }: MonitorState, table: Table): Map<string,
 /** Writes beside the old checkpoint and then takes its place, so a kill or a full disk leaves the old one whole. */
 export async function saveCheckpoint(path: string, state: MonitorState, stamp: Stamp): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  const draft = `${path}.draft`;
+  // Another process may share the folder.
+  const draft = `${path}.${randomBytes(4).toString('hex')}.draft`;
   const file = await open(draft, 'w', 0o600);
   try {
     await file.appendFile(MAGIC);
@@ -60,8 +61,26 @@ export async function saveCheckpoint(path: string, state: MonitorState, stamp: S
   }
 }
 
+/** Whose history a checkpoint holds, unless it is missing or damaged. */
+export async function identityIn(path: string): Promise<string | undefined> {
+  const file = await open(path).catch(() => undefined);
+  if (!file) return undefined;
+  try {
+    await take(file, MAGIC.length);
+    return ((await decode(file)) as Stamp).identity;
+  } catch {
+    return undefined;
+  } finally {
+    await file.close();
+  }
+}
+
 /** Throws if the file is missing, damaged or foreign. */
-export async function loadCheckpoint(path: string, stamp: Stamp): Promise<MonitorState> {
+export async function loadCheckpoint(
+  path: string,
+  stamp: Stamp,
+  formerIdentity?: string,
+): Promise<MonitorState> {
   const file = await open(path);
   try {
     const magic = (await take(file, MAGIC.length)).toString();
@@ -76,7 +95,7 @@ export async function loadCheckpoint(path: string, stamp: Stamp): Promise<Monito
           else tableOf(state, block.table).set(key, value);
         }
       } else {
-        if (block.identity !== stamp.identity)
+        if (block.identity !== stamp.identity && block.identity !== formerIdentity)
           throw new Error('It was written for another cluster or another shard.');
         if (block.time > stamp.time + 60)
           throw new Error('It was written in the future, so a clock is or was wrong.');

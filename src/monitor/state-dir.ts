@@ -1,8 +1,8 @@
-import { join } from 'node:path';
 import { codeOf, messageOf } from '../model/errors.js';
 import type { Clock, Logger } from '../model/runtime.js';
 import { loadCheckpoint, saveCheckpoint } from './checkpoint.js';
 import type { MonitorState } from './monitor.js';
+import { checkpointPath, removeLeftovers } from './state-files.js';
 
 const LEAST_SECONDS_BETWEEN = 60;
 /** A large cluster's checkpoint takes seconds, and is written so seldom that it takes a hundredth of the time. */
@@ -15,12 +15,21 @@ export interface StateDir {
   keep(state: MonitorState): () => Promise<void>;
 }
 
-export function openStateDir(dir: string, identity: string, clock: Clock, log: Logger): StateDir {
-  const path = join(dir, 'history.checkpoint');
+/** `formerIdentity` is how an earlier release named the same history. */
+export function openStateDir(
+  dir: string,
+  identity: string,
+  clock: Clock,
+  log: Logger,
+  formerIdentity = identity,
+): StateDir {
+  const identities = [identity, formerIdentity];
   let failing = false;
 
   async function save(state: MonitorState): Promise<void> {
+    const { path } = await checkpointPath(dir, identities);
     try {
+      await removeLeftovers(dir);
       await saveCheckpoint(path, state, { identity, time: clock.now() });
       if (failing) log.info({ path }, 'The checkpoint can be written again.');
       failing = false;
@@ -36,8 +45,14 @@ export function openStateDir(dir: string, identity: string, clock: Clock, log: L
 
   return {
     async restore() {
+      const { path, shared } = await checkpointPath(dir, identities);
+      if (shared) {
+        const problem = 'It was written for another cluster or another shard, and is left as it is.';
+        log.warn({ path, problem }, 'The checkpoint cannot be used; starting without history.');
+        return undefined;
+      }
       try {
-        const state = await loadCheckpoint(path, { identity, time: clock.now() });
+        const state = await loadCheckpoint(path, { identity, time: clock.now() }, formerIdentity);
         log.info({ path, targets: state.cluster.targets.size }, 'Restored the history.');
         return state;
       } catch (error) {

@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import t from '#tap';
 import { defaultSettings } from '#src/config/load.js';
@@ -16,7 +17,8 @@ function stateDir(dir, { identity = 'a', time = 13 * HOUR } = {}) {
 }
 
 const node = nodeStory({ faults: [{ cause: 'heap-leak', at: 0, perHour: 10 * MiB }] });
-const [before] = node.until(13 * HOUR);
+node.until(13 * HOUR);
+const [before] = node.monitor.report().findings;
 const dir = scratchFolder();
 const path = join(dir, 'history.checkpoint');
 await stateDir(dir).keep(node.monitor.state)();
@@ -36,7 +38,7 @@ t.test(
     const { findings, unknown } = monitor.report();
     t.same(causesOf(findings), ['heap-leak']);
     t.equal(findings[0].since, before.since);
-    t.ok(findings[0].evidence.residentBytes > before.evidence.residentBytes);
+    t.ok(findings[0].seenAt > before.seenAt);
     t.notOk(unknown.some(({ reason }) => reason === 'warming-up'));
   },
 );
@@ -65,15 +67,11 @@ t.test('a damaged or foreign checkpoint costs one warning and a cold start', asy
 t.test('a write that fails warns once, and leaves the old checkpoint whole', async (t) => {
   writeFileSync(path, saved);
   const state = stateDir(dir);
-  // Writes to /dev/full fail as on a full disk. Where there is none, a directory in the way fails them too.
-  const block = () =>
-    existsSync('/dev/full')
-      ? symlinkSync('/dev/full', `${path}.draft`)
-      : mkdirSync(`${path}.draft`, { recursive: true });
-  for (let attempt = 0; attempt < 3; attempt++) {
-    block();
-    await state.keep(node.monitor.state)();
-  }
+  const file = await open(path);
+  t.capture(Object.getPrototypeOf(file), 'sync', () => Promise.reject(new Error('ENOSPC')));
+  await file.close();
+  for (let attempt = 0; attempt < 3; attempt++) await state.keep(node.monitor.state)();
+  t.strictSame(readdirSync(dir), ['history.checkpoint']);
   t.equal(state.warnings.length, 1);
   t.ok(readFileSync(path).equals(saved));
 });

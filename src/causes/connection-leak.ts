@@ -6,7 +6,7 @@ import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { scrapedClimb } from '../promql/scraped.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatCount, formatDuration } from '../text/format.js';
-import { procDir } from './advice/process.js';
+import { beside } from './advice/process.js';
 import { COMMONEST } from './advice/shell.js';
 import { GROUP_GOROUTINES, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause } from './cause.js';
@@ -84,8 +84,8 @@ const guide: Guide<Facts> = {
       GROUP_GOROUTINES,
       {
         text: 'Count the descriptors by what they lead to.',
-        on: 'node',
-        command: (names) => `ls -l ${procDir(names)}/fd | awk '{ print $NF }' | tr -d 0-9 | ${COMMONEST}`,
+        command: (names) =>
+          beside(names, (pid) => `ls -l /proc/${pid}/fd | awk '{ print $NF }' | tr -d 0-9 | ${COMMONEST}`),
       },
       {
         text: 'Count connections by plugin socket. CSI and device plugins that keep registering again are the usual sources.',

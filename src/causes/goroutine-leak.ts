@@ -9,16 +9,21 @@ import { formatCount } from '../text/format.js';
 import { NO_RESTARTS } from '../trend/runs.js';
 import { paceOf } from '../trend/window.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
-import { defineCause } from './cause.js';
+import { INSPECT_THREADS } from './advice/runtimes.js';
+import { CLEAR, defineCause } from './cause.js';
 import { judgeGrowth, slowest } from './shared/growth.js';
 import { outlook, perHour } from './shared/outlook.js';
 import { growthOptions } from './shared/thresholds.js';
+import { runsThreads } from './shared/runtimes.js';
 import { count, type Wording } from './wording.js';
 
 /** A goroutine's stack, and what it points to. One that blocks in a system call takes a thread. */
 const USUAL = { bytes: 100 * KiB, threads: 1 };
 /** A pod's cgroups and volumes each have a goroutine or a few. */
 const PER_POD_LEFT = { least: 0.5, most: 12 };
+
+/** A thread is a dearer thing than a goroutine, so fewer of them are a leak. */
+const THREADS = { scale: 0.25, usual: { bytes: 256 * KiB } };
 
 const caption = {
   title: 'Goroutines',
@@ -27,8 +32,11 @@ const caption = {
 } as const;
 
 interface Facts {
-  goroutines: number;
-  goroutinesPerHour: number;
+  goroutines?: number;
+  goroutinesPerHour?: number;
+  /** In place of those, for a runtime whose tasks are threads. */
+  threads?: number;
+  threadsPerHour?: number;
   /** Pods that leave the node, if the goroutines keep pace with them. */
   deletedPodsPerHour?: number;
   openFds?: number;
@@ -39,12 +47,19 @@ const wording: Wording<Facts> = {
   evidence: {
     goroutines: count('goroutines'),
     goroutinesPerHour: count('goroutines per hour'),
+    threads: count('threads'),
+    threadsPerHour: count('threads per hour'),
     deletedPodsPerHour: count('pods leaving per hour'),
     openFds: count('open descriptors'),
     streams: count('streams'),
   },
-  summary: ({ goroutines, goroutinesPerHour, deletedPodsPerHour, streams }, { process }) => [
-    `The ${process} runs ${formatCount(goroutines)} goroutines and gains ${formatCount(goroutinesPerHour)} an hour,`,
+  summary: (
+    { goroutines = 0, goroutinesPerHour = 0, threads, threadsPerHour = 0, deletedPodsPerHour, streams },
+    { process },
+  ) => [
+    threads !== undefined
+      ? `The ${process} runs ${formatCount(threads)} threads and gains ${formatCount(threadsPerHour)} an hour,`
+      : `The ${process} runs ${formatCount(goroutines)} goroutines and gains ${formatCount(goroutinesPerHour)} an hour,`,
     `which ${streams === undefined ? '' : 'streams, '}connections and load do not explain.`,
     deletedPodsPerHour !== undefined &&
       `That follows pod churn: about ${formatCount(goroutinesPerHour / deletedPodsPerHour)} for each pod that leaves the node, as when the cgroups of dead pods are never removed.`,
@@ -81,14 +96,15 @@ const guide: Guide<Facts> = {
     meaning:
       'Goroutines pile up, and neither streams, connections nor new pods explain them. The usual sources are informers that are never stopped, and calls to a plugin that never return.',
     impact: `Each goroutine holds its stack and all that it points to. ${NODE_AT_RISK}`,
-    diagnosis: [GROUP_GOROUTINES],
+    diagnosis: [...INSPECT_THREADS, GROUP_GOROUTINES],
     mitigation: [RESTART, UPGRADE],
   },
 };
 
 export const goroutineLeak = defineCause({
   id: 'goroutine-leak',
-  description: 'Goroutines pile up, and neither streams nor connections explain it.',
+  description:
+    "Goroutines pile up, or a JVM's or .NET's threads, and neither streams nor connections explain it.",
   wording,
   guide,
   options: growthOptions('count', 'goroutines', {
@@ -100,12 +116,30 @@ export const goroutineLeak = defineCause({
     perPod: 30,
   }),
   yieldsTo: ['stats-hang'],
-  counts: ({ signals }, options) => [
-    { series: signals.goroutines, usual: USUAL, leastPerSecond: slowest(options) },
+  counts: ({ signals, vitals }, options) => [
+    runsThreads(vitals)
+      ? { series: signals.threads, usual: THREADS.usual, leastPerSecond: slowest(options) * THREADS.scale }
+      : { series: signals.goroutines, usual: USUAL, leastPerSecond: slowest(options) },
   ],
   components: COMPONENTS,
   judgeProcess(target, options, context) {
-    const { goroutines, streams, openFds } = target.signals;
+    const { goroutines, threads, streams, openFds } = target.signals;
+    if (runsThreads(target.vitals)) {
+      return judgeGrowth(target, options, context, {
+        candidates: [{ signal: 'threads', series: threads, cost: 'threads', scale: THREADS.scale }],
+        needs: ({ perSecond }) => THREADS.usual.bytes * perSecond,
+        missing: 'The page does not count its threads.',
+        diagnose: ({ perSecond, ...growth }) => ({
+          ...outlook(target, growth, context),
+          facts: { threads: threads?.value, threadsPerHour: perHour(perSecond), openFds: openFds?.value },
+          culprit: 'threads',
+          signal: 'threads',
+          itemsPerSecond: perSecond,
+        }),
+      });
+    }
+    // Node and Python have neither.
+    if ((target.vitals.runtime ?? 'go') !== 'go') return CLEAR;
     return judgeGrowth(target, options, context, {
       candidates: [{ signal: 'goroutines', series: goroutines, cost: 'goroutines' }],
       needs: ({ perSecond }) => USUAL.bytes * perSecond,

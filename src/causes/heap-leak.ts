@@ -9,10 +9,12 @@ import { formatBytes } from '../text/format.js';
 import type { Growth } from '../trend/trend.js';
 import { paceOf } from '../trend/window.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
-import { defineCause } from './cause.js';
+import { INSPECT_HEAP } from './advice/runtimes.js';
+import { defineCause, unknown } from './cause.js';
 import { judgeGrowth, restartsOf, slowest } from './shared/growth.js';
 import { HEAP_SCALE, MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
 import { outlook, perHour } from './shared/outlook.js';
+import { residentFollowsHeap, survivesCollection } from './shared/runtimes.js';
 import { bytes, count, type Wording } from './wording.js';
 
 /** The heap is to blame for up to this many times what it usually keeps resident. */
@@ -20,6 +22,11 @@ const MARGIN = 2.5;
 
 // Every version has it, and it does not saw up and down as the heap in use does.
 const GOAL = 'go_memstats_next_gc_bytes';
+
+const UNCOLLECTED = unknown(
+  'few-samples',
+  'Its heap climbs, but no full collection has shown whether that is garbage. Run it for longer, or under more load.',
+);
 
 interface Facts {
   heapBytes: number;
@@ -77,22 +84,22 @@ const guide: Guide<Facts> = {
     meaning:
       'Memory that survives garbage collection keeps growing, while goroutines, descriptors and series do not. Some map or cache is never pruned.',
     impact: NODE_AT_RISK,
-    diagnosis: [COMPARE_HEAPS],
+    diagnosis: [...INSPECT_HEAP, COMPARE_HEAPS],
     mitigation: [RESTART, UPGRADE],
   },
 };
 
 export const heapLeak = defineCause({
   id: 'heap-leak',
-  description: 'The live Go heap grows, and nothing that kubeleak counts explains it.',
+  description: 'The live heap grows, and nothing that kubeleak counts explains it.',
   wording,
   guide,
   options: MEMORY_OPTIONS,
   yieldsTo: ['stats-hang'],
-  counts: ({ signals }, options) => [
+  counts: ({ signals, vitals: { gcPercent = 100 } }, options) => [
     {
       series: signals.heapBytes,
-      usual: { bytes: 1 / HEAP_SCALE },
+      usual: { bytes: Math.max(1 / HEAP_SCALE, 1 + gcPercent / 100) },
       margin: MARGIN,
       leastPerSecond: slowest(options) * HEAP_SCALE,
     },
@@ -103,12 +110,18 @@ export const heapLeak = defineCause({
 
     const heapPace = ({ from }: Growth): number =>
       Math.max(0, paceOf(heapBytes, from, restartsOf(target, context.soak ? { warmUp: 0 } : options)) ?? 0);
+    const seen = { uncollected: false };
     const { heap, resident } = memoryCandidates(target, context, {
+      heap(growth) {
+        const survives = survivesCollection(target, growth);
+        seen.uncollected = survives === undefined;
+        return survives === true;
+      },
       resident: (growth) => (MARGIN * heapPace(growth)) / HEAP_SCALE >= growth.perSecond,
     });
-    return judgeGrowth(target, options, context, {
-      candidates: heapBytes ? [heap, resident] : [heap],
-      missing: "The page has none of Go's heap metrics.",
+    const verdict = judgeGrowth(target, options, context, {
+      candidates: residentFollowsHeap(target) ? [heap, resident] : [heap],
+      missing: 'The page does not say what is live on its heap.',
       needs: (growth) => heapPace(growth) / HEAP_SCALE,
       diagnose: (growth) => ({
         ...outlook(target, growth, context),
@@ -121,5 +134,6 @@ export const heapLeak = defineCause({
         signal: 'heapBytes',
       }),
     });
+    return context.soak && verdict.state === 'clear' && seen.uncollected ? UNCOLLECTED : verdict;
   },
 });

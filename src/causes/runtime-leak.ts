@@ -5,6 +5,7 @@ import { HOUR, MiB } from '../model/units.js';
 import { gaugePanel } from '../promql/panels.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
+import { runtimeTool } from './advice/process.js';
 import { NODE_AT_RISK } from './advice/steps.js';
 import { defineCause } from './cause.js';
 import { judgeGrowth } from './shared/growth.js';
@@ -62,7 +63,8 @@ const guide: Guide<Facts> = {
       {
         text: 'Compare the number of shims with the number of pods. containerd needs one for each.',
         on: 'node',
-        command: 'pgrep -c containerd-shim; crictl pods --quiet --state Ready | wc -l',
+        command: (names) =>
+          `pgrep -c containerd-shim; ${runtimeTool(names, 'crictl')} pods --quiet --state Ready | wc -l`,
       },
     ],
     mitigation: [
@@ -70,12 +72,12 @@ const guide: Guide<Facts> = {
         text: 'Restart the runtime (`crio` for CRI-O) to free the memory for now. Containers keep running.',
         on: 'node',
         needs: ['systemd'],
-        command: 'systemctl restart containerd',
+        command: ({ traits }) => `systemctl restart ${traits.k3s ?? 'containerd'}`,
       },
       {
         text: 'Look for a fix in newer releases of the runtime, and upgrade.',
         on: 'node',
-        command: 'crictl version',
+        command: (names) => `${runtimeTool(names, 'crictl')} version`,
       },
     ],
   },

@@ -11,11 +11,11 @@ import { kubeletPanel, topTen } from '../promql/panels.js';
 import { scrapedClimb } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfSlower } from '../promql/urgency.js';
-import { escapeRegex } from '../text/escape.js';
-import { formatBytes, formatCount, plural } from '../text/format.js';
+import { formatBytes, formatCount, listOf, plural } from '../text/format.js';
 import type { Restarts } from '../trend/runs.js';
 import type { Growth } from '../trend/trend.js';
 import { paceOf } from '../trend/window.js';
+import { isNeededByAlerts, relabelRule } from './advice/relabel.js';
 import { countSeries, COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause, detected, type Context } from './cause.js';
 import { option } from './option.js';
@@ -23,6 +23,7 @@ import { groupName, heaviestGroup, type FamilyGroup } from './shared/family-grou
 import { judgeGrowth, restartsOf, slowest } from './shared/growth.js';
 import { bytesEach, outlook, perHour } from './shared/outlook.js';
 import { growthOptions } from './shared/thresholds.js';
+import { seriesForResources } from './shared/served-resources.js';
 import { bytes, count, text, type Wording } from './wording.js';
 
 /** cAdvisor has some 300 series for each pod, where `/metrics` has a handful. */
@@ -90,13 +91,6 @@ function blame(families: string[], { series = 0, label, labelValues = 0, example
   return `${holder} ${formatCount(series)} of the ${formatCount(page.pageSeries)} series ${page.lowerBound ? 'counted before kubeleak gave up on' : 'on'} ${page.path}${reason}.`;
 }
 
-/** Drops the families at scrape time. Dropping only the label would make their series collide. */
-function relabelRule(families: string[]): string {
-  const regex = `(${families.toSorted().map(escapeRegex).join('|')})(_bucket|_sum|_count)?`;
-  // A JSON string is a YAML string, whatever is in it.
-  return `- source_labels: [__name__]\n  regex: ${JSON.stringify(regex)}\n  action: drop`;
-}
-
 const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakSeriesLeak',
@@ -157,12 +151,31 @@ const guide: Guide<Facts> = {
       LIST_PODS,
     ],
     mitigation: [
-      { text: 'Stop what feeds the label, often a crash-looping pod or a busy CronJob.' },
+      {
+        text: 'Stop what feeds the label, often a crash-looping pod or a busy CronJob.',
+        kinds: ['kubelet', 'controller-manager'],
+      },
+      {
+        text: 'Stop what feeds the label, often CRDs that are made and deleted: their series stay.',
+        kinds: ['apiserver'],
+      },
+      { text: 'Take the label off, or delete its series when their subject has gone.', kinds: ['process'] },
       RESTART,
       {
         text: "To shield Prometheus, drop the families in this target's `metric_relabel_configs`. That does not stop the leak.",
-        when: ({ families }) => families !== undefined,
+        when: ({ families = [] }) => !families.every(isNeededByAlerts),
         snippet: ({ families = [] }) => ({ use: 'relabel', yaml: relabelRule(families) }),
+      },
+      {
+        text: (facts) => {
+          const { families = [], label } = facts ?? {};
+          return `Do not drop ${listOf(
+            families.filter(isNeededByAlerts).map((family) => `\`${family}\``),
+            'or',
+          )}: common SLO alerts would go blind. Drop only the stale values of ${label ? `the label \`${label}\`` : 'its labels'}, which the page does not tell from those in use.`;
+        },
+        when: ({ families = [] }) => families.some(isNeededByAlerts),
+        only: 'finding',
       },
       UPGRADE,
     ],
@@ -204,7 +217,8 @@ export const seriesLeak = defineCause({
     for (const [path, page] of target.pages) {
       // It takes less to go on than to begin, or the finding would come and go with the pods.
       const pods = target.signals.pods?.value ?? MOST_PODS;
-      const most = (options.maxSeries + perPod(path) * pods) * (context.open ? 0.85 : 1);
+      const most =
+        (options.maxSeries + perPod(path) * pods + seriesForResources(page)) * (context.open ? 0.85 : 1);
       const group = page.total.value >= most ? heaviestGroup(page, page.counts) : undefined;
       if (
         !group ||
@@ -242,6 +256,7 @@ export const seriesLeak = defineCause({
         cost: 'series',
         source: { target, path },
         perPod: perPod(path),
+        accept: (growth) => context.soak || !isFillingResources(target.pages.get(path), growth, restarts),
       })),
       missing: 'No metrics page has been counted.',
       needs: ({ perSecond }) => USUAL.bytes * perSecond,
@@ -254,6 +269,15 @@ export const seriesLeak = defineCause({
   },
 });
 
+/** An API server's page grows for weeks, as verbs are first used on each resource. That has a bound. */
+function isFillingResources(page: PageHistory | undefined, growth: Growth, restarts: Restarts): boolean {
+  if (!page || page.total.value > seriesForResources(page)) return false;
+  return (
+    growingGroup(page, growth, restarts)?.families.some((family) => /^(?:apiserver|etcd)_/.test(family)) ??
+    true
+  );
+}
+
 function growingGroup(page: PageHistory, growth: Growth, restarts: Restarts): FamilyGroup | undefined {
   const paces = [...page.counts.keys()].map((name): [string, number] => [
     name,
@@ -264,6 +288,22 @@ function growingGroup(page: PageHistory, growth: Growth, restarts: Restarts): Fa
     paces.filter(([, pace]) => pace >= 0.01 * growth.perSecond),
   );
   return group && group.weight >= 0.1 * growth.perSecond ? group : undefined;
+}
+
+export function pageFacts(path: Path, page: PageHistory | undefined, group: FamilyGroup | undefined): Facts {
+  const { label } = group ?? {};
+  return {
+    path,
+    pageSeries: page?.total.value ?? 0,
+    familyCount: page?.familyCount ?? 0,
+    lowerBound: page?.truncated ? true : undefined,
+    families: group?.families,
+    series: group?.series,
+    label: label?.name,
+    labelValues: label?.values,
+    labelEstimated: label?.estimated,
+    examples: label?.examples,
+  };
 }
 
 function diagnose(
@@ -278,20 +318,10 @@ function diagnose(
   const memory = growth && outlook(target, { ...growth, needs: USUAL.bytes * growth.perSecond }, context);
   const resident = target.vitals.residentBytes;
   const each = memory ? bytesEach(memory, growth) : resident && Math.round(resident / pageSeries);
-  const { label } = group ?? {};
   return {
     ...memory,
     facts: {
-      path,
-      pageSeries,
-      familyCount: page?.familyCount ?? 0,
-      lowerBound: page?.truncated ? true : undefined,
-      families: group?.families,
-      series: group?.series,
-      label: label?.name,
-      labelValues: label?.values,
-      labelEstimated: label?.estimated,
-      examples: label?.examples,
+      ...pageFacts(path, page, group),
       seriesPerHour: perHour(growth?.perSecond),
       bytesPerSeries: each,
       processBytes: growth ? undefined : resident,

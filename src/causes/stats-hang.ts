@@ -11,6 +11,7 @@ import { withLabel } from '../promql/text.js';
 import { formatBytes, formatDuration, plural } from '../text/format.js';
 import { NO_RESTARTS } from '../trend/runs.js';
 import { paceOf } from '../trend/window.js';
+import { restart, runtimeTool } from './advice/process.js';
 import { inTurn, sh } from './advice/shell.js';
 import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
@@ -126,24 +127,27 @@ const guide: Guide<Facts> = {
       {
         text: 'The container runtime is most likely blocked on a container that it has lost track of. Look for a containerd task with PID 0 and the status UNKNOWN.',
         on: 'node',
-        command: 'ctr --namespace k8s.io task ls',
+        command: (names) => `${runtimeTool(names, 'ctr')} --namespace k8s.io task ls`,
       },
       {
         text: 'With any runtime: if this times out, the fault is below the kubelet.',
         on: 'node',
-        command: 'timeout 20 crictl stats',
+        command: (names) => `timeout 20 ${runtimeTool(names, 'crictl')} stats`,
       },
     ],
     mitigation: [
       {
-        text: "Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault.",
+        text: "Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault. On k3s, restarting its unit restarts containerd too.",
         on: 'node',
         needs: ['systemd'],
         // Not `kill` with the unit's MainPID: that is 0 for a unit that is down, and 0 means the reader's own shell.
-        command: inTurn(
-          'systemctl show containerd --property=Restart | grep -x Restart=always',
-          'systemctl kill --kill-who=main --signal=SIGTERM containerd',
-        ),
+        command: (names) =>
+          names.traits.k3s
+            ? restart(names)
+            : inTurn(
+                'systemctl show containerd --property=Restart | grep -x Restart=always',
+                'systemctl kill --kill-who=main --signal=SIGTERM containerd',
+              ),
       },
     ],
   },

@@ -20,6 +20,7 @@ import { defineCause, type Context } from './cause.js';
 import { judgeGrowth, restartsOf, slowest, type Candidate } from './shared/growth.js';
 import { bytesEach, outlook, perHour } from './shared/outlook.js';
 import { growthOptions } from './shared/thresholds.js';
+import { FIND_WATCHER, mostWatched, USUAL_FOR_WATCH, WATCH_SCALE, watchCandidate } from './shared/watches.js';
 import { bytes, count, rows, text, type Wording } from './wording.js';
 
 const FDS_PER_STREAM = 2;
@@ -46,6 +47,9 @@ interface KindFacts {
 /** Of the kind that grows fastest. A kubelet that does not count its streams gives an estimate, and no kind. */
 interface Facts extends Omit<KindFacts, 'kind'>, Partial<Pick<KindFacts, 'kind'>> {
   otherKinds?: KindFacts[];
+  /** The streams are watches, most of them on `resource` if that is given. */
+  watches?: true;
+  resource?: string;
   bytesPerStream?: number;
   estimated?: true;
   openFds?: number;
@@ -64,6 +68,7 @@ const wording: Wording<Facts> = {
   evidence: {
     ...KIND_FIELDS,
     otherKinds: rows('also leaking', KIND_FIELDS),
+    resource: text('resource'),
     estimated: text('estimated'),
     bytesPerStream: bytes('memory per stream'),
     openFds: count('open descriptors'),
@@ -71,8 +76,27 @@ const wording: Wording<Facts> = {
     goroutines: count('goroutines'),
     goroutinesPerHour: count('goroutines per hour'),
   },
-  summary({ kind, streams, streamsPerHour, otherKinds = [], bytesPerStream, openFds = 0, goroutines = 0 }) {
+  summary(
+    {
+      kind,
+      streams,
+      streamsPerHour,
+      otherKinds = [],
+      bytesPerStream,
+      openFds = 0,
+      goroutines = 0,
+      watches,
+      resource,
+    },
+    { process },
+  ) {
     const cost = bytesPerStream === undefined ? '' : `, at about ${formatBytes(bytesPerStream)} each`;
+    if (watches) {
+      return [
+        `The ${process} holds ${formatCount(streams)} watches and gains ${rate(streamsPerHour)}${cost}.`,
+        resource !== undefined && `Most of the new ones are on ${resource}.`,
+      ];
+    }
     if (kind) {
       return [
         `The kubelet holds ${held({ kind, streams, streamsPerHour })}${cost}.`,
@@ -163,19 +187,23 @@ const guide: Guide<Facts> = {
   ],
   runbook: {
     meaning:
-      'A client keeps opening port-forward, exec, attach or log streams to pods on the node, and does not close them.',
+      'A client keeps opening port-forward, exec, attach or log streams to pods on the node, or watches on the API server or etcd, and does not close them.',
     impact: `Each stream holds memory, goroutines and file descriptors in the kubelet, and more in the runtime. ${NODE_AT_RISK}`,
     diagnosis: [
       {
         ...GROUP_GOROUTINES,
         text: 'Save the goroutines and group them by stack. Stacks in `UpgradeAwareHandler` (`spdystream` before 1.11) are streams; stacks in `grpc` are plugin connections.',
+        kinds: ['kubelet'],
         when: ({ estimated }) => estimated === true,
       },
       {
         text: "Find the client: count who opened streams to this node's pods in the API server's audit log, saved as `audit.log`.",
         needs: ['jq'],
+        kinds: ['kubelet'],
+        when: ({ watches }) => !watches,
         command: countClients,
       },
+      ...FIND_WATCHER.map((step) => ({ ...step, when: ({ watches }: Facts) => watches === true })),
     ],
     mitigation: [
       {
@@ -184,7 +212,7 @@ const guide: Guide<Facts> = {
       { text: '`streamingConnectionIdleTimeout` has no effect on current kubelets.', only: 'runbook' },
       {
         ...RESTART,
-        text: 'If you cannot find the client, restarting the kubelet ends every stream. Pods keep running.',
+        text: 'If you cannot find the client, restarting the process ends every stream. Pods keep running.',
       },
     ],
   },
@@ -192,7 +220,7 @@ const guide: Guide<Facts> = {
 
 export const streamLeak = defineCause({
   id: 'stream-leak',
-  description: 'A client opens port-forward, exec, attach or log streams and never closes them.',
+  description: 'A client opens port-forward, exec, attach or log streams, or watches, and never closes them.',
   wording,
   guide,
   options: growthOptions('count', 'streams', {
@@ -207,12 +235,18 @@ export const streamLeak = defineCause({
   }),
   yieldsTo: ['stats-hang'],
   counts({ signals, vitals }, options, { open }) {
-    if (vitals.inflight) return [{ series: signals.streams, usual: USUAL, leastPerSecond: slowest(options) }];
+    const watches = {
+      series: signals.watches,
+      usual: USUAL_FOR_WATCH,
+      leastPerSecond: slowest(options) * WATCH_SCALE,
+    };
+    if (vitals.inflight ?? signals.watches)
+      return [{ series: signals.streams, usual: USUAL, leastPerSecond: slowest(options) }, watches];
     // Without the gauge, the descriptors are this cause's once it has taken them for streams.
     const usual = { openFds: 1, runtimeBytes: USUAL.runtimeBytes / FDS_PER_STREAM };
     return open ? [{ series: signals.openFds, usual, leastPerSecond: 0 }] : [];
   },
-  components: ['kubelet'],
+  components: ['kubelet', 'apiserver', 'etcd'],
   judgeProcess(target, options, context) {
     const { streams, openFds, goroutines } = target.signals;
     const restarts = restartsOf(target, options);
@@ -230,20 +264,45 @@ export const streamLeak = defineCause({
         );
       },
     });
+    const isKubelet = target.component === 'kubelet';
+    // A kubelet that has just started opens descriptors of its own, so it then takes more to tell.
+    const ofKubelet: Candidate[] = target.vitals.inflight
+      ? [{ signal: 'streams', series: streams, cost: 'streams' }]
+      : [byDescriptors('openFds', 30 * MINUTE, 1), byDescriptors('earlyFds', options.warmUp, 1.7)];
     return judgeGrowth(target, options, context, {
-      // A kubelet that has just started opens descriptors of its own, so it then takes more to tell.
-      candidates: target.vitals.inflight
-        ? [{ signal: 'streams', series: streams, cost: 'streams' }]
-        : [byDescriptors('openFds', 30 * MINUTE, 1), byDescriptors('earlyFds', options.warmUp, 1.7)],
-      missing:
-        'The page has neither kubelet_http_inflight_requests nor both process_open_fds and go_goroutines.',
+      candidates: [...(isKubelet ? ofKubelet : []), watchCandidate(target)],
+      missing: isKubelet
+        ? 'The page has neither kubelet_http_inflight_requests nor both process_open_fds and go_goroutines.'
+        : 'The page does not count its watches.',
       needs: ({ perSecond }, signal) =>
-        (USUAL.bytes * perSecond) / (signal === 'streams' ? 1 : FDS_PER_STREAM),
+        signal === 'watches'
+          ? USUAL_FOR_WATCH.bytes * perSecond
+          : (USUAL.bytes * perSecond) / (signal === 'streams' ? 1 : FDS_PER_STREAM),
       diagnose: (growth, signal) =>
-        (signal === 'streams' ? fromGauge : fromDescriptors)(target, growth, restarts, context),
+        signal === 'watches'
+          ? fromWatches(target, growth, context)
+          : (signal === 'streams' ? fromGauge : fromDescriptors)(target, growth, restarts, context),
     });
   },
 });
+
+function fromWatches(target: TargetHistory, growth: Growth, context: Context): Diagnosis<Facts> {
+  const memory = outlook(target, growth, context);
+  const resource = mostWatched(target, growth);
+  return {
+    ...memory,
+    facts: {
+      watches: true,
+      resource,
+      streams: target.signals.watches?.value ?? 0,
+      streamsPerHour: perHour(growth.perSecond),
+      bytesPerStream: bytesEach(memory, growth),
+    },
+    culprit: resource === undefined ? 'watches' : `watches on ${resource}`,
+    signal: 'watches',
+    itemsPerSecond: growth.perSecond,
+  };
+}
 
 function fromGauge(
   target: TargetHistory,

@@ -1,14 +1,16 @@
+import type { TargetHistory } from '../history/target.js';
 import type { Guide } from '../model/guide.js';
 import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
-import { HOUR } from '../model/units.js';
+import { GiB, HOUR, KiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { memoryClimb } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { paceOf } from '../trend/window.js';
-import { procDir } from './advice/process.js';
+import { beside } from './advice/process.js';
+import { INSPECT_NATIVE } from './advice/runtimes.js';
 import { COMMONEST } from './advice/shell.js';
 import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause, detected } from './cause.js';
@@ -17,9 +19,15 @@ import { CLIMB_DEFAULTS, judgeClimb } from './shared/climb.js';
 import { judgeGrowth, restartsOf } from './shared/growth.js';
 import { MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
 import { outlook, perHour, timeLeft } from './shared/outlook.js';
+import { isWithinHeap, runsThreads } from './shared/runtimes.js';
 import { bytes, count, type Wording } from './wording.js';
 
 const RESIDENT = 'process_resident_memory_bytes';
+
+const PARTS = { bufferBytes: 'buffers', classBytes: 'loaded classes' };
+/** Far more than garbage, mapped files and the runtime's own needs come to in a healthy process. */
+const MOST_PER_HEAP_BYTE = 20;
+const MOST_PER_GOROUTINE = 64 * KiB;
 
 interface Facts {
   heapBytes?: number;
@@ -27,6 +35,11 @@ interface Facts {
   threads?: number;
   threadsPerHour?: number;
   threadsGrow: boolean;
+  /** The part outside the heap that grows, where the page counts it. */
+  part?: keyof typeof PARTS;
+  partBytes?: number;
+  /** Set where its size alone is the finding. */
+  residentBytes?: number;
   /** It is a time series, of which nothing else is known. */
   isSeries?: boolean;
   limitBytes?: number;
@@ -36,16 +49,24 @@ const wording: Wording<Facts> = {
   evidence: {
     heapBytes: bytes('heap'),
     heapBytesPerHour: bytes('heap per hour'),
+    residentBytes: bytes('resident memory'),
+    partBytes: bytes('in the part that grows'),
     limitBytes: bytes('limit'),
     threads: count('threads'),
     threadsPerHour: count('threads per hour'),
   },
-  summary: ({ heapBytes, threads, threadsPerHour = 0, threadsGrow, isSeries }, { process }) => [
+  summary: (
+    { heapBytes, threads, threadsPerHour = 0, threadsGrow, isSeries, part, partBytes = 0, residentBytes },
+    { process },
+  ) => [
     isSeries
       ? 'It climbs steadily, and neither levels off nor follows a cycle. Memory alone does not show what leaks.'
-      : heapBytes === undefined
-        ? `The ${process} grows, and without its heap metrics there is no telling whether the heap does.`
-        : `The ${process} grows outside its heap, which holds ${formatBytes(heapBytes)} and does not explain it.`,
+      : residentBytes !== undefined
+        ? `The ${process} holds ${formatBytes(residentBytes)}, of which its live heap is only ${formatBytes(heapBytes ?? 0)}.`
+        : heapBytes === undefined
+          ? `The ${process} grows, and without its heap metrics there is no telling whether the heap does.`
+          : `The ${process} grows outside its heap, which holds ${formatBytes(heapBytes)} and does not explain it.`,
+    part && `What grows is its ${PARTS[part]}, now ${formatBytes(partBytes)}.`,
     threads !== undefined &&
       `Its ${formatCount(threads)} threads ${threadsGrow ? `grow by ${formatCount(threadsPerHour)} an hour` : 'are steady'}.`,
   ],
@@ -92,15 +113,14 @@ const guide: Guide<Facts> = {
       {
         text: 'See which kind of memory grows. Mapped files (`RssFile`) can be reclaimed; what C libraries and stacks hold (`RssAnon`) cannot.',
         when: ({ threadsGrow }) => !threadsGrow,
-        on: 'node',
-        command: (names) => `grep -E '^(Rss|Threads)' ${procDir(names)}/status`,
+        command: (names) => beside(names, (pid) => `grep -E '^(Rss|Threads)' /proc/${pid}/status`),
       },
       {
         text: 'Threads pile up in system calls that block, as on a dead network mount. See where they wait.',
         when: ({ threadsGrow }) => threadsGrow,
-        on: 'node',
-        command: (names) => `grep -h '' ${procDir(names)}/task/*/wchan | ${COMMONEST}`,
+        command: (names) => beside(names, (pid) => `grep -h '' /proc/${pid}/task/*/wchan | ${COMMONEST}`),
       },
+      ...INSPECT_NATIVE,
     ],
     mitigation: [
       {
@@ -115,12 +135,17 @@ const guide: Guide<Facts> = {
 
 export const unexplainedGrowth = defineCause({
   id: 'unexplained-growth',
-  description: 'Resident memory or threads grow, and the Go heap does not.',
+  description: 'Resident memory or threads grow, and the live heap does not.',
   wording,
   guide,
   options: {
     ...MEMORY_OPTIONS,
     minThreads: option('count', 50, 'The least growth in threads that is a finding.'),
+    maxBeyondHeap: option(
+      'bytes',
+      4 * GiB,
+      'Resident memory, beyond 20 times the live heap, that is a finding without any history.',
+    ),
   },
   yieldsTo: ['stats-hang'],
   components: COMPONENTS,
@@ -139,12 +164,14 @@ export const unexplainedGrowth = defineCause({
   },
   judgeProcess(target, options, context) {
     const { threads, heapBytes } = target.signals;
-    return judgeGrowth(target, options, context, {
+    const parts = (['bufferBytes', 'classBytes'] as const).filter((part) => target.signals[part]);
+    const verdict = judgeGrowth<Facts>(target, options, context, {
       candidates: [
-        memoryCandidates(target, context).resident,
+        ...parts.map((signal) => ({ signal, series: target.signals[signal], cost: 'bytes' as const })),
+        memoryCandidates(target, context, { resident: () => !isWithinHeap(target) }).resident,
         {
           signal: 'threads',
-          series: threads,
+          series: runsThreads(target.vitals) ? undefined : threads,
           cost: 'threads',
           scale: options.minThreads / options.minGrowth,
           perPod: 2,
@@ -155,7 +182,9 @@ export const unexplainedGrowth = defineCause({
         const [threadPace, heapPace] = [threads, heapBytes].map((series) =>
           paceOf(series, from, restartsOf(target, options)),
         );
-        const threadsGrow = signal === 'threads' || (threadPace ?? 0) * HOUR >= 2;
+        const part = parts.find((each) => each === signal);
+        // In a soak test, one more thread is dozens an hour.
+        const threadsGrow = signal === 'threads' || (!part && !context.soak && (threadPace ?? 0) * HOUR >= 2);
         return {
           ...outlook(target, { from }, context),
           facts: {
@@ -164,11 +193,37 @@ export const unexplainedGrowth = defineCause({
             threads: threads?.value,
             threadsPerHour: perHour(threadPace),
             threadsGrow,
+            part,
+            partBytes: part && target.signals[part]?.value,
           },
-          culprit: threadsGrow ? 'threads' : 'resident memory',
-          signal: signal === 'threads' ? 'threads' : 'residentBytes',
+          culprit: threadsGrow ? 'threads' : part ? PARTS[part] : 'resident memory',
+          signal: signal === 'threads' ? 'threads' : (part ?? 'residentBytes'),
         };
       },
     });
+    // Size alone opens a finding only while there is no history to go by.
+    const bySize = context.open
+      ? !context.open.growth
+      : verdict.state === 'unknown' && verdict.reason === 'warming-up';
+    if (verdict.state === 'detected' || !bySize || beyondHeap(target) < options.maxBeyondHeap) return verdict;
+    const { residentBytes, heapBytes: live } = target.vitals;
+    return detected({
+      facts: { residentBytes, heapBytes: live, threadsGrow: false },
+      culprit: 'resident memory',
+      signal: 'residentBytes',
+    });
   },
 });
+
+/** The resident memory that nothing on the latest page could account for. */
+function beyondHeap(target: TargetHistory): number {
+  const { residentBytes = 0, heapBytes, goroutines = 0, databaseBytes = 0, bufferBytes = 0 } = target.vitals;
+  if (heapBytes === undefined || isWithinHeap(target)) return 0;
+  return (
+    residentBytes -
+    MOST_PER_HEAP_BYTE * heapBytes -
+    MOST_PER_GOROUTINE * goroutines -
+    2 * databaseBytes -
+    bufferBytes
+  );
+}

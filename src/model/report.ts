@@ -1,4 +1,5 @@
 import type { Suspect } from './profile.js';
+import type { Traits } from './kinds.js';
 import type { Signal } from './signals.js';
 import type { Failure } from './snapshot.js';
 import type { Component } from './target.js';
@@ -68,6 +69,9 @@ export interface Diagnosis<Facts = unknown> extends Outlook {
   /** The cause's own. A finding that rests only on the facts below has none. */
   facts?: Facts;
   stacks?: StackFacts;
+  /** What two saved pages of the process show of `signal`. */
+  compared?: { before: number; after: number };
+  traits?: Traits;
   /** From profiles, the largest growth first. */
   functions?: Suspect[];
   /** In place of facts, on a finding from a checkpoint of 0.1 until it is judged again. */

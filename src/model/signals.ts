@@ -143,6 +143,8 @@ export const CONSTANTS = {
   maxFds: { from: ['process_max_fds', 'process_files_max_files'] },
   startTime: { from: ['process_start_time_seconds'] },
   cpuSeconds: { from: ['process_cpu_seconds_total'] },
+  /** `GOGC`. */
+  gcPercent: { from: ['go_gc_gogc_percent'] },
   runningPods: { from: ['kubelet_running_pods', 'kubelet_running_pod_count'] },
   /** `-Xmx` or `GOMEMLIMIT`. */
   heapLimitBytes: {

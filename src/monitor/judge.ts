@@ -9,6 +9,7 @@ import {
 import { suspectedChurn } from '../causes/churn-leak.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
+import { traitsOf } from '../causes/shared/runtimes.js';
 import type { ContainerHistory } from '../history/container.js';
 import { workloadKey } from '../history/workloads.js';
 import { POD_NAME } from '../promql/containers.js';
@@ -67,6 +68,7 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
     const verdict = cause.judgeProcess?.(target, options, context);
     if (verdict?.state === 'detected') {
       const { diagnosis, followUp } = verdict;
+      diagnosis.traits = traitsOf(target);
       diagnosis.knownBug = knownBug(cause.id, component, version, diagnosis.culprit);
       diagnosis.deletedPodsPerSecond = suspectedChurn(cause.id, target, followUp.growth, context);
     }

@@ -1,8 +1,10 @@
 // The facts that a finding of any cause may carry. Each part follows the cause's own sentences and evidence.
 import { bytes, count, duration, text, type Sentences } from '../causes/wording.js';
 import type { Finding } from '../model/report.js';
+import { KINDS } from '../model/kinds.js';
+import { SIGNALS } from '../model/signals.js';
 import { HOUR, MINUTE } from '../model/units.js';
-import { formatBytes, formatCount, formatDuration } from '../text/format.js';
+import { formatBytes, formatCount, formatDuration, listOf } from '../text/format.js';
 import { evidenceOf, type Evidence } from './evidence.js';
 
 export interface Part {
@@ -14,6 +16,8 @@ export interface Part {
 export const COMMON_FACTS: ((finding: Finding, now: number) => Part | undefined)[] = [
   stored,
   stacks,
+  compared,
+  severalInOne,
   replicas,
   memory,
   timeLeft,
@@ -29,6 +33,23 @@ function stored({ storedWords }: Finding): Part | undefined {
     shown: [],
   }));
   return { summary: [storedWords.summary], evidence };
+}
+
+function compared({ compared: facts, signal }: Finding): Part | undefined {
+  if (!facts || !signal) return undefined;
+  const { title, unit } = SIGNALS[signal];
+  const [format, field] = unit === 'bytes' ? [formatBytes, bytes] : [formatCount, count];
+  return {
+    summary: [
+      `${title} went from ${format(facts.before)} to ${format(facts.after)} between the two pages, far more than the load that they show explains.`,
+    ],
+    evidence: evidenceOf({ before: field('on the earlier page'), after: field('on the later page') }, facts),
+  };
+}
+
+function severalInOne({ traits }: Finding): Part | undefined {
+  const others = traits?.alsoIs?.map((component) => KINDS[component].title);
+  return others && { summary: [`This one process is also the ${listOf(others)}.`], evidence: [] };
 }
 
 function stacks({ stacks: facts }: Finding): Part | undefined {

@@ -70,8 +70,3 @@ export function fromProcess(names: Names, commands: (get: (path: string) => stri
   ];
   return { run: lines.join('\n') };
 }
-
-/** The process's folder under `/proc`, on its node. */
-export function procDir(names: Names): string {
-  return beside(names, (pid) => `/proc/${pid}`).run;
-}

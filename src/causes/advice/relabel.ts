@@ -23,9 +23,8 @@ export function isNeededByAlerts(family: string): boolean {
 }
 
 /** Drops at scrape time the families that no common alert needs. Dropping only the label would make their series collide. */
-export function relabelRule(families: string[]): string | undefined {
+export function relabelRule(families: string[]): string {
   const dropped = families.filter((family) => !isNeededByAlerts(family));
-  if (dropped.length === 0) return undefined;
   const regex = `(${dropped.toSorted().map(escapeRegex).join('|')})(_bucket|_sum|_count)?`;
   // A JSON string is a YAML string, whatever is in it.
   return `- source_labels: [__name__]\n  regex: ${JSON.stringify(regex)}\n  action: drop`;

@@ -1,0 +1,61 @@
+// How each runtime's memory climbs without a leak.
+import { lowest, read } from '../../history/series.js';
+import type { TargetHistory } from '../../history/target.js';
+import type { Vitals } from '../../model/census.js';
+import type { Traits } from '../../model/kinds.js';
+import { PATHS } from '../../model/target.js';
+import { MiB } from '../../model/units.js';
+import type { Growth } from '../../trend/trend.js';
+import { seriesForResources } from './served-resources.js';
+
+/** Beside its heap a JVM or Node holds code, stacks and the collector's own tables. */
+const BESIDE_HEAP = { bytes: 256 * MiB, share: 0.2 };
+
+export function traitsOf({ component, vitals, alsoIs, pages }: TargetHistory): Traits {
+  const runtime = vitals.runtime ?? (component === 'process' ? undefined : 'go');
+  if (component !== 'kubelet') return { runtime, alsoIs };
+  const page = pages.get(PATHS.metrics);
+  const isServer = page !== undefined && seriesForResources(page) > 0;
+  return {
+    runtime,
+    alsoIs,
+    k3s: isServer ? 'k3s' : vitals.version?.includes('+k3s') ? 'k3s-agent' : undefined,
+  };
+}
+
+/** Its tasks are threads, as Go's are goroutines. */
+export function runsThreads({ runtime }: Vitals): boolean {
+  return runtime === 'jvm' || runtime === 'dotnet';
+}
+
+/** Go keeps a set multiple of its live heap resident. The others take what they are allowed, whatever is live. */
+export function residentFollowsHeap({ vitals }: TargetHistory): boolean {
+  return (vitals.runtime ?? 'go') === 'go' && vitals.heapBytes !== undefined;
+}
+
+/** Whether resident memory is still within what the heap has been given, so that its climb shows nothing. */
+export function isWithinHeap(target: TargetHistory): boolean {
+  const { residentBytes = 0, heapLimitBytes, committedHeapBytes } = target.vitals;
+  const given = heapLimitBytes ?? committedHeapBytes;
+  if (given === undefined || residentFollowsHeap(target)) return false;
+  return residentBytes <= given * (1 + BESIDE_HEAP.share) + BESIDE_HEAP.bytes;
+}
+
+/**
+ * Between full collections, the heap of Node or .NET climbs just as a leak does. So a climb counts only if one has
+ * run well into it and left most of it. Undefined if none has.
+ */
+export function survivesCollection(
+  { signals }: TargetHistory,
+  { from, perSecond }: Growth,
+): boolean | undefined {
+  const { fullCollections, heapBytes } = signals;
+  if (!fullCollections || !heapBytes) return true;
+  const { times, values } = read(fullCollections, from);
+  const collected = times[values.indexOf(fullCollections.value)] ?? fullCollections.time;
+  const seconds = heapBytes.time - from;
+  if (collected - from < seconds / 5) return undefined;
+  const left =
+    Math.min(heapBytes.value, lowest(heapBytes, collected)) - lowest(heapBytes, from, from + seconds / 10);
+  return left >= (perSecond * (collected - from)) / 2;
+}

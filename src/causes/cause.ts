@@ -10,6 +10,7 @@ import type { Component } from '../model/target.js';
 import type { Claim } from '../trend/load.js';
 import type { Growth } from '../trend/trend.js';
 import type { Option } from './option.js';
+import type { InProfiles } from './shared/from-profiles.js';
 import type { Wording } from './wording.js';
 
 /** What a cause wants back when it next judges a finding that is still open. */
@@ -107,6 +108,7 @@ export interface Cause<Key extends string = string, Facts = unknown> {
   outlivesPod?: true;
   /** `judgeContainer` is asked about time series too: those whose labels name a container, or the others. */
   judgesSeries?: 'container' | 'other';
+  inProfiles?: InProfiles;
   /** The processes that `judgeProcess` is asked about. */
   components: Component[];
   judgeProcess?(

@@ -214,6 +214,7 @@ export const churnLeak = defineCause({
           },
         ]
       : [],
+  inProfiles: { kind: 'heap' },
   components: ['controller-manager'],
   judgeProcess(target, options, context) {
     const deletions = ({ from }: Growth): number =>

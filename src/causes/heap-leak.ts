@@ -1,7 +1,7 @@
 import type { Guide } from '../model/guide.js';
 import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
-import { HOUR } from '../model/units.js';
+import { HOUR, MiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { memoryClimb } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
@@ -104,6 +104,7 @@ export const heapLeak = defineCause({
       leastPerSecond: slowest(options) * HEAP_SCALE,
     },
   ],
+  inProfiles: { kind: 'heap', rest: { growth: 16 * MiB } },
   components: COMPONENTS,
   judgeProcess(target, options, context) {
     const { heapBytes } = target.signals;

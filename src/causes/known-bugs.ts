@@ -4,23 +4,29 @@ import type { Component } from '../model/target.js';
 interface Row {
   issue: number;
   title: string;
-  component: Component;
+  components: Component[];
+  /** The findings that make it a lead in an affected release, with no profile. */
   causes: string[];
+  /** The signatures that show it in a profile. */
+  signatures?: string[];
   /** Only when the finding's culprit starts with this. */
   culprit?: string;
   /** The first release that has it. */
   from: string;
   /** The first release without it on each branch that got the fix, oldest first. Later branches never had it. */
   fixedIn: string[];
+  /** In words, where no release of Kubernetes has a fix. */
+  fixedElsewhere?: string;
 }
 
 const ROWS: Row[] = [
   {
     issue: 73587,
     title: 'The metrics of stopped reflectors are never removed',
-    component: 'kubelet',
+    components: ['kubelet'],
     causes: ['series-leak'],
     culprit: 'reflector_',
+    signatures: ['reflector-metrics'],
     from: '1.12.0',
     fixedIn: ['1.12.7', '1.13.5', '1.14.0'],
   },
@@ -28,8 +34,9 @@ const ROWS: Row[] = [
   {
     issue: 65325,
     title: 'The taint manager keeps deleted pods that have tolerations',
-    component: 'controller-manager',
+    components: ['controller-manager'],
     causes: ['churn-leak'],
+    signatures: ['pod-specs'],
     from: '1.6.0',
     fixedIn: ['1.8.15', '1.9.9', '1.10.6', '1.11.0'],
   },
@@ -37,8 +44,9 @@ const ROWS: Row[] = [
   {
     issue: 115192,
     title: 'Stats calls to a stuck runtime have no timeout, so they pile up',
-    component: 'kubelet',
+    components: ['kubelet'],
     causes: ['stats-hang'],
+    signatures: ['stats-calls'],
     from: '1.22.0',
     fixedIn: ['1.29.0'],
   },
@@ -46,7 +54,7 @@ const ROWS: Row[] = [
   {
     issue: 106538,
     title: 'The API client keeps series for each URL that it has requested',
-    component: 'kubelet',
+    components: ['kubelet'],
     causes: ['series-leak'],
     culprit: 'rest_client_',
     from: '1.22.0',
@@ -55,7 +63,7 @@ const ROWS: Row[] = [
   {
     issue: 68115,
     title: 'The API client keeps series for each namespace that was deleted',
-    component: 'controller-manager',
+    components: ['controller-manager'],
     causes: ['series-leak'],
     culprit: 'rest_client_',
     from: '1.11.0',
@@ -65,7 +73,7 @@ const ROWS: Row[] = [
   {
     issue: 64341,
     title: 'Connections to CSI plugins are never closed',
-    component: 'kubelet',
+    components: ['kubelet'],
     causes: ['connection-leak', 'stream-leak'],
     from: '1.10.0',
     fixedIn: ['1.10.4', '1.11.0'],
@@ -73,18 +81,43 @@ const ROWS: Row[] = [
   {
     issue: 126918,
     title: 'Tracing keeps instruments for each gRPC client that was ever made',
-    component: 'kubelet',
-    causes: ['heap-leak'],
+    components: ['kubelet', 'apiserver'],
+    causes: ['heap-leak', 'container-leak'],
+    signatures: ['tracing-instruments'],
     from: '1.29.0',
     fixedIn: ['1.29.10', '1.30.6', '1.31.2', '1.32.0'],
   },
   {
     issue: 139823,
     title: 'Each pod sync leaves a context behind',
-    component: 'kubelet',
+    components: ['kubelet'],
     causes: ['heap-leak'],
+    signatures: ['pod-sync-contexts'],
     from: '1.36.0',
     fixedIn: ['1.36.3'],
+  },
+  {
+    issue: 64137,
+    title: 'Cgroups outlive their pods, and cAdvisor keeps a goroutine for each',
+    components: ['kubelet'],
+    causes: ['goroutine-leak'],
+    culprit: 'pod churn',
+    signatures: ['housekeeping'],
+    from: '1.0.0',
+    fixedIn: [],
+    fixedElsewhere: 'newer releases of systemd, for the reported case',
+  },
+  // All three show in the profiles of 1.34.3: both controllers keep their handlers, and the informer itself stays.
+  {
+    issue: 114066,
+    title:
+      'The garbage collector keeps its handler for each CRD that was deleted. So does the quota monitor (#142072), and the informer stays too (#79610)',
+    components: ['controller-manager'],
+    causes: [],
+    signatures: ['informers'],
+    from: '1.0.0',
+    fixedIn: [],
+    fixedElsewhere: 'no release so far',
   },
 ];
 
@@ -95,22 +128,44 @@ export function knownBug(
   version: string | undefined,
   culprit = '',
 ): KnownBug | undefined {
-  const release = parseRelease(version);
-  if (release === undefined) return undefined;
-  for (const row of ROWS) {
-    if (row.component !== component || !row.causes.includes(cause) || !culprit.startsWith(row.culprit ?? ''))
-      continue;
-    const fix = row.fixedIn.find((candidate) => branchOf(parseRelease(candidate) ?? 0) >= branchOf(release));
-    if (fix === undefined || release < (parseRelease(row.from) ?? 0) || release >= (parseRelease(fix) ?? 0))
-      continue;
+  const fits = (row: Row): boolean =>
+    row.components.includes(component) &&
+    row.causes.includes(cause) &&
+    culprit.startsWith(row.culprit ?? '') &&
+    (parseRelease(version) !== undefined || row.fixedElsewhere !== undefined);
+  return firstBug(ROWS.filter(fits), version);
+}
+
+/** The upstream bug that has this signature, unless the version is known to be without it. */
+export function bugOfSignature(
+  signature: string,
+  component: Component = 'process',
+  version?: string,
+): KnownBug | undefined {
+  const fits = (row: Row): boolean =>
+    row.components.includes(component) && row.signatures?.includes(signature) === true;
+  return firstBug(ROWS.filter(fits), version);
+}
+
+function firstBug(rows: Row[], version: string | undefined): KnownBug | undefined {
+  for (const row of rows) {
+    const fixedIn = row.fixedElsewhere ?? fixFor(row, parseRelease(version));
+    if (fixedIn === undefined) continue;
     return {
       issue: `kubernetes/kubernetes#${row.issue}`,
       url: `https://github.com/kubernetes/kubernetes/issues/${row.issue}`,
       title: row.title,
-      fixedIn: fix,
+      fixedIn,
     };
   }
   return undefined;
+}
+
+/** The release to upgrade to, if this one has the bug; or all that have the fix, if this one is not known. */
+function fixFor({ from, fixedIn }: Row, release: number | undefined): string | undefined {
+  if (release === undefined) return fixedIn.join(', ');
+  const fix = fixedIn.find((candidate) => branchOf(parseRelease(candidate) ?? 0) >= branchOf(release));
+  return release >= (parseRelease(from) ?? 0) && release < (parseRelease(fix) ?? 0) ? fix : undefined;
 }
 
 /** A number that sorts as releases do. Vendors' suffixes are ignored. */

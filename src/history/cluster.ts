@@ -12,6 +12,7 @@ import {
   type PodHistory,
   type Pods,
 } from './pods.js';
+import type { TargetProfiles } from './profiles.js';
 import { createTarget, recordCgroup, recordSample, type TargetHistory } from './target.js';
 import type { Workloads } from './workloads.js';
 
@@ -20,6 +21,8 @@ export interface ClusterHistory {
   /** Kills before this are not news. */
   killsSince?: number;
   targets: Map<string, TargetHistory>;
+  /** By the same keys as `targets`. */
+  profiles: Map<string, TargetProfiles>;
   nodes: Map<string, NodeState>;
   pods: Pods;
   workloads: Workloads;
@@ -35,6 +38,7 @@ export function createHistory(killsSince?: number): ClusterHistory {
   return {
     killsSince,
     targets: new Map(),
+    profiles: new Map(),
     nodes: new Map(),
     pods: new Map(),
     workloads: new Map(),

@@ -1,3 +1,5 @@
+import type { TargetId } from './target.js';
+
 export type ProfileKind = 'heap' | 'goroutine';
 
 export const PROFILE_KINDS: readonly ProfileKind[] = ['heap', 'goroutine'];
@@ -46,4 +48,50 @@ export interface Suspect extends FunctionFigures {
 
 export function unitOf(kind: ProfileKind): Suspect['unit'] {
   return kind === 'heap' ? 'bytes' : 'count';
+}
+
+/** A profile with each name written once, as history and recordings hold it. */
+export interface PackedProfile extends Omit<Profile, 'stacks'> {
+  names: string[];
+  /** Each is its value, its longest wait in minutes, and then its functions as indexes into `names`. */
+  stacks: number[][];
+}
+
+export const CAPTURE_REASONS = ['finding', 'growth', 'last-chance'] as const;
+
+/** Why kubeleak took a profile. One taken for a `finding` is the baseline of those that follow. */
+export type CaptureReason = (typeof CAPTURE_REASONS)[number];
+
+export interface WantedProfile extends TargetId {
+  reason: CaptureReason;
+  /** When it was last profiled. */
+  last?: number;
+}
+
+export function profilePath(kind: ProfileKind): string {
+  return `/debug/pprof/${kind}`;
+}
+
+/** What the profiles say of a finding, besides its functions. */
+export interface ProfileFacts {
+  kind: ProfileKind;
+  /** Bytes or goroutines in the latest profile. */
+  total: number;
+  /** The same of the earlier one, where the figures are of growth. */
+  earlierTotal?: number;
+  /** Between the two, where they say. */
+  seconds?: number;
+  /** In the stacks that the finding is about, or the growth there. */
+  matching: number;
+  longestWaitSeconds?: number;
+  /** What a known signature says of those stacks, and its function in the largest of them. */
+  signature?: { says: string; function: string };
+}
+
+/** A profile that can be downloaded. */
+export interface ProfileFile {
+  name: string;
+  kind: ProfileKind;
+  time: number;
+  bytes: Uint8Array;
 }

@@ -1,4 +1,4 @@
-import type { Suspect } from './profile.js';
+import type { ProfileFacts, Suspect } from './profile.js';
 import type { Traits } from './kinds.js';
 import type { Signal } from './signals.js';
 import type { Failure } from './snapshot.js';
@@ -45,16 +45,6 @@ export interface Outlook {
   room?: { endsAt?: 'limit' | 'node'; nodeAvailableBytes?: number; secondsLeft?: number };
 }
 
-/** What one goroutine dump shows of a fault. */
-export interface StackFacts {
-  goroutines: number;
-  matchingGoroutines: number;
-  longestWaitSeconds?: number;
-  function?: string;
-  /** Completes "N of M goroutines …". */
-  doing: string;
-}
-
 /** The pods of a workload that share a leak. */
 export interface Replicas {
   /** Those that are gone, too. */
@@ -68,12 +58,16 @@ export interface Replicas {
 export interface Diagnosis<Facts = unknown> extends Outlook {
   /** The cause's own. A finding that rests only on the facts below has none. */
   facts?: Facts;
-  stacks?: StackFacts;
   /** What two saved pages of the process show of `signal`. */
   compared?: { before: number; after: number };
   traits?: Traits;
   /** From profiles, the largest growth first. */
   functions?: Suspect[];
+  profiled?: ProfileFacts;
+  /** The cause that the metrics alone had suggested. */
+  overruled?: string;
+  /** Why the last profile could not be taken, and the fix. */
+  profileRefusal?: string;
   /** In place of facts, on a finding from a checkpoint of 0.1 until it is judged again. */
   storedWords?: { summary: string; evidence: Record<string, Json> };
   /** A short, steady name for what is at fault: a family, a kind of stream, an owner, the hung paths. */

@@ -1,5 +1,6 @@
 import type { MetricsPage } from './census.js';
 import type { Namespace, NodeState, Pod } from './pod.js';
+import type { CaptureReason, Profile } from './profile.js';
 import type { Summary } from './summary.js';
 import type { Path, TargetId } from './target.js';
 
@@ -84,12 +85,25 @@ export interface SourceSnapshot {
   problem?: { reason: Failure | 'no-signal'; detail: string };
 }
 
+/** A profile of a target, or the failure to take one. */
+export interface ProfileSnapshot extends TargetId {
+  kind: 'profile';
+  time: number;
+  /** Missing for a saved file. */
+  reason?: CaptureReason;
+  profile?: Profile;
+  /** As the target sent it. */
+  file?: Uint8Array;
+  /** Why there is no profile, and the fix. */
+  refusal?: string;
+}
+
 /** What watching a cluster gives, and so what a recording holds. */
 export type Snapshot =
   PollSnapshot | PodSnapshot | NodeSnapshot | NamespaceSnapshot | TargetGoneSnapshot | SourceSnapshot;
 
 /** The one form that all input takes: live polls, recordings, simulations, files and Prometheus. */
-export type Observation = Snapshot | PlainSample;
+export type Observation = Snapshot | ProfileSnapshot | PlainSample;
 
 export function isSample(observation: Observation): observation is Sample {
   return observation.kind === 'poll' || observation.kind === 'sample';

@@ -1,5 +1,6 @@
 import type { LabelCensus, Vitals } from './census.js';
 import type { NodeState } from './pod.js';
+import type { ProfileFile, ProfileKind, Stack } from './profile.js';
 import type { Finding, Report, Signal, Subject } from './report.js';
 import type { Failure } from './snapshot.js';
 import type { Path, TargetId } from './target.js';
@@ -53,6 +54,14 @@ export interface Chart {
   kills?: number[];
 }
 
+/** One profile of a target, or what grew between two. */
+export interface ProfileView {
+  kind: ProfileKind;
+  isGrowth: boolean;
+  seconds?: number;
+  stacks: Stack[];
+}
+
 /** What the server may read of the monitor. */
 export interface MonitorView {
   report(): Report;
@@ -60,6 +69,9 @@ export interface MonitorView {
   ended(): Finding[];
   targetIds(): TargetId[];
   target(id: TargetId): TargetView | undefined;
+  /** Those taken since a finding began. */
+  profiles(id: TargetId, since: number): ProfileView[];
+  profileFiles(): (ProfileFile & TargetId)[];
   nodes(): NodeState[];
   /** Whether each cluster-wide source that is in use works. */
   sources(): { source: string; up: boolean }[];

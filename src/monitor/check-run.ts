@@ -14,6 +14,9 @@ export interface CheckRun {
   targets(): string;
   /** Seconds from the first snapshot to the last. */
   span(): number;
+  /** That of the last snapshot. */
+  lastTime(): number | undefined;
+  targetIds(): TargetId[];
   conclude(sources: string[], now?: number): Outcome;
 }
 
@@ -74,6 +77,8 @@ export function startCheck({ causes, metrics }: Settings, killsSince?: number, s
       return new Intl.ListFormat('en-GB').format(counts) || 'the cluster';
     },
     span: () => last - (first ?? last),
+    lastTime: () => (first === undefined ? undefined : last),
+    targetIds: () => monitor.targetIds(),
     conclude(sources, now = last) {
       monitor.advance(now);
       const unread = [...targets.values()].flatMap(({ node, component, target, problem }) =>

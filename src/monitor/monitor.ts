@@ -1,7 +1,9 @@
 import { causes } from '../causes/index.js';
 import { byUrgency } from '../causes/urgency.js';
 import { addPodEvent, addSample, createHistory, type ClusterHistory } from '../history/cluster.js';
+import { addProfile } from '../history/profiles.js';
 import type { TargetHistory } from '../history/target.js';
+import type { WantedProfile } from '../model/profile.js';
 import type { Finding, Growing } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { Observation } from '../model/snapshot.js';
@@ -12,6 +14,9 @@ import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { listGrowing } from './growing.js';
 import { judgeCluster, judgePods, judgeTarget, type Tracker } from './judge.js';
+import { wantedProfiles } from './profile-plan.js';
+import { viewProfileFiles, viewProfiles } from './profile-views.js';
+import { applyProfiles, withLastProfiles } from './profiled.js';
 import { listStatuses, type Statuses } from './status.js';
 import { tuneCauses, type TunedCause } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
@@ -56,6 +61,8 @@ export interface Monitor extends MonitorView {
   retune(settings: Tuning): void;
   /** The input starts afresh, as after a restart. Targets that it no longer mentions are dropped in a while. */
   restartInput(): void;
+  /** The targets that are worth profiling now, the most urgent first. */
+  wantedProfiles(): WantedProfile[];
   readonly state: MonitorState;
 }
 
@@ -82,7 +89,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
     ...tuned(options),
     leaking: new Map(),
     soak: options.soak ?? false,
-    onChange(finding, mistaken) {
+    onChange(changed, mistaken) {
+      const finding =
+        changed.until === undefined ? changed : withLastProfiles(changed, cluster, tracker.tuned);
       if (finding.until !== undefined && !mistaken && !(options.soak && (finding.memory ?? finding.room))) {
         if (options.keepEnded) ended.push(finding);
         else keepEnded(ended, finding);
@@ -158,6 +167,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
         if (snapshot.type === 'DELETED') forgetNode(tracker, snapshot.node.name, now);
         else cluster.nodes.set(snapshot.node.name, snapshot.node);
         break;
+      case 'profile':
+        addProfile(cluster, snapshot);
+        break;
       case 'target-gone':
         forgetTarget(tracker, snapshot, now);
         break;
@@ -185,7 +197,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
     report() {
       const time = Number.isFinite(now) ? now : 0;
       if (options.clusterWide !== false) judgeCluster(tracker, time);
-      const { findings: open, unknown } = listStatuses(statuses);
+      const { findings: open, unknown } = applyProfiles(listStatuses(statuses), cluster, tracker.tuned);
       const findings = withReplicas(open);
       return {
         time,
@@ -200,6 +212,10 @@ export function createMonitor(options: MonitorOptions): Monitor {
       };
     },
     ended: () => endedLately(options.keepEnded ? [...ended] : ended, now),
+    wantedProfiles: () =>
+      wantedProfiles(cluster, byUrgency(listStatuses(statuses).findings, now, alerting?.alerts), now),
+    profiles: (id, since) => viewProfiles(cluster, id, since),
+    profileFiles: () => viewProfileFiles(cluster),
     targetIds: () => [...cluster.targets.values()].map(idOf),
     target(id) {
       const target = cluster.targets.get(targetKey(id));

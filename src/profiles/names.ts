@@ -37,7 +37,7 @@ export function isTellingCaller(name: string): boolean {
 }
 
 /** Type arguments hold package paths of their own, and differ between a profile's forms. */
-function withoutTypeArguments(name: string): string {
+export function withoutTypeArguments(name: string): string {
   return name.replace(/(?<=.)\[.*\]/, '');
 }
 

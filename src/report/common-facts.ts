@@ -6,6 +6,7 @@ import { SIGNALS } from '../model/signals.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import { formatBytes, formatCount, formatDuration, listOf } from '../text/format.js';
 import { evidenceOf, type Evidence } from './evidence.js';
+import { profiled } from './profiled.js';
 
 export interface Part {
   summary: Sentences;
@@ -15,7 +16,7 @@ export interface Part {
 /** Each gives nothing for a finding without its facts. `now` is the time of the report. */
 export const COMMON_FACTS: ((finding: Finding, now: number) => Part | undefined)[] = [
   stored,
-  stacks,
+  profiled,
   compared,
   severalInOne,
   replicas,
@@ -50,24 +51,6 @@ function compared({ compared: facts, signal }: Finding): Part | undefined {
 function severalInOne({ traits }: Finding): Part | undefined {
   const others = traits?.alsoIs?.map((component) => KINDS[component].title);
   return others && { summary: [`This one process is also the ${listOf(others)}.`], evidence: [] };
-}
-
-function stacks({ stacks: facts }: Finding): Part | undefined {
-  if (!facts) return undefined;
-  const { goroutines, matchingGoroutines, longestWaitSeconds, doing } = facts;
-  const fields = {
-    goroutines: count('goroutines'),
-    matchingGoroutines: count('matching goroutines'),
-    longestWaitSeconds: duration('longest wait'),
-    function: text('function'),
-  };
-  return {
-    summary: [
-      `${formatCount(matchingGoroutines)} of ${formatCount(goroutines)} goroutines ${doing}.`,
-      longestWaitSeconds !== undefined && `The oldest has waited ${formatDuration(longestWaitSeconds)}.`,
-    ],
-    evidence: evidenceOf(fields, facts),
-  };
 }
 
 function memory({ memory: facts, bytesPerSecond }: Finding): Part | undefined {

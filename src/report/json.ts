@@ -1,3 +1,4 @@
+import type { Suspect } from '../model/profile.js';
 import type { Finding, Json, KnownBug, Report, Subject, Unknown } from '../model/report.js';
 import type { Need } from '../model/shell.js';
 import { formatTime } from '../text/format.js';
@@ -31,6 +32,7 @@ export interface FindingJson {
   suggestedLimitBytes?: number;
   relabelRule?: string;
   knownBug?: KnownBug;
+  functions?: Suspect[];
 }
 
 /** The output of `check` and `/api/v1/report`, as schemas/report.schema.json describes it. */
@@ -78,6 +80,7 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
       suggestedLimitBytes: finding.suggestedLimitBytes,
       relabelRule: advice.find(({ snippet }) => snippet?.use === 'relabel')?.snippet?.yaml,
       knownBug: finding.knownBug,
+      functions: finding.functions,
     }),
   };
 }

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { output, ROOT, scratchFolder } from './programs.js';
 
 // A lasting cache spares each test file the minute that compiling takes. Nothing is ever downloaded.
-const env = {
+export const GO_ENV = {
   GOCACHE: join(ROOT, '.tools/go-cache'),
   GOTOOLCHAIN: 'local',
   GOPROXY: 'off',
@@ -12,13 +12,13 @@ const env = {
 
 /** The standard output of a `go` command that must succeed. */
 export function go(args, options) {
-  return output('go', args, { env, timeout: 300_000, ...options });
+  return output('go', args, { env: GO_ENV, timeout: 300_000, ...options });
 }
 
 /** Builds one file of Go and gives the path of the program. */
 export async function buildGo(file, extraEnv) {
   const program = join(scratchFolder(), basename(file, '.go'));
-  await go(['build', '-o', program, file], { env: { ...env, ...extraEnv } });
+  await go(['build', '-o', program, file], { env: { ...GO_ENV, ...extraEnv } });
   return program;
 }
 

@@ -11,7 +11,7 @@ export async function readAny(content, chunkSize, options) {
     ...options,
   });
   return {
-    result: first.replayed ? snapshots : (first.page ?? first.goroutines ?? first.listing ?? first),
+    result: first.replayed ? snapshots : (first.page ?? first.profile ?? first.listing ?? first),
     warnings,
   };
 }

@@ -20,6 +20,8 @@ import { checkDumps } from './dumps.js';
 import { checkTimeSeries, limitOf, type TimeSeriesFlags } from './time-series.js';
 
 type InputFlags = Flags & TimeSeriesFlags & { namespace?: string };
+/** A recording's run stays open, since profiles of its process may be among the other inputs. */
+type Result = Dump | Outcome | { run: CheckRun; source: string };
 
 /** As short as still tells it from the other inputs. */
 function shortName(input: string, inputs: string[]): string {
@@ -37,12 +39,7 @@ export function unread(name: string, detail: string): Outcome {
 }
 
 /** What covers a stretch of time is judged by itself. What shows one moment waits for the other dumps. */
-function read(
-  input: string,
-  name: string,
-  flags: InputFlags,
-  settings: Settings,
-): Promise<(Dump | Outcome)[]> {
+function read(input: string, name: string, flags: InputFlags, settings: Settings): Promise<Result[]> {
   const options = { limitBytes: limitOf(flags), dateOrder: flags.dateOrder };
   return readInput(input, flags, async (saved, warn) => {
     const filter = new NodeFilter(settings.cluster.nodes, flags.namespace);
@@ -52,9 +49,9 @@ function read(
       if (filter.keeps(snapshot)) run().ingest(snapshot);
     };
     const results = (await readSaved(saved, { ...options, warn, onSnapshot })).flatMap(
-      (content): (Dump | Outcome)[] => {
+      (content): Result[] => {
         if ('replayed' in content)
-          return [run().conclude([`${name} (${formatDuration(run().span())} of ${run().targets()})`])];
+          return [{ run: run(), source: `${name} (${formatDuration(run().span())} of ${run().targets()})` }];
         if ('series' in content)
           return [
             checkTimeSeries(
@@ -79,13 +76,9 @@ function read(
 }
 
 /** Files of other kinds are counted. One of a known kind that is damaged is named, since it may hide a finding. */
-async function readFolder(
-  folder: string,
-  flags: InputFlags,
-  settings: Settings,
-): Promise<(Dump | Outcome)[]> {
+async function readFolder(folder: string, flags: InputFlags, settings: Settings): Promise<Result[]> {
   const files = filesIn(folder);
-  const results: (Dump | Outcome)[][] = [];
+  const results: Result[][] = [];
   // "kubectl cluster-info dump" saves each pod's own log under this name.
   for (const file of files.filter((each) => basename(each) !== 'logs.txt')) {
     const name = printable(relative(folder, file));
@@ -133,7 +126,7 @@ export async function checkInputs(
   flags: InputFlags,
   settings: Settings,
 ): Promise<Outcome[]> {
-  const results: (Dump | Outcome)[][] = [];
+  const results: Result[][] = [];
   for (const input of inputs) {
     const name = shortName(input, inputs);
     try {
@@ -145,7 +138,13 @@ export async function checkInputs(
       results.push([unreadUrl(name, error, settings)]);
     }
   }
-  const outcomes = results.flat().filter((result) => 'report' in result);
-  const dumps = results.flat().filter((result) => 'name' in result);
-  return dumps.length > 0 ? [checkDumps(dumps, settings, systemClock.now()), ...outcomes] : outcomes;
+  const all = results.flat();
+  const dumps = all.filter((result) => 'name' in result);
+  const recorded = all.flatMap((result) => ('run' in result ? result.run : []));
+  return [
+    ...(dumps.length > 0 ? [checkDumps(dumps, settings, systemClock.now(), recorded)] : []),
+    ...all.flatMap((result) =>
+      'run' in result ? result.run.conclude([result.source]) : 'report' in result ? result : [],
+    ),
+  ];
 }

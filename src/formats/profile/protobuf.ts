@@ -7,6 +7,7 @@ import { PROFILE_LIMITS, tooDeep, tooManyFrames } from './limits.js';
 import { damaged, FIELD, Records } from './records.js';
 
 const MOST_SAMPLE_TYPES = 64;
+const VALUES_OF_SAMPLE = 2;
 
 // The first that a profile has is the one that is read.
 const TYPES: [type: string, kind: ProfileKind][] = [
@@ -53,15 +54,22 @@ function placesOf(records: Records): (id: number | bigint) => Place {
   });
 }
 
+/** Most samples have nothing in use, and their stacks need no decoding. */
+class SampleValues extends pprof.Sample {
+  static override decodeValue(...call: Parameters<typeof pprof.Sample.decodeValue>): void {
+    if (call[1] === VALUES_OF_SAMPLE) pprof.Sample.decodeValue(...call);
+  }
+}
+
 function stacksOf(records: Records, column: number, withSites: boolean): Stack[] {
   const placeOf = placesOf(records);
   const stacks: Stack[] = [];
   let frames = 0;
   for (let index = 0; index < records.count(FIELD.sample); index++) {
-    const sample = records.at(FIELD.sample, pprof.Sample, index);
-    const value = Number(sample.value[column]);
+    const value = Number(records.at(FIELD.sample, SampleValues, index).value[column]);
     if (Number.isNaN(value)) throw damaged();
     if (value === 0) continue;
+    const sample = records.at(FIELD.sample, pprof.Sample, index);
     const places = sample.locationId.map(placeOf);
     const depth = places.reduce((sum, place) => sum + place.functions.length, 0);
     if (depth > PROFILE_LIMITS.depth) throw tooDeep();

@@ -14,7 +14,14 @@ const LOG_PREFIX = /^(?:(?:\w{3} +\d+ [\d:.]+|\d{4}-\d\d-\d\dT\S+) \S+ [^\s:]+: 
 /** Frames are short; the rest of a long log line would only slow the patterns. */
 const LONGEST_FRAME = 2048;
 
-async function readText(saved: Saved): Promise<Profile> {
+export interface ProfileReading {
+  /** Keeps what a difference of two needs to have the total that pprof gives it. */
+  withSites?: boolean;
+  /** Sees each line of a text, which may be a log that holds more than a dump. */
+  onLine?: (line: string) => void;
+}
+
+async function readText(saved: Saved, onLine: ProfileReading['onLine']): Promise<Profile> {
   if (/^\s*$|\0/.test(saved.head)) throw wrongKind(saved.head);
   const text = new TextProfile();
   let bytes = 0;
@@ -27,6 +34,7 @@ async function readText(saved: Saved): Promise<Profile> {
     }
     bytes += line.length + 1;
     if (bytes > LIMITS.pageBytes) throw pastLimit(`more than ${formatBytes(LIMITS.pageBytes)}`);
+    onLine?.(line);
     text.read(line.slice(0, LONGEST_FRAME).replace(LOG_PREFIX, ''), ended);
   });
   if (!text.begun) throw wrongKind(saved.head);
@@ -34,12 +42,15 @@ async function readText(saved: Saved): Promise<Profile> {
 }
 
 /** Reads a heap or goroutine profile in any of its forms, or a log with a SIGQUIT dump in it. */
-export async function readProfile(saved: Saved, { withSites = false } = {}): Promise<Profile> {
+export async function readProfile(
+  saved: Saved,
+  { withSites, onLine }: ProfileReading = {},
+): Promise<Profile> {
   const profile = isProtobufProfile(saved.head)
     ? (await import('./protobuf.js')).decodeProfile(
         await bytesOf(saved, PROFILE_LIMITS.bytes, 'profile'),
         withSites,
       )
-    : await readText(saved);
+    : await readText(saved, onLine);
   return saved.cutShort ? { ...profile, cutShort: true } : profile;
 }

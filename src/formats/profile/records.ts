@@ -83,14 +83,23 @@ export class Records {
     decoder: Decoder<Message>,
     make: (message: Message) => Made,
   ): (id: number | bigint) => Made {
-    const indexes = new Map<number, number>();
-    for (let index = 0; index < this.count(field); index++)
-      indexes.set(Number(this.at(field, decoder, index).id), index);
-    const made: Made[] = [];
+    const idAt = (index: number): number => Number(this.at(field, decoder, index).id);
+    let indexes: Map<number, number> | undefined;
+    // Go numbers its records in order, which spares decoding those that nothing refers to.
+    const indexOf = (id: number): number | undefined =>
+      !indexes && id >= 1 && id <= this.count(field) && idAt(id - 1) === id
+        ? id - 1
+        : (indexes ??= new Map(
+            Array.from({ length: this.count(field) }, (_, index) => [idAt(index), index]),
+          )).get(id);
+    const made = new Map<number, Made>();
     return (id) => {
-      const index = indexes.get(Number(id));
+      let result = made.get(Number(id));
+      if (result !== undefined) return result;
+      const index = indexOf(Number(id));
       if (index === undefined) throw damaged();
-      return (made[index] ??= make(this.at(field, decoder, index)));
+      made.set(Number(id), (result = make(this.at(field, decoder, index))));
+      return result;
     };
   }
 }

@@ -1,6 +1,6 @@
-import type { GoroutineDump } from '../../formats/goroutines.js';
 import type { Listing } from '../../formats/kubectl/listing.js';
 import type { MetricsPage } from '../../model/census.js';
+import type { Profile } from '../../model/profile.js';
 import type { Observation } from '../../model/snapshot.js';
 import type { Summary } from '../../model/summary.js';
 import { type Component, type Path, PATHS } from '../../model/target.js';
@@ -8,7 +8,7 @@ import { podsOf } from './pods.js';
 
 /** What a file shows of one moment. `name` stands for its node until something better is known. */
 export type Dump = { name: string } & (
-  { page: MetricsPage } | { summary: Summary } | { listing: Listing } | { goroutines: GoroutineDump }
+  { page: MetricsPage } | { summary: Summary } | { listing: Listing } | { profile: Profile }
 );
 
 const CONTROLLER_FAMILY =

@@ -1,9 +1,9 @@
-import { type GoroutineDump, readGoroutines } from '../../formats/goroutines.js';
 import { KernelLog } from '../../formats/kernel-log.js';
 import { kindOf } from '../../formats/kind.js';
 import { emptyListing } from '../../formats/kubectl/listing.js';
 import { type Objects, readObjects } from '../../formats/objects.js';
 import { readPage, type Warn } from '../../formats/page.js';
+import { readProfile } from '../../formats/profile/read.js';
 import { readRecording } from '../../formats/recording/read.js';
 import type { Saved } from '../../formats/saved.js';
 import { readPromtoolRange } from '../../formats/time-series/range-reply.js';
@@ -11,10 +11,11 @@ import { subjectsOf } from '../../formats/time-series/subjects.js';
 import type { DateOrder } from '../../formats/time-series/times.js';
 import { WrongKind, wrongKind } from '../../formats/wrong-kind.js';
 import type { MetricsPage } from '../../model/census.js';
+import type { Profile } from '../../model/profile.js';
 import type { Snapshot } from '../../model/snapshot.js';
 
 /** One thing that a saved input holds. */
-export type Content = { page: MetricsPage } | { goroutines: GoroutineDump } | Objects | { replayed: true };
+export type Content = { page: MetricsPage } | { profile: Profile } | Objects | { replayed: true };
 
 export interface Reading {
   warn: Warn;
@@ -30,7 +31,7 @@ async function readLog(saved: Saved): Promise<Content[]> {
   const kernel = new KernelLog();
   const contents: Content[] = [];
   try {
-    contents.push({ goroutines: await readGoroutines(saved, (line) => kernel.read(line)) });
+    contents.push({ profile: await readProfile(saved, { onLine: (line) => kernel.read(line) }) });
   } catch (error) {
     if (!(error instanceof WrongKind) || kernel.kills.length === 0) throw error;
   }

@@ -1,0 +1,143 @@
+// Leaks that are known by their stacks. docs/profiles.md lists them, and known-bugs.ts has their upstream issues.
+import type { ProfileKind } from '../model/profile.js';
+import type { Component } from '../model/target.js';
+import { MiB } from '../model/units.js';
+
+export interface Sign {
+  cause: string;
+  /** Some function of the stack matches. */
+  pattern: RegExp;
+  /** Only if its innermost function that is no helper matches this. */
+  within?: RegExp;
+  /** Completes "The goroutines ..." or "The memory ...". */
+  says: string;
+  /** So many goroutines or bytes in one profile are more than any load explains. */
+  pile?: number;
+  /** Fewer are too, if one has been blocked this long. */
+  blockedMinutes?: number;
+}
+
+export interface Signature extends Partial<Record<ProfileKind, Sign>> {
+  id: string;
+  /** Elsewhere the same stacks mean something else. */
+  only?: Component;
+  culprit?: string;
+}
+
+/** The first that matches a stack has it. */
+export const SIGNATURES: readonly Signature[] = [
+  {
+    id: 'stats-calls',
+    culprit: 'stats calls',
+    goroutine: {
+      cause: 'stats-hang',
+      pattern:
+        /List(?:Container|PodSandbox|Pod|PodCPUAndMemory)Stats|\)\.ContainerStats|kubelet\/server\/stats\.\(\*(?:handler|summaryProviderImpl)\)/,
+      says: 'are stuck in stats calls to the container runtime',
+      // A healthy kubelet has one such call for each scraper that is asking just then.
+      pile: 20,
+      blockedMinutes: 5,
+    },
+  },
+  {
+    id: 'streams',
+    culprit: 'streams',
+    goroutine: {
+      cause: 'stream-leak',
+      pattern: /spdystream|wsstream|httpstream|\/portforward\.|\/remotecommand\.|\(\*UpgradeAwareHandler\)/,
+      says: 'serve exec, attach or port-forward streams',
+      // A few dozen open streams are ordinary, and each has several goroutines.
+      pile: 500,
+    },
+    heap: {
+      cause: 'stream-leak',
+      pattern: /spdystream|\(\*UpgradeAwareHandler\)/,
+      says: 'belongs to exec, attach or port-forward streams',
+    },
+  },
+  {
+    id: 'reflector-metrics',
+    heap: {
+      cause: 'series-leak',
+      pattern: /tools\/cache\.newReflectorMetrics/,
+      says: 'holds the metrics of reflectors, which are never removed',
+      pile: 128 * MiB,
+    },
+  },
+  {
+    id: 'summaries',
+    heap: {
+      cause: 'series-leak',
+      pattern: /perks\/quantile\.newStream/,
+      says: 'holds the quantile buffers of summary metrics, a set for each series',
+      pile: 256 * MiB,
+    },
+  },
+  {
+    id: 'metric-labels',
+    heap: {
+      cause: 'series-leak',
+      pattern: /client_golang\/prometheus\.\(\*(?:metricMap|MetricVec)\)\.getOrCreateMetric/,
+      says: 'holds metric series, one for each new value of a label',
+    },
+  },
+  {
+    id: 'tracing-instruments',
+    heap: {
+      cause: 'heap-leak',
+      pattern: /go\.opentelemetry\.io\/otel\/internal\/global\.\(\*meter\)\./,
+      says: "holds OpenTelemetry's instruments, which are made anew for each client and kept",
+      pile: 64 * MiB,
+    },
+  },
+  {
+    id: 'pod-sync-contexts',
+    heap: {
+      cause: 'heap-leak',
+      pattern: /pkg\/kubelet\.\(\*podWorkers\)\.startPodSync/,
+      says: 'holds the contexts of pod syncs that ended long ago',
+      pile: 32 * MiB,
+    },
+  },
+  {
+    id: 'housekeeping',
+    goroutine: {
+      cause: 'goroutine-leak',
+      pattern: /cadvisor\/manager\.\(\*containerData\)\.housekeeping/,
+      says: "are cAdvisor's, which keeps one for each cgroup: cgroups outlive their pods, or cAdvisor missed their end",
+      // A full node has about a thousand cgroups.
+      pile: 5000,
+    },
+  },
+  {
+    id: 'pod-specs',
+    only: 'controller-manager',
+    heap: {
+      cause: 'churn-leak',
+      pattern: /\/v1\.\(\*Pod\)\.Unmarshal$|\/v1\.\(\*PodSpec\)\.Unmarshal$/,
+      says: 'holds decoded pods',
+    },
+  },
+  {
+    id: 'informers',
+    culprit: 'informers',
+    goroutine: {
+      cause: 'goroutine-leak',
+      pattern:
+        /client-go\/tools\/cache\.\(\*(?:processorListener|sharedProcessor|sharedIndexInformer|controller|Reflector)\)\./,
+      // A goroutine that is stuck in a handler is the handler's fault.
+      within: /k8s\.io\/(?:client-go|apimachinery)\/|golang\.org\/x\/net\//,
+      says: 'belong to informers and their event handlers, which are started and never stopped',
+    },
+    heap: {
+      cause: 'heap-leak',
+      pattern:
+        /client-go\/tools\/cache\.(?:newProcessListener|NewSharedIndexInformer|\(\*sharedIndexInformer\)\.AddEventHandler)/,
+      says: 'belongs to informers and their event handlers, which are added and never removed',
+    },
+  },
+];
+
+/** A large API server has tens of thousands of watches and connections, so one profile cannot call those a leak. */
+export const SERVES_CLIENTS =
+  /storage\/cacher\.\(\*cacheWatcher\)|endpoints\/handlers\.\(\*WatchServer\)|http2\.\(\*serverConn\)|http\.\(\*http2serverConn\)/;

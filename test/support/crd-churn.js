@@ -1,0 +1,40 @@
+// The load that makes a real controller-manager leak: it keeps an informer for every CRD that it has ever seen.
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const ROUND_SECONDS = 15;
+const CRDS_A_ROUND = 50;
+/** The controllers look for new resources every 30 seconds, so each CRD must live a little longer than that. */
+const ROUNDS_ALIVE = 3;
+
+function crd(round, index) {
+  const [group, plural] = [`round${round}.example.com`, `things${index}`];
+  const schema = { openAPIV3Schema: { type: 'object' } };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}`, labels: { round: String(round) } },
+    spec: {
+      group,
+      scope: 'Namespaced',
+      names: { plural, kind: `Thing${index}` },
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
+    },
+  };
+}
+
+/** Creates and deletes CRDs for so many `seconds`, or until `signal` is aborted. At most 150 exist at a time. */
+export async function churnCrds({ kubectl }, seconds, signal) {
+  const began = performance.now();
+  const path = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+  for (let round = 0; round * ROUND_SECONDS < seconds && !signal?.aborted; round++) {
+    if (round >= ROUNDS_ALIVE)
+      await kubectl(['delete', '--raw', `${path}?labelSelector=round=${round - ROUNDS_ALIVE}`]);
+    const items = Array.from({ length: CRDS_A_ROUND }, (_, index) => crd(round, index));
+    await kubectl(
+      ['create', '--validate=false', '-f', '-'],
+      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+    );
+    const left = began + 1000 * (round + 1) * ROUND_SECONDS - performance.now();
+    await sleep(Math.max(0, left), undefined, { signal }).catch(() => {});
+  }
+}

@@ -10,6 +10,8 @@ import { toMarkdown } from '../report/markdown.js';
 import { merge, type Outcome } from '../model/outcome.js';
 import { outline } from '../report/outline.js';
 import { toTerminal } from '../report/terminal.js';
+import { isInconclusive } from './check/soak.js';
+import { systemClock } from './clock.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
 import { checkOneStdin, isBareAddress, isUrl } from './input.js';
@@ -18,31 +20,47 @@ import { strayLookBackFlag, type LookBackFlags } from './look-back-flags.js';
 export interface CheckFlags extends Flags, LookBackFlags, TimeSeriesFlags {
   output: 'table' | 'json' | 'markdown';
   duration?: string;
+  soak?: boolean;
   namespace?: string;
 }
 
-const CONTROLLER_MANAGER_PORT = '10257';
+type TargetFlag = 'kubelet' | 'controllerManager' | 'target';
+
+const FLAG_BY_PORT: Record<string, TargetFlag> = {
+  10250: 'kubelet',
+  10255: 'kubelet',
+  10257: 'controllerManager',
+};
 const STACKS_IN_JSON = 20;
 
-/** An address with no page named is a target to watch; so is that of a page, given a duration. */
+/** An address with no page named is a target to watch; so is that of a page, given a duration or a soak test. */
 function isTarget(input: string, flags: CheckFlags): boolean {
-  return flags.duration === undefined ? isBareAddress(input) : isUrl(input);
+  return flags.duration === undefined && !flags.soak ? isBareAddress(input) : isUrl(input);
 }
 
-function withTargets(flags: CheckFlags, urls: string[]): CheckFlags {
-  if (urls.length === 0) return flags;
-  const controls = (url: string): boolean => URL.parse(url)?.port === CONTROLLER_MANAGER_PORT;
-  return {
-    ...flags,
-    kubelet: [...(flags.kubelet ?? []), ...urls.filter((url) => !controls(url))],
-    controllerManager: [...(flags.controllerManager ?? []), ...urls.filter(controls)],
-  };
+async function flagFor(url: string, flags: CheckFlags): Promise<TargetFlag> {
+  const byPort = FLAG_BY_PORT[URL.parse(url)?.port ?? ''];
+  if (byPort) return byPort;
+  const settings = await loadSettings({ ...flags, kubelet: [url] });
+  const { isOtherThanKubelet } = await import('../sources/kubernetes/identify.js');
+  return (await isOtherThanKubelet(settings.kubelets[0]?.url ?? url, settings, systemClock))
+    ? 'target'
+    : 'kubelet';
+}
+
+async function withTargets(given: CheckFlags, urls: string[]): Promise<CheckFlags> {
+  const flags = { ...given };
+  for (const url of urls) {
+    const flag = await flagFor(url, given);
+    flags[flag] = [...(flags[flag] ?? []), url];
+  }
+  return flags;
 }
 
 async function diagnosePast(url: string, inputs: string[], flags: CheckFlags): Promise<Outcome> {
-  if (inputs.length > 0 || namesTargets(flags) || flags.duration !== undefined) {
+  if (inputs.length > 0 || namesTargets(flags) || flags.duration !== undefined || flags.soak) {
     throw new UserError(
-      '--prometheus takes no other input, no target and no --duration. Use --since and --node.',
+      '--prometheus takes no other input, no target, no --soak and no --duration. Use --since and --node.',
     );
   }
   const { checkPrometheus } = await import('./check/look-back.js');
@@ -54,7 +72,7 @@ async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
   const stray = strayLookBackFlag(given);
   if (stray) throw new UserError(`--${stray} is for looking back. Add --prometheus URL.`);
   const saved = inputs.filter((input) => !isTarget(input, given));
-  const flags = withTargets(
+  const flags = await withTargets(
     given,
     inputs.filter((input) => isTarget(input, given)),
   );
@@ -72,7 +90,9 @@ async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
     outcomes.push(await (await import('./check/namespace.js')).checkNamespace(flags.namespace, settings));
   } else if (live) {
     const { checkLive } = await import('./check/live.js');
-    outcomes.push(await checkLive(settings, duration, flags.interval !== undefined));
+    outcomes.push(
+      await checkLive(settings, { duration, keepInterval: flags.interval !== undefined, soak: flags.soak }),
+    );
   }
   return merge(outcomes);
 }
@@ -106,5 +126,5 @@ export async function run(inputs: string[], flags: CheckFlags): Promise<number> 
   const outcome = within(flags.namespace, await diagnose(inputs, flags));
   process.stdout.write(`${render(outcome, flags.output)}\n`);
   if (outcome.report.findings.length > 0) return EXIT.finding;
-  return outcome.unread.length > 0 ? EXIT.blind : EXIT.done;
+  return outcome.unread.length > 0 || (flags.soak && isInconclusive(outcome)) ? EXIT.blind : EXIT.done;
 }

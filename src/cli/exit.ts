@@ -4,6 +4,6 @@ export const EXIT = {
   /** Also a failed `doctor` step, or a difference under `generate --check`. */
   finding: 1,
   error: 2,
-  /** `check` found nothing, but never managed to read one of its targets. */
+  /** `check` found nothing, but never managed to read one of its targets, or to judge a soak test. */
   blind: 3,
 } as const;

@@ -9,6 +9,7 @@ import { listedTargets } from '../../sources/kubernetes/static-targets.js';
 import { formatDuration, plural } from '../../text/format.js';
 import { systemClock } from '../clock.js';
 import { watch } from '../watch.js';
+import { planSoak } from './soak.js';
 
 const DEFAULT_SECONDS = 20;
 const LEAST_POLLS = 3;
@@ -22,16 +23,17 @@ function secondsToSettle({ causes: tuning, timeout, interval }: Settings): numbe
 /** Watches live targets for `duration`. With none given it watches briefly, but waits out a request that is stuck. */
 export async function checkLive(
   given: Settings,
-  duration: number | undefined,
-  keepInterval: boolean,
+  { keepInterval, soak, ...asked }: { duration?: number; keepInterval: boolean; soak?: boolean },
 ): Promise<Outcome> {
+  const plan = soak ? planSoak(given, asked.duration, keepInterval) : undefined;
+  const duration = plan?.seconds ?? asked.duration;
   const brisk = Math.max(1, (duration ?? DEFAULT_SECONDS) / LEAST_POLLS);
-  const interval = keepInterval ? given.interval : Math.min(given.interval, brisk);
+  const interval = plan?.interval ?? (keepInterval ? given.interval : Math.min(given.interval, brisk));
   // The last target to be polled must have had time to answer.
   const seconds = duration ?? Math.max(DEFAULT_SECONDS, interval + given.timeout + 1);
   const settings = { ...given, interval };
   // A kill of the last hour is still news to someone who has just come to look.
-  const run = startCheck(settings, systemClock.now() - HOUR);
+  const run = startCheck(settings, systemClock.now() - (soak ? 0 : HOUR), soak);
   const kubelets = new Set<string>();
   const expect = (target: TargetId): void => {
     run.expect(target);
@@ -52,7 +54,7 @@ export async function checkLive(
   const watched = await watch(settings, {
     onSnapshot,
     tick(elapsed, feed) {
-      const status = `Watching ${run.targets()}: ${plural(polls, 'request')} made`;
+      const status = `${soak ? 'Soak test of' : 'Watching'} ${run.targets()}: ${plural(polls, 'request')} made`;
       if (elapsed < seconds)
         return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;
       if (duration !== undefined || elapsed > seconds + settle) return undefined;
@@ -66,8 +68,5 @@ export async function checkLive(
       return `${plural(stuck.length, 'request is', 'requests are')} stuck. Waiting up to ${formatDuration(Math.ceil(settle - Math.min(...stuck)))} to see if it is a hang.`;
     },
   });
-  return run.conclude(
-    [`${run.targets()} over ${formatDuration(Math.round(watched))}`],
-    systemClock.now(),
-  );
+  return run.conclude([`${run.targets()} over ${formatDuration(Math.round(watched))}`], systemClock.now());
 }

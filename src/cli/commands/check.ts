@@ -23,6 +23,10 @@ export const declaration: Declaration = {
               .default('table'),
           )
           .option(
+            '--soak',
+            'the load is steady: judge the run on the scale of its own length, from 2m and 60 samples up (default duration: 5m). Exits 1 on a leak, 0 on none, 3 if it cannot tell',
+          )
+          .option(
             '--duration <duration>',
             'how long to watch live targets; without --interval, they are polled at least three times in it (default: 20s, and longer while a request is stuck)',
           )
@@ -46,6 +50,8 @@ export const declaration: Declaration = {
     'kubeleak check',
     '# Watch one node for long enough to see growth.',
     'kubeleak check --node worker-1 --duration 30m',
+    '# Fail a build if a service leaks under steady load.',
+    'kubeleak check --soak --target http://localhost:8080 --duration 5m',
     '# What leaked last week, by the series that Prometheus already holds?',
     'kubeleak check --prometheus http://localhost:9090 --since 7d',
     '# Is this graph a leak, and how long is left?',

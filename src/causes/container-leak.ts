@@ -4,7 +4,6 @@ import { isControllerManager } from '../history/pods.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
-import { PATHS } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import { CONTAINERS, nearingLimit } from '../promql/containers.js';
 import { topTen } from '../promql/panels.js';
@@ -19,7 +18,7 @@ import { CLIMB_OPTIONS, climbing, judgeClimb } from './shared/climb.js';
 import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './shared/kills.js';
 import { timeLeft } from './shared/outlook.js';
 import { replicaFacts } from './shared/replicas.js';
-import { blindTo, warmingUp } from './shared/visibility.js';
+import { blindToContainers, warmingUp } from './shared/visibility.js';
 import { bytes, rows, type Wording } from './wording.js';
 
 interface Facts {
@@ -149,7 +148,7 @@ export const containerLeak = defineCause({
   judgeProcess(target, { minClimb }, { now, soak }) {
     const seen = target.signals.availableBytes ?? target.signals.statsSeconds ?? target.signals.pods;
     return (
-      blindTo(target, PATHS.summary, now) ??
+      blindToContainers(target, now) ??
       (soak || (seen && seen.time - seen.since >= minClimb) ? CLEAR : warmingUp(minClimb))
     );
   },
@@ -166,7 +165,9 @@ export const containerLeak = defineCause({
     const outside = isNews && !inRss ? climbTo(kill, 'workingSet') : undefined;
     const fatal = inRss ?? outside;
     if (!fatal && open && container.pod.node !== undefined) {
-      const blind = blindTo(kubeletOf(context.cluster, container.pod.node), PATHS.summary, now);
+      const { node, containers } = container.pod;
+      const own = containers.find(({ name }) => name === container.name);
+      const blind = blindToContainers(kubeletOf(context.cluster, node), now, own);
       if (blind) return blind;
     }
     const signal = (fatal ? outside : open?.signal) === undefined ? undefined : 'workingSet';

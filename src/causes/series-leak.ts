@@ -327,7 +327,7 @@ function diagnose(
       processBytes: growth ? undefined : resident,
     },
     culprit: group ? groupName(group.families) : path,
-    signal: 'series',
+    signal: path === PATHS.cadvisor ? 'cadvisorSeries' : path === PATHS.probes ? 'probeSeries' : 'series',
     itemsPerSecond: growth?.perSecond,
   };
 }

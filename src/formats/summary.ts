@@ -71,5 +71,6 @@ export function parseSummary(json: unknown): Summary {
     availableBytes: bytesOf(objectOf(node.memory).availableBytes),
     system: parseContainers(node.systemContainers),
     pods: listed.filter((pod) => pod.name !== ''),
+    ...(!Array.isArray(pods) && { podsUnknown: true }),
   };
 }

@@ -1,9 +1,10 @@
 import { KINDS } from '../model/kinds.js';
 import type { NodeState } from '../model/pod.js';
 import type { PodSnapshot, Sample, SourceSnapshot } from '../model/snapshot.js';
-import type { Summary } from '../model/summary.js';
+import type { PodMemory, Summary } from '../model/summary.js';
 import { targetKey, type TargetId } from '../model/target.js';
 import { recordDeletion, sampleChurn, type Churn } from './churn.js';
+import { admit } from './pod-list.js';
 import {
   isControllerManager,
   podKey,
@@ -51,11 +52,15 @@ export function createHistory(killsSince?: number): ClusterHistory {
 /** Returns the targets and pods that the sample says something about. */
 export function addSample(
   cluster: ClusterHistory,
-  sample: Sample,
+  given: Sample,
 ): { targets: TargetHistory[]; pods: PodHistory[] } {
-  const target = targetFor(cluster, sample);
+  const target = targetFor(cluster, given);
+  const list = given.summary && (target.podList ??= { held: 0, listedAt: given.time });
+  const sample = list && given.summary ? admit(list, cluster.pods, given, given.summary) : given;
   recordSample(target, sample);
-  const pods = sample.summary ? recordPodMemory(cluster.pods, sample.node, sample.time, sample.summary) : [];
+  const pods = sample.summary
+    ? recordPodMemory(cluster.pods, sample.node, sample.time, ownPods(cluster, sample.node, sample.summary))
+    : [];
   const staticPod = sample.summary && recordStaticPod(cluster, sample, sample.summary);
   if (staticPod ?? KINDS[target.component].load.some(({ signal }) => signal === 'clusterPods')) {
     const pods = cluster.sources.get('pods');
@@ -67,6 +72,14 @@ export function addSample(
     );
   }
   return { targets: staticPod ? [target, staticPod] : [target], pods };
+}
+
+/** A kubelet has no say in a pod that the API server puts on another. */
+function ownPods(cluster: ClusterHistory, node: string, summary: Summary): PodMemory[] {
+  return summary.pods.filter((pod) => {
+    const known = cluster.pods.get(podKey(pod));
+    return known?.uid === undefined || known.node === node || !kubeletOf(cluster, known.node);
+  });
 }
 
 export function addPodEvent(cluster: ClusterHistory, event: PodSnapshot): PodHistory | undefined {

@@ -47,6 +47,8 @@ export interface ContainerHistory {
   life?: Life;
   /** Kept a while, since news of its kill may come after the next life's first sample. */
   previous?: Life;
+  /** When the summary last listed it, or its pod, without its memory. Unset by the next sample. */
+  unmeasuredAt?: number;
   /** Oldest first. */
   kills?: Kill[];
 }
@@ -54,6 +56,7 @@ export interface ContainerHistory {
 export function recordMemory(container: ContainerHistory, time: number, sample: ContainerMemory): void {
   const bytes = anonymousBytes(sample);
   container.limitBytes = sample.limitBytes ?? container.limitBytes;
+  if (!bytes || container.unmeasuredAt !== undefined) container.unmeasuredAt = bytes ? undefined : time;
   const lastKill = container.kills?.at(-1)?.finishedAt ?? -Infinity;
   const isRepeat = sample.time === container.life?.sampleTime && bytes === container.life?.memory.value;
   // The kubelet repeats a sample until it takes the next, even one of a container that is gone.

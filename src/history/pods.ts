@@ -1,6 +1,6 @@
 import type { Pod } from '../model/pod.js';
 import type { PodSnapshot } from '../model/snapshot.js';
-import type { Summary } from '../model/summary.js';
+import type { PodMemory } from '../model/summary.js';
 import { MINUTE } from '../model/units.js';
 import { endLife, recordKill, recordMemory, type ContainerHistory } from './container.js';
 
@@ -58,11 +58,13 @@ export function recordPodEvent(
   return history;
 }
 
-export function recordPodMemory(pods: Pods, node: string, time: number, summary: Summary): PodHistory[] {
-  return summary.pods.map((pod) => {
+export function recordPodMemory(pods: Pods, node: string, time: number, listed: PodMemory[]): PodHistory[] {
+  return listed.map((pod) => {
     const history = podFor(pods, pod, time);
     history.node = history.uid === undefined ? node : (history.node ?? node);
     for (const sample of pod.containers) recordMemory(containerFor(history, sample.name), time, sample);
+    if (pod.containers.length === 0)
+      for (const container of history.containers) container.unmeasuredAt = time;
     return history;
   });
 }
@@ -75,7 +77,9 @@ export function isGone(pod: PodHistory, heardAt: number): boolean {
 /** Frees the samples of containers that have stopped, such as those of finished Jobs. */
 export function dropEndedLives(pod: PodHistory, heardAt: number): void {
   for (const container of pod.containers) {
-    if (heardAt - (container.life?.memory.time ?? Infinity) > GRACE_SECONDS) endLife(container);
+    if (heardAt - (container.unmeasuredAt ?? Infinity) > GRACE_SECONDS) container.unmeasuredAt = undefined;
+    if (heardAt - (container.unmeasuredAt ?? container.life?.memory.time ?? Infinity) > GRACE_SECONDS)
+      endLife(container);
     if (heardAt - (container.previous?.memory.time ?? Infinity) > 3 * GRACE_SECONDS)
       container.previous = undefined;
   }

@@ -5,6 +5,7 @@ import type { Sample } from '../model/snapshot.js';
 import type { CgroupMemory, Summary } from '../model/summary.js';
 import { idOf, PATHS, type Component, type Path, type TargetId } from '../model/target.js';
 import { recordPage, type PageHistory } from './page.js';
+import type { PodList } from './pod-list.js';
 import { whoAnswered, type Followed } from './replicas.js';
 import { gaveUp, isOverdue, recordLook, type Requests } from './requests.js';
 import { HISTORY_SECONDS, record, type Layout, type Series } from './series.js';
@@ -47,6 +48,7 @@ export interface TargetHistory extends TargetId, Requests {
   starts: Starts;
   runtimeStarts: Starts;
   podsLeft?: number;
+  podList?: PodList;
   queues: Map<string, Series>;
   /** Watches on each of an API server's most watched resources. */
   watched?: Map<string, Series>;
@@ -180,7 +182,7 @@ function recordSummary(target: TargetHistory, time: number, summary: Summary): v
     target.vitals.runningPods === undefined ||
     (failures(PATHS.metrics) > 2 && failures(PATHS.summary) === 0)
   ) {
-    recordSignal(target, 'pods', time, summary.pods.length);
+    recordSignal(target, 'pods', time, summary.podsUnknown ? undefined : summary.pods.length);
   }
   if (kubelet) recordCgroup(target, time, kubelet);
   // Where both share a cgroup, its growth cannot be put down to the runtime.

@@ -73,6 +73,8 @@ export const SIGNALS = {
   },
   statsSeconds: { title: 'Stats latency', unit: 'seconds' },
   series: { title: 'Series on /metrics', unit: 'count' },
+  cadvisorSeries: { title: 'Series on /metrics/cadvisor', unit: 'count' },
+  probeSeries: { title: 'Series on /metrics/probes', unit: 'count' },
   streams: { title: 'Open streams', unit: 'count' },
   watches: {
     title: 'Open watches',

@@ -29,4 +29,6 @@ export interface Summary {
   /** `kubelet`, `runtime`, `pods` and `misc`, each optional, in the order of the response. */
   system: ContainerMemory[];
   pods: PodMemory[];
+  /** It had no list of pods, which is not an empty one. */
+  podsUnknown?: true;
 }

@@ -1,4 +1,5 @@
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
+import { weightOf } from '../history/pod-list.js';
 import { dropEndedLives, isGone, podKey, type PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';
 import { PATHS, targetKey, type TargetId } from '../model/target.js';
@@ -6,6 +7,9 @@ import { HOUR } from '../model/units.js';
 import { close } from './status.js';
 import { containerKey, containerSubject, type Tracker } from './judge.js';
 import { bequeath, retireLives } from './workloads.js';
+
+/** Of one pod. Past this, a kubelet is inventing names. */
+const MOST_CONTAINERS = 250;
 
 export function forgetTarget({ cluster, statuses, onChange }: Tracker, id: TargetId, now: number): void {
   cluster.targets.delete(targetKey(id));
@@ -39,21 +43,22 @@ export function isAbandonedStaticPod(
 }
 
 /** Drops the pods that are gone. Returns those with a kill or a finding, whose verdicts change with time alone. */
-export function forgetGonePods(
-  tracker: Tracker,
-  now: number,
-  pods: Iterable<PodHistory> = tracker.cluster.pods.values(),
-): PodHistory[] {
+export function forgetGonePods(tracker: Tracker, now: number, only?: PodHistory[]): PodHistory[] {
   const toJudge: PodHistory[] = [];
-  for (const pod of pods) {
+  if (!only) for (const { podList } of tracker.cluster.targets.values()) if (podList) podList.held = 0;
+  for (const pod of only ?? tracker.cluster.pods.values()) {
     // A node that is silent says nothing of its pods, unless the API server has already deleted them.
     const kubelet = kubeletOf(tracker.cluster, pod.node);
-    const heardAt = pod.deleted ? now : (kubelet?.paths.get(PATHS.summary)?.lastSuccess ?? now);
+    const heardAt = pod.deleted
+      ? now
+      : (kubelet?.podList?.listedAt ?? kubelet?.paths.get(PATHS.summary)?.lastSuccess ?? now);
     if (isGone(pod, heardAt)) {
       forgetPod(tracker, pod, now);
       continue;
     }
     dropEndedLives(pod, heardAt);
+    if (pod.containers.length > MOST_CONTAINERS) forgetStoppedContainers(tracker, pod, now);
+    if (!only && kubelet?.podList) kubelet.podList.held += weightOf(pod);
     const changes = pod.containers.some(
       ({ name, kills, life }) =>
         now - (kills?.at(-1)?.noticedAt ?? -Infinity) < HOUR ||
@@ -62,6 +67,13 @@ export function forgetGonePods(
     if (changes) toJudge.push(pod);
   }
   return toJudge;
+}
+
+function forgetStoppedContainers({ statuses, onChange }: Tracker, pod: PodHistory, now: number): void {
+  const stopped = pod.containers.filter(({ life, previous, kills }) => !(life ?? previous ?? kills));
+  for (const { name } of stopped) close(statuses, containerKey(pod, name), now, onChange);
+  const gone = new Set(stopped);
+  pod.containers = pod.containers.filter((container) => !gone.has(container));
 }
 
 function forgetPod({ cluster, statuses, onChange }: Tracker, pod: PodHistory, now: number): void {

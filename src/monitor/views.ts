@@ -15,6 +15,8 @@ import { sum } from '../trend/statistics.js';
 import { paceOf } from '../trend/window.js';
 import { exportedFamilies } from './exported-families.js';
 
+const COUNTED = { series: PATHS.metrics, cadvisorSeries: PATHS.cadvisor, probeSeries: PATHS.probes };
+
 export function viewTarget(
   cluster: ClusterHistory,
   target: TargetHistory,
@@ -44,7 +46,10 @@ export function viewTarget(
       .map(([path, { recent, durations, lastSuccess }]) => {
         const page = target.pages.get(path);
         const last = recent.at(-1);
-        const up = last !== undefined && !last.failure && !last.late;
+        // An old answer, as from a checkpoint while the nodes cannot be listed, says nothing of now.
+        const history = target.paths.get(path);
+        const current = !history?.interval || isFresh(history, last?.time, now);
+        const up = last !== undefined && !last.failure && !last.late && current;
         return {
           path,
           up,
@@ -99,7 +104,8 @@ export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Sig
   }
   const target = cluster.targets.get(targetKey(targetOf(subject)));
   if (!target) return { points: [] };
-  if (signal === 'series') return { points: pointsOf(target.pages.get(PATHS.metrics)?.total, from) };
+  if (signal === 'series' || signal === 'cadvisorSeries' || signal === 'probeSeries')
+    return { points: pointsOf(target.pages.get(COUNTED[signal])?.total, from) };
   if (signal === 'residentBytes') {
     const series = residentSeries(target);
     return { points: pointsOf(series, from), ceiling: ceilingOf(series, target.limitBytes) };

@@ -1,8 +1,9 @@
 import type { ClusterHistory } from '../../history/cluster.js';
+import type { ContainerHistory } from '../../history/container.js';
 import { isFresh } from '../../history/requests.js';
 import type { Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
-import type { Path } from '../../model/target.js';
+import { PATHS, type Path } from '../../model/target.js';
 import { formatDuration } from '../../text/format.js';
 import { unknown, type Verdict } from '../cause.js';
 
@@ -15,6 +16,26 @@ export function blindTo(target: TargetHistory | undefined, path: Path, now: numb
     return unknown(last.failure, last.detail ?? `The last request for ${path} failed (${last.failure}).`);
   if (history?.overdue) return unknown('timeout', `${path} answers only after the timeout.`);
   return isFresh(history, last.time, now) ? undefined : unknown('stale', `${path} has not been read lately.`);
+}
+
+const LACKS = {
+  pods: unknown('no-signal', 'The summary has no list of pods.'),
+  memory: unknown('no-signal', "The summary has no figures for containers' memory."),
+};
+const UNMEASURED = unknown('no-signal', "The summary has no figures for this container's memory.");
+
+/** Why nothing current is known of a node's containers, or of the one that is named, if that is so. */
+export function blindToContainers(
+  kubelet: TargetHistory | undefined,
+  now: number,
+  container?: Pick<ContainerHistory, 'unmeasuredAt'>,
+): Verdict | undefined {
+  const lacks = kubelet?.podList?.lacks;
+  return (
+    blindTo(kubelet, PATHS.summary, now) ??
+    (lacks && LACKS[lacks]) ??
+    (container?.unmeasuredAt === undefined ? undefined : UNMEASURED)
+  );
 }
 
 /** The series, if the latest read of its path still had it. */

@@ -23,13 +23,15 @@ function containerStats({
   };
 }
 
-export function summaryObject({ nodeName, availableBytes, system, pods }: Summary): Fields {
+export function summaryObject({ nodeName, availableBytes, system, pods, podsUnknown }: Summary): Fields {
   return {
     node: { nodeName, memory: { availableBytes }, systemContainers: system.map(containerStats) },
-    pods: pods.map(({ namespace, name, uid, containers }) => ({
-      podRef: { namespace, name, uid },
-      containers: containers.map(containerStats),
-    })),
+    pods: podsUnknown
+      ? null
+      : pods.map(({ namespace, name, uid, containers }) => ({
+          podRef: { namespace, name, uid },
+          containers: containers.map(containerStats),
+        })),
   };
 }
 

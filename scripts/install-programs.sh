@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-DEBIAN_PACKAGES='prometheus prometheus-alertmanager victoria-metrics chromium mawk time
+DEBIAN_PACKAGES='prometheus prometheus-alertmanager victoria-metrics chromium mawk time jq zsh
   python3-prometheus-client golang-github-prometheus-client-golang-dev'
 KUBERNETES='etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0'
 IMAGE_NODE='nodejs=24.16.0'

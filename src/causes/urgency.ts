@@ -1,7 +1,7 @@
 // The one order of findings, for the terminal, the JSON and the page. It follows the alerts, so the pager agrees.
 import { SEVERITIES, type AlertingSettings, type Severity } from '../model/alerting-settings.js';
 import type { Finding } from '../model/report.js';
-import { DAY, HOUR, MiB } from '../model/units.js';
+import { DAY, HOUR, MiB, MINUTE } from '../model/units.js';
 import { DAYS_OF_WARNING, SLOW_MIB_AN_HOUR } from '../promql/urgency.js';
 import { causeNamed } from './index.js';
 
@@ -12,6 +12,14 @@ export const RUNNING_OUT = { name: 'KubeleakMemoryRunningOut', severity: 'critic
 const NEXT_KILL = 6 * HOUR;
 
 type Tunings = AlertingSettings['alerts'];
+
+/** Judged longer ago than this, a finding is from an input that ended earlier than the others. */
+const CURRENT = 15 * MINUTE;
+
+/** The moment from which its time left counts. A forecast does not run down while nothing is seen. */
+export function asOf({ unconfirmed, seenAt }: Finding, now: number): number {
+  return seenAt !== undefined && (unconfirmed ?? now - seenAt > CURRENT) ? seenAt : now;
+}
 
 /** The severity of the alert that a finding raises, and `info` for one that raises none yet. */
 export function severityOf(finding: Finding, now: number, tunings: Tunings = {}): Severity {
@@ -42,18 +50,18 @@ function canWait(finding: Finding, now: number, threshold: number, unit: string)
   return pace < threshold && (exhaustion ?? Infinity) - now >= DAYS_OF_WARNING * DAY;
 }
 
-/** What is confirmed, then what is not, each by severity and then by the time left; then what has ended. */
+/** What leaks now, then what is recovering, then what is not confirmed, each by severity and then by the time left; then what has ended. */
 export function byUrgency(findings: Finding[], now: number, tunings?: Tunings): Finding[] {
-  const keyed = findings.map((finding) => ({ finding, key: keyOf(finding, now, tunings) }));
+  const keyed = findings.map((finding) => ({ finding, key: keyOf(finding, asOf(finding, now), tunings) }));
   keyed.sort((a, b) => a.key.map((part, at) => part - (b.key[at] ?? 0)).find(Boolean) ?? 0);
   return keyed.map(({ finding }) => finding);
 }
 
 function keyOf(finding: Finding, now: number, tunings: Tunings | undefined): number[] {
-  const { since, until, unconfirmed, exhaustion, bytesPerSecond, subject } = finding;
-  if (until !== undefined) return [2, since];
+  const { since, until, unconfirmed, recovering, exhaustion, bytesPerSecond, subject } = finding;
+  if (until !== undefined) return [3, since];
   const killed = subject.container !== undefined && bytesPerSecond === undefined;
-  const deadline = exhaustion ?? (killed ? now + NEXT_KILL : Number.MAX_VALUE);
+  const left = exhaustion === undefined ? (killed ? NEXT_KILL : Number.MAX_VALUE) : exhaustion - now;
   const severity = SEVERITIES.indexOf(severityOf(finding, now, tunings));
-  return [unconfirmed ? 1 : 0, severity, deadline, -(bytesPerSecond ?? 0), -since];
+  return [unconfirmed ? 2 : recovering ? 1 : 0, severity, left, -(bytesPerSecond ?? 0), -since];
 }

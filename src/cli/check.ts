@@ -1,16 +1,18 @@
+import { byUrgency } from '../causes/urgency.js';
 import { namesTargets } from '../config/from-flags.js';
 import { loadSettings, parseDuration } from '../config/load.js';
 import { UserError } from '../model/errors.js';
-import type { Subject } from '../model/report.js';
-import { printableJson } from '../text/layout.js';
-import { reportToJson } from '../report/json.js';
-import { checkInputs } from './check/inputs.js';
-import type { TimeSeriesFlags } from './check/time-series.js';
-import { toMarkdown } from '../report/markdown.js';
 import { merge, type Outcome } from '../model/outcome.js';
+import type { Subject } from '../model/report.js';
+import type { Settings } from '../model/settings.js';
+import { reportToJson } from '../report/json.js';
+import { toMarkdown } from '../report/markdown.js';
 import { outline } from '../report/outline.js';
 import { toTerminal } from '../report/terminal.js';
+import { printableJson } from '../text/layout.js';
+import { checkInputs } from './check/inputs.js';
 import { isInconclusive } from './check/soak.js';
+import type { TimeSeriesFlags } from './check/time-series.js';
 import { systemClock } from './clock.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
@@ -57,6 +59,15 @@ async function withTargets(given: CheckFlags, urls: string[]): Promise<CheckFlag
   return flags;
 }
 
+/** The findings of several inputs are one list. */
+function ranked(outcome: Outcome, { alerting }: Settings): Outcome {
+  const { report } = outcome;
+  return {
+    ...outcome,
+    report: { ...report, findings: byUrgency(report.findings, report.time, alerting.alerts) },
+  };
+}
+
 async function diagnosePast(url: string, inputs: string[], flags: CheckFlags): Promise<Outcome> {
   if (inputs.length > 0 || namesTargets(flags) || flags.duration !== undefined || flags.soak) {
     throw new UserError(
@@ -64,7 +75,8 @@ async function diagnosePast(url: string, inputs: string[], flags: CheckFlags): P
     );
   }
   const { checkPrometheus } = await import('./check/look-back.js');
-  return checkPrometheus(url, flags, await loadSettings(flags));
+  const settings = await loadSettings(flags);
+  return ranked(await checkPrometheus(url, flags, settings), settings);
 }
 
 async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
@@ -94,7 +106,7 @@ async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
       await checkLive(settings, { duration, keepInterval: flags.interval !== undefined, soak: flags.soak }),
     );
   }
-  return merge(outcomes);
+  return ranked(merge(outcomes), settings);
 }
 
 /** Nodes and the cluster belong to no namespace, and stay. */
@@ -104,7 +116,12 @@ function within(namespace: string | undefined, outcome: Outcome): Outcome {
   const { report } = outcome;
   return {
     ...outcome,
-    report: { ...report, findings: report.findings.filter(keeps), unknown: report.unknown.filter(keeps) },
+    report: {
+      ...report,
+      findings: report.findings.filter(keeps),
+      unknown: report.unknown.filter(keeps),
+      growing: report.growing?.filter(keeps),
+    },
   };
 }
 

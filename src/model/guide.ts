@@ -121,6 +121,8 @@ export interface Names extends Record<
   Word
 > {
   component: Component;
+  /** The component's executable, if it has a known one. */
+  program?: Word;
   /** It was given by address, so it may be in no cluster. */
   byAddress: boolean;
   /** The subject is a container, and the process is its first. */

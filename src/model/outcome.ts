@@ -25,6 +25,9 @@ export function merge(outcomes: Outcome[]): Outcome {
       time: Math.max(...reports.map(({ time }) => time)),
       findings: reports.flatMap(({ findings }) => findings),
       unknown: reports.flatMap(({ unknown }) => unknown),
+      growing: reports
+        .flatMap(({ growing = [] }) => growing)
+        .sort((a, b) => b.bytesPerSecond - a.bytesPerSecond),
     },
     sources: outcomes.flatMap(({ sources }) => sources),
     unread: outcomes.flatMap(({ unread }) => unread),
@@ -32,4 +35,3 @@ export function merge(outcomes: Outcome[]): Outcome {
     timeless: outcomes.every(({ timeless }) => timeless),
   };
 }
-

@@ -8,6 +8,7 @@ export type Variable =
   | 'CONTAINER'
   | 'LIMIT'
   | 'PID'
+  | 'PROGRAM'
   | 'PORT'
   | 'URL'
   | 'KUBELEAK_NAMESPACE';

@@ -54,6 +54,16 @@ export interface Chart {
   kills?: number[];
 }
 
+/** One container of a workload, by the pod in which it grows fastest. */
+export interface WorkloadView {
+  subject: Subject;
+  pods: number;
+  memoryBytes: number;
+  limitBytes?: number;
+  /** As `MonitorView.growth` gives it. */
+  bytesPerSecond?: number;
+}
+
 /** One profile of a target, or what grew between two. */
 export interface ProfileView {
   kind: ProfileKind;
@@ -72,6 +82,12 @@ export interface MonitorView {
   /** Those taken since a finding began. */
   profiles(id: TargetId, since: number): ProfileView[];
   profileFiles(): (ProfileFile & TargetId)[];
+  /** Of its memory, in bytes a second over the last day: 0 if it does not rise, and nothing if that is not known. */
+  growth(id: TargetId): number | undefined;
+  /** The causes that are switched on for it. */
+  causesOf(id: TargetId): string[];
+  /** There may be 100,000 pods to go through, so it yields where it can be paused. */
+  workloads(): Generator<undefined, WorkloadView[], undefined>;
   nodes(): NodeState[];
   /** Whether each cluster-wide source that is in use works. */
   sources(): { source: string; up: boolean }[];

@@ -26,7 +26,11 @@ export interface Riser {
   limitBytes?: number;
 }
 
-function roughPace(series: Series): number {
+export function isStale(series: Series, now: number): boolean {
+  return now - series.time > Math.max(10 * MINUTE, 3 * (series.time - series.previousTime));
+}
+
+export function roughPace(series: Series): number {
   const seconds = Math.min(SPAN, series.time - series.since);
   const from = series.time - seconds;
   return (
@@ -69,8 +73,7 @@ export function listGrowing(cluster: ClusterHistory, statuses: Statuses, now: nu
   const risers: (Riser & { pace: number })[] = [];
   const consider = (key: () => string, riser: Riser): void => {
     const { series } = riser;
-    const isStale = now - series.time > Math.max(10 * MINUTE, 3 * (series.time - series.previousTime));
-    const pace = isStale ? 0 : roughPace(series);
+    const pace = isStale(series, now) ? 0 : roughPace(series);
     if (pace > 0 && ![...(statuses.get(key())?.byCause.values() ?? [])].some(({ open }) => open))
       risers.push({ ...riser, pace });
   };

@@ -7,12 +7,13 @@ import type { WantedProfile } from '../model/profile.js';
 import type { Finding, Growing } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { Observation } from '../model/snapshot.js';
-import { idOf, targetKey } from '../model/target.js';
+import { idOf, subjectOf, targetKey } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
 import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { listGrowing } from './growing.js';
+import { targetGrowth, viewWorkloads } from './growth-view.js';
 import { judgeCluster, judgePods, judgeTarget, type Tracker } from './judge.js';
 import { wantedProfiles } from './profile-plan.js';
 import { viewProfileFiles, viewProfiles } from './profile-views.js';
@@ -221,6 +222,15 @@ export function createMonitor(options: MonitorOptions): Monitor {
       const target = cluster.targets.get(targetKey(id));
       return target && viewTarget(cluster, target, metrics, now);
     },
+    growth(id) {
+      const target = cluster.targets.get(targetKey(id));
+      return target && targetGrowth(target, now);
+    },
+    causesOf: (id) =>
+      tracker.tuned
+        .filter((each) => each.cause.components.includes(id.component) && each.optionsFor(subjectOf(id)))
+        .map(({ cause }) => cause.id),
+    workloads: () => viewWorkloads(cluster, now),
     nodes: () => [...cluster.nodes.values()],
     sources: () => [...cluster.sources].map(([source, { problem }]) => ({ source, up: !problem })),
     chart: (subject, signal, seconds = Infinity) => viewChart(cluster, subject, signal, now - seconds),

@@ -47,6 +47,7 @@ const VARIABLES: Record<Variable, string> = {
   POD: "the pod's name",
   CONTAINER: "the container's name",
   LIMIT: 'the new limit, such as `512Mi`',
+  PROGRAM: "the program's name, such as `kube-apiserver`",
   PID: "the process's id",
   PORT: "the port of the container's metrics",
   URL: "the process's address, with no path",
@@ -77,6 +78,9 @@ export function runbookAdvice(
 ): Advice[] {
   const kinds = about.subject.component ? [about.subject.component] : components;
   const names = (kinds.length > 0 ? kinds : (['process'] as const)).map((kind) => namesOf(about, kind));
+  // The control plane's programs differ in little but their names, so one command stands for them all.
+  const alike = names.filter(({ component }) => KINDS[component].runsAs === 'static-pod');
+  if (alike.length > 1) for (const each of alike) each.program = { variable: 'PROGRAM' };
   return word(runbook, ({ only }) => only !== 'finding', names);
 }
 
@@ -114,8 +118,9 @@ function commandsOf(step: Step, everyNames: Names[], finding: Finding | undefine
       typeof step.command === 'function' ? step.command(names, finding?.facts, finding) : step.command;
     if (made === undefined) continue;
     const command = typeof made === 'string' ? { run: made } : made;
-    const titles = [...(byLine.get(command.run)?.titles ?? []), KINDS[names.component].title];
-    byLine.set(command.run, { command, titles });
+    const key = JSON.stringify([command.run, command.needs]);
+    const titles = [...(byLine.get(key)?.titles ?? []), KINDS[names.component].title];
+    byLine.set(key, { command, titles });
   }
   return [...byLine.values()].map(
     ({ command: { run, on = step.on ?? 'workstation', needs = [] }, titles }) => {
@@ -146,6 +151,7 @@ function namesOf(
   const named = (label: keyof Subject, variable: Variable): Word => real(subject[label], variable);
   return {
     component,
+    program: KINDS[component].program,
     byAddress: subject.target !== undefined,
     inPod: subject.container !== undefined,
     traits,

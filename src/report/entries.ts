@@ -1,5 +1,5 @@
 import type { Finding } from '../model/report.js';
-import { plural, someOf } from '../text/format.js';
+import { someOf } from '../text/format.js';
 import { subjectName } from './subject.js';
 
 /** What is read as one: a finding, and then those of its workload's other pods that leak alike. */
@@ -12,11 +12,11 @@ export function entriesOf(findings: Finding[]): Entry[] {
   const entries = new Map<unknown, Entry>();
   for (const finding of findings) {
     const { cause, subject, until, unconfirmed } = finding;
-    const { namespace, workload, container } = subject;
+    const { cluster, namespace, workload, container } = subject;
     const key =
       workload === undefined
         ? finding
-        : JSON.stringify([cause, namespace, workload, container, !until, !unconfirmed]);
+        : JSON.stringify([cause, cluster, namespace, workload, container, !until, !unconfirmed]);
     const entry = entries.get(key);
     if (entry) entry.push(finding);
     else entries.set(key, [finding]);
@@ -31,9 +31,7 @@ function podsOf(entry: Entry): string[] {
 export function entryName(entry: Entry): string {
   const [{ subject }] = entry;
   const pods = podsOf(entry).length;
-  return pods > 1
-    ? `${subject.namespace ?? ''}/${subject.workload ?? ''} (container ${subject.container ?? ''} in ${plural(pods, 'pod')})`
-    : subjectName(subject);
+  return subjectName(subject, pods);
 }
 
 /** Says whose figures are shown, where an entry stands for several pods. */

@@ -1,15 +1,17 @@
 import { causeNamed } from '../causes/index.js';
+import { asOf } from '../causes/urgency.js';
 import type { Finding, KnownBug } from '../model/report.js';
-import { HOUR, MINUTE } from '../model/units.js';
-import { formatBytes, formatDuration, formatQuantity } from '../text/format.js';
+import { MINUTE } from '../model/units.js';
+import { formatDuration, formatQuantity } from '../text/format.js';
 import { adviceFor, type Advice } from './advice.js';
 import { COMMON_FACTS, type Part } from './common-facts.js';
 import { evidenceOf, type Evidence } from './evidence.js';
+import { formatGrowth } from './growing.js';
 import { processName } from './subject.js';
 
 /** All that is said of a finding. Prose is plain text but for `code`, and may hold any name from the cluster. */
 export interface WordedFinding {
-  /** It begins with the doubt about a finding that is not confirmed. */
+  /** It begins by saying so if its figures are not current. */
   summary: string;
   evidence: Evidence[];
   advice: Advice[];
@@ -18,13 +20,7 @@ export interface WordedFinding {
 /** The one place where facts become words. `now` is the time of the report. */
 export function wordFinding(finding: Finding, now: number): WordedFinding {
   const cause = causeNamed(finding.cause);
-  const { facts, subject, unconfirmed, seenAt = now } = finding;
-  const asOf = unconfirmed ? seenAt : now;
-  const doubt = unconfirmed && [
-    `Not confirmed${unseenFor(finding, now)}.`,
-    unconfirmed.detail,
-    'When it was last seen:',
-  ];
+  const { facts, subject } = finding;
   const own: Part | undefined =
     cause && facts !== undefined
       ? {
@@ -32,11 +28,13 @@ export function wordFinding(finding: Finding, now: number): WordedFinding {
           evidence: evidenceOf(cause.wording.evidence, facts),
         }
       : undefined;
-  const parts = [own, ...COMMON_FACTS.map((part) => part(finding, asOf))].filter(
+  const parts = [own, ...COMMON_FACTS.map((part) => part(finding, asOf(finding, now)))].filter(
     (part) => part !== undefined,
   );
   return {
-    summary: [...(doubt ?? []), ...parts.flatMap(({ summary }) => summary.filter(Boolean))].join(' '),
+    summary: [...preamble(finding, now), ...parts.flatMap(({ summary }) => summary.filter(Boolean))].join(
+      ' ',
+    ),
     evidence: parts.flatMap(({ evidence }) => evidence),
     advice: cause ? adviceFor(cause.guide.runbook, finding) : [],
   };
@@ -48,16 +46,29 @@ export function knownBugSentence({ title, issue, fixedIn }: KnownBug): string {
 
 /** How pressing it is, in a few words that agree with its summary. */
 export function outlookOf(finding: Finding, now: number): string | undefined {
-  const { unconfirmed, exhaustion, bytesPerSecond, suggestedLimitBytes } = finding;
+  const { unconfirmed, recovering, exhaustion, bytesPerSecond, suggestedLimitBytes } = finding;
   if (unconfirmed) return `not confirmed${unseenFor(finding, now)}`;
-  if (exhaustion !== undefined)
-    return exhaustion - now < MINUTE
-      ? 'no time left'
-      : `${formatDuration(Math.round(exhaustion - now))} left`;
-  if (bytesPerSecond !== undefined) return `+${formatBytes(bytesPerSecond * HOUR)} an hour`;
+  if (recovering) return 'recovering';
+  if (exhaustion !== undefined) {
+    const left = Math.round(exhaustion - asOf(finding, now));
+    return left < MINUTE ? 'no time left' : `${formatDuration(left)} left`;
+  }
+  if (bytesPerSecond !== undefined) return formatGrowth(bytesPerSecond);
   return suggestedLimitBytes === undefined
     ? undefined
     : `try a limit of ${formatQuantity(suggestedLimitBytes)}`;
+}
+
+function preamble(finding: Finding, now: number): string[] {
+  const { unconfirmed, recovering, until } = finding;
+  if (unconfirmed)
+    return [`Not confirmed${unseenFor(finding, now)}.`, unconfirmed.detail, 'When it was last seen:'];
+  return recovering && until === undefined
+    ? [
+        'It is recovering: what had leaked is gone, as after a restart, but it is too soon to say that the leak is over.',
+        'At its height:',
+      ]
+    : [];
 }
 
 function unseenFor({ seenAt }: Finding, now: number): string {

@@ -1,5 +1,5 @@
 import type { Suspect } from '../model/profile.js';
-import type { Finding, Json, KnownBug, Report, Subject, Unknown } from '../model/report.js';
+import type { Finding, Growing, Json, KnownBug, Report, Subject, Unknown } from '../model/report.js';
 import type { Need } from '../model/shell.js';
 import { formatTime } from '../text/format.js';
 import type { Advice } from './advice.js';
@@ -25,6 +25,7 @@ export interface FindingJson {
   steps: StepJson[];
   /** `since` is when it was last seen to be so. */
   unconfirmed?: Pick<Unknown, 'reason' | 'detail'> & { since?: string };
+  recovering?: true;
   culprit?: string;
   growthBytesPerSecond?: number;
   growthItemsPerSecond?: number;
@@ -35,11 +36,17 @@ export interface FindingJson {
   functions?: Suspect[];
 }
 
+interface GrowingJson extends Omit<Growing, 'bytesPerSecond' | 'range'> {
+  growthBytesPerSecond: number;
+  growthRange: Growing['range'];
+}
+
 /** The output of `check` and `/api/v1/report`, as schemas/report.schema.json describes it. */
 export interface ReportJson {
   time: string;
   findings: FindingJson[];
   unknown: Unknown[];
+  growing: GrowingJson[];
 }
 
 // RFC 3339 has four digits for the year, and a very slow leak can project beyond them.
@@ -51,6 +58,12 @@ export function reportToJson(report: Report, skewSeconds = 0): ReportJson {
     time: formatTime(report.time + skewSeconds),
     findings: report.findings.map((finding) => findingToJson(finding, report.time, skewSeconds)),
     unknown: report.unknown.map(({ cause, subject, reason, detail }) => ({ cause, subject, reason, detail })),
+    growing: (report.growing ?? []).map(({ subject, bytesPerSecond, range, ...rest }) => ({
+      subject,
+      growthBytesPerSecond: bytesPerSecond,
+      growthRange: range,
+      ...rest,
+    })),
   };
 }
 
@@ -73,6 +86,7 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
         ...finding.unconfirmed,
         ...known({ since: instant(finding.seenAt) }),
       },
+      recovering: finding.recovering,
       culprit: finding.culprit,
       growthBytesPerSecond: finding.bytesPerSecond,
       growthItemsPerSecond: finding.itemsPerSecond,

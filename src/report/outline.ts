@@ -5,6 +5,8 @@ import { formatDuration, plural, someOf } from '../text/format.js';
 import type { Block } from './blocks.js';
 import { entriesOf, type Entry } from './entries.js';
 import { findingBlocks } from './finding-blocks.js';
+import { GROWING_NOTE, GROWING_TITLE, growingSentence } from './growing.js';
+import { subjectName } from './subject.js';
 import { explainUnknown, groupUnknown } from './unknown.js';
 
 const LISTED = 20;
@@ -60,6 +62,14 @@ export function outline(outcome: Outcome): Block[] {
         text: `Commonest stacks in ${name} (${plural(goroutines, 'goroutine')}, ${plural(stacks.length, 'stack')})`,
       },
       { kind: 'code', language: 'text', lines: stacks.slice(0, STACKS_SHOWN).flatMap(stackLines) },
+    );
+  }
+  if (report.growing?.length) {
+    const items = report.growing.map((each) => `${subjectName(each.subject)}: ${growingSentence(each)}`);
+    blocks.push(
+      { kind: 'heading', text: GROWING_TITLE },
+      { kind: 'paragraph', text: GROWING_NOTE },
+      { kind: 'list', items },
     );
   }
   if (unread.length > 0) {

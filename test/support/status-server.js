@@ -1,4 +1,5 @@
 // kubeleak's server on loopback, over a view that a test writes out or a simulation fills.
+import { causes } from '#src/causes/index.js';
 import { defaultSettings } from '#src/config/load.js';
 import { idOf, targetKey } from '#src/model/target.js';
 import { MiB } from '#src/model/units.js';
@@ -55,6 +56,8 @@ export function fixedView({
   targets = [],
   findings = [],
   ended = [],
+  growing = [],
+  workloads = [],
   unknown = [],
   nodes = [],
   sources = [],
@@ -62,8 +65,15 @@ export function fixedView({
   const byKey = new Map(targets.map((target) => [targetKey(target), target]));
   const points = Array.from({ length: 60 }, (_, minute) => [NOW - (59 - minute) * 60, (100 + minute) * MiB]);
   return {
-    report: () => ({ time: NOW, findings, unknown }),
+    report: () => ({ time: NOW, findings, unknown, growing }),
     ended: () => ended,
+    growth: (id) => byKey.get(`${id.component}/${id.node}`)?.bytesPerSecond,
+    causesOf: ({ component }) =>
+      causes.filter(({ components }) => components.includes(component)).map(({ id }) => id),
+    *workloads() {
+      yield;
+      return workloads;
+    },
     targetIds: () => targets.map(idOf),
     target: (id) => byKey.get(targetKey(id)),
     nodes: () => nodes,

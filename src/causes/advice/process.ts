@@ -5,15 +5,18 @@ import { inTurn, sh } from './shell.js';
 
 /** A command to run beside the process. `line` is given its id, ready for a shell. */
 export function beside(names: Names, line: (pid: string) => string): Command {
-  const { program } = KINDS[names.component];
-  const { k3s } = names.traits;
+  const {
+    program,
+    traits: { k3s },
+  } = names;
   if (k3s)
     return {
       run: line(`"$(systemctl show ${k3s} --property=MainPID --value)"`),
       on: 'node',
       needs: ['systemd'],
     };
-  if (program) return { run: line(`"$(pidof -s ${program})"`), on: 'node' };
+  // With no such process, nothing is run on an empty id.
+  if (program) return { run: inTurn(sh`pid=$(pidof -s ${program})`, line('"$pid"')), on: 'node' };
   if (!names.inPod) return { run: line(sh`${{ variable: 'PID' }}`), on: 'host' };
   const run = sh`kubectl -n ${names.namespace} exec ${names.pod} -c ${names.container} -- sh -c ${line('1')}`;
   return { run, on: 'workstation' };

@@ -70,7 +70,12 @@ function inCluster(outcome: Outcome, cluster: string): Outcome {
   });
   return {
     ...outcome,
-    report: { ...report, findings: report.findings.map(placed), unknown: report.unknown.map(placed) },
+    report: {
+      ...report,
+      findings: report.findings.map(placed),
+      unknown: report.unknown.map(placed),
+      growing: report.growing?.map(placed),
+    },
     unread: unread.map(({ name, detail }) => ({ name: `${name} in ${cluster}`, detail })),
   };
 }

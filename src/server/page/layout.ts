@@ -59,6 +59,7 @@ function layout(
           <nav aria-label="Main">
             <a href="${overviewLink(root, query, 'findings')}">Findings</a>
             <a href="${overviewLink(root, query, 'nodes')}">Nodes</a>
+            <a href="${overviewLink(root, query, 'workloads')}">Workloads</a>
             <a href="${root}runbooks/">Runbooks</a>
             <a href="${root}metrics">Metrics</a>
             <a href="${root}api/v1/report">JSON</a>

@@ -4,6 +4,7 @@ import type { PollRecord, TargetView } from '../../model/view.js';
 import type { ServerContext } from '../context.js';
 import { excuseOf } from '../excuse.js';
 import type { Steps } from '../slices.js';
+import { growthByFindings } from './growth.js';
 import { STALE_SECONDS } from './parts.js';
 import { sortNameOf } from './sorted-table.js';
 
@@ -24,6 +25,7 @@ export interface NodeRow extends TargetId {
   /** When it was last read, if that is so long ago that its readings are left out. */
   silentSince?: number;
   residentBytes?: number;
+  bytesPerSecond?: number;
   goroutines?: number;
   openFds?: number;
   series?: number;
@@ -59,13 +61,20 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
   for (const id of view.targetIds()) {
     const target = view.target(id);
     if (target)
-      add(id, { ...readings(target, clock.now()), version: target.vitals.version ?? rowOf(id)?.version });
+      add(id, {
+        ...readings(target, clock.now()),
+        bytesPerSecond: view.growth(id),
+        version: target.vitals.version ?? rowOf(id)?.version,
+      });
     yield;
   }
   for (const [rank, finding] of report.findings.entries()) {
     const row = rowOf(finding.subject);
     if (row) {
       row.findings.push(finding);
+      if (finding.subject.container === undefined)
+        row.bytesPerSecond =
+          growthByFindings(row.findings.filter(({ subject }) => !subject.container)) ?? row.bytesPerSecond;
       row.urgency = Math.min(row.urgency, rank);
     }
     yield;

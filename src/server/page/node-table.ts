@@ -5,11 +5,12 @@ import { REASONS } from '../../report/unknown.js';
 import { plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { sparkline } from './chart.js';
+import { growthColumn } from './growth.js';
 import { type Content, html, type Html, joined } from './html.js';
 import { type Query, targetLink } from './links.js';
 import type { NodeRow } from './node-rows.js';
 import { ago, badge, MISSING, momentOf, type Tone } from './parts.js';
-import { findingTerms, matching, toneOf } from './search.js';
+import { findingTerms, matching, oneOfEachCause, toneOf } from './search.js';
 import { FORMATS } from './signals.js';
 import { type Column, sortedTable } from './sorted-table.js';
 
@@ -34,6 +35,7 @@ export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext)
     { key: 'name', title: 'Node', text: true, cell: (row) => nameCell(row, query) },
     { key: 'status', title: 'Status', text: true, value: trouble, cell: (row) => statusCell(row, context) },
     measure('memory', 'Memory', 'residentBytes', true),
+    growthColumn(),
     measure('goroutines', 'Goroutines', 'goroutines'),
     measure('descriptors', 'Descriptors', 'openFds'),
     measure('series', 'Series', 'series'),
@@ -44,7 +46,7 @@ export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext)
   const nothing = rows.length > 0 ? `No node matches “${query.q ?? ''}”.` : 'No node is known yet.';
   return html`<section id="nodes">
     <div class="heading"><h2>Nodes and processes</h2></div>
-    ${found.length > 0 ? sortedTable({ name: 'nodes', columns, usual: 'status', keys }, found, query) : html`<p class="card empty">${nothing}</p>`}
+    ${found.length > 0 ? sortedTable({ name: 'nodes', columns, usual: 'status', keys, size: 50 }, found, query) : html`<p class="card empty">${nothing}</p>`}
   </section>`;
 }
 
@@ -74,11 +76,8 @@ function states({ findings, failure, excuse, unknown, polled }: NodeRow): [Tone,
 }
 
 function statusCell(row: NodeRow, context: ServerContext): Content {
-  const causes = row.findings.filter(
-    ({ cause }, at) => row.findings.findIndex((other) => other.cause === cause) === at,
-  );
   const badges = [
-    ...causes.map((finding) => badge(toneOf(finding, context), finding.cause)),
+    ...oneOfEachCause(row.findings).map((finding) => badge(toneOf(finding, context), finding.cause)),
     ...states(row).map(([tone, text]) => badge(tone, text)),
   ];
   const age =

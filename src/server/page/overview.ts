@@ -5,6 +5,7 @@ import { formatCount, plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { runInSlices } from '../slices.js';
 import { findingsSections, openReport } from './findings.js';
+import { growingSection } from './growth.js';
 import { type Content, html } from './html.js';
 import type { Page } from './layout.js';
 import { findingLink, type Query } from './links.js';
@@ -13,6 +14,7 @@ import { nodeTable } from './node-table.js';
 import { facts } from './parts.js';
 import { filterNotice, matching, searchForm, subjectTerms, toneOf } from './search.js';
 import { unknownSection } from './unknown.js';
+import { workloadRows, workloadTable } from './workload-table.js';
 
 export async function overviewPage(query: Query, context: ServerContext): Promise<Page> {
   const report = openReport(context);
@@ -24,6 +26,7 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
     ...subjectTerms(subject),
   ]);
   const unknown = await runInSlices(groupUnknown(doubts));
+  const workloads = await runInSlices(workloadRows(context, report.findings));
   const findings = findingsSections(report.findings, context.view.ended(), query, context);
   const entries = entriesOf(report.findings);
   const nodesLost = context.view.sources().some(({ source, up }) => source === 'nodes' && !up);
@@ -44,7 +47,8 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
     </div>
     ${nodesLost && html`<p class="notice warning">kubeleak cannot watch the cluster's nodes, so their list may be out of date. Its log and <code>kubeleak doctor</code> say why.</p>`}
     <div class="tools">${searchForm(query)} ${filterNotice(query)}</div>
-    ${findings.open} ${unknownSection(unknown, query)} ${findings.ended} ${nodeTable(rows, query, context)}`;
+    ${findings.open} ${growingSection(report.growing ?? [], query, context)} ${unknownSection(unknown, query)}
+    ${findings.ended} ${nodeTable(rows, query, context)} ${workloadTable(workloads, query, context)}`;
   return { title, body };
 }
 

@@ -20,13 +20,19 @@ export function matching<Item>(items: Item[], { q = '' }: Query, termsOf: (item:
 
 export function toneOf(finding: Finding, { clock, settings }: ServerContext): Tone {
   if (finding.until !== undefined || finding.unconfirmed) return 'unknown';
+  if (finding.recovering) return 'info';
   return severityOf(finding, clock.now(), settings().alerting.alerts);
 }
 
 /** The word on a finding's badge. */
 export function stateOf(finding: Finding, context: ServerContext): string {
   if (finding.until !== undefined) return 'ended';
-  return finding.unconfirmed ? 'unconfirmed' : toneOf(finding, context);
+  if (finding.unconfirmed) return 'unconfirmed';
+  return finding.recovering ? 'recovering' : toneOf(finding, context);
+}
+
+export function oneOfEachCause(findings: Finding[]): Finding[] {
+  return findings.filter(({ cause }, at) => findings.findIndex((other) => other.cause === cause) === at);
 }
 
 export function subjectTerms(subject: Subject): Terms {

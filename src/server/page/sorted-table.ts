@@ -3,8 +3,6 @@ import { type Query, queryLink } from './links.js';
 import { paged } from './paging.js';
 import { table } from './parts.js';
 
-const PAGE_SIZE = 50;
-
 export interface Column<Row> {
   /** Its name in the address. */
   key: string;
@@ -24,6 +22,8 @@ export interface SortedTable<Row> {
   columns: [Column<Row>, ...Column<Row>[]];
   /** The key of the column that it is sorted by until the reader chooses. */
   usual: string;
+  /** Rows to a page. */
+  size: number;
   /** The parts of the query that are its own. */
   keys: Record<'sort' | 'order' | 'page', keyof Query>;
 }
@@ -34,7 +34,7 @@ export function sortNameOf(name: string): string {
 }
 
 export function sortedTable<Row extends { sortName: string }>(
-  { name, columns, usual, keys }: SortedTable<Row>,
+  { name, columns, usual, keys, size }: SortedTable<Row>,
   rows: Row[],
   query: Query,
 ): Content {
@@ -46,7 +46,7 @@ export function sortedTable<Row extends { sortName: string }>(
   const ascending = order ? order === 'asc' : (current.lowFirst ?? current === first);
   const { shown, pager } = paged(sorted(rows, current, ascending ? 1 : -1), {
     name,
-    size: PAGE_SIZE,
+    size,
     page: query[keys.page],
     link: (page) => queryLink({ ...query, [keys.page]: page }, name),
   });

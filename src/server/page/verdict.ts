@@ -1,5 +1,4 @@
 // What a target's page says when nothing was found on it.
-import { causes } from '../../causes/index.js';
 import { KINDS } from '../../model/kinds.js';
 import type { Signal, Unknown } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
@@ -19,12 +18,7 @@ export function verdict(target: TargetView, unknown: Unknown[], context: ServerC
   const own = unknown.filter(
     ({ subject }) => subject.container === undefined && targetKey(targetOf(subject)) === targetKey(target),
   );
-  const checked = causes
-    .filter(
-      ({ id, components }) =>
-        components.includes(target.component) && context.settings().causes[id]?.enabled !== false,
-    )
-    .map(({ id }) => id);
+  const checked = context.view.causesOf(target);
   const open = checked.filter((id) => own.some(({ cause }) => cause === id));
   const clear = checked.filter((id) => !open.includes(id));
   if (clear.length === 0) {

@@ -43,6 +43,9 @@ p:not(.caption) + .copyable { margin-top: 5px; }
 .evidence dd { grid-column: 2; }
 .finding > summary .badge { text-transform: capitalize; }
 
+.growing li { display: grid; grid-template-columns: 1fr 64px 1fr; align-items: center; gap: 2px 20px; padding: 8px 18px; }
+.growing li + li { border-top: 1px solid var(--border); }
+
 .reason + .reason { border-top: 1px solid var(--border); }
 .reason > summary { grid-template-columns: 150px minmax(110px, auto) 1fr 10px; }
 .reason ul { display: grid; gap: 10px; padding: 2px 18px 14px 184px; }
@@ -58,6 +61,8 @@ p:not(.caption) + .copyable { margin-top: 5px; }
   .finding .clock { margin-left: 104px; }
   .finding .figures { grid-area: auto; }
   .finding .body { grid-template: none / 100%; padding: 14px; }
+  .growing li { grid-template-columns: 1fr; padding: 8px 14px; }
+  .growing .spark { display: none; }
   .reason ul { padding: 0 14px 14px; }
 }
 `;

@@ -80,7 +80,7 @@ html:not(.scripted) .copyable button { display: none; }
 
 @media (max-width: 720px) {
   h1 { font-size: 22px; }
-  .top nav { order: 1; width: 100%; justify-content: space-between; gap: 0 10px; }
+  .top nav { order: 1; width: 100%; justify-content: space-between; gap: 0 6px; font-size: 13px; }
   .top { gap: 0 16px; padding-block: 0; }
 }
 @media (max-width: 720px), (pointer: coarse) {

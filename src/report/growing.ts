@@ -1,0 +1,18 @@
+import type { Growing } from '../model/report.js';
+import { DAY, HOUR, MiB } from '../model/units.js';
+import { formatBytes, formatDuration } from '../text/format.js';
+
+export const GROWING_TITLE = 'Growing, with no verdict';
+export const GROWING_NOTE = 'The memory of these rises fastest. That is not yet evidence of a leak.';
+
+/** By the day, where an hour's growth would be too little to picture. */
+export function formatGrowth(bytesPerSecond: number): string {
+  return bytesPerSecond * HOUR >= MiB
+    ? `+${formatBytes(bytesPerSecond * HOUR)} an hour`
+    : `+${formatBytes(bytesPerSecond * DAY)} a day`;
+}
+
+export function growingSentence({ bytesPerSecond, seconds, memoryBytes, limitBytes }: Growing): string {
+  const limit = limitBytes === undefined ? '' : ` of ${formatBytes(limitBytes)}`;
+  return `${formatGrowth(bytesPerSecond)} over the last ${formatDuration(seconds)}, now at ${formatBytes(memoryBytes)}${limit}.`;
+}

@@ -23,9 +23,9 @@ export function swingOf(series: Series, seconds: number, { starts }: Restarts): 
     let [peak, swing] = [-Infinity, 0];
     for (const [index, time] of times.entries()) {
       const before = times[index - 1] ?? time;
-      if (time > series.time - seconds) break;
       if (starts.some((start) => start >= before && start < time + width)) peak = -Infinity;
-      else if (time <= then + slack) peak = Math.max(peak, at(values, index));
+      else if (time <= Math.min(then + slack, series.time - seconds))
+        peak = Math.max(peak, at(values, index));
       swing = Math.max(swing, peak - at(values, index));
     }
     return swing;

@@ -27,7 +27,8 @@ export function isLasting(levels: number[], paces: number[], rate: Rate, strictn
     rate.low >= strictness * LEAST_EVENNESS * rate.perSecond &&
     latest >= strictness * LEAST_LATEST * rate.perSecond &&
     latePace(paces) >= strictness * LEAST_LATE_PACE &&
-    spreadOf(levels) >= LEAST_SPREAD
+    // Where many stretches fit in the window, two steps cannot lift them all.
+    (paces.length > 0.73 * levels.length || spreadOf(levels) >= LEAST_SPREAD)
   );
 }
 

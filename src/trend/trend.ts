@@ -32,6 +32,8 @@ export interface Search {
   notBefore?: number;
   /** Scales how even a rise must be: below 1 where other evidence backs it, above where a mistake is likely. */
   strictness?: (seconds: number) => number;
+  /** Growth that was found is followed over this many times the window in which it was found. */
+  patience?: number;
   /** A last word on growth that has the shape of a leak. */
   accept?: (growth: Growth) => boolean;
 }
@@ -43,6 +45,8 @@ export interface Growth extends Rate {
   seconds: number;
   /** The pace when it was found, against which it is later seen to stop. */
   firstPerSecond: number;
+  /** The value of the series when the growth was last seen to go on. */
+  value?: number;
 }
 
 export type Trend = { state: 'growing'; growth: Growth } | { state: 'flat' | 'cyclic' | 'insufficient' };
@@ -96,7 +100,11 @@ export function trendIn(window: Window, watch: Watch, search: Search, seconds: n
   const rate = rateOf(paces);
   const span = window.seconds * settled;
   const required = search.required(window.seconds, at(levels, 0)) * Math.max(0.5, settled);
-  let rise = (rate.perSecond - Math.max(0, byLoads)) * span - warmUpTails(window.runs);
+  // The median pace overstates a rise that is steepest in the middle.
+  const overall = window.byDay
+    ? Infinity
+    : (at(levels, -1) - at(levels, 0)) / (at(window.clock, -1) - at(window.clock, 0));
+  let rise = (Math.min(rate.perSecond, overall) - Math.max(0, byLoads)) * span - warmUpTails(window.runs);
   if (!(rise >= required && rise > 0) || !isLasting(levels, paces, rate, strictness))
     return { state: 'flat' };
   rise -= claimed(window, pacesOf, watch.claims?.()) * span;
@@ -118,7 +126,7 @@ export function hasEnough(series: Series): boolean {
 }
 
 /** One more sample changes little in a long window, so each is looked at about once a slice, at a power of two. */
-function isDue({ time, previousTime }: Series, seconds: number): boolean {
+export function isDue({ time, previousTime }: Series, seconds: number): boolean {
   const step = 1 << (31 - Math.clz32(Math.max(1, (2 * seconds) / SLICES)));
   return Math.floor(time / step) > Math.floor(previousTime / step);
 }

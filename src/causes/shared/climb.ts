@@ -36,6 +36,8 @@ export const CLIMB_DEFAULTS = defaultsOf(CLIMB_OPTIONS);
 /** Daily traffic climbs for half a day. A climb only just longer must be this many times `minShare`. */
 const LONGEST_UPSWING = 14 * HOUR;
 const JUST_LONGER = 2.5;
+/** The longer a healthy container is watched, the further it drifts: over a week, by this many times as much. */
+const DRIFT = 1.5;
 /** Within that half day, a container must gain this many times its size, for longer than a cache takes to fill. */
 const MANYFOLD = { times: 3, bytes: 256 * MiB, seconds: 4 * HOUR };
 /** A first climb is followed this far ahead: a share of its length, and no more than `CLOSE`. */
@@ -45,6 +47,8 @@ const CLOSE = 75 * MINUTE;
 const LEAST_NEAR_LIMIT = 0.05;
 /** A short climb is the one most easily mistaken, so it must be the straightest. */
 const SHORT_CLIMB_STRICTNESS = E('STRICT', 1.3);
+/** An application's memory is less even than a kubelet's, so a pause says less. */
+const PATIENCE = 1.5;
 /** The share of a climb by which it must pass an earlier top, since no two tops are equal. */
 const NEW_HIGH_MARGIN = 0.1;
 
@@ -97,6 +101,7 @@ function ownSearch(container: Container, life: Life, options: ClimbOptions, cont
     limitBytes === undefined ? kubeletOf(context.cluster, pod.node)?.signals.availableBytes : undefined;
   const room = limitBytes === undefined ? (available?.value ?? Infinity) : limitBytes - life.peak;
   const byItself = (seconds: number, level: number): number => {
+    if (seconds >= 2 * DAY) return level * minShare * between(seconds, [2 * DAY, 1], [7 * DAY, DRIFT]);
     if (seconds >= LONGEST_UPSWING)
       return level * minShare * between(seconds, [LONGEST_UPSWING, JUST_LONGER], [2 * DAY, 1]);
     return seconds >= MANYFOLD.seconds ? Math.max(MANYFOLD.times * level, MANYFOLD.bytes) : Infinity;
@@ -155,7 +160,11 @@ function follow(
   const expected = killedAt > growth.from && now - killedAt < options.minClimb;
   const unproven = expected ? climbing(growth, confirmedAt, { borrowed, fading: true }) : RECOVERING;
   if (!life) return now - confirmedAt > HOUR ? CLEAR : unproven;
-  const search = { shortest: options.minClimb, required: () => least(container, options) };
+  const search = {
+    shortest: options.minClimb,
+    patience: PATIENCE,
+    required: () => least(container, options),
+  };
   const next = followGrowth({ series: life.memory, restarts: NO_RESTARTS }, growth, search);
   if (next.state === 'growing') return climbing(next.growth, life.memory.time, { borrowed });
   if (next.state === 'recovering') return unproven;

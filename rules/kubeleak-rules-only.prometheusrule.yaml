@@ -29,12 +29,24 @@ spec:
               kube_pod_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} offset 1h == 1
               or kube_pod_init_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} offset 1h == 1
             )
+        - record: container:kubeleak_limit_share:high
+          expr: |-
+            max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) / max by (cluster, namespace, pod, container) (
+              kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}
+              or kube_pod_init_container_resource_limits{resource="memory", job="kube-state-metrics"}
+            ) > 0.9
         - record: container:kubeleak_limit_share:rise20m
           expr: |-
             (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) / max by (cluster, namespace, pod, container) (
               kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}
               or kube_pod_init_container_resource_limits{resource="memory", job="kube-state-metrics"}
             ) > 1 / 200
+        - record: container:kubeleak_node_victims:present1h
+          expr: |-
+            (
+              container:kubeleak_oom_kills:present1h
+              or max by (cluster, namespace, pod) (kube_pod_status_reason{reason="Evicted", job="kube-state-metrics"} == 1) unless max by (cluster, namespace, pod) (kube_pod_status_reason{reason="Evicted", job="kube-state-metrics"} offset 1h == 1)
+            ) * on (cluster, namespace, pod) group_left (node) topk by (cluster, namespace, pod) (1, max by (cluster, namespace, pod, node) (kube_pod_info{job="kube-state-metrics"} and on (cluster, node) max by (cluster, node) (max_over_time(kube_node_status_condition{condition="MemoryPressure", status="true", job="kube-state-metrics"}[70m])) == 1))
         - record: subject:kubeleak_alert:due
           expr: |-
             (
@@ -79,6 +91,41 @@ spec:
             summary: Stats requests to a kubelet never return.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} is alive, but requests pile up in it or its /metrics times out.
             runbook: Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault. On k3s, restarting its unit restarts containerd too. The commands are in runbooks/KubeleakStatsHangSuspected.md, which `kubeleak generate` writes.
+        - record: subject:kubeleak_alert:due
+          expr: |-
+            (count by (cluster, node, component, target) (label_replace(container:kubeleak_node_victims:present1h, "component", "kubelet", "", "")) >= 1)
+            unless on (cluster, component) present_over_time(component:kubeleak_target:covered{component!="process"}[30m])
+            unless on (cluster, target) present_over_time(component:kubeleak_target:covered{target!=""}[30m])
+          labels:
+            alertname: KubeleakNodePressureSuspected
+            cause: node-pressure
+        - alert: KubeleakNodePressureSuspected
+          expr: |-
+            count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakNodePressureSuspected", scope="fleet", alertstate="firing"}
+            or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", component="kubelet", node!=""})) >= 3
+          for: 1m
+          labels:
+            severity: warning
+            scope: fleet
+          annotations:
+            summary: A node ran out of memory, and containers were killed or evicted.
+            description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A node ran out of memory, and containers were killed or evicted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+            runbook: Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen. The commands are in runbooks/KubeleakNodePressureSuspected.md, which `kubeleak generate` writes.
+        - alert: KubeleakNodePressureSuspected
+          expr: |-
+            (
+            (subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected"})
+            unless on (cluster, cause, component) count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", component="kubelet", node!=""})) >= 3
+            or (subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakNodePressureSuspected", alertstate="firing"}
+            )
+            unless on (cluster, cause, component) ALERTS{alertname="KubeleakNodePressureSuspected", scope="fleet", alertstate="firing"}
+          for: 1m
+          labels:
+            severity: warning
+          annotations:
+            summary: A node ran out of memory, and containers were killed or evicted.
+            description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has lost {{ $value }} container(s) or pod(s) within the hour because its node ran out of memory.
+            runbook: Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen. The commands are in runbooks/KubeleakNodePressureSuspected.md, which `kubeleak generate` writes.
         - record: subject:kubeleak_alert:due
           expr: |-
             (
@@ -367,6 +414,9 @@ spec:
             summary: A Kubernetes component adds metric series and never removes them.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} adds {{ $value | humanize }} metric series an hour.
             runbook: "Stop what feeds the label, often a crash-looping pod or a busy CronJob. Stop what feeds the label, often CRDs that are made and deleted: their series stay. Take the label off, or delete its series when their subject has gone. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes."
+    - name: kubeleak-rules-only-2
+      interval: 1m
+      rules:
         - record: subject:kubeleak_alert:due
           expr: |-
             (
@@ -462,9 +512,26 @@ spec:
             summary: The controller-manager keeps memory for pods that were deleted.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour while pods come and go.
             runbook: "Cut the churn at its owner: run a CronJob less often, or repair the node on which a DaemonSet keeps replacing its pod. Set `resources.limits.memory` in the controller-manager's manifest (under kubeadm, `/etc/kubernetes/manifests/kube-controller-manager.yaml`), so that it is restarted before its node suffers. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakChurnLeakSuspected.md, which `kubeleak generate` writes."
-    - name: kubeleak-rules-only-2
-      interval: 1m
-      rules:
+        - record: subject:kubeleak_alert:due
+          expr: |-
+            (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h unless on (cluster, namespace, pod, container) container:kubeleak_node_victims:present1h and on (cluster, namespace, pod, container) present_over_time(container:kubeleak_limit_share:high[70m]), "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
+            unless on (cluster, namespace, workload, container) (present_over_time(ALERTS{alertname=~"KubeleakContainerLeakSuspected", alertstate="firing"}[1h]))
+            unless on (cluster) present_over_time(component:kubeleak_target:covered{component="kubelet"}[30m])
+          labels:
+            alertname: KubeleakOomKillSuspected
+            cause: oom-kill
+        - alert: KubeleakOomKillSuspected
+          expr: |-
+            (subject:kubeleak_alert:due{alertname="KubeleakOomKillSuspected"})
+            unless on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname=~"KubeleakContainerLeakSuspected"}
+            or (subject:kubeleak_alert:due{alertname="KubeleakOomKillSuspected"}) and on (cluster, namespace, workload, container) ALERTS{alertname="KubeleakOomKillSuspected", alertstate="firing"}
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: A container died for want of memory, by a leak or by a peak.
+            description: "Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, after standing near its limit: by a slow leak, or by a peak."
+            runbook: If it climbs, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose. If it is calm, double the limit that it hit, or make the peak smaller. The commands are in runbooks/KubeleakOomKillSuspected.md, which `kubeleak generate` writes.
         - record: subject:kubeleak_alert:due
           expr: |-
             (
@@ -627,8 +694,8 @@ spec:
             runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
         - record: subject:kubeleak_alert:due
           expr: |-
-            (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h, "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
-            unless on (cluster, namespace, workload, container) (present_over_time(ALERTS{alertname=~"KubeleakContainerLeakSuspected", alertstate="firing"}[1h]))
+            (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h unless on (cluster, namespace, pod, container) container:kubeleak_node_victims:present1h, "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
+            unless on (cluster, namespace, workload, container) (present_over_time(ALERTS{alertname=~"KubeleakContainerLeakSuspected|KubeleakOomKillSuspected", alertstate="firing"}[1h]))
             unless on (cluster) present_over_time(component:kubeleak_target:covered{component="kubelet"}[30m])
           labels:
             alertname: KubeleakOomSpikeSuspected
@@ -636,13 +703,13 @@ spec:
         - alert: KubeleakOomSpikeSuspected
           expr: |-
             (subject:kubeleak_alert:due{alertname="KubeleakOomSpikeSuspected"})
-            unless on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname=~"KubeleakContainerLeakSuspected"}
+            unless on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname=~"KubeleakContainerLeakSuspected|KubeleakOomKillSuspected"}
             or (subject:kubeleak_alert:due{alertname="KubeleakOomSpikeSuspected"}) and on (cluster, namespace, workload, container) ALERTS{alertname="KubeleakOomSpikeSuspected", alertstate="firing"}
           for: 5m
           labels:
             severity: warning
           annotations:
-            summary: A container was OOM-killed by a short peak, not a leak.
+            summary: A container was OOM-killed by a short peak.
             description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, and no long climb came before.
             runbook: "Raise the limit to at least twice the one that failed. Do not size it from sampled use, which misses the peak: the kill proves that the need was above the limit, by an unknown amount. Or make the peak smaller: stream large inputs, and bound how many are handled at once. The commands are in runbooks/KubeleakOomSpikeSuspected.md, which `kubeleak generate` writes."
         - record: subject:kubeleak_alert:due
@@ -965,6 +1032,9 @@ spec:
             summary: The live heap of a Kubernetes component keeps growing.
             description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} lets its Go heap grow by {{ $value | humanize }} MiB an hour.
             runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
+    - name: kubeleak-rules-only-3
+      interval: 1m
+      rules:
         - record: subject:kubeleak_alert:due
           expr: |-
             (

@@ -748,10 +748,69 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A container was OOM-killed by a short peak, not a leak.
-          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed by a short peak, not by a leak.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_suggested_limit_bytes{%[1]s})` $subject | query }} Try a limit of {{ .Value | humanize1024 }}.{{ end }}'
+          summary: A container was OOM-killed by a short peak.
+          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed by a short peak.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} That is inferred from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_suggested_limit_bytes{%[1]s})` $subject | query }} Try a limit of {{ .Value | humanize1024 }}.{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakOomSpike
+      - record: subject:kubeleak_alert:due
+        expr: count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="oom-kill"})
+        labels:
+          alertname: KubeleakOomKill
+          cause: oom-kill
+      - alert: KubeleakOomKill
+        expr: subject:kubeleak_alert:due{alertname="KubeleakOomKill"}
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: A container died for want of memory, by a leak or by a peak.
+          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} died for want of memory, and what was seen does not say whether by a leak or by a short peak.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} Look first at {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
+          runbook_url: http://localhost:9847/runbooks/KubeleakOomKill
+      - record: subject:kubeleak_alert:due
+        expr: |-
+          (count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="node-pressure"}))
+          unless on (cluster, node, component, target, cause) (
+            ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", alertstate="firing"}
+            or subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+              and on (cluster, alertname, cause, component) ALERTS{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}
+          )
+        labels:
+          alertname: KubeleakNodePressure
+          cause: node-pressure
+      - alert: KubeleakNodePressure
+        expr: |-
+          count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakNodePressure", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakNodePressure", scope="fleet", alertstate="firing"}
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakNodePressure", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+        for: 1m
+        labels:
+          severity: warning
+          scope: fleet
+        annotations:
+          summary: A node ran out of memory, and containers were killed or evicted.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A node ran out of memory, and containers were killed or evicted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakNodePressure", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakNodePressure", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
+          runbook_url: http://localhost:9847/runbooks/KubeleakNodePressure
+      - alert: KubeleakNodePressure
+        expr: |-
+          (
+          subject:kubeleak_alert:due{alertname="KubeleakNodePressure"}
+          unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakNodePressure", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
+          or subject:kubeleak_alert:due{alertname="KubeleakNodePressure"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakNodePressure", alertstate="firing"}
+          )
+          unless on (cluster, cause, component) ALERTS{alertname="KubeleakNodePressure", scope="fleet", alertstate="firing"}
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: A node ran out of memory, and containers were killed or evicted.
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" $labels.cluster $labels.node $labels.component $labels.target $labels.cause }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has lost containers because its node ran out of memory, so higher limits would not help.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} What grew most is {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
+          runbook_url: http://localhost:9847/runbooks/KubeleakNodePressure
+  - name: kubeleak-4
+    interval: 1m
+    rules:
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -786,16 +845,16 @@ groups:
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
           unless on (cluster, node, component, target) (
-            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
-            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}[2d])
-              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}[2d])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut", alertstate="firing"}[2d])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut"}[2d])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut", scope="fleet", alertstate="firing"}[2d])
           )
         labels:
           alertname: KubeleakSeriesGrowthWeek
       - alert: KubeleakSeriesGrowthWeek
         expr: |-
           count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}) >= 3
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -808,8 +867,8 @@ groups:
         expr: |-
           (
           subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"}
-          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}
-          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut"}) >= 3
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut"}) >= 3
           or subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakSeriesGrowthWeek", alertstate="firing"}
           )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}
@@ -854,16 +913,16 @@ groups:
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
           unless on (cluster, node, component, target) (
-            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
-            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
-              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}[8h])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", alertstate="firing"}[8h])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}[8h])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek", scope="fleet", alertstate="firing"}[8h])
           )
         labels:
           alertname: KubeleakMemoryGrowthDay
       - alert: KubeleakMemoryGrowthDay
         expr: |-
           count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -876,8 +935,8 @@ groups:
         expr: |-
           (
           subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"}
-          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}
-          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek"}) >= 3
           or subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakMemoryGrowthDay", alertstate="firing"}
           )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}
@@ -888,9 +947,6 @@ groups:
           summary: The memory of a Kubernetes component has grown all day.
           description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" $labels.cluster $labels.node $labels.component $labels.target }}The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has grown all day, lately by {{ $value | humanize }} MiB a day.{{ range printf `topk(1, group by (cause) (kubeleak_finding{%[1]s}))` $subject | query }} kubeleak has found a slow {{ .Labels.cause }} in it.{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthDay
-  - name: kubeleak-4
-    interval: 1m
-    rules:
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -925,16 +981,16 @@ groups:
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} unless on (cluster) (cluster:kubeleak_shards:complete and cluster:kubeleak_shards:complete offset 5m)
           )
           unless on (cluster, node, component, target) (
-            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
-            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
-              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}[2d])
+            present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", alertstate="firing"}[2d])
+            or present_over_time(subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}[2d])
+              and on (cluster, alertname, cause, component) present_over_time(ALERTS{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay", scope="fleet", alertstate="firing"}[2d])
           )
         labels:
           alertname: KubeleakMemoryGrowthWeek
       - alert: KubeleakMemoryGrowthWeek
         expr: |-
           count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthWeek", scope="fleet", alertstate="firing"}
-          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
+          or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
         for: 1h
         labels:
           severity: warning
@@ -947,8 +1003,8 @@ groups:
         expr: |-
           (
           subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"}
-          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}
-          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
+          unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}
+          unless on (cluster, cause, component) count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", component="kubelet", node!=""} unless on (cluster, node, component, target) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakStreamLeak|KubeleakSeriesLeak|KubeleakConnectionLeak|KubeleakGoroutineLeak|KubeleakChurnLeak|KubeleakHeapLeak|KubeleakUnexplainedGrowth|KubeleakRuntimeLeak|KubeleakNodePressure|KubeleakMemoryRunningOut|KubeleakSeriesGrowthWeek|KubeleakMemoryGrowthDay"}) >= 3
           or subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek"} and on (cluster, node, component, target) ALERTS{alertname="KubeleakMemoryGrowthWeek", alertstate="firing"}
           )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakMemoryGrowthWeek", scope="fleet", alertstate="firing"}

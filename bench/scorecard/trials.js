@@ -96,6 +96,29 @@ function containerLeak(shortest, longest, lead) {
   };
 }
 
+/** A neighbour with no limit fills the node, and the kernel chooses a container that is far under its own. */
+function nodeRunsOut(random) {
+  const { scenario, at, ...timing } = spike(random);
+  const [victim] = scenario.nodes[0].containers;
+  const fills = [{ at: at - random.between(4, 9) * MINUTE, bytes: 32 * 1024 * MiB, seconds: 2 * MINUTE }];
+  const hog = {
+    namespace: 'data',
+    workload: 'import',
+    name: 'load',
+    baseBytes: 50 * MiB,
+    fills,
+    fillsNode: true,
+  };
+  scenario.nodes[0].containers = [{ ...victim, limitBytes: 4 * victim.limitBytes }, hog];
+  return { scenario, at, ...timing };
+}
+
+function fullHeap(random) {
+  const made = spike(random);
+  made.scenario.nodes[0].containers[0].heapOf = random.pick(['V8', 'JVM']);
+  return made;
+}
+
 function spike(random) {
   const made = trial(random, { deadline: 0, interval: 45 }, () => ({}));
   const at = made.at + 20 * MINUTE;
@@ -177,6 +200,8 @@ export const CASES = [
   ],
   ['unexplained-growth', '10 MiB an hour', onNode('unexplained-growth', 10 * MiB, 12 * HOUR, 2 * MINUTE)],
   ['runtime-leak', '20 MiB an hour', onNode('runtime-leak', 20 * MiB, 12 * HOUR, 2 * MINUTE)],
+  ['node-pressure', 'a neighbour fills the node', nodeRunsOut],
+  ['oom-kill', "a runtime's own heap fills", fullHeap],
 ].map(([cause, name, make], index) => ({
   cause,
   name,

@@ -1,5 +1,6 @@
 import type { Alert } from '../model/guide.js';
 import { containerRecords } from '../promql/containers.js';
+import { victimRecord } from '../promql/deaths.js';
 import { alertingRules } from './alerting-rules.js';
 import { ALERTS } from './alerts/catalogue.js';
 import { dueRule } from './due.js';
@@ -24,18 +25,21 @@ const rankOf = ({ precedence }: Alert): number => precedence?.rank ?? 0;
 export function ruleGroups(set: RuleSet, settings: RuleSettings): RuleGroup[] {
   const query = createQuery(settings);
   const alerts = ALERTS[set].toSorted((a, b) => rankOf(a) - rankOf(b));
-  const groups: Rule[][] = [[...(set === 'exporter' ? holdingRules(query) : containerRecords(query)), ownerRule(set, query, settings)]];
+  const groups: Rule[][] = [
+    [
+      ...(set === 'exporter' ? holdingRules(query) : [...containerRecords(query), victimRecord(query)]),
+      ownerRule(set, query, settings),
+    ],
+  ];
   for (const alert of alerts) {
-    const rules = [
-      dueRule(alert, set, query, settings),
-      ...alertingRules(alert, set, settings),
-    ];
+    const rules = [dueRule(alert, set, query, settings), ...alertingRules(alert, set, settings)];
     const last = groups.at(-1) ?? [];
     if (last.length + rules.length <= MOST_RULES) last.push(...rules);
     else groups.push(rules);
   }
   const isOn = (rule: Rule): boolean =>
-    rule.expr !== '' && settings.alerts['alert' in rule ? rule.alert : (rule.labels?.alertname ?? '')]?.enabled !== false;
+    rule.expr !== '' &&
+    settings.alerts['alert' in rule ? rule.alert : (rule.labels?.alertname ?? '')]?.enabled !== false;
   return groups
     .map((rules, index) => ({
       name: index === 0 ? SET_NAMES[set] : `${SET_NAMES[set]}-${index + 1}`,

@@ -1,6 +1,7 @@
 import type { ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory } from '../history/container.js';
 import type { PodHistory } from '../history/pods.js';
+import type { Shortage } from '../history/shortages.js';
 import type { TargetHistory } from '../history/target.js';
 import type { WorkloadHistory } from '../history/workloads.js';
 import type { Guide } from '../model/guide.js';
@@ -79,8 +80,9 @@ export interface Context {
   soak: boolean;
 }
 
+/** Under a limit that its pod's containers share, `limitBytes` is what the others leave. */
 export interface Container extends Readonly<
-  Pick<ContainerHistory, 'name' | 'limitBytes' | 'life' | 'kills'>
+  Pick<ContainerHistory, 'name' | 'limitBytes' | 'life' | 'kills' | 'setup'>
 > {
   pod: PodHistory;
   workload?: WorkloadHistory;
@@ -121,6 +123,8 @@ export interface Cause<Key extends string = string, Facts = unknown> {
     options: Record<Key, number>,
     context: Context,
   ): Verdict<NoInfer<Facts>>;
+  /** Asked about a node on which containers have died because it ran out of memory. */
+  judgeNode?(shortage: Shortage, options: Record<Key, number>, context: Context): Verdict<NoInfer<Facts>>;
   /** Says when the cluster gives it nothing to judge. */
   judgeCluster?(cluster: ClusterHistory): Verdict;
 }

@@ -18,10 +18,11 @@ import { CLIMB_OPTIONS, climbing, judgeClimb } from './shared/climb.js';
 import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './shared/kills.js';
 import { timeLeft } from './shared/outlook.js';
 import { replicaFacts } from './shared/replicas.js';
+import { FIT_HEAP, SETUP_FIELDS, setupFacts, setupSentences, type SetupFacts } from './shared/setup.js';
 import { blindToContainers, warmingUp } from './shared/visibility.js';
 import { bytes, rows, type Wording } from './wording.js';
 
-interface Facts {
+interface Facts extends SetupFacts {
   memoryBytes?: number;
   /** The level from which the time left is reckoned. */
   peakBytes?: number;
@@ -37,10 +38,12 @@ const wording: Wording<Facts> = {
     peakBytes: bytes('recent peak'),
     rssBytes: bytes('anonymous memory (RSS)'),
     limitBytes: bytes('limit'),
+    ...SETUP_FIELDS,
     earlierLives: rows('earlier kills', KILL_FIELDS),
   },
-  summary({ memoryBytes, peakBytes = 0, rssBytes, limitBytes, earlierLives: kills }, { bytesPerSecond = 0 }) {
-    const age = kills.at(-1)?.ageSeconds;
+  summary(facts, { bytesPerSecond = 0 }) {
+    const { memoryBytes, peakBytes = 0, rssBytes, limitBytes, earlierLives: kills } = facts;
+    const { ageSeconds: age, endedBy } = kills.at(-1) ?? {};
     const times =
       ['once', 'twice'][kills.length - 1] ??
       `${kills.length < KILLS_KEPT ? '' : 'at least '}${kills.length} times`;
@@ -54,9 +57,14 @@ const wording: Wording<Facts> = {
       `The container's ${rssBytes === undefined ? 'memory' : 'working set'} climbs steadily, by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
       rssBytes !== undefined &&
         `Its RSS does not, and stays at ${formatBytes(rssBytes)}: look for files that pile up in tmpfs or shared memory, such as /dev/shm or an emptyDir in memory.`,
-      kills.length > 0 && `It has been OOM-killed ${times}${when}.`,
+      kills.length > 0 &&
+        (endedBy
+          ? `It has died for want of memory ${times}${when}, by ${endedBy}.`
+          : `It has been OOM-killed ${times}${when}.`),
+      endedBy?.endsWith('heap') && "The container's limit is not the one that it hit.",
       memoryBytes !== undefined &&
         `It holds ${formatBytes(memoryBytes)}${limit}${peaks ? `, and peaks at ${formatBytes(peakBytes)}` : ''}.`,
+      ...setupSentences(facts),
     ];
   },
 };
@@ -120,6 +128,7 @@ const guide: Guide<Facts> = {
       { text: "Take two heap profiles some time apart with the application's own tools, and compare them." },
     ],
     mitigation: [
+      FIT_HEAP,
       {
         text: 'This is a leak in the application, so a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose.',
         command: ({ namespace, kind, workload }, _facts, finding) =>
@@ -196,7 +205,7 @@ function diagnose(
   outsideRss: boolean,
   context: Context,
 ): Diagnosis<Facts> {
-  const { limitBytes, kills = [], pod } = container;
+  const { limitBytes, kills = [], pod, setup } = container;
   const { life } = outsideRss ? inWorkingSet(container) : container;
   const { perSecond } = growth;
   return {
@@ -205,7 +214,7 @@ function diagnose(
       memoryBytes: life?.memory.value,
       peakBytes: life?.peak,
       rssBytes: outsideRss ? (container.life ?? kills.at(-1)?.life)?.memory.value : undefined,
-      limitBytes,
+      ...setupFacts(setup, setup?.sharesLimit ? setup.podLimitBytes : limitBytes),
       earlierLives: kills.map(killFacts),
     },
     replicas: replicaFacts(container),

@@ -4,6 +4,8 @@ import { connectionLeak } from './connection-leak.js';
 import { containerLeak } from './container-leak.js';
 import { goroutineLeak } from './goroutine-leak.js';
 import { heapLeak } from './heap-leak.js';
+import { nodePressure } from './node-pressure.js';
+import { oomKill } from './oom-kill.js';
 import { oomSpike } from './oom-spike.js';
 import { runtimeLeak } from './runtime-leak.js';
 import { seriesLeak } from './series-leak.js';
@@ -24,6 +26,8 @@ export const causes: readonly Cause[] = [
   runtimeLeak,
   containerLeak,
   oomSpike,
+  oomKill,
+  nodePressure,
 ];
 
 export function causeNamed(id: string): Cause | undefined {

@@ -3,6 +3,7 @@ import type { NodeState } from '../model/pod.js';
 import type { PodSnapshot, Sample, SourceSnapshot } from '../model/snapshot.js';
 import type { PodMemory, Summary } from '../model/summary.js';
 import { targetKey, type TargetId } from '../model/target.js';
+import { MINUTE } from '../model/units.js';
 import { recordDeletion, sampleChurn, type Churn } from './churn.js';
 import { admit } from './pod-list.js';
 import {
@@ -14,6 +15,7 @@ import {
   type Pods,
 } from './pods.js';
 import type { TargetProfiles } from './profiles.js';
+import type { Shortages } from './shortages.js';
 import { createTarget, recordCgroup, recordSample, type TargetHistory } from './target.js';
 import type { Workloads } from './workloads.js';
 
@@ -27,6 +29,7 @@ export interface ClusterHistory {
   nodes: Map<string, NodeState>;
   pods: Pods;
   workloads: Workloads;
+  shortages: Shortages;
   /** Every pod that the API server lists, other shards' too. */
   livePods: Set<string>;
   churn: Churn;
@@ -43,6 +46,7 @@ export function createHistory(killsSince?: number): ClusterHistory {
     nodes: new Map(),
     pods: new Map(),
     workloads: new Map(),
+    shortages: new Map(),
     livePods: new Set(),
     churn,
     sources: new Map(),
@@ -59,7 +63,13 @@ export function addSample(
   const sample = list && given.summary ? admit(list, cluster.pods, given, given.summary) : given;
   recordSample(target, sample);
   const pods = sample.summary
-    ? recordPodMemory(cluster.pods, sample.node, sample.time, ownPods(cluster, sample.node, sample.summary))
+    ? recordPodMemory(
+        cluster.pods,
+        sample.node,
+        sample.time,
+        ownPods(cluster, sample.node, sample.summary),
+        sample.summary?.availableBytes,
+      )
     : [];
   const staticPod = sample.summary && recordStaticPod(cluster, sample, sample.summary);
   if (staticPod ?? KINDS[target.component].load.some(({ signal }) => signal === 'clusterPods')) {
@@ -94,7 +104,10 @@ export function addPodEvent(cluster: ClusterHistory, event: PodSnapshot): PodHis
   } else {
     cluster.livePods.add(id);
   }
-  return event.foreign ? undefined : recordPodEvent(cluster.pods, event, cluster.killsSince ?? event.time);
+  if (event.foreign) return undefined;
+  const available = kubeletOf(cluster, event.pod.node)?.signals.availableBytes;
+  const fresh = available && event.time - available.time < 5 * MINUTE ? available.value : undefined;
+  return recordPodEvent(cluster.pods, event, cluster.killsSince ?? event.time, fresh);
 }
 
 export function kubeletOf(cluster: ClusterHistory, node: string | undefined): TargetHistory | undefined {

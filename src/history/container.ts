@@ -1,10 +1,11 @@
-import type { OomKill } from '../model/pod.js';
+import type { ContainerSetup, OomKill } from '../model/pod.js';
 import type { ContainerMemory } from '../model/summary.js';
 import { MINUTE } from '../model/units.js';
 import { record, type Series } from './series.js';
 import { anonymousBytes } from './target.js';
 
 export const KILLS_KEPT = 4;
+const STALE_SECONDS = 2 * MINUTE;
 const PEAK_SECONDS = 15 * MINUTE;
 /** The summary and the pod's status give slightly different times for one start. */
 const START_TOLERANCE = 5;
@@ -23,6 +24,8 @@ export interface Life {
   image?: string;
   /** It has ended, and its workload's history has it. */
   retired?: true;
+  /** What its node had left at its last sample. */
+  nodeAvailableBytes?: number;
   samples: number;
   lowest: number;
   highest: number;
@@ -36,8 +39,19 @@ export interface Kill extends OomKill {
   time: number;
   /** From when it counts as news. */
   noticedAt: number;
+  /** A file told of it with no time, so `time` is only when that was read. */
+  undated?: true;
   limitBytes?: number;
   life?: Life;
+  setup?: ContainerSetup;
+  restarts?: number;
+  /** What the containers with which it shared its limit held. */
+  othersBytes?: number;
+  nodeAvailableBytes?: number;
+  /** It died because its node ran out of memory. */
+  byNode?: true;
+  /** Its node's shortage has it among the victims. */
+  counted?: true;
 }
 
 export interface ContainerHistory {
@@ -51,16 +65,32 @@ export interface ContainerHistory {
   unmeasuredAt?: number;
   /** Oldest first. */
   kills?: Kill[];
+  /** The ids of kills in its status that came before we looked. */
+  oldKills?: string[];
+  setup?: ContainerSetup;
+}
+
+export function isSameStart(one: number | undefined, other: number | undefined): boolean {
+  return Math.abs((one ?? NaN) - (other ?? NaN)) <= START_TOLERANCE;
+}
+
+/** The kubelet goes on serving the last sample of a container that is gone. */
+function isOfKilled(kill: Kill | undefined, time: number, sample: ContainerMemory): boolean {
+  if (!kill || !((sample.time ?? NaN) <= (kill.finishedAt ?? NaN))) return false;
+  return (
+    time - kill.noticedAt < STALE_SECONDS ||
+    isSameStart(sample.startTime, kill.life?.startTime ?? kill.startedAt)
+  );
 }
 
 export function recordMemory(container: ContainerHistory, time: number, sample: ContainerMemory): void {
   const bytes = anonymousBytes(sample);
   container.limitBytes = sample.limitBytes ?? container.limitBytes;
   if (!bytes || container.unmeasuredAt !== undefined) container.unmeasuredAt = bytes ? undefined : time;
-  const lastKill = container.kills?.at(-1)?.finishedAt ?? -Infinity;
   const isRepeat = sample.time === container.life?.sampleTime && bytes === container.life?.memory.value;
-  // The kubelet repeats a sample until it takes the next, even one of a container that is gone.
-  if (!bytes || (sample.time !== undefined && (isRepeat || sample.time <= lastKill))) return;
+  // The kubelet repeats a sample until it takes the next.
+  if (!bytes || (sample.time !== undefined && isRepeat) || isOfKilled(container.kills?.at(-1), time, sample))
+    return;
   if (Math.abs((sample.startTime ?? NaN) - (container.life?.startTime ?? NaN)) > START_TOLERANCE)
     endLife(container);
   const memory = record(container.life?.memory, time, bytes, 'small');
@@ -93,29 +123,4 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
 export function endLife(container: ContainerHistory): void {
   container.previous = container.life ?? container.previous;
   container.life = undefined;
-}
-
-/** Notes a kill, once however often the pod's status repeats it. */
-export function recordKill(
-  container: ContainerHistory,
-  time: number,
-  kill: OomKill,
-  noticedAt: number,
-): void {
-  const kills = container.kills ?? [];
-  const end = kill.finishedAt ?? time;
-  if (kills.some(({ id, finishedAt = -Infinity }) => id === kill.id || finishedAt > end)) return;
-  const isKilled = (life: Life | undefined): life is Life =>
-    life !== undefined && (life.startTime ?? life.memory.since) < end - START_TOLERANCE;
-  const current = isKilled(container.life);
-  if (current) endLife(container);
-  const life =
-    isKilled(container.previous) && container.previous.memory.time >= (kill.startedAt ?? -Infinity)
-      ? container.previous
-      : undefined;
-  if (life) container.previous = undefined;
-  container.kills = [
-    ...kills,
-    { ...kill, time: Math.min(time, end), noticedAt, limitBytes: container.limitBytes, life },
-  ].slice(-KILLS_KEPT);
 }

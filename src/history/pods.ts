@@ -2,7 +2,8 @@ import type { Pod } from '../model/pod.js';
 import type { PodSnapshot } from '../model/snapshot.js';
 import type { PodMemory } from '../model/summary.js';
 import { MINUTE } from '../model/units.js';
-import { endLife, recordKill, recordMemory, type ContainerHistory } from './container.js';
+import { endLife, recordMemory, type ContainerHistory } from './container.js';
+import { recordKills } from './kills.js';
 
 /** How long a pod outlives its last sighting: past a crash loop's back-off, and long enough for a kill to alert. */
 const GRACE_SECONDS = 10 * MINUTE;
@@ -31,24 +32,33 @@ export function recordPodEvent(
   pods: Pods,
   { time, type, pod }: PodSnapshot,
   killsSince: number,
+  nodeAvailableBytes?: number,
 ): PodHistory | undefined {
   const known = pods.get(podKey(pod));
   // A StatefulSet reuses names, and the old pod's deletion may be reported after the new pod.
   if (type === 'DELETED' && known?.uid !== undefined && known.uid !== pod.uid) return undefined;
+  const followsAnother = type !== 'ADDED' && known?.uid !== undefined;
   const history = podFor(pods, pod, time);
   history.node = pod.node ?? history.node;
   history.workload ??= pod.workload;
   history.uid = type === 'DELETED' ? undefined : pod.uid;
-  for (const { name, image, limitBytes, kills } of pod.containers) {
+  for (const status of pod.containers) {
+    const { name, image, limitBytes, setup, kills } = status;
     const container = containerFor(history, name);
     container.limitBytes = limitBytes ?? container.limitBytes;
     if (image !== undefined) container.image = image;
-    for (const kill of kills) {
-      const end = kill.finishedAt ?? (type === 'ADDED' ? -Infinity : time);
-      // A kill that turns up in a list is as old as it says, unless every kill is wanted, as from a saved list.
-      const noticedAt = type === 'ADDED' && killsSince > -Infinity ? Math.min(time, end) : time;
-      if (end >= killsSince) recordKill(container, time, kill, noticedAt);
-    }
+    // An event or a kernel's log says less of a container than its pod's own spec did.
+    if (setup ? !setup.unseen || !known : container.setup) container.setup = setup;
+    if (kills.length === 0) continue;
+    const othersBytes = (): number => heldByOthers(history, container);
+    recordKills(container, status, {
+      time,
+      killsSince,
+      followsAnother,
+      listed: type === 'ADDED',
+      othersBytes,
+      nodeAvailableBytes,
+    });
   }
   history.deleted = type === 'DELETED';
   const justKilled = history.containers.some(
@@ -58,15 +68,30 @@ export function recordPodEvent(
   return history;
 }
 
-export function recordPodMemory(pods: Pods, node: string, time: number, listed: PodMemory[]): PodHistory[] {
+export function recordPodMemory(
+  pods: Pods,
+  node: string,
+  time: number,
+  listed: PodMemory[],
+  nodeAvailableBytes?: number,
+): PodHistory[] {
   return listed.map((pod) => {
     const history = podFor(pods, pod, time);
     history.node = history.uid === undefined ? node : (history.node ?? node);
-    for (const sample of pod.containers) recordMemory(containerFor(history, sample.name), time, sample);
+    for (const sample of pod.containers) {
+      const container = containerFor(history, sample.name);
+      recordMemory(container, time, sample);
+      if (container.life?.memory.time === time) container.life.nodeAvailableBytes = nodeAvailableBytes;
+    }
     if (pod.containers.length === 0)
       for (const container of history.containers) container.unmeasuredAt = time;
     return history;
   });
+}
+
+/** What counts against a pod's limit besides one of its containers. */
+export function heldByOthers({ containers }: PodHistory, own: ContainerHistory): number {
+  return containers.reduce((sum, other) => sum + (other === own ? 0 : (other.life?.memory.value ?? 0)), 0);
 }
 
 /** Whether a pod is gone, judged by a time at which its node was heard without it. */

@@ -13,7 +13,7 @@ const MAGIC_1 = 'kubeleak checkpoint 1\n';
 const HASH_BYTES = 32;
 const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
 /** Entries to a block, sized so that making one holds up polling for a few milliseconds. */
-const BLOCK_SIZES = { targets: 10, profiles: 1, pods: 300, workloads: 100, statuses: 300 };
+const BLOCK_SIZES = { targets: 10, profiles: 1, pods: 300, workloads: 100, shortages: 100, statuses: 300 };
 
 export interface Stamp {
   /** What the history is of. A checkpoint of anything else is foreign. */

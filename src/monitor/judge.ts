@@ -14,10 +14,12 @@ import type { ContainerHistory } from '../history/container.js';
 import { workloadKey } from '../history/workloads.js';
 import { POD_NAME } from '../promql/containers.js';
 import type { ClusterHistory } from '../history/cluster.js';
-import { podKey, type PodHistory } from '../history/pods.js';
+import { heldByOthers, podKey, type PodHistory } from '../history/pods.js';
+import type { Shortage } from '../history/shortages.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Subject } from '../model/report.js';
 import { subjectOf, targetKey } from '../model/target.js';
+import { addVictim, ONE_WAVE } from './shortages.js';
 import { enter, precedence, type Statuses, type OnChange, type SubjectStatus } from './status.js';
 import type { TunedCause } from './tuning.js';
 import { inherit, noteLeak, retireLives, type Leaking } from './workloads.js';
@@ -41,6 +43,8 @@ export function containerKey(pod: PodHistory, container: string): string {
 }
 
 export function containerSubject(pod: PodHistory, container: string): Subject {
+  // A fragment or a kernel's log tells of a container, but not of its place in the cluster.
+  if (pod.namespace === '') return { node: pod.node, pod: pod.name, container };
   const workload = pod.workload?.name ?? guessWorkload(pod.name);
   return { node: pod.node, namespace: pod.namespace, workload, pod: pod.name, container };
 }
@@ -81,6 +85,7 @@ export function judgePods(tracker: Tracker, pods: Iterable<PodHistory>, now: num
     for (const container of pod.containers) {
       const [key, subject] = [containerKey(pod, container.name), containerSubject(pod, container.name)];
       judgeContainer(tracker, { key, subject, pod, container }, now, newsAt);
+      if (container.kills) judgeVictim(tracker, pod, container, now);
     }
   }
 }
@@ -101,9 +106,11 @@ export function judgeContainer(
   const replicas = leaking.size > 0 ? leaking.get(workloadKey(subject)) : undefined;
   if (replicas) inherit(statuses, key, subject, container);
   const workload = cluster.workloads.size > 0 ? cluster.workloads.get(workloadKey(subject)) : undefined;
-  const { name, limitBytes, life, kills } = container;
-  const judged = { pod, name, limitBytes, life, kills, workload };
-  const about = { subject, workloadKind: pod.workload?.kind };
+  const { name, life, kills, setup } = container;
+  const limitBytes =
+    container.limitBytes && container.limitBytes - (setup?.sharesLimit ? heldByOthers(pod, container) : 0);
+  const judged = { pod, name, limitBytes, life, kills, setup, workload };
+  const about = { subject, workloadKind: pod.namespace === '' ? undefined : pod.workload?.kind };
   judge(tracker, tracker.forContainers, key, about, now, newsAt, (cause, options, context) => {
     context.replicas = replicas;
     const verdict = cause.judgeContainer?.(judged, options, context);
@@ -111,6 +118,32 @@ export function judgeContainer(
       noteLeak(leaking, subject, verdict.followUp);
     return verdict;
   });
+}
+
+function judgeVictim(tracker: Tracker, pod: PodHistory, container: ContainerHistory, now: number): void {
+  for (const kill of container.kills ?? []) {
+    if (!kill.byNode || kill.counted) continue;
+    kill.counted = true;
+    const leaks =
+      tracker.statuses.get(containerKey(pod, container.name))?.byCause.get('container-leak')?.open !==
+      undefined;
+    judgeShortage(tracker, addVictim(tracker.cluster, pod, container, kill, leaks, now), now);
+  }
+}
+
+/** A shortage is forgotten with its finding. */
+export function judgeShortage(tracker: Tracker, shortage: Shortage, now: number): void {
+  const { node } = shortage;
+  const key = `node/${node ?? ''}`;
+  const tuned = tracker.tuned.filter(({ cause }) => 'judgeNode' in cause);
+  const subject = node === undefined ? {} : subjectOf({ node, component: 'kubelet' });
+  judge(tracker, tuned, key, { subject }, now, undefined, (cause, options, context) =>
+    cause.judgeNode?.(shortage, options, context),
+  );
+  const isOpen = [...(tracker.statuses.get(key)?.byCause.values() ?? [])].some(({ open }) => open);
+  if (isOpen || now - (shortage.victims.at(-1)?.noticedAt ?? -Infinity) < ONE_WAVE) return;
+  tracker.cluster.shortages.delete(node ?? '');
+  tracker.statuses.delete(key);
 }
 
 export function judgeCluster(tracker: Tracker, now: number): void {

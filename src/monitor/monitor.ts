@@ -14,7 +14,7 @@ import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { listGrowing } from './growing.js';
 import { targetGrowth, viewWorkloads } from './growth-view.js';
-import { judgeCluster, judgePods, judgeTarget, type Tracker } from './judge.js';
+import { judgeCluster, judgePods, judgeShortage, judgeTarget, type Tracker } from './judge.js';
 import { wantedProfiles } from './profile-plan.js';
 import { viewProfileFiles, viewProfiles } from './profile-views.js';
 import { applyProfiles, withLastProfiles } from './profiled.js';
@@ -140,6 +140,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
       if (!heard) judgeTarget(tracker, target, now);
     }
     judgePods(tracker, forgetGonePods(tracker, now), now);
+    for (const shortage of cluster.shortages.values()) judgeShortage(tracker, shortage, now);
     tracker.leaking = sweepWorkloads(statuses, now, tracker.onChange);
   }
 

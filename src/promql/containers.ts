@@ -33,7 +33,7 @@ export function withSidecars({ select }: Query, write: (state: SelectState) => s
   return `${among('container')}\nor ${among('init_container')}`;
 }
 
-const containerLabels = ({ cluster }: Query): string => `${cluster}, namespace, pod, container`;
+export const containerLabels = ({ cluster }: Query): string => `${cluster}, namespace, pod, container`;
 const KILLED = 'reason="OOMKilled"';
 
 /** The restarts of each container whose last end was an OOM kill. */
@@ -41,7 +41,8 @@ export function restartsOfKilled(query: Query): string {
   const labels = containerLabels(query);
   const restarts = withSidecars(
     query,
-    (state) => `${state('status_restarts_total')} and on (${labels}) ${state('status_last_terminated_reason', KILLED)} == 1`,
+    (state) =>
+      `${state('status_restarts_total')} and on (${labels}) ${state('status_last_terminated_reason', KILLED)} == 1`,
   );
   return `max by (${labels}) (${indent(restarts)})`;
 }
@@ -52,12 +53,15 @@ export function restartsOfKilled(query: Query): string {
 export const KILLED_LATELY = 'container:kubeleak_oom_kills:present1h';
 /** Recorded for each container that is rising: the share of its limit that the last step added. */
 const RISE = 'container:kubeleak_limit_share:rise20m';
+/** Recorded for each container that is within a tenth of its limit: the share that it holds. */
+export const NEAR_LIMIT = 'container:kubeleak_limit_share:high';
 const STEP = 20 * MINUTE;
 
 export function containerRecords(query: Query): { record: string; expr: string }[] {
   const level = levelOf(query);
   return [
     { record: KILLED_LATELY, expr: killedLately(query) },
+    { record: NEAR_LIMIT, expr: `${level(0)} / ${limitOf(query)} > 0.9` },
     { record: RISE, expr: `(${level(0)} - ${level(STEP)}) / ${limitOf(query)} > 1 / 200` },
   ];
 }
@@ -65,11 +69,13 @@ export function containerRecords(query: Query): { record: string; expr: string }
 function killedLately(query: Query): string {
   const { cluster, select } = query;
   const by = `max by (${containerLabels(query)})`;
-  const state = (write: Parameters<typeof withSidecars>[1]): string => `${by} (${indent(withSidecars(query, write))})`;
+  const state = (write: Parameters<typeof withSidecars>[1]): string =>
+    `${by} (${indent(withSidecars(query, write))})`;
   const hourAgo = state((metric) => `${metric('status_restarts_total')} offset 1h`);
   const killed = state((metric) => metric('status_last_terminated_reason', KILLED));
   const isNew = `on (${cluster}, namespace, pod) ${select('kubeStateMetrics', 'kube_pod_created')} > time() - 3600`;
-  const ended = (offset: string): string => state((metric) => `${metric('status_terminated_reason', KILLED)}${offset} == 1`);
+  const ended = (offset: string): string =>
+    state((metric) => `${metric('status_terminated_reason', KILLED)}${offset} == 1`);
   return `${restartsOfKilled(query)} > (${hourAgo} or ${killed} * 0 and ${isNew})\nor ${ended('')} unless ${ended(' offset 1h')}`;
 }
 

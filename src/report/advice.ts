@@ -148,7 +148,8 @@ function namesOf(
 ): Names {
   const real = (name: string | undefined, variable: Variable): Word =>
     name !== undefined && OBJECT_NAME.test(name) ? name : { variable };
-  const named = (label: keyof Subject, variable: Variable): Word => real(subject[label], variable);
+  const named = (label: keyof Subject, variable: Variable): Word =>
+    real(subject.namespace === undefined ? undefined : subject[label], variable);
   return {
     component,
     program: KINDS[component].program,

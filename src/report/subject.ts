@@ -17,7 +17,7 @@ function nameInCluster(subject: Subject, pods: number): string | undefined {
     return series ?? (name === undefined || !component ? name : `${name} (${component})`);
   }
   const where = pods > 1 ? `in ${plural(pods, 'pod')}` : node && `on ${node}`;
-  const details = [container !== undefined && `container ${container}`, where].filter(Boolean).join(' ');
+  const details = [container && `container ${container}`, where].filter(Boolean).join(' ');
   return `${namespace === undefined ? '' : `${namespace}/`}${owner}${details && ` (${details})`}`;
 }
 

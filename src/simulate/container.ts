@@ -62,6 +62,7 @@ export function simulatePod(scenario: ContainerScenario, node: string, world: Wo
         id: `containerd://${identity.uid}-${end}`,
         startedAt: world.start + born,
         finishedAt: world.start + end,
+        ...(scenario.heapOf && { heapOf: scenario.heapOf }),
       };
       born = end + RESTART_SECONDS;
       return true;

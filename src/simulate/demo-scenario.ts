@@ -7,6 +7,8 @@ export const DEMO_HISTORY = 10 * HOUR;
 /** A cluster with a node for each cause, and some healthy ones. */
 export function demoScenario(now: number): Scenario {
   const ago = (seconds: number): number => DEMO_HISTORY - seconds;
+  const again = (first: number): number[] =>
+    Array.from({ length: 96 }, (_, index) => ago(first) + index * 45 * MINUTE);
   const node = (name: string, more: Partial<NodeScenario>): NodeScenario => ({
     name,
     pods: 12,
@@ -38,7 +40,7 @@ export function demoScenario(now: number): Scenario {
             name: 'proxy',
             limitBytes: 128 * MiB,
             baseBytes: 45 * MiB,
-            spikes: Array.from({ length: 96 }, (_, index) => ago(5 * MINUTE) + index * 45 * MINUTE),
+            spikes: again(5 * MINUTE),
           },
           {
             namespace: 'shop',
@@ -48,6 +50,35 @@ export function demoScenario(now: number): Scenario {
             baseBytes: 140 * MiB,
             sawBytes: 12 * MiB,
             leak: { at: ago(9 * HOUR), bytesPerHour: 110 * MiB },
+          },
+        ],
+      }),
+      node('worker-12', {
+        containers: [
+          {
+            namespace: 'data',
+            workload: 'importer',
+            name: 'load',
+            baseBytes: 60 * MiB,
+            fillsNode: true,
+            fills: [{ at: ago(25 * MINUTE), bytes: 2300 * MiB, seconds: MINUTE }],
+          },
+          {
+            namespace: 'shop',
+            workload: 'search',
+            name: 'index',
+            limitBytes: GiB,
+            baseBytes: 300 * MiB,
+            spikes: again(10 * MINUTE),
+          },
+          {
+            namespace: 'shop',
+            workload: 'storefront',
+            name: 'web',
+            limitBytes: 512 * MiB,
+            baseBytes: 120 * MiB,
+            spikes: again(15 * MINUTE),
+            heapOf: 'V8',
           },
         ],
       }),

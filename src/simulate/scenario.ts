@@ -1,3 +1,4 @@
+import type { HeapRuntime } from '../model/pod.js';
 import { HOUR } from '../model/units.js';
 
 /** What a simulated cluster does. Times in it are seconds from its start. */
@@ -106,6 +107,10 @@ export interface ContainerScenario {
   cacheBytesPerHour?: number;
   /** When a peak between two samples kills it. */
   spikes?: number[];
+  /** The peaks fill this runtime's own heap, and not the limit. */
+  heapOf?: HeapRuntime;
+  /** Its memory comes out of what the node has left, which otherwise follows only the count of pods. */
+  fillsNode?: true;
 }
 
 export function isActive({ at, until = Infinity }: Span, time: number): boolean {

@@ -86,7 +86,12 @@ export function simulateKubelet(scenario: NodeScenario, world: World): Simulated
       0,
     );
     const runtime = Math.round(60 * MiB + shimBytes * podCount(time) + leaked + runtimeNoise(time));
-    const used = GiB + residentBytes + runtime + podCount(time) * 50 * MiB;
+    const memories = pods.map((pod) => pod.memory(time));
+    const filled = containers.reduce(
+      (sum, { fillsNode }, index) => sum + (fillsNode ? (memories[index]?.containers[0]?.rssBytes ?? 0) : 0),
+      0,
+    );
+    const used = GiB + residentBytes + runtime + podCount(time) * 50 * MiB + filled;
     // The runtime's page cache grows with every image pulled, and means nothing.
     const cache = Math.round((time % DAY) * 10_000);
     return {
@@ -101,7 +106,7 @@ export function simulateKubelet(scenario: NodeScenario, world: World): Simulated
         },
         { name: 'runtime', startTime: start - 30 * DAY, rssBytes: runtime, workingSetBytes: runtime + cache },
       ],
-      pods: pods.flatMap((pod) => pod.memory(time) ?? []),
+      pods: memories.filter((memory) => memory !== undefined),
     };
   }
 

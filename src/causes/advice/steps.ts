@@ -73,6 +73,12 @@ export const LIST_REPLICAS: Step = {
   },
 };
 
+export const LAST_WORDS: Step = {
+  text: 'See what the container was doing when it died.',
+  command: ({ namespace, pod, container }) =>
+    sh`kubectl -n ${namespace} logs ${pod} -c ${container} --previous --tail=50`,
+};
+
 /** A workload whose pods kubectl can roll and resize. One of unknown kind may be. */
 export function isRollable(workloadKind: string | undefined): boolean {
   return workloadKind === undefined || ['Deployment', 'StatefulSet', 'DaemonSet'].includes(workloadKind);

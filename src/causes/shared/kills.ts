@@ -2,7 +2,9 @@ import type { Kill } from '../../history/container.js';
 import { MINUTE } from '../../model/units.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
 import { findGrowth, type Growth } from '../../trend/trend.js';
-import { bytes, duration, instant } from '../wording.js';
+import { CLEAR, type Container, type Context, type Verdict } from '../cause.js';
+import { bytes, duration, instant, text } from '../wording.js';
+import { blindToPods } from './visibility.js';
 
 /** Shorter than this, a climb cannot be told from the start of a process or from one busy moment. */
 export const SHORTEST_CLIMB = 10 * MINUTE;
@@ -23,11 +25,12 @@ export function ageAt({ startedAt, finishedAt, time, life }: Kill): number | und
 
 /** The steady climb that led to a kill, if there was one. `of` is the working set, for memory that is not anonymous. */
 export function climbTo(kill: Kill, of: 'memory' | 'workingSet' = 'memory'): Growth | undefined {
-  const { life, limitBytes = Infinity, time, evicted, heapOf, ranOut } = kill;
+  const { life, time, evicted, heapOf, ranOut, byNode, othersBytes = 0 } = kill;
+  const limitBytes = (kill.limitBytes ?? Infinity) - othersBytes;
   const series = life?.[of];
   if (!life || !series || ranOut === 'node') return undefined;
   const peak = of === 'memory' ? life.peak : series.value;
-  const atLimit = limitBytes < Infinity && !evicted && !heapOf;
+  const atLimit = limitBytes < Infinity && !byNode && !evicted && !heapOf;
   const trend = findGrowth(
     { series, restarts: NO_RESTARTS, inSteps: true },
     {
@@ -47,7 +50,9 @@ export function climbTo(kill: Kill, of: 'memory' | 'workingSet' = 'memory'): Gro
 
 /** What is told of a kill. */
 export interface KillFacts {
-  killedAt: number;
+  killedAt?: number;
+  /** Given where it was no OOM kill at its own limit. */
+  endedBy?: string;
   ageSeconds?: number;
   limitBytes?: number;
   highestBytes?: number;
@@ -55,16 +60,37 @@ export interface KillFacts {
 
 export const KILL_FIELDS = {
   killedAt: instant('killed at'),
+  endedBy: text('ended by'),
   ageSeconds: duration('age'),
   limitBytes: bytes('limit'),
   highestBytes: bytes('highest use seen'),
 };
 
 export function killFacts(kill: Kill): KillFacts {
+  const { time, undated, evicted, byNode, heapOf, limitBytes, life } = kill;
+  const endedBy = evicted
+    ? 'eviction'
+    : byNode
+      ? "the node's want of memory"
+      : heapOf && `a full ${heapOf} heap`;
   return {
-    killedAt: kill.time,
+    killedAt: undated ? undefined : time,
+    endedBy,
     ageSeconds: ageAt(kill),
-    limitBytes: kill.limitBytes,
-    highestBytes: kill.life?.highest,
+    limitBytes,
+    highestBytes: life?.highest,
   };
+}
+
+/** The container's own deaths that are still news, oldest first. Those that were its node's doing are the node's. */
+export function recentKills({ kills }: Container, seconds: number, { now, notBefore }: Context): Kill[] {
+  return (
+    kills?.filter(({ noticedAt, byNode }) => !byNode && noticedAt > notBefore && now - noticedAt < seconds) ??
+    []
+  );
+}
+
+/** A finding ends after a time without kills, but only if a kill would have been heard of. */
+export function noKills({ open, cluster }: Context): Verdict {
+  return (open && blindToPods(cluster)) ?? CLEAR;
 }

@@ -1,0 +1,174 @@
+import type { Grower, Victim } from '../history/shortages.js';
+import type { Guide } from '../model/guide.js';
+import { METRICS } from '../model/metrics.js';
+import { HOUR } from '../model/units.js';
+import { deathsOnShortNodes, nodesUnderPressure } from '../promql/deaths.js';
+import { own } from '../promql/series.js';
+import { formatBytes, formatDuration, listOf, plural } from '../text/format.js';
+import { sh } from './advice/shell.js';
+import { CLEAR, defineCause, detected } from './cause.js';
+import { option } from './option.js';
+import { noKills } from './shared/kills.js';
+import { blindToPods } from './shared/visibility.js';
+import { bytes, count, duration, instant, rows, text, type Wording } from './wording.js';
+
+interface Facts {
+  victimCount: number;
+  /** The latest. */
+  victims: Victim[];
+  nodeAvailableBytes?: number;
+  lostBytes?: number;
+  lostInSeconds?: number;
+  growers?: Grower[];
+}
+
+function fateOf({ name, how, usedBytes, limitBytes, unlimited }: Victim): string {
+  const held = usedBytes === undefined ? '' : ` at ${formatBytes(usedBytes)}`;
+  const limit = limitBytes === undefined || !held ? '' : ` of its ${formatBytes(limitBytes)} limit`;
+  return `${name} was ${how}${held}${unlimited ? ', with no limit of its own' : limit}`;
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    victimCount: count('deaths'),
+    victims: rows('victims', {
+      name: text('container'),
+      how: text('end'),
+      time: instant('at'),
+      usedBytes: bytes('held'),
+      limitBytes: bytes('limit'),
+    }),
+    nodeAvailableBytes: bytes('left on the node'),
+    lostBytes: bytes('lost beforehand'),
+    lostInSeconds: duration('lost in'),
+    growers: rows('what grew', { name: text('name'), grewBytes: bytes('by') }),
+  },
+  summary({ victimCount, victims, lostBytes, lostInSeconds = 0, growers = [] }) {
+    const last = victims.at(-1);
+    const gains = growers.map(({ name, grewBytes }) => `${name} gained ${formatBytes(grewBytes)}`);
+    return [
+      last &&
+        `The node ran out of memory, and ${fateOf(last)}${victimCount > 1 ? `, one of ${plural(victimCount, 'such death')}` : ''}.`,
+      'A higher limit would not have saved it.',
+      lostBytes === undefined
+        ? 'What took the memory was not seen.'
+        : `In the ${formatDuration(lostInSeconds)} before, the node lost ${formatBytes(lostBytes)}, ` +
+          (gains.length > 0
+            ? `and ${listOf(gains)}.`
+            : 'which no container or process that kubeleak watches accounts for.'),
+    ];
+  },
+};
+
+const grew =
+  (kind: Grower['kind']) =>
+  ({ growers = [] }: Facts) =>
+    growers.some((grower) => grower.kind === kind);
+
+const guide: Guide<Facts> = {
+  alert: {
+    name: 'KubeleakNodePressure',
+    severity: 'warning',
+    for: '1m',
+    scope: 'process',
+    summary: 'A node ran out of memory, and containers were killed or evicted.',
+    description: 'has lost containers because its node ran out of memory, so higher limits would not help.',
+    culprit: 'What grew most is',
+  },
+  rulesOnly: {
+    for: '1m',
+    threshold: { default: 1, unit: 'deaths in an hour' },
+    description:
+      'has lost {{ $value }} container(s) or pod(s) within the hour because its node ran out of memory.',
+    method:
+      'An eviction or OOM kill on a node that had `MemoryPressure` in the last hour. It misses a node that ran out too fast to report pressure, and does not say what grew.',
+    condition: (query) => ({ when: `${deathsOnShortNodes(query)} >= ${query.threshold}` }),
+    panels: [
+      {
+        title: 'Nodes under memory pressure',
+        description: 'The kubelet reports MemoryPressure while it evicts pods to free memory.',
+        unit: 'short',
+        legend: '{{node}}',
+        query: (query) => `topk(10, ${nodesUnderPressure(query)})`,
+      },
+    ],
+  },
+  panels: [
+    {
+      title: 'Deaths because the node ran out',
+      description:
+        '1 from the eviction or kill of a container for the memory of its node, until an hour after the last.',
+      unit: 'short',
+      views: ['node'],
+      legend: '{{node}}',
+      query: (query) => `max by (node) (${own(query, METRICS.finding, 'cause="node-pressure"')})`,
+    },
+  ],
+  runbook: {
+    meaning:
+      'The node as a whole ran out of memory. The kubelet evicted pods, or the kernel killed containers that were under their own limits.',
+    impact:
+      'The victims are seldom the cause. More will die for as long as the node is short, and evicted pods may crowd other nodes.',
+    diagnosis: [
+      {
+        text: "See the node's conditions and events, and how much its pods request and may take.",
+        command: ({ node }) => sh`kubectl describe node ${node}`,
+      },
+      {
+        text: "List the node's pods. Those with no memory limit, or one far above their request, can take what others were promised.",
+        when: (facts) => !grew('kubelet')(facts) && !grew('runtime')(facts),
+        command: ({ node }) =>
+          sh`kubectl get pods -A --field-selector ${['spec.nodeName=', node]} -o ${'custom-columns=NAMESPACE:.metadata.namespace,POD:.metadata.name,REQUESTS:..containers[*].resources.requests.memory,LIMITS:..containers[*].resources.limits.memory'}`,
+      },
+      {
+        text: 'If no pod accounts for it, look at the largest processes, and at the memory that the kernel and tmpfs hold.',
+        when: ({ growers = [] }) => growers.length === 0,
+        on: 'node',
+        command:
+          "ps -eo rss,comm --sort=-rss | head &&\ngrep -E '^(MemAvailable|Shmem|SUnreclaim|Percpu):' /proc/meminfo",
+      },
+    ],
+    mitigation: [
+      {
+        text: 'If the kubelet or the container runtime grew, follow its own finding. A restart of that process frees the memory for now.',
+        when: (facts) => grew('kubelet')(facts) || grew('runtime')(facts),
+      },
+      {
+        text: 'If a pod grew, give it a memory limit, and a request near its real use, so that it dies alone and the scheduler counts it.',
+        when: (facts) => grew('container')(facts) || (facts.growers ?? []).length === 0,
+      },
+      {
+        text: "Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen.",
+      },
+    ],
+  },
+};
+
+export const nodePressure = defineCause({
+  id: 'node-pressure',
+  description: 'A container was killed or evicted because its node ran out of memory.',
+  wording,
+  guide,
+  options: {
+    clearAfter: option('duration', HOUR, 'The time without a death after which the finding clears.'),
+  },
+  components: [],
+  judgeNode({ victims, count: victimCount, availableBytes, runUp }, { clearAfter }, context) {
+    const isRecent = ({ noticedAt, leaked }: Victim): boolean =>
+      !leaked && context.now - noticedAt < clearAfter;
+    if (!victims.some(isRecent)) return noKills(context);
+    return detected({
+      facts: {
+        victimCount,
+        victims,
+        nodeAvailableBytes: availableBytes,
+        lostBytes: runUp?.lostBytes,
+        lostInSeconds: runUp?.seconds,
+        growers: runUp?.growers,
+      },
+      culprit: runUp?.growers[0]?.name,
+      signal: 'availableBytes',
+    });
+  },
+  judgeCluster: (cluster) => blindToPods(cluster) ?? CLEAR,
+});

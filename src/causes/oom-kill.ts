@@ -1,0 +1,247 @@
+import type { Kill } from '../history/container.js';
+import { roomAt } from '../history/kills.js';
+import type { Guide } from '../model/guide.js';
+import { METRICS } from '../model/metrics.js';
+import type { HeapRuntime } from '../model/pod.js';
+import type { Diagnosis } from '../model/report.js';
+import { HOUR } from '../model/units.js';
+import { byWorkload, NEAR_LIMIT } from '../promql/containers.js';
+import { killedNearLimit } from '../promql/deaths.js';
+import { own } from '../promql/series.js';
+import { formatBytes, formatCount, formatDuration, plural } from '../text/format.js';
+import { RAISE_LIMIT, whichLimit } from './advice/limit.js';
+import { sh } from './advice/shell.js';
+import { LAST_WORDS, LIST_REPLICAS } from './advice/steps.js';
+import { CLEAR, defineCause, detected, type Container } from './cause.js';
+import { option } from './option.js';
+import { climbTo, KILL_FIELDS, killFacts, noKills, recentKills, type KillFacts } from './shared/kills.js';
+import {
+  FIT_HEAP,
+  limitForHeap,
+  SETUP_FIELDS,
+  setupFacts,
+  setupSentences,
+  type SetupFacts,
+} from './shared/setup.js';
+import { spikeEvidence } from './shared/spike.js';
+import { blindToPods } from './shared/visibility.js';
+import { bytes, count, text, type Wording } from './wording.js';
+
+/** From this share of what a process held, shared memory is a suspect. */
+const MUCH_SHARED = 0.3;
+
+interface Facts extends KillFacts, SetupFacts {
+  restarts?: number;
+  killsInLog?: number;
+  heapOf?: HeapRuntime;
+  /** By the kernel's log. */
+  usedBytes?: number;
+  sharedBytes?: number;
+  othersBytes?: number;
+  podUid?: string;
+  /** Neither the kernel nor the node's own figures rule out that the node ran out. */
+  mayBeNode: boolean;
+  suggestedLimitBytes?: number;
+}
+
+function whatHappened({
+  heapOf,
+  limitBytes,
+  ageSeconds,
+  killsInLog = 1,
+  usedBytes,
+  mayBeNode,
+}: Facts): string {
+  const age = ageSeconds === undefined ? '' : `, ${formatDuration(ageSeconds)} after it started`;
+  if (heapOf) return `The process gave up because its own ${heapOf} heap was full${age}.`;
+  const times = killsInLog > 1 ? ` ${formatCount(killsInLog)} times` : '';
+  const limit =
+    limitBytes === undefined ? "at its cgroup's limit" : `at its ${formatBytes(limitBytes)} limit`;
+  const where = mayBeNode
+    ? limitBytes === undefined
+      ? ''
+      : ` under a ${formatBytes(limitBytes)} limit`
+    : ` ${limit}`;
+  const held =
+    usedBytes === undefined
+      ? ''
+      : `, ${killsInLog > 1 ? 'last ' : ''}with ${formatBytes(usedBytes)} of anonymous memory`;
+  return `The container was OOM-killed${times}${where}${age}${held}.`;
+}
+
+const wording: Wording<Facts> = {
+  evidence: {
+    ...KILL_FIELDS,
+    restarts: count('restarts'),
+    killsInLog: count('kills in the log'),
+    usedBytes: bytes('anonymous memory'),
+    sharedBytes: bytes('shared memory'),
+    othersBytes: bytes('held by the other containers'),
+    podUid: text("the pod's UID"),
+    ...SETUP_FIELDS,
+    suggestedLimitBytes: bytes('limit that fits the heap'),
+  },
+  summary(facts) {
+    const {
+      restarts = 0,
+      heapOf,
+      heapTooLarge,
+      highestBytes,
+      usedBytes = 0,
+      sharedBytes = 0,
+      othersBytes,
+      mayBeNode,
+    } = facts;
+    return [
+      whatHappened(facts),
+      restarts > 1 && `It has restarted ${plural(restarts, 'time')}.`,
+      heapOf && !heapTooLarge && "The container's limit was not reached, and is not the one to raise.",
+      ...setupSentences(facts),
+      !!othersBytes && `The others held ${formatBytes(othersBytes)} of it.`,
+      sharedBytes > MUCH_SHARED * (usedBytes + sharedBytes) &&
+        `It had also mapped ${formatBytes(sharedBytes)} of tmpfs or shared memory.`,
+      `${highestBytes === undefined ? 'Its memory was never sampled' : 'Its memory was seen neither to climb nor to stay calm'}, so this may be a leak or a short peak, whose remedies are opposite.`,
+      mayBeNode && 'A node that runs out of memory also kills under this name.',
+    ];
+  },
+};
+
+const guide: Guide<Facts> = {
+  alert: {
+    name: 'KubeleakOomKill',
+    severity: 'warning',
+    for: '1m',
+    scope: 'workload',
+    summary: 'A container died for want of memory, by a leak or by a peak.',
+    description:
+      'died for want of memory, and what was seen does not say whether by a leak or by a short peak.',
+    culprit: 'Look first at',
+  },
+  rulesOnly: {
+    for: '5m',
+    threshold: { default: 1, unit: 'pods killed in an hour' },
+    precedence: { rank: 25, quietFor: '1h' },
+    description:
+      'was OOM-killed in {{ $value }} pod(s) within the hour, after standing near its limit: by a slow leak, or by a peak.',
+    method:
+      'An OOM kill in the last hour that no container leak explains, with anonymous memory above 90% of the limit before it. It cannot see a full heap or a heap flag.',
+    condition: (query) => ({
+      when: `${byWorkload(query, 'count', killedNearLimit(query))} >= ${query.threshold}`,
+    }),
+    panels: [
+      {
+        title: 'Containers near their limit',
+        description: 'Anonymous memory as a share of the limit, from 90% up.',
+        unit: 'short',
+        legend: '{{namespace}}/{{pod}} {{container}}',
+        query: () => `topk(10, ${NEAR_LIMIT})`,
+      },
+    ],
+  },
+  panels: [
+    {
+      title: 'Deaths for memory with no known cause',
+      description: 'The pods of each workload that were killed by a leak or by a peak.',
+      unit: 'short',
+      views: ['containers'],
+      legend: '{{namespace}}/{{workload}} {{container}}',
+      query: (query) =>
+        `topk(10, sum by (namespace, workload, container) (${own(query, METRICS.finding, 'cause="oom-kill"')}))`,
+    },
+  ],
+  runbook: {
+    meaning:
+      "A container was OOM-killed, or its runtime gave up at its own heap limit. Too little of its memory's history was seen to tell a leak from a short peak.",
+    impact: 'It will die again. A higher limit cures a peak, but only delays a leak.',
+    diagnosis: [
+      LIST_REPLICAS,
+      {
+        text: "A kernel's log names no pod. Find it by its UID, if it still exists.",
+        only: 'finding',
+        when: ({ podUid }) => podUid !== undefined,
+        command: (_names, facts) =>
+          sh`kubectl get pods -A -o ${'custom-columns=NAMESPACE:.metadata.namespace,POD:.metadata.name,UID:.metadata.uid'} | grep ${facts?.podUid ?? ''}`,
+      },
+      {
+        text: 'Tell the two apart by its memory over a whole life: a leak climbs to the kill, and a peak comes out of calm. Export that graph as CSV and give it to `kubeleak check`, or use `kubeleak check --prometheus URL`. Lives of about equal length also point to a leak.',
+      },
+      LAST_WORDS,
+      {
+        text: 'Rule out that the node ran out: its events then have `SystemOOM` or `EvictionThresholdMet`. They are kept for about an hour.',
+        when: ({ mayBeNode }) => mayBeNode,
+        command: ({ node }) =>
+          sh`kubectl get events -A --field-selector ${['involvedObject.kind=Node,involvedObject.name=', node]}`,
+      },
+    ],
+    mitigation: [
+      FIT_HEAP,
+      {
+        text: (facts) => `Or, if it needs that heap, raise ${whichLimit(facts ?? {})}.`,
+        only: 'finding',
+        when: ({ suggestedLimitBytes }) => suggestedLimitBytes !== undefined,
+        ...RAISE_LIMIT,
+      },
+      {
+        text: 'If it climbs, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose.',
+      },
+      {
+        text: (facts) =>
+          facts?.heapOf
+            ? "If it is calm, raise the heap's own limit, keeping it to three quarters of the container's, or make the peak smaller."
+            : 'If it is calm, double the limit that it hit, or make the peak smaller.',
+      },
+    ],
+  },
+};
+
+function diagnose({ pod }: Container, kill: Kill): Diagnosis<Facts> {
+  const {
+    restarts,
+    heapOf,
+    usedBytes,
+    sharedBytes,
+    othersBytes,
+    ranOut,
+    limitBytes,
+    nodeAvailableBytes = 0,
+  } = kill;
+  const setup = setupFacts(kill.setup, limitBytes);
+  const suggestedLimitBytes = limitForHeap(setup);
+  const facts: Facts = {
+    ...killFacts(kill),
+    ...setup,
+    restarts,
+    killsInLog: kill.count,
+    heapOf,
+    usedBytes,
+    sharedBytes,
+    othersBytes,
+    podUid: pod.namespace === '' && /^[\da-f-]{32,36}$/.test(pod.name) ? pod.name : undefined,
+    mayBeNode: !heapOf && !ranOut && nodeAvailableBytes < Math.max(1, roomAt(kill)),
+    suggestedLimitBytes,
+  };
+  const culprit = setup.heapTooLarge
+    ? `${setup.heapSetting ?? ''}, which does not fit the limit`
+    : heapOf && `the ${heapOf} heap's own limit`;
+  return { facts, culprit, suggestedLimitBytes, signal: kill.life && 'containerBytes' };
+}
+
+export const oomKill = defineCause({
+  id: 'oom-kill',
+  description:
+    'A container died for want of memory, and the evidence does not say whether by a leak or a spike.',
+  wording,
+  guide,
+  options: {
+    clearAfter: option('duration', HOUR, 'The time without a kill after which the finding clears.'),
+  },
+  yieldsTo: ['container-leak', 'oom-spike'],
+  components: [],
+  judgeContainer(container, { clearAfter }, context) {
+    const kill = recentKills(container, clearAfter, context).at(-1);
+    // A climb or a calm is known for what it is, even where its own cause is off.
+    const isKnown = kill && (climbTo(kill) ?? climbTo(kill, 'workingSet') ?? spikeEvidence(kill));
+    return kill && !isKnown ? detected(diagnose(container, kill)) : noKills(context);
+  },
+  judgeCluster: (cluster) => blindToPods(cluster) ?? CLEAR,
+});

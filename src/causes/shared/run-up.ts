@@ -1,0 +1,70 @@
+import { kubeletOf, type ClusterHistory } from '../../history/cluster.js';
+import type { ContainerHistory } from '../../history/container.js';
+import type { PodHistory } from '../../history/pods.js';
+import { valuesAt, type Series } from '../../history/series.js';
+import type { Grower, RunUp } from '../../history/shortages.js';
+import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
+import { residentSeries } from './memory.js';
+
+const SPANS = [10 * MINUTE, HOUR, 3 * HOUR, 8 * HOUR, DAY, 3 * DAY, 10 * DAY, 30 * DAY];
+/** The run-up is the shortest span in which the node lost this share of the most that it lost in any. */
+const MOST = 0.8;
+/** Less is the ordinary unrest of a full node. */
+const LEAST_LOST = 100 * MiB;
+/** With this share of the loss, a grower is worth naming. */
+const NOTABLE = 0.15;
+const NAMED = 3;
+
+export function containerName(
+  { namespace, name }: PodHistory,
+  container: Pick<ContainerHistory, 'name'>,
+): string {
+  return `${namespace && `${namespace}/`}${name}${container.name && container.name !== name ? ` (${container.name})` : ''}`;
+}
+
+/** What a node lost before it ran out with `availableBytes` left, and who gained it. */
+export function runUpOf(
+  cluster: ClusterHistory,
+  node: string | undefined,
+  availableBytes: number,
+  now: number,
+): RunUp | undefined {
+  const kubelet = kubeletOf(cluster, node);
+  const available = kubelet?.signals.availableBytes;
+  if (!kubelet || !available) return undefined;
+  const valueAt = (series: Series, time: number): number => valuesAt(series, [time])[0] ?? series.value;
+  const losses = SPANS.map((seconds) => Math.max(available.since, now - seconds)).map((from) => ({
+    from,
+    lostBytes: valueAt(available, from) - availableBytes,
+  }));
+  const most = Math.max(...losses.map(({ lostBytes }) => lostBytes));
+  const span = losses.find(({ lostBytes }) => lostBytes >= Math.max(LEAST_LOST, MOST * most));
+  if (!span) return undefined;
+  const { from, lostBytes } = span;
+
+  const growers: Grower[] = [];
+  const weigh = (
+    name: string,
+    kind: Grower['kind'],
+    series: Series | undefined,
+    startedAt = -Infinity,
+  ): void => {
+    if (!series || series.time < from) return;
+    const grewBytes = series.value - (startedAt > from ? 0 : valueAt(series, from));
+    if (grewBytes >= NOTABLE * lostBytes) growers.push({ name, kind, grewBytes });
+  };
+  weigh('the kubelet', 'kubelet', residentSeries(kubelet));
+  weigh('the container runtime', 'runtime', kubelet.signals.runtimeBytes);
+  for (const pod of cluster.pods.values()) {
+    if (pod.node !== node) continue;
+    for (const container of pod.containers) {
+      // One that has just died may be the one that grew.
+      const killed = container.kills?.at(-1);
+      const life =
+        killed && now - killed.noticedAt < MINUTE ? (killed.life ?? container.life) : container.life;
+      weigh(containerName(pod, container), 'container', life?.workingSet ?? life?.memory, life?.startTime);
+    }
+  }
+  growers.sort((a, b) => b.grewBytes - a.grewBytes);
+  return { time: now, seconds: now - from, lostBytes, growers: growers.slice(0, NAMED) };
+}

@@ -19,6 +19,9 @@ export async function run(flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);
   const log = createLogger(settings.logLevel);
   const stateDir = await openState(settings, log);
+  const { url } = settings.prometheus;
+  const fill =
+    url === undefined ? undefined : await (await import('./fill.js')).prepareFill(url, settings, clock, log);
   const monitor = createMonitor({
     causes: settings.causes,
     metrics: settings.metrics,
@@ -39,8 +42,10 @@ export async function run(flags: Flags): Promise<number> {
     },
   });
   log.info({ url: exporter.url }, 'Serving /metrics, /api/v1/report and the status page.');
+  void fill?.run(monitor);
 
   await stopped;
+  fill?.stop();
   stopWatching();
   await exporter.stop();
   await stopKeeping?.();

@@ -10,6 +10,7 @@ import type { Observation } from '../model/snapshot.js';
 import { idOf, subjectOf, targetKey } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
+import { adopt, type Adopted } from './adopt.js';
 import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { listGrowing } from './growing.js';
@@ -64,6 +65,8 @@ export interface Monitor extends MonitorView {
   restartInput(): void;
   /** The targets that are worth profiling now, the most urgent first. */
   wantedProfiles(): WantedProfile[];
+  /** Puts a history from before its own under it, in steps between which other work may be done. */
+  adopt(older: ClusterHistory): Generator<undefined, Adopted, undefined>;
   readonly state: MonitorState;
 }
 
@@ -184,6 +187,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
     state,
     ingest,
     advance,
+    adopt: (older) => adopt(tracker, older, () => now),
     restartInput() {
       forgetSources(cluster);
       // A checkpoint may come from a release with other causes.

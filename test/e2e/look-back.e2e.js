@@ -115,8 +115,43 @@ const otherJobs = [
     0,
   ),
 ];
+/** Two pods are evicted from a node: one for its disk, and later one while it is short of memory. */
+function evictionLines() {
+  const lines = (name, labels, from = 0, until = LENGTH, value = 1) =>
+    seriesLines(
+      { from: start + from, until: start + until, step: MINUTE },
+      name,
+      { cluster: 'evictions', ...labels },
+      value,
+    );
+  const pressure = { node: 'tight', condition: 'MemoryPressure', status: 'true' };
+  const pods = Object.entries({ disk: HOUR, memory: 3 * HOUR }).flatMap(([pod, evictedAt]) => {
+    const labels = { namespace: 'shop', pod };
+    const cadvisor = {
+      ...labels,
+      job: 'kubelet',
+      metrics_path: '/metrics/cadvisor',
+      node: 'tight',
+      container: 'app',
+      id: pod,
+    };
+    return [
+      lines('kube_pod_info', { ...labels, node: 'tight', uid: pod }),
+      lines('kube_pod_container_info', { ...labels, container: 'app', image_spec: 'shop:1' }),
+      lines('kube_pod_status_reason', { ...labels, reason: 'Evicted' }, evictedAt),
+      lines('container_memory_rss', cadvisor, 0, evictedAt, 300 * MiB),
+    ];
+  });
+  return [
+    ...pods,
+    lines('up', { job: 'kubelet', metrics_path: '/metrics', node: 'tight' }),
+    lines('kube_node_status_condition', pressure, 3 * HOUR - MINUTE, 3 * HOUR + 5 * MINUTE),
+  ];
+}
+
 function* allSeries() {
   yield* otherJobs;
+  yield* evictionLines();
   for (const [cluster, scenario] of Object.entries(CLUSTERS)) {
     const relabel = cluster === 'plain' ? plainLabels : (labels) => ({ ...labels, cluster });
     for (const lines of storedSeries({ ...scenario, start }, LENGTH, relabel))
@@ -224,8 +259,14 @@ async function holdsOn(t, url) {
     );
   });
 
+  await t.test('an eviction counts only if the node was short of memory', async (t) => {
+    const { findings } = await check(url, 'evictions');
+    t.strictSame(named(findings), ['node-pressure tight']);
+    t.equal(minutesIn(findings[0].since), 180);
+  });
+
   await t.test('several clusters give one report, and none is an error', async (t) => {
-    const { findings, unknown } = await lookBack(url, ...RANGE, '--selector', 'cluster!="prod"');
+    const { findings, unknown } = await lookBack(url, ...RANGE, '--selector', 'cluster!~"prod|evictions"');
     t.strictSame(named(findings), [
       'old container-leak checkout',
       'old oom-spike tiller-proxy',

@@ -63,9 +63,9 @@ export class Containers {
   }
 
   /** The container that an eviction is put down to. */
-  largest(pod: string, names: string[]): string | undefined {
+  largest(pod: string, containers: { name: string }[]): string | undefined {
     const bytes = (name: string): number => this.known.get(`${pod}/${name}`)?.bytes ?? 0;
-    return names.toSorted((a, b) => bytes(b) - bytes(a))[0];
+    return containers.map(({ name }) => name).sort((a, b) => bytes(b) - bytes(a))[0];
   }
 
   summaries(chunk: Chunk, index: number, time: number): PlainSample[] {

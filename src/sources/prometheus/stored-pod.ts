@@ -67,9 +67,10 @@ export class StoredPod {
       const last = this.lastKills.get(name);
       this.lastKills.set(name, { ends, at });
       if (!containers || (last && ends <= last.ends)) continue;
-      this.changeContainer(name, {
-        kills: [containers.kill(key, name, time, step, at === last?.at ? undefined : at)],
-      });
+      const kills = [containers.kill(key, name, time, step, at === last?.at ? undefined : at)];
+      // Where no limit at all was stored, a missing one does not show that it was the node that ran out.
+      const setup = { ...this.container(name)?.setup, unseen: true } as const;
+      this.changeContainer(name, { kills, ...(pods.limits.points === 0 && { setup }) });
     }
     // An evicted pod is listed for long, and only its node's state when it first shows tells what was short.
     const eviction = this.evicted ? undefined : pods.evicted.at(key, index);

@@ -15,8 +15,8 @@ const without = (schema, ...keys) => ({
   properties: Object.fromEntries(Object.entries(schema.properties).filter(([key]) => !keys.includes(key))),
 });
 
-// The chart sets these by flags, which would silently override the file.
-const config = without(configSchema, 'shard', 'totalShards', 'stateDir', 'server');
+// The chart sets these itself, which would silently override the file.
+const config = without(configSchema, 'shard', 'totalShards', 'stateDir', 'server', 'profiles');
 config.properties.cluster = without(config.properties.cluster, 'access');
 
 export const valuesSchema = section('Values of the kubeleak chart; values.yaml explains each.', {
@@ -34,6 +34,7 @@ export const valuesSchema = section('Values of the kubeleak chart; values.yaml e
   commonLabels: labels,
   rulesOnly: toggle,
   access: choice(undefined, ['direct', 'proxy']),
+  profiles: group({ enabled: toggle, kubelets: toggle }),
   kubeletTLS: group({ mode: choice(undefined, ['verify', 'insecure']), caConfigMap: text }),
   targets: config.properties.targets,
   config,

@@ -20,6 +20,12 @@ rulesOnly: false
 # WARNING: `proxy` grants nodes/proxy, which allows running commands in any container on any node.
 access: direct
 
+profiles:
+  # Take heap and goroutine profiles of a target that has a finding, to name the function. Grants those two paths.
+  enabled: false
+  # Of kubelets too. WARNING: this grants nodes/proxy, which allows running commands in any container on any node.
+  kubelets: false
+
 kubeletTLS:
   # `verify` checks kubelets' certificates. Many clusters (kubeadm, kind) give kubelets self-signed ones,
   # which cannot pass. `insecure` skips the check, so whoever can pose as a kubelet can take kubeleak's token.

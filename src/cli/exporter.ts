@@ -21,6 +21,7 @@ const POLLING = [
   'targets',
   'auth',
   'slowCensus',
+  'profiles',
   'cluster',
   'ownerLabels',
 ] as const;
@@ -53,7 +54,7 @@ export async function startExporter(
     }
   }
 
-  const feedOptions = { clock, log, onSnapshot };
+  const feedOptions = { clock, log, onSnapshot, wantedProfiles: () => monitor.wantedProfiles() };
 
   const server = createServer({
     view: monitor,

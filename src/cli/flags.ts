@@ -28,7 +28,8 @@ export function addTargetFlags(command: Command): Command {
     .option('--discover', 'watch the cluster as well as these targets')
     .option('--interval <duration>', 'time between polls (default: 30s)')
     .option('--timeout <duration>', 'time after which a request counts as hung (default: 10s)')
-    .option('--slow-census', 'also count the series of /metrics/cadvisor and /metrics/probes, now and then');
+    .option('--slow-census', 'also count the series of /metrics/cadvisor and /metrics/probes, now and then')
+    .option('--profiles', 'take heap and goroutine profiles of a target that has a finding');
   return addCredentialFlags(command)
     .option('--insecure-controller-manager', "do not verify controller-managers' certificates")
     .optionsGroup('Discovery:')

@@ -1,5 +1,6 @@
 import { loadSettings, parseDuration } from '../config/load.js';
 import type { Snapshot } from '../model/snapshot.js';
+import { createMonitor } from '../monitor/monitor.js';
 import { createRedactor } from '../formats/recording/redact.js';
 import { recordingLine } from '../formats/recording/write.js';
 import { shellQuote } from '../text/escape.js';
@@ -22,6 +23,8 @@ export async function run(flags: RecordFlags): Promise<number> {
   const recording = new RecordingFile(flags.out);
   const redact = flags.redact ? createRedactor() : undefined;
   const bodies = new WeakMap<Snapshot, string>();
+  // Only a finding makes a target worth profiling, so then the recorder judges too.
+  const monitor = settings.profiles.enabled ? createMonitor(settings) : undefined;
   let requests = 0;
   let answers = 0;
   let pipeClosed = false;
@@ -29,7 +32,9 @@ export async function run(flags: RecordFlags): Promise<number> {
 
   const seconds = await watch(settings, {
     onBody: flags.bodies ? (snapshot, body) => bodies.set(snapshot, body) : undefined,
+    wantedProfiles: monitor && (() => monitor.wantedProfiles()),
     onSnapshot(snapshot) {
+      monitor?.ingest(snapshot);
       if (snapshot.kind === 'poll') requests++;
       if (snapshot.kind === 'poll' && !snapshot.failure) answers++;
       recording.add(recordingLine(redact?.(snapshot) ?? snapshot, bodies.get(snapshot)));

@@ -7,7 +7,7 @@ import { onInterrupt } from './signals.js';
 
 type FeedOptions = Parameters<typeof startFeed>[1];
 
-export interface Watcher extends Pick<FeedOptions, 'onSnapshot' | 'onBody'> {
+export interface Watcher extends Pick<FeedOptions, 'onSnapshot' | 'onBody' | 'wantedProfiles'> {
   /** Called every quarter of a second. Gives the text of the progress line, or nothing to end the watch. */
   tick(elapsedSeconds: number, feed: Feed): string | undefined;
 }
@@ -16,12 +16,13 @@ const TICK_SECONDS = 0.25;
 
 /** Polls live targets until the watcher has seen enough or the user interrupts. Resolves to the seconds it took. */
 export async function watch(settings: Settings, watcher: Watcher): Promise<number> {
-  const { onSnapshot, onBody } = watcher;
+  const { onSnapshot, onBody, wantedProfiles } = watcher;
   const feed = await startFeed(settings, {
     clock: systemClock,
     log: createLogger(settings.logLevel),
     onSnapshot,
     onBody,
+    wantedProfiles,
   });
   const start = systemClock.now();
   const progress = createProgress();
@@ -34,7 +35,9 @@ export async function watch(settings: Settings, watcher: Watcher): Promise<numbe
       progress.show(text);
       await new Promise<void>((resolve) => systemClock.after(TICK_SECONDS, resolve));
     }
-    return systemClock.now() - start;
+    const seconds = systemClock.now() - start;
+    if (!interruption.signal.aborted) await feed.finishProfiles();
+    return seconds;
   } finally {
     listener.release();
     progress.clear();

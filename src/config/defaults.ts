@@ -11,6 +11,7 @@ export function defaultSettings(): Settings {
     targets: [],
     auth: { insecureSkipVerify: false, allowTokenOverHttp: false, insecureControllerManager: false },
     slowCensus: { cadvisor: false, probes: false, interval: 10 * MINUTE },
+    profiles: { enabled: false, kubelets: true },
     cluster: {
       access: 'auto',
       nodes: [],

@@ -24,6 +24,7 @@ interface RawConfig extends Partial<
   targets?: (RawTarget & { interval?: string; auth?: Partial<AuthSettings> })[];
   auth?: Partial<Settings['auth']>;
   slowCensus?: { cadvisor?: boolean; probes?: boolean; interval?: string };
+  profiles?: Partial<Settings['profiles']>;
   cluster?: Partial<Omit<Settings['cluster'], 'apiServers' | 'lookCloser'>> & {
     apiServers?: { enabled?: boolean; interval?: string };
     lookCloser?: Partial<Settings['cluster']['lookCloser']>;
@@ -84,6 +85,7 @@ function apply(base: Settings, raw: RawConfig, folder: string): Settings {
     })),
     auth: authOf(raw.auth ?? {}),
     slowCensus: overlay(base.slowCensus, { ...slowCensus, interval: seconds(slowCensus.interval) }),
+    profiles: overlay(base.profiles, raw.profiles),
     cluster: overlay(base.cluster, {
       ...cluster,
       kubeconfig: path(cluster.kubeconfig),

@@ -17,6 +17,7 @@ export interface Flags {
   interval?: string;
   timeout?: string;
   slowCensus?: boolean;
+  profiles?: boolean;
   caFile?: string;
   tokenFile?: string;
   certFile?: string;
@@ -67,6 +68,7 @@ export function applyFlags(base: Settings, flags: Flags): Settings {
     interval: ifGiven(flags.interval, (text) => parseDuration(text, '--interval')),
     timeout: ifGiven(flags.timeout, (text) => parseDuration(text, '--timeout')),
     slowCensus: overlay(base.slowCensus, { cadvisor: flags.slowCensus, probes: flags.slowCensus }),
+    profiles: overlay(base.profiles, { enabled: flags.profiles }),
     auth: overlay(base.auth, {
       caFile: file(flags.caFile),
       tokenFile: file(flags.tokenFile),

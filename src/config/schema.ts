@@ -52,6 +52,10 @@ export const configSchema = section('The config file of kubeleak. Every key is o
     probes: toggle('Count `/metrics/probes`.', slowCensus.probes),
     interval: duration('The time between counts.', slowCensus.interval),
   }),
+  profiles: section('Heap and goroutine profiles of a target that has a finding.', {
+    enabled: toggle('Take them.', defaults.profiles.enabled),
+    kubelets: toggle('Of kubelets too, which needs `get` on `nodes/proxy`.', defaults.profiles.kubelets),
+  }),
   cluster: section('Discovery.', {
     kubeconfig: text("The kubeconfig. By default, the pod's service account or the file that kubectl uses."),
     context: text("The kubeconfig's context. By default, the current one."),

@@ -82,6 +82,11 @@ export const METRICS = {
     [...FINDING, 'culprit'],
     'What is at fault, as a label: a family, a kind of stream, an owner or the hung paths.',
   ),
+  findingFunction: gauge(
+    'finding_function_info',
+    [...FINDING, 'function'],
+    "The function that the finding's profiles name first, as a label. Only with `--profiles`.",
+  ),
   findingSince: gauge('finding_since_timestamp_seconds', FINDING, 'When the cause was first detected.'),
   findingExhaustion: gauge(
     'finding_exhaustion_timestamp_seconds',

@@ -12,6 +12,8 @@ export interface Settings {
   auth: AuthSettings;
   /** A slow census of the kubelet's other pages. */
   slowCensus: { cadvisor: boolean; probes: boolean; interval: number };
+  /** Take profiles of a target that has a finding. */
+  profiles: { enabled: boolean; kubelets: boolean };
   cluster: ClusterSettings;
   shard: number;
   totalShards: number;

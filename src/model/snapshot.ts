@@ -100,10 +100,16 @@ export interface ProfileSnapshot extends TargetId {
 
 /** What watching a cluster gives, and so what a recording holds. */
 export type Snapshot =
-  PollSnapshot | PodSnapshot | NodeSnapshot | NamespaceSnapshot | TargetGoneSnapshot | SourceSnapshot;
+  | PollSnapshot
+  | PodSnapshot
+  | NodeSnapshot
+  | NamespaceSnapshot
+  | TargetGoneSnapshot
+  | SourceSnapshot
+  | ProfileSnapshot;
 
 /** The one form that all input takes: live polls, recordings, simulations, files and Prometheus. */
-export type Observation = Snapshot | ProfileSnapshot | PlainSample;
+export type Observation = Snapshot | PlainSample;
 
 export function isSample(observation: Observation): observation is Sample {
   return observation.kind === 'poll' || observation.kind === 'sample';

@@ -1,5 +1,6 @@
 import { COMPONENTS, KINDS } from '../model/kinds.js';
 import type { Outcome } from '../model/outcome.js';
+import type { WantedProfile } from '../model/profile.js';
 import type { Settings } from '../model/settings.js';
 import { isSample, type Observation } from '../model/snapshot.js';
 import { idOf, PATHS, type TargetId, targetKey } from '../model/target.js';
@@ -17,6 +18,7 @@ export interface CheckRun {
   /** That of the last snapshot. */
   lastTime(): number | undefined;
   targetIds(): TargetId[];
+  wantedProfiles(): WantedProfile[];
   conclude(sources: string[], now?: number): Outcome;
 }
 
@@ -78,6 +80,7 @@ export function startCheck({ causes, metrics }: Settings, killsSince?: number, s
     },
     span: () => last - (first ?? last),
     lastTime: () => (first === undefined ? undefined : last),
+    wantedProfiles: () => monitor.wantedProfiles(),
     targetIds: () => monitor.targetIds(),
     conclude(sources, now = last) {
       monitor.advance(now);

@@ -4,6 +4,7 @@ import { prometheusContentType } from 'prom-client';
 import type { ServerContext } from './context.js';
 import { renderMetrics } from './metrics/scrape.js';
 import { selfMetrics } from './metrics/self.js';
+import { addProfileRoutes } from './profiles.js';
 import { renderReport } from './report.js';
 import { lengthOf, shareAnswer } from './shared-answer.js';
 import { runInSlices } from './slices.js';
@@ -29,6 +30,7 @@ export function addDataRoutes(app: FastifyInstance, context: ServerContext): voi
 
   // The first scrape should already tell of the event loop's lag.
   selfMetrics();
+  addProfileRoutes(app, context);
   addShared('/metrics', prometheusContentType, () => renderMetrics(context));
   addShared('/api/v1/report', 'application/json; charset=utf-8', () => runInSlices(renderReport(context)));
 }

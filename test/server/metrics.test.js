@@ -50,6 +50,9 @@ t.test('a scrape matches the golden page (UPDATE_GOLDEN=1 rewrites it)', async (
     itemsPerSecond: 0.25,
     exhaustion: NOW + 7200,
     culprit: 'portForward',
+    functions: [
+      { name: 'github.com/moby/spdystream.NewConnection', flat: 1, cum: 1, unit: 'bytes', from: [] },
+    ],
   };
   const view = fixedView({
     targets: [

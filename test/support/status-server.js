@@ -77,6 +77,8 @@ export function fixedView({
     targetIds: () => targets.map(idOf),
     target: (id) => byKey.get(targetKey(id)),
     nodes: () => nodes,
+    profiles: () => [],
+    profileFiles: () => [],
     sources: () => sources,
     chart: (_subject, signal) => ({ points: signal === 'residentBytes' ? points : [] }),
   };

@@ -8,6 +8,9 @@
 {{- end }}
 {{- $_ := set $config "targets" . }}
 {{- end }}
+{{- if (.Values.profiles).enabled }}
+{{- $_ := set $config "profiles" (dict "enabled" true "kubelets" (default false .Values.profiles.kubelets)) }}
+{{- end }}
 apiVersion: v1
 kind: ConfigMap
 metadata:

@@ -27,7 +27,11 @@ rules:
     resourceNames: [kubernetes]
     verbs: [list, watch]
   {{- end }}
-  {{- if eq .Values.access "proxy" }}
+  {{- if (.Values.profiles).enabled }}
+  - nonResourceURLs: [/debug/pprof/heap, /debug/pprof/goroutine]
+    verbs: [get]
+  {{- end }}
+  {{- if or (eq .Values.access "proxy") (and (.Values.profiles).enabled (.Values.profiles).kubelets) }}
   # WARNING: this allows running commands in any container on any node.
   - apiGroups: ['']
     resources: [nodes/proxy]

@@ -52,7 +52,9 @@ function whileFound(cause: string, { scope, canWait }: CauseAlert, query: RuleQu
   const matchers = `cause="${cause}", component${scope === 'process' ? '!=' : '='}""`;
   const found = own(query, METRICS.finding, matchers);
   const urgent = (margin: number): string =>
-    indent(`${found} unless on (${findingLabels(query, scope)}) (${indent(canWait(query, matchers, margin))})`);
+    indent(
+      `${found} unless on (${findingLabels(query, scope)}) (${indent(canWait(query, matchers, margin))})`,
+    );
   const same = `on (${labelsOf(query, scope, ...(scope === 'workload' ? ['node'] : []))})`;
   return {
     when: `${count} (${held} and ${same} (${urgent(1)}))`,
@@ -60,12 +62,16 @@ function whileFound(cause: string, { scope, canWait }: CauseAlert, query: RuleQu
   };
 }
 
-function findingEvidence({ culprit, items }: CauseAlert): Evidence[] {
+function findingEvidence({ culprit, items, scope }: CauseAlert): Evidence[] {
   const { findingInfo, findingItemGrowth, findingMemoryGrowth, findingExhaustion } = METRICS;
-  const all: (Evidence | undefined | '')[] = [
+  const all: (Evidence | undefined | false | '')[] = [
     culprit && {
       query: (subject) => `${findingInfo.name}{${subject}, culprit!=""}`,
       say: `${culprit} {{ .Labels.culprit }}.`,
+    },
+    scope === 'process' && {
+      query: (subject) => `${METRICS.findingFunction.name}{${subject}}`,
+      say: 'Its profiles point to {{ .Labels.function }}.',
     },
     items && {
       query: (subject) => `round(${findingItemGrowth.name}{${subject}} * 3600) > 0`,

@@ -53,6 +53,7 @@ export async function checkLive(
   const settle = secondsToSettle(settings);
   const watched = await watch(settings, {
     onSnapshot,
+    wantedProfiles: () => run.wantedProfiles(),
     tick(elapsed, feed) {
       const status = `${soak ? 'Soak test of' : 'Watching'} ${run.targets()}: ${plural(polls, 'request')} made`;
       if (elapsed < seconds)

@@ -14,6 +14,7 @@ import { parsePod } from '../pod.js';
 import { isIdlePrompt } from '../preamble.js';
 import type { Saved } from '../saved.js';
 import { API_SERVER, HEADER, SOURCE_PATHS } from './format.js';
+import { isProfilePath, profileSnapshot } from './profile.js';
 import { failureOf, outcomeOf } from './read-poll.js';
 
 const SOURCES = Object.keys(SOURCE_PATHS) as SourceSnapshot['source'][];
@@ -61,6 +62,7 @@ function snapshotOf(line: Fields, time: number): Reading {
   if (component === undefined) return undefined;
   const id = idOf({ component, target, node: textOf(line.node) ?? (target === undefined ? component : '') });
   if (line.gone === true) return { kind: 'target-gone', time, ...id };
+  if (isProfilePath(requested)) return profileSnapshot(line, id, time);
   const path =
     target === undefined ? Object.values(PATHS).find((known) => known === requested) : PATHS.metrics;
   if (path === undefined) return undefined;

@@ -5,6 +5,7 @@ import { idOf, type TargetId } from '../../model/target.js';
 import type { Pod } from '../../model/pod.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Summary } from '../../model/summary.js';
+import { redactProfile } from './profile.js';
 
 type Hide = (name: string) => string;
 
@@ -102,6 +103,10 @@ export function createRedactor(): (snapshot: Snapshot) => Snapshot {
           ...snapshot,
           namespace: { name: hide(snapshot.namespace.name), ...redactLabels(snapshot.namespace, hide) },
         };
+      case 'profile': {
+        const profile = snapshot.profile && redactProfile(snapshot.profile, hide);
+        return { ...snapshot, ...redactId(snapshot, hide), profile, file: undefined, refusal: undefined };
+      }
       case 'target-gone':
         return { ...snapshot, ...redactId(snapshot, hide) };
       case 'source':

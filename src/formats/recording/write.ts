@@ -7,6 +7,7 @@ import type { Fields } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { API_SERVER, HEADER, SOURCE_PATHS, stamp } from './format.js';
 import { nodeObject, podObject, summaryObject } from './objects.js';
+import { profileFields } from './profile.js';
 
 export const HEADER_LINE = `${JSON.stringify(HEADER)}\n`;
 
@@ -61,6 +62,8 @@ function fieldsOf(snapshot: Snapshot, body: string | undefined): Fields {
       const event = { type: snapshot.type, object: { metadata: snapshot.namespace } };
       return { component: API_SERVER, path: SOURCE_PATHS.namespaces, event };
     }
+    case 'profile':
+      return profileFields(snapshot);
     case 'target-gone':
       return { component: snapshot.component, ...subjectOf(snapshot), gone: true };
     case 'source': {

@@ -1,8 +1,11 @@
 import { METRICS } from '../../model/metrics.js';
 import type { Finding, Unknown } from '../../model/report.js';
+import { shortName } from '../../profiles/names.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
 import { type Exposition, type Labels, labels } from './exposition.js';
+
+const LONGEST_FUNCTION = 100;
 
 /** The most urgent first. */
 type Findings = [series: Labels, finding: Finding][];
@@ -68,6 +71,13 @@ function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: n
   const { culprit, exhaustion } = finding;
   out.add(METRICS.finding, series, 1);
   out.add(METRICS.findingInfo, { ...series, ...labels({ culprit }) }, 1);
+  const name = finding.functions?.[0]?.name;
+  if (name !== undefined)
+    out.add(
+      METRICS.findingFunction,
+      { ...series, ...labels({ function: shortName(name).slice(0, LONGEST_FUNCTION) }) },
+      1,
+    );
   out.add(METRICS.findingSince, series, Math.floor(finding.since + skew));
   if (exhaustion !== undefined) out.add(METRICS.findingExhaustion, series, Math.floor(exhaustion + skew));
   out.add(METRICS.findingMemoryGrowth, series, finding.bytesPerSecond);

@@ -1,3 +1,4 @@
+import type { WantedProfile } from '../../model/profile.js';
 import type { Clock, Logger } from '../../model/runtime.js';
 import type { Settings } from '../../model/settings.js';
 import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
@@ -6,6 +7,7 @@ import { discover } from './discover/discover.js';
 import { Fleet } from './poll/fleet.js';
 import { AwakeTime } from './poll/stopwatch.js';
 import type { Polling } from './poll/target.js';
+import { Profiler } from './profiler.js';
 import { discovers, openStaticTargets } from './static-targets.js';
 
 export interface FeedOptions {
@@ -17,11 +19,15 @@ export interface FeedOptions {
   onBody?: (snapshot: PollSnapshot, body: string) => void;
   /** The containers to look closer at, if the settings ask for that. The most suspect come first. */
   suspects?: () => SuspectContainer[];
+  /** The targets to profile, if the settings ask for that. The most urgent come first. */
+  wantedProfiles?: () => WantedProfile[];
 }
 
 export interface Feed {
   /** The age of the outstanding request, or 0. */
   pendingSeconds(target: TargetId, path: Path): number;
+  /** Takes the profiles that are due, for a run that is about to end. */
+  finishProfiles(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -49,9 +55,16 @@ export async function startFeed(settings: Settings, options: FeedOptions): Promi
     ? await discover(settings, fleet, polling, onSnapshot, options.suspects)
     : undefined;
   for (const target of listed.targets) fleet.set(target);
+  const { wantedProfiles: wanted } = options;
+  const profiler =
+    settings.profiles.enabled && wanted
+      ? new Profiler(settings, { clock, log, wanted, find: (id) => fleet.find(id), onSnapshot })
+      : undefined;
   return {
+    finishProfiles: async () => profiler?.finish(),
     pendingSeconds: (target, path) => fleet.pendingSeconds(target, path),
     async stop() {
+      profiler?.stop();
       fleet.stop();
       listed.close();
       await stopDiscovery?.();

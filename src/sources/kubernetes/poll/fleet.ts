@@ -28,6 +28,10 @@ export class Fleet {
     return this.pollers.delete(targetKey(id));
   }
 
+  find(id: TargetId): Target | undefined {
+    return this.pollers.get(targetKey(id))?.target;
+  }
+
   pendingSeconds(id: TargetId, path: Path): number {
     return this.pollers.get(targetKey(id))?.pendingSeconds(path) ?? 0;
   }

@@ -52,29 +52,31 @@ t.test('rules and dashboards read only metrics that the exporter has', async (t)
   );
 });
 
-t.test('every alert has a runbook whose commands are valid shell, with every variable set', async (t) => {
-  const pages = runbooks(settings);
-  t.same(
-    pages.map(({ alert }) => alert),
-    alerts.map(({ name }) => name),
-  );
-  for (const { alert, sections } of pages) {
+t.test(
+  'every alert has a runbook whose commands are valid shell, and stop at a name that is not set',
+  async (t) => {
+    const pages = runbooks(settings);
     t.same(
-      sections
-        .filter(({ steps }) => steps.length > 0 && steps.every(({ text }) => text))
-        .map(({ title }) => title),
-      ['Meaning', 'Impact', 'Diagnosis', 'Mitigation'],
-      alert,
+      pages.map(({ alert }) => alert),
+      alerts.map(({ name }) => name),
     );
-    const script = sections.flatMap(({ steps }) => steps.flatMap(({ command }) => command ?? [])).join('\n');
-    t.has(spawnSync('sh', ['-n'], { input: script, encoding: 'utf8' }), { status: 0, stderr: '' });
-    // $NF is awk's.
-    t.same(
-      script.match(/(?<=\$)(?!NF)[A-Z_]+/g).filter((name) => !new RegExp(`^${name}=`, 'm').test(script)),
-      [],
-    );
-  }
-});
+    for (const { alert, sections } of pages) {
+      t.same(
+        sections
+          .filter(({ steps }) => steps.length > 0 && steps.every(({ text }) => text))
+          .map(({ title }) => title),
+        ['Meaning', 'Impact', 'Diagnosis', 'Mitigation'],
+        alert,
+      );
+      const script = sections
+        .flatMap(({ steps }) => steps.flatMap(({ commands }) => commands.map(({ run }) => run)))
+        .join('\n');
+      t.has(spawnSync('sh', ['-n'], { input: script, encoding: 'utf8' }), { status: 0, stderr: '' });
+      // $NF is awk's.
+      t.strictSame(script.match(/\$(?!NF)[A-Z_]+|\$\{[A-Z_]+\}/g), null, alert);
+    }
+  },
+);
 
 t.test('dashboards need no editing, link to each other, and have no panel on top of another', async (t) => {
   const boards = [...files]

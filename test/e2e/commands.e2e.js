@@ -10,7 +10,10 @@ import { wordFinding } from '#src/report/finding.js';
 import { findProgram, scratchFolder } from '../support/programs.js';
 import { demoView, NOW } from '../support/status-server.js';
 
-const SHELLS = { bash: ['--norc', '--noprofile', '--noediting', '-i'], zsh: ['-f', '+Z', '-i', '-s'] };
+const SHELLS = {
+  bash: ['--norc', '--noprofile', '--noediting', '-i'],
+  zsh: ['-f', '+Z', '+o', 'promptsp', '+o', 'promptcr', '-i', '-s'],
+};
 const FILTERS = ['awk', 'cat', 'grep', 'head', 'jq', 'ls', 'sed', 'sort', 'tail', 'tr', 'uniq', 'wc'];
 const STAND_INS =
   'crictl ctr curl dmesg go helm journalctl jcmd k3s kubectl kubeleak pgrep pidof ps sleep ss systemctl timeout'.split(
@@ -43,7 +46,7 @@ function paste(shell, texts, { variables = {}, prints = {}, files = {} } = {}) {
     });
   for (const [name, text] of Object.entries({ 'audit.log': '', ...files }))
     writeFileSync(join(home, name), text);
-  const end = `wait; echo ==end== >> '${calls}'; echo ==end==`;
+  const end = `wait; echo END-OF-BLOCK >> '${calls}'; echo END-OF-BLOCK`;
   const input = [
     `kill() { echo "kill $*" >> '${calls}'; }`,
     'exec 2>&1',
@@ -58,7 +61,7 @@ function paste(shell, texts, { variables = {}, prints = {}, files = {} } = {}) {
     encoding: 'utf8',
     timeout: 60_000,
   });
-  const parts = (text) => text.split('==end==\n').slice(1, -1);
+  const parts = (text) => text.split('END-OF-BLOCK\n').slice(1, -1);
   const printed = parts(stdout);
   return parts(readFileSync(calls, 'utf8')).map((made, at) => ({
     calls: made.split('\n').filter(Boolean),
@@ -85,15 +88,10 @@ t.test('every block runs to its end, and makes the same calls in both shells', a
   t.ok(blocks.length > 40, `${blocks.length} blocks`);
   t.strictSame([bash.length, zsh.length], [blocks.length, blocks.length]);
   const named = ({ calls }) => calls.filter((call) => !call.startsWith('kill ')).sort();
-  for (const [at, { run, variables: used }] of blocks.entries()) {
+  for (const [at, { run }] of blocks.entries()) {
     t.notMatch(bash[at].printed + zsh[at].printed, SHELL_ERROR, run.split('\n')[0].slice(0, 70));
     t.strictSame(named(zsh[at]), named(bash[at]), 'the same calls');
-    if (bash[at].calls.length > 0)
-      t.strictSame(
-        used.filter((name) => !bash[at].calls.join().includes(variables[name])),
-        [],
-        'with every name',
-      );
+    t.notMatch(bash[at].calls.join(), /\$\{?[A-Z]/, 'with every name filled in');
   }
 });
 

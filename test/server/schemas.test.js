@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import t from '#tap';
-import { REASONS } from '#src/server/page/unknown.js';
+import { REASONS } from '#src/report/unknown.js';
 import { ROOT, runKubeleak, scratchFolder } from '../support/programs.js';
 import { demoView, hostileView, startServer } from '../support/status-server.js';
 

@@ -3,6 +3,7 @@ import type { Finding } from '../model/report.js';
 import { createMonitor } from '../monitor/monitor.js';
 import { DEMO_HISTORY, demoScenario } from '../simulate/demo-scenario.js';
 import { serveSimulation } from '../simulate/http.js';
+import { demoProfiles } from '../simulate/profiles.js';
 import { createSimulation } from '../simulate/simulation.js';
 import { formatDuration } from '../text/format.js';
 import { systemClock as clock } from './clock.js';
@@ -13,6 +14,8 @@ import { createLogger } from './logger.js';
 import { untilInterrupted } from './signals.js';
 
 const LIVE = { interval: 10, timeout: 5 };
+/** Profiles are taken between them. */
+const REPLAY_STEPS = 20;
 
 export async function run(flags: Flags): Promise<number> {
   const stopped = untilInterrupted();
@@ -20,7 +23,16 @@ export async function run(flags: Flags): Promise<number> {
   console.error(`This cluster is simulated. Replaying its last ${formatDuration(DEMO_HISTORY)}...`);
   const simulation = createSimulation(demoScenario(clock.now()));
   const monitor = createMonitor(settings);
-  for (const snapshot of simulation.run(DEMO_HISTORY)) monitor.ingest(snapshot);
+  for (let step = 1; step <= REPLAY_STEPS; step++) {
+    const elapsed = (step * DEMO_HISTORY) / REPLAY_STEPS;
+    for (const snapshot of simulation.run(elapsed)) monitor.ingest(snapshot);
+    for (const profile of demoProfiles(
+      monitor.wantedProfiles(),
+      simulation.start,
+      simulation.start + elapsed,
+    ))
+      monitor.ingest(profile);
+  }
 
   const cluster = await serveSimulation(simulation, () => clock.now());
   const podWatch = setInterval(() => {

@@ -17,4 +17,4 @@ export type Variable =
 export type Word = string | { variable: Variable } | Word[];
 
 /** What a command needs besides a POSIX shell and, on a workstation, kubectl. */
-export type Need = 'systemd' | 'kubectl 1.30' | 'nodes/proxy' | 'pods/proxy' | 'healthy peers' | 'jq' | 'go';
+export type Need = 'systemd' | 'kubectl 1.30' | 'nodes/proxy' | 'pods/proxy' | 'healthy peers' | 'jq';

@@ -36,7 +36,6 @@ const NEEDS: Record<Need, string> = {
   'pods/proxy': '`get` on `pods/proxy`',
   'healthy peers': 'its other replicas to be healthy',
   jq: 'jq',
-  go: 'Go',
 };
 
 const VARIABLES: Record<Variable, string> = {

@@ -4,6 +4,9 @@ import type { Fault, NodeScenario, Scenario } from './scenario.js';
 /** How much simulated history the demo replays before it goes live. */
 export const DEMO_HISTORY = 10 * HOUR;
 
+/** The kubelet whose profiles the demo shows. */
+export const PROFILED = { node: 'worker-7', bytesPerHour: 25 * MiB };
+
 /** A cluster with a node for each cause, and some healthy ones. */
 export function demoScenario(now: number): Scenario {
   const ago = (seconds: number): number => DEMO_HISTORY - seconds;
@@ -29,7 +32,7 @@ export function demoScenario(now: number): Scenario {
       sick('worker-4', { cause: 'stream-leak', at: ago(2 * HOUR), perHour: 20 * 60 }),
       sick('worker-5', { cause: 'connection-leak', at: ago(7 * HOUR), perHour: 80, every: 30 * MINUTE }),
       sick('worker-6', { cause: 'goroutine-leak', at: ago(6 * HOUR), perHour: 150 }),
-      sick('worker-7', { cause: 'heap-leak', at: 0, perHour: 25 * MiB }, 'v1.36.1'),
+      sick(PROFILED.node, { cause: 'heap-leak', at: 0, perHour: PROFILED.bytesPerHour }, 'v1.36.1'),
       sick('worker-8', { cause: 'unexplained-growth', at: 0, perHour: 18 * MiB }),
       sick('worker-9', { cause: 'runtime-leak', at: 0, perHour: 40 * MiB }),
       node('worker-10', {

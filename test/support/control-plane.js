@@ -82,7 +82,7 @@ export async function startControlPlane(t, { ca = createAuthority('test cluster'
   }
 
   /** Resolves to the port of its `/metrics`, which it guards with the API server's RBAC. */
-  async function startControllerManager({ ownCertificate = false } = {}) {
+  async function startControllerManager({ ownCertificate = false, flags = [] } = {}) {
     const securePort = await freePort();
     const manager = launch('kube-controller-manager', [
       ...['kubeconfig', 'authentication-kubeconfig', 'authorization-kubeconfig'].map(
@@ -96,6 +96,7 @@ export async function startControlPlane(t, { ca = createAuthority('test cluster'
       `--flex-volume-plugin-dir=${folder}`,
       '--leader-elect-lease-duration=120s',
       '--leader-elect-renew-deadline=100s',
+      ...flags,
     ]);
     await untilReady(manager, 'kube-controller-manager', ['serviceaccount', 'default']);
     return securePort;

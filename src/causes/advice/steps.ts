@@ -24,15 +24,14 @@ export const GROUP_GOROUTINES: Step = {
 };
 
 export const COMPARE_HEAPS: Step = {
-  text: 'Compare two heap profiles, an hour apart. The top entry is what the process keeps.',
+  text: 'Compare two heap profiles, an hour apart. The first function is the one to search for. With `--profiles`, kubeleak does this itself.',
   runtimes: ['go'],
-  needs: ['go'],
   command: (names) =>
     fromProcess(names, (get) => [
       `${get('/debug/pprof/heap')} > before.pb.gz`,
       'sleep 3600',
       `${get('/debug/pprof/heap')} > after.pb.gz`,
-      'go tool pprof -top -diff_base before.pb.gz after.pb.gz',
+      'kubeleak profile before.pb.gz after.pb.gz',
     ]),
 };
 

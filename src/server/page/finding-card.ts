@@ -9,6 +9,7 @@ import { chartFigure, sparkline } from './chart.js';
 import { type Content, html, type Html } from './html.js';
 import { findingLink, type Query, runbookLink, targetLink } from './links.js';
 import { ago, badge, momentOf, prose } from './parts.js';
+import { profileSection } from './profile.js';
 import { stateOf, toneOf } from './search.js';
 
 /** `id` tells the card from the others when the page is brought up to date. */
@@ -53,6 +54,7 @@ export function findingCard(
         ${links(finding, query)}
       </div>
       <div class="figures">${charts(finding, signal, context)} ${evidenceList(evidence)}</div>
+      ${profileSection(finding, context.view, context.clock.skew())}
     </div>
   </details>`;
 }

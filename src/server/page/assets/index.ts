@@ -3,6 +3,7 @@ import { chartStyle } from './chart-style.js';
 import { findingStyle } from './finding-style.js';
 import { icon } from './icon.js';
 import { pageStyle } from './page-style.js';
+import { profileStyle } from './profile-style.js';
 import { script } from './script.js';
 import { tableStyle } from './table-style.js';
 import { theme } from './theme.js';
@@ -19,7 +20,7 @@ const morphdom = createRequire(import.meta.url).resolve('morphdom/dist/morphdom-
 
 export const ASSETS = {
   'morphdom.js': asset('text/javascript', readFileSync(morphdom, 'utf8')),
-  'page.css': asset('text/css', theme + pageStyle + findingStyle + chartStyle + tableStyle),
+  'page.css': asset('text/css', theme + pageStyle + findingStyle + chartStyle + tableStyle + profileStyle),
   'page.js': asset('text/javascript', script),
   'icon.svg': asset('image/svg+xml', icon),
 };

@@ -1,9 +1,10 @@
 import { kubeletOf } from '../history/cluster.js';
 import { KILLS_KEPT } from '../history/container.js';
 import { isControllerManager } from '../history/pods.js';
-import type { Guide } from '../model/guide.js';
+import { staticPodComponent } from '../model/kinds.js';
+import type { Guide, Step } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
-import type { Diagnosis } from '../model/report.js';
+import type { Diagnosis, Finding } from '../model/report.js';
 import { HOUR } from '../model/units.js';
 import { CONTAINERS, nearingLimit } from '../promql/containers.js';
 import { topTen } from '../promql/panels.js';
@@ -12,7 +13,7 @@ import { waitsIfKillIsFar } from '../promql/urgency.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 import type { Growth } from '../trend/trend.js';
 import { sh } from './advice/shell.js';
-import { isRollable, LIST_REPLICAS } from './advice/steps.js';
+import { COMPARE_HEAPS, RESTART, UPGRADE, isRollable, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, type Container, type Context } from './cause.js';
 import { CLIMB_OPTIONS, climbing, judgeClimb } from './shared/climb.js';
 import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './shared/kills.js';
@@ -41,7 +42,7 @@ const wording: Wording<Facts> = {
     ...SETUP_FIELDS,
     earlierLives: rows('earlier kills', KILL_FIELDS),
   },
-  summary(facts, { bytesPerSecond = 0 }) {
+  summary(facts, { process, bytesPerSecond = 0 }) {
     const { memoryBytes, peakBytes = 0, rssBytes, limitBytes, earlierLives: kills } = facts;
     const { ageSeconds: age, endedBy } = kills.at(-1) ?? {};
     const times =
@@ -54,7 +55,7 @@ const wording: Wording<Facts> = {
     const limit = limitBytes === undefined ? ' and has no limit' : ` of its ${formatBytes(limitBytes)} limit`;
     const peaks = limitBytes !== undefined && peakBytes > 1.01 * (memoryBytes ?? 0);
     return [
-      `The container's ${rssBytes === undefined ? 'memory' : 'working set'} climbs steadily, by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
+      `The ${process}'s ${rssBytes === undefined ? 'memory' : 'working set'} climbs steadily, by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
       rssBytes !== undefined &&
         `Its RSS does not, and stays at ${formatBytes(rssBytes)}: look for files that pile up in tmpfs or shared memory, such as /dev/shm or an emptyDir in memory.`,
       kills.length > 0 &&
@@ -68,6 +69,11 @@ const wording: Wording<Facts> = {
     ];
   },
 };
+
+/** The control plane's static pods have no rollouts, and their code is not the reader's. */
+function isApplication(_facts: Facts, { subject }: Finding): boolean {
+  return staticPodComponent(subject.namespace, subject.container) === undefined;
+}
 
 const guide: Guide<Facts> = {
   alert: {
@@ -121,16 +127,26 @@ const guide: Guide<Facts> = {
       LIST_REPLICAS,
       {
         text: 'See whether the climb began with a rollout.',
-        when: (_facts, { workloadKind }) => isRollable(workloadKind),
+        when: (facts, finding) => isApplication(facts, finding) && isRollable(finding.workloadKind),
         command: ({ namespace, kind, workload }) =>
           sh`kubectl -n ${namespace} rollout history ${[kind, '/', workload]}`,
       },
-      { text: "Take two heap profiles some time apart with the application's own tools, and compare them." },
+      {
+        text: "Take two heap profiles some time apart with the application's own tools, and compare them.",
+        when: isApplication,
+      },
+      { ...COMPARE_HEAPS, kinds: ['apiserver', 'scheduler'], only: 'finding' },
     ],
     mitigation: [
       FIT_HEAP,
+      ...[RESTART, UPGRADE].map((step): Step => ({
+        ...step,
+        kinds: ['apiserver', 'scheduler', 'etcd'],
+        only: 'finding',
+      })),
       {
         text: 'This is a leak in the application, so a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose.',
+        when: isApplication,
         command: ({ namespace, kind, workload }, _facts, finding) =>
           isRollable(finding?.workloadKind)
             ? sh`kubectl -n ${namespace} rollout restart ${[kind, '/', workload]}`
@@ -138,7 +154,7 @@ const guide: Guide<Facts> = {
       },
       {
         text: 'If a rollout brought the leak, go back to the last good revision with `kubectl rollout undo --to-revision`.',
-        when: (_facts, { workloadKind }) => isRollable(workloadKind),
+        when: (facts, finding) => isApplication(facts, finding) && isRollable(finding.workloadKind),
       },
     ],
   },

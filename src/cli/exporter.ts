@@ -6,6 +6,7 @@ import type { Logger } from '../model/runtime.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Monitor } from '../monitor/monitor.js';
+import { suspectsIn } from '../monitor/suspects.js';
 import { createServer } from '../server/server.js';
 import { systemClock as clock } from './clock.js';
 import { clusterOf, refuseOtherCluster, refuseWeakening, takesRestart } from './reload.js';
@@ -54,7 +55,13 @@ export async function startExporter(
     }
   }
 
-  const feedOptions = { clock, log, onSnapshot, wantedProfiles: () => monitor.wantedProfiles() };
+  const feedOptions = {
+    clock,
+    log,
+    onSnapshot,
+    wantedProfiles: () => monitor.wantedProfiles(),
+    suspects: () => suspectsIn(monitor.report()),
+  };
 
   const server = createServer({
     view: monitor,

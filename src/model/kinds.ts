@@ -113,13 +113,14 @@ export const COMPONENTS = Object.keys(KINDS) as Component[];
 
 /** Every component whose marks a page bears. On k3s one process is several. */
 export function componentsOn({ families, vitals }: MetricsPage): Component[] {
+  // An operator names its queues for what it reconciles, as the controller-manager does.
+  const isOperator = families.some(({ name }) => name.startsWith('controller_runtime_'));
   return COMPONENTS.filter((component) => {
     const kind = KINDS[component];
     return (
       vitals.leases?.includes(kind.program ?? '') === true ||
       families.some(({ name }) => kind.families?.test(name)) ||
-      vitals.queueDepths?.filter(([queue]) => kind.queues?.includes(queue)).length ===
-        (kind.queues?.length ?? -1)
+      (!isOperator && vitals.queueDepths?.some(([queue]) => kind.queues?.includes(queue)) === true)
     );
   });
 }
@@ -130,7 +131,10 @@ export function recognise(page: MetricsPage): Component {
 }
 
 /** The part of the control plane that a container is, if it is one. */
-export function staticPodComponent(namespace: string, container: string): Component | undefined {
+export function staticPodComponent(
+  namespace: string | undefined,
+  container: string | undefined,
+): Component | undefined {
   if (namespace !== 'kube-system') return undefined;
   return COMPONENTS.find((name) => KINDS[name].runsAs === 'static-pod' && KINDS[name].program === container);
 }

@@ -92,7 +92,12 @@ export function startCheck({ causes, metrics }: Settings, killsSince?: number, s
       }
       if (first === undefined && unread.length === 0)
         unread.push({ name: sources.join(', '), detail: 'There was nothing to judge.' });
-      return { report: monitor.report(), sources, unread, goroutineDumps: [] };
+      const report = monitor.report();
+      // Whoever names only applications is not asking about a cluster.
+      const named = targets.size > 0 && [...targets.values()].every(({ node }) => node === '');
+      if (named && monitor.sources().length === 0)
+        report.unknown = report.unknown.filter(({ subject }) => subject.component !== undefined);
+      return { report, sources, unread, goroutineDumps: [] };
     },
   };
 }

@@ -13,12 +13,13 @@ import { traitsOf } from '../causes/shared/runtimes.js';
 import type { ContainerHistory } from '../history/container.js';
 import { workloadKey } from '../history/workloads.js';
 import { POD_NAME } from '../promql/containers.js';
-import type { ClusterHistory } from '../history/cluster.js';
+import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import { heldByOthers, podKey, type PodHistory } from '../history/pods.js';
 import type { Shortage } from '../history/shortages.js';
 import type { TargetHistory } from '../history/target.js';
-import type { Subject } from '../model/report.js';
-import { subjectOf, targetKey } from '../model/target.js';
+import { staticPodComponent } from '../model/kinds.js';
+import type { KnownBug, Subject } from '../model/report.js';
+import { containerBehind, subjectOf, targetKey } from '../model/target.js';
 import { addVictim, ONE_WAVE } from './shortages.js';
 import { enter, precedence, type Statuses, type OnChange, type SubjectStatus } from './status.js';
 import type { TunedCause } from './tuning.js';
@@ -55,7 +56,11 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
   const version =
     target.vitals.version ?? (component === 'kubelet' ? cluster.nodes.get(node)?.kubeletVersion : undefined);
   const tuned = tracker.tuned.filter(({ cause }) => cause.components.includes(component));
-  const [key, subject] = [targetKey(target), subjectOf(target)];
+  const behind = containerBehind(target);
+  const pod = behind && cluster.pods.get(podKey({ namespace: behind.namespace, name: behind.pod }));
+  const key = targetKey(target);
+  const subject = { ...behind, ...(pod && containerSubject(pod, behind.container)), ...subjectOf(target) };
+  if (pod) target.limitBytes = pod.containers.find(({ name }) => name === behind.container)?.limitBytes;
   const countedBefore = (later: Cause): Counted[] =>
     tuned
       .slice(
@@ -67,17 +72,25 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
         const open = tracker.statuses.get(key)?.byCause.get(tuning.cause.id)?.open?.followUp;
         return (options && tuning.cause.counts?.(target, options, { cluster, open })) ?? [];
       });
-  judge(tracker, tuned, key, { subject }, now, newsAt, (cause, options, context) => {
-    context.counted = () => countedBefore(cause);
-    const verdict = cause.judgeProcess?.(target, options, context);
-    if (verdict?.state === 'detected') {
-      const { diagnosis, followUp } = verdict;
-      diagnosis.traits = traitsOf(target);
-      diagnosis.knownBug = knownBug(cause.id, component, version, diagnosis.culprit);
-      diagnosis.deletedPodsPerSecond = suspectedChurn(cause.id, target, followUp.growth, context);
-    }
-    return verdict;
-  });
+  judge(
+    tracker,
+    tuned,
+    key,
+    { subject, workloadKind: pod?.workload?.kind },
+    now,
+    newsAt,
+    (cause, options, context) => {
+      context.counted = () => countedBefore(cause);
+      const verdict = cause.judgeProcess?.(target, options, context);
+      if (verdict?.state === 'detected') {
+        const { diagnosis, followUp } = verdict;
+        diagnosis.traits = traitsOf(target);
+        diagnosis.knownBug = knownBug(cause.id, component, version, diagnosis.culprit);
+        diagnosis.deletedPodsPerSecond = suspectedChurn(cause.id, target, followUp.growth, context);
+      }
+      return verdict;
+    },
+  );
 }
 
 export function judgePods(tracker: Tracker, pods: Iterable<PodHistory>, now: number, newsAt?: number): void {
@@ -114,6 +127,8 @@ export function judgeContainer(
   judge(tracker, tracker.forContainers, key, about, now, newsAt, (cause, options, context) => {
     context.replicas = replicas;
     const verdict = cause.judgeContainer?.(judged, options, context);
+    if (verdict?.state === 'detected')
+      verdict.diagnosis.knownBug ??= staticPodBug(cause.id, pod, container, cluster);
     if (cause.outlivesPod && verdict?.state === 'detected' && !context.open)
       noteLeak(leaking, subject, verdict.followUp);
     return verdict;
@@ -144,6 +159,22 @@ export function judgeShortage(tracker: Tracker, shortage: Shortage, now: number)
   if (isOpen || now - (shortage.victims.at(-1)?.noticedAt ?? -Infinity) < ONE_WAVE) return;
   tracker.cluster.shortages.delete(node ?? '');
   tracker.statuses.delete(key);
+}
+
+/** A static pod's image is tagged with its version, which as a rule is also its kubelet's. */
+function staticPodBug(
+  cause: string,
+  pod: PodHistory,
+  { name, image }: ContainerHistory,
+  cluster: ClusterHistory,
+): KnownBug | undefined {
+  const component = staticPodComponent(pod.namespace, name);
+  if (!component) return undefined;
+  const version =
+    /:(v\d[^@]*)/.exec(image ?? '')?.[1] ??
+    kubeletOf(cluster, pod.node)?.vitals.version ??
+    cluster.nodes.get(pod.node ?? '')?.kubeletVersion;
+  return knownBug(cause, component, version);
 }
 
 export function judgeCluster(tracker: Tracker, now: number): void {

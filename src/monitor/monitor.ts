@@ -20,6 +20,7 @@ import { wantedProfiles } from './profile-plan.js';
 import { viewProfileFiles, viewProfiles } from './profile-views.js';
 import { applyProfiles, withLastProfiles } from './profiled.js';
 import { listStatuses, type Statuses } from './status.js';
+import { joinProcesses } from './suspects.js';
 import { tuneCauses, type TunedCause } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
 import { sweepWorkloads, withReplicas } from './workloads.js';
@@ -203,7 +204,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
     report() {
       const time = Number.isFinite(now) ? now : 0;
       if (options.clusterWide !== false) judgeCluster(tracker, time);
-      const { findings: open, unknown } = applyProfiles(listStatuses(statuses), cluster, tracker.tuned);
+      const { findings: open, unknown } = joinProcesses(
+        applyProfiles(listStatuses(statuses), cluster, tracker.tuned),
+      );
       const findings = withReplicas(open);
       return {
         time,

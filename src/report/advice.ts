@@ -1,7 +1,7 @@
 // Turns a list of steps into the advice for one finding, or into a runbook for any.
 import { sh } from '../causes/advice/shell.js';
 import type { Command, Names, Runbook, Snippet, Step } from '../model/guide.js';
-import { KINDS, type Traits } from '../model/kinds.js';
+import { KINDS, staticPodComponent, type Traits } from '../model/kinds.js';
 import type { Finding, Subject } from '../model/report.js';
 import type { Need, Variable, Word } from '../model/shell.js';
 import type { Component } from '../model/target.js';
@@ -62,7 +62,11 @@ const OPEN_SHELL: Step = {
 
 /** The steps that apply to a finding, with its names in the commands. */
 export function adviceFor(runbook: Runbook, finding: Finding): Advice[] {
-  const { component = 'process' } = finding.subject;
+  const {
+    namespace,
+    container,
+    component = staticPodComponent(namespace, container) ?? 'process',
+  } = finding.subject;
   const applies = (step: Step): boolean =>
     step.only !== 'runbook' &&
     (!step.when || (finding.facts !== undefined && step.when(finding.facts, finding)));

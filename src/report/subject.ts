@@ -1,4 +1,4 @@
-import { KINDS } from '../model/kinds.js';
+import { KINDS, staticPodComponent } from '../model/kinds.js';
 import type { Subject } from '../model/report.js';
 import { plural } from '../text/format.js';
 
@@ -22,6 +22,7 @@ function nameInCluster(subject: Subject, pods: number): string | undefined {
 }
 
 /** What follows "the" in a sentence about the subject. */
-export function processName({ component, container }: Subject): string {
-  return container === undefined ? KINDS[component ?? 'process'].title : 'container';
+export function processName({ component, namespace, container }: Subject): string {
+  const kind = component ?? staticPodComponent(namespace, container);
+  return kind === undefined && container !== undefined ? 'container' : KINDS[kind ?? 'process'].title;
 }

@@ -19,7 +19,7 @@ import { isUrl, nameOf, readInput } from '../input.js';
 import { checkDumps } from './dumps.js';
 import { checkTimeSeries, limitOf, type TimeSeriesFlags } from './time-series.js';
 
-type InputFlags = Flags & TimeSeriesFlags & { namespace?: string };
+type InputFlags = Flags & TimeSeriesFlags & { namespace?: string; soak?: boolean };
 /** A recording's run stays open, since profiles of its process may be among the other inputs. */
 type Result = Dump | Outcome | { run: CheckRun; source: string };
 
@@ -44,7 +44,7 @@ function read(input: string, name: string, flags: InputFlags, settings: Settings
   return readInput(input, flags, async (saved, warn) => {
     const filter = new NodeFilter(settings.cluster.nodes, flags.namespace);
     let started: CheckRun | undefined;
-    const run = (): CheckRun => (started ??= startCheck(settings));
+    const run = (): CheckRun => (started ??= startCheck(settings, undefined, flags.soak));
     const onSnapshot = (snapshot: Snapshot): void => {
       if (filter.keeps(snapshot)) run().ingest(snapshot);
     };
@@ -58,6 +58,7 @@ function read(input: string, name: string, flags: InputFlags, settings: Settings
               name,
               content.series.filter(({ labels }) => filter.keepsNamespace(labels.namespace)),
               settings,
+              flags.soak,
             ),
           ];
         if (!('listing' in content)) return [{ name, ...content }];

@@ -1,9 +1,10 @@
 import type { Listing } from '../../formats/kubectl/listing.js';
 import type { MetricsPage } from '../../model/census.js';
+import { recognise } from '../../model/kinds.js';
 import type { Profile } from '../../model/profile.js';
 import type { Observation } from '../../model/snapshot.js';
 import type { Summary } from '../../model/summary.js';
-import { type Component, type Path, PATHS } from '../../model/target.js';
+import { type Component, type Path, PATHS, type TargetId } from '../../model/target.js';
 import { podsOf } from './pods.js';
 
 /** What a file shows of one moment. `name` stands for its node until something better is known. */
@@ -11,20 +12,25 @@ export type Dump = { name: string } & (
   { page: MetricsPage } | { summary: Summary } | { listing: Listing } | { profile: Profile }
 );
 
-const CONTROLLER_FAMILY =
-  /^(?:node_collector_|(?:\w+_)?controller_|attachdetach_|garbage_?collector|deployment_depth$|leader_election_)/;
-const CONTROLLER_QUEUES = new Set(['deployment', 'replicaset', 'daemonset', 'job', 'noexec_taint_pod']);
-
 /** A page does not say who served it, or where, but its families do. */
-export function originOf({ families, vitals }: MetricsPage): { component: Component; path: Path } {
-  const has = (pattern: RegExp): boolean => families.some(({ name }) => pattern.test(name));
-  if (has(/^kubelet_/)) return { component: 'kubelet', path: PATHS.metrics };
+export function originOf(page: MetricsPage): { component: Component; path: Path } {
+  const has = (pattern: RegExp): boolean => page.families.some(({ name }) => pattern.test(name));
+  const component = recognise(page);
+  if (component !== 'process') return { component, path: PATHS.metrics };
   if (has(/^(?:cadvisor_version_info|container_memory_)/))
     return { component: 'kubelet', path: PATHS.cadvisor };
   if (has(/^prober_/) && !has(/^go_/)) return { component: 'kubelet', path: PATHS.probes };
-  const controls =
-    has(CONTROLLER_FAMILY) || vitals.queueDepths?.some(([queue]) => CONTROLLER_QUEUES.has(queue));
-  return { component: controls ? 'controller-manager' : 'kubelet', path: PATHS.metrics };
+  return { component, path: PATHS.metrics };
+}
+
+/** A kubelet or a controller-manager is known by its node. Any other process takes the name of its file. */
+export function idOfPage(
+  { name, page }: { name: string; page: MetricsPage },
+  node: string | undefined,
+): TargetId {
+  const { component } = originOf(page);
+  const onNode = component === 'kubelet' || component === 'controller-manager';
+  return onNode ? { node: node ?? name, component } : { node: '', component, target: name };
 }
 
 /** What would be the same target's same path, if two dumps came from one node. */
@@ -44,7 +50,7 @@ export function commonNode(dumps: Dump[], nodes: string[]): string | undefined {
 function sampleOf(dump: Dump, node: string | undefined, time: number): Observation[] {
   const sample = { kind: 'sample', time } as const;
   if ('page' in dump)
-    return [{ ...sample, node: node ?? dump.name, ...originOf(dump.page), page: dump.page }];
+    return [{ ...sample, ...originOf(dump.page), ...idOfPage(dump, node), page: dump.page }];
   if (!('summary' in dump)) return [];
   const { summary } = dump;
   return [

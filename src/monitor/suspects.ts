@@ -1,0 +1,58 @@
+// A container and the process in it are one subject, so their leak is one finding.
+import { staticPodComponent } from '../model/kinds.js';
+import type { Finding, Report, Subject } from '../model/report.js';
+import { containerBehind, ownPageOf, type SuspectContainer } from '../model/target.js';
+
+const CONTAINER_LEAK = 'container-leak';
+
+/** The containers that are worth a look at their own page, the most urgent first. */
+export function suspectsIn({ findings, growing = [] }: Report): SuspectContainer[] {
+  const suspect = ({ node, namespace, pod, container }: Subject, leaks: boolean): SuspectContainer[] =>
+    node && namespace && pod && container ? [{ node, namespace, pod, container, leaks }] : [];
+  const leaking = findings.filter(
+    ({ cause, subject }) => cause === CONTAINER_LEAK || containerBehind(subject),
+  );
+  return [
+    ...leaking.flatMap(({ subject }) => suspect(subject, true)),
+    ...growing.flatMap(({ subject }) => suspect(subject, false)),
+  ];
+}
+
+/** The names under which the process in a container may be polled. */
+function namesOfContainer({ node = '', namespace = '', pod = '', container = '' }: Subject): string[] {
+  const component = staticPodComponent(namespace, container);
+  return [
+    ownPageOf({ node, namespace, pod, container }).target ?? '',
+    ...(component ? [`${component}/${node}`] : []),
+  ];
+}
+
+function nameOfProcess(subject: Subject): string | undefined {
+  if (containerBehind(subject)) return subject.target;
+  return subject.component && subject.node && `${subject.component}/${subject.node}`;
+}
+
+/** The process's finding says what leaks, and the container's since when and how long is left. */
+export function joinProcesses<Lists extends Pick<Report, 'findings' | 'unknown'>>(lists: Lists): Lists {
+  const containers = new Map<string | undefined, Finding>();
+  for (const finding of lists.findings)
+    if (finding.cause === CONTAINER_LEAK)
+      for (const name of namesOfContainer(finding.subject)) containers.set(name, finding);
+  const refined = new Set<Finding>();
+  const findings = lists.findings.flatMap((finding) => {
+    const container = containers.get(nameOfProcess(finding.subject));
+    if (!container || finding.signal === 'containerBytes' || !finding.signal) return finding;
+    // That resident memory grows is what the container's finding already says.
+    if (finding.signal === 'residentBytes') return [];
+    refined.add(container);
+    const { bytesPerSecond, exhaustion, room, replicas } = container;
+    const since = Math.min(finding.since, container.since);
+    return { ...finding, since, bytesPerSecond, exhaustion, room, replicas };
+  });
+  return {
+    ...lists,
+    findings: findings.filter((finding) => !refined.has(finding)),
+    // A closer look that shows nothing leaves the container's verdict as it was.
+    unknown: lists.unknown.filter(({ subject }) => !containerBehind(subject)),
+  };
+}

@@ -444,7 +444,7 @@ spec:
           annotations:
             summary: A container climbs steadily towards its memory limit.
             description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} climbs steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.
-            runbook: This is a leak in the application, so a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose. The commands are in runbooks/KubeleakContainerLeakSuspected.md, which `kubeleak generate` writes.
+            runbook: " The commands are in runbooks/KubeleakContainerLeakSuspected.md, which `kubeleak generate` writes."
         - record: subject:kubeleak_alert:due
           expr: |-
             (

@@ -2,7 +2,8 @@
 import { createHistory } from '../history/cluster.js';
 import type { Series } from '../history/series.js';
 import type { TargetHistory } from '../history/target.js';
-import type { Diagnosis, Signal } from '../model/report.js';
+import type { Diagnosis } from '../model/report.js';
+import type { PageSignal } from '../model/signals.js';
 import { PATHS } from '../model/target.js';
 import { MiB } from '../model/units.js';
 import { sum } from '../trend/statistics.js';
@@ -15,7 +16,7 @@ import { claimsOn, loadsOn } from './shared/shares.js';
 
 interface Rule {
   cause: string;
-  signal: Exclude<Signal, 'containerBytes'>;
+  signal: PageSignal | 'series' | 'streams';
   cost: Quantity;
   /** What is left after load must be at least this, and this many times the earlier figure. */
   least: number;

@@ -428,9 +428,9 @@ spec:
                   ) > 0.5)) / container:kubeleak_limit_share:rise20m * 1200, 60) < 2 * 3600
                   and abs(container:kubeleak_limit_share:rise20m offset 20m / container:kubeleak_limit_share:rise20m - 1) < 0.35
                   and abs(container:kubeleak_limit_share:rise20m offset 40m / container:kubeleak_limit_share:rise20m - 1) < 0.35
-                , "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?"))
+                , "workload", "$1", "pod", "(.+?)((-[bcdfghjklmnpqrstvwxz24-9]{6,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?"))
               )
-              or on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname="KubeleakContainerLeakSuspected"} and on (cluster, namespace, workload, container) (group by (cluster, namespace, workload, container) (label_replace(container:kubeleak_limit_share:rise20m or container:kubeleak_oom_kills:present1h, "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")))
+              or on (cluster, namespace, workload, container) subject:kubeleak_alert:due{alertname="KubeleakContainerLeakSuspected"} and on (cluster, namespace, workload, container) (group by (cluster, namespace, workload, container) (label_replace(container:kubeleak_limit_share:rise20m or container:kubeleak_oom_kills:present1h, "workload", "$1", "pod", "(.+?)((-[bcdfghjklmnpqrstvwxz24-9]{6,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")))
             )
             unless on (cluster) present_over_time(component:kubeleak_target:covered{component="kubelet"}[30m])
           labels:
@@ -514,7 +514,7 @@ spec:
             runbook: "Cut the churn at its owner: run a CronJob less often, or repair the node on which a DaemonSet keeps replacing its pod. Set `resources.limits.memory` in the controller-manager's manifest (under kubeadm, `/etc/kubernetes/manifests/kube-controller-manager.yaml`), so that it is restarted before its node suffers. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakChurnLeakSuspected.md, which `kubeleak generate` writes."
         - record: subject:kubeleak_alert:due
           expr: |-
-            (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h unless on (cluster, namespace, pod, container) container:kubeleak_node_victims:present1h and on (cluster, namespace, pod, container) present_over_time(container:kubeleak_limit_share:high[70m]), "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
+            (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h unless on (cluster, namespace, pod, container) container:kubeleak_node_victims:present1h and on (cluster, namespace, pod, container) present_over_time(container:kubeleak_limit_share:high[70m]), "workload", "$1", "pod", "(.+?)((-[bcdfghjklmnpqrstvwxz24-9]{6,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
             unless on (cluster, namespace, workload, container) (present_over_time(ALERTS{alertname=~"KubeleakContainerLeakSuspected", alertstate="firing"}[1h]))
             unless on (cluster) present_over_time(component:kubeleak_target:covered{component="kubelet"}[30m])
           labels:
@@ -694,7 +694,7 @@ spec:
             runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
         - record: subject:kubeleak_alert:due
           expr: |-
-            (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h unless on (cluster, namespace, pod, container) container:kubeleak_node_victims:present1h, "workload", "$1", "pod", "(.+?)((-[b-df-hj-np-tv-z2-9]{8,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
+            (count by (cluster, namespace, workload, container) (label_replace(container:kubeleak_oom_kills:present1h unless on (cluster, namespace, pod, container) container:kubeleak_node_victims:present1h, "workload", "$1", "pod", "(.+?)((-[bcdfghjklmnpqrstvwxz24-9]{6,10}|-[0-9]{8,10})?-[b-df-hj-np-tv-z2-9]{5}|-[0-9]{1,4})?")) >= 1)
             unless on (cluster, namespace, workload, container) (present_over_time(ALERTS{alertname=~"KubeleakContainerLeakSuspected|KubeleakOomKillSuspected", alertstate="firing"}[1h]))
             unless on (cluster) present_over_time(component:kubeleak_target:covered{component="kubelet"}[30m])
           labels:

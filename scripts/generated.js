@@ -1,5 +1,6 @@
 // Every generated file in the repository. A test fails when one is stale; `npm run regenerate` rewrites them.
 import { alertsPage, chartData, defaultOutput } from './generated-alerting.js';
+import { causesPage } from './generated-causes.js';
 import { commandsPage, configSchemas, configurationPage } from './generated-config.js';
 import { metricsPage } from './generated-metrics.js';
 
@@ -8,6 +9,7 @@ const GENERATORS = [
   defaultOutput,
   chartData,
   alertsPage,
+  causesPage,
   configSchemas,
   configurationPage,
   commandsPage,

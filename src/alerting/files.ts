@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import { dashboards } from './dashboards/index.js';
 import type { RuleSet } from './rule-types.js';
 import { ruleGroups, SET_NAMES } from './rules.js';
-import { runbookMarkdown, runbooks } from './runbooks.js';
+import { runbookFiles } from './runbooks.js';
 import type { RuleSettings } from './settings.js';
 
 /** Contents by path, relative to the output folder. */
@@ -19,7 +19,7 @@ export function generateFiles(settings: RuleSettings): Files {
     ...RULE_SETS.flatMap((set) => dashboards(set, settings)).map(
       ([name, json]) => [`dashboards/${name}`, json] as const,
     ),
-    ...runbooks(settings).map((page) => [`runbooks/${page.alert}.md`, runbookMarkdown(page)] as const),
+    ...runbookFiles(settings),
   ]);
 }
 

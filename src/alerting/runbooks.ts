@@ -34,12 +34,23 @@ export function runbooks(settings: AlertingSettings, about?: About): RunbookPage
   ].filter(({ alert }) => settings.alerts[alert]?.enabled !== false);
 }
 
-function page({ name, summary, cause, scope, by, method, runbook }: Alert, rulesOnly: boolean, about?: About): RunbookPage {
-  const first = rulesOnly ? (scope === 'process' && cause ? [FIND_REPLICA] : []) : by?.includes('cause') ? [READ_FINDING] : [];
+function page(
+  { name, summary, cause, scope, by, method, runbook }: Alert,
+  rulesOnly: boolean,
+  about?: About,
+): RunbookPage {
+  const first = rulesOnly
+    ? scope === 'process' && cause
+      ? [FIND_REPLICA]
+      : []
+    : by?.includes('cause') && !about
+      ? [READ_FINDING]
+      : [];
   const diagnosis = [...first, ...runbook.diagnosis];
   const components = causeNamed(cause ?? '')?.components ?? ['kubelet', 'controller-manager'];
   const advice = runbookAdvice({ ...runbook, diagnosis }, components, about);
-  const prose = (...texts: string[]): Omit<Advice, 'stage'>[] => texts.map((text) => ({ text, commands: [] }));
+  const prose = (...texts: string[]): Omit<Advice, 'stage'>[] =>
+    texts.map((text) => ({ text, commands: [] }));
   const suspicion = method ? [`This alert suspects it from scraped series alone. ${method}`] : [];
   return {
     alert: name,
@@ -55,7 +66,29 @@ function page({ name, summary, cause, scope, by, method, runbook }: Alert, rules
   };
 }
 
-export function runbookMarkdown({ alert, summary, sections }: RunbookPage): string {
+/** Each page as a file. A suspicion's page leaves to its sibling's what the two have in common. */
+export function runbookFiles(settings: AlertingSettings): [path: string, text: string][] {
+  const pages = runbooks(settings);
+  return pages.map((page) => {
+    const sibling = pages.find(({ alert }) => page.alert === `${alert}Suspected`);
+    return [`runbooks/${page.alert}.md`, toMarkdown(sibling ? besides(page, sibling) : page)];
+  });
+}
+
+function besides(page: RunbookPage, { alert, sections: told }: RunbookPage): RunbookPage {
+  const sections = page.sections.map(({ title, steps }, at) => {
+    const own = steps.filter(({ text }) => !told[at]?.steps.some((step) => step.text === text));
+    const link = `See [${alert}](${alert}.md#${title.toLowerCase()})`;
+    const text =
+      title === 'Diagnosis'
+        ? `${link}. Without the exporter there is no finding to read, so skip that step.`
+        : `${link}.`;
+    return { title, steps: [...own, { text, commands: [] }] };
+  });
+  return { ...page, sections };
+}
+
+function toMarkdown({ alert, summary, sections }: RunbookPage): string {
   const blocks = sections.flatMap(({ title, steps }) => [
     `## ${title}`,
     ...steps.flatMap(({ text, commands }) => [

@@ -17,9 +17,11 @@ interface Row {
   fixedIn: string[];
   /** In words, where no release of Kubernetes has a fix. */
   fixedElsewhere?: string;
+  /** How the releases are known, for the manual. */
+  source: string;
 }
 
-const ROWS: Row[] = [
+export const KNOWN_BUGS: Row[] = [
   {
     issue: 73587,
     title: 'The metrics of stopped reflectors are never removed',
@@ -29,8 +31,8 @@ const ROWS: Row[] = [
     signatures: ['reflector-metrics'],
     from: '1.12.0',
     fixedIn: ['1.12.7', '1.13.5', '1.14.0'],
+    source: 'Changelogs',
   },
-  // 1.6 is the earliest release with a report of it.
   {
     issue: 65325,
     title: 'The taint manager keeps deleted pods that have tolerations',
@@ -39,8 +41,8 @@ const ROWS: Row[] = [
     signatures: ['pod-specs'],
     from: '1.6.0',
     fixedIn: ['1.8.15', '1.9.9', '1.10.6', '1.11.0'],
+    source: 'Changelogs; 1.6 is the earliest report',
   },
-  // The fix has no release note, so its release is inferred from when it was merged. It bounds the leak, not the hang.
   {
     issue: 115192,
     title: 'Stats calls to a stuck runtime have no timeout, so they pile up',
@@ -49,8 +51,8 @@ const ROWS: Row[] = [
     signatures: ['stats-calls'],
     from: '1.22.0',
     fixedIn: ['1.29.0'],
+    source: 'The date of the merge. The fix bounds the leak, not the hang',
   },
-  // 1.22 is the earliest release with a report of it. Late patches of 1.22 and 1.23 have the fix too.
   {
     issue: 106538,
     title: 'The API client keeps series for each URL that it has requested',
@@ -59,6 +61,8 @@ const ROWS: Row[] = [
     culprit: 'rest_client_',
     from: '1.22.0',
     fixedIn: ['1.24.0'],
+    source:
+      'Release notes; 1.22 is the earliest report. Late patches of 1.22 and 1.23 have the fix too, and still match',
   },
   {
     issue: 68115,
@@ -68,6 +72,7 @@ const ROWS: Row[] = [
     culprit: 'rest_client_',
     from: '1.11.0',
     fixedIn: ['1.11.4', '1.12.0'],
+    source: "Kubermatic's changelog; for 1.12, the date of the merge",
   },
   // These releases have no in-flight gauge, so leaked connections can read as leaked streams.
   {
@@ -77,6 +82,7 @@ const ROWS: Row[] = [
     causes: ['connection-leak', 'stream-leak'],
     from: '1.10.0',
     fixedIn: ['1.10.4', '1.11.0'],
+    source: 'Changelogs',
   },
   {
     issue: 126918,
@@ -86,6 +92,7 @@ const ROWS: Row[] = [
     signatures: ['tracing-instruments'],
     from: '1.29.0',
     fixedIn: ['1.29.10', '1.30.6', '1.31.2', '1.32.0'],
+    source: 'Changelogs',
   },
   {
     issue: 139823,
@@ -95,6 +102,7 @@ const ROWS: Row[] = [
     signatures: ['pod-sync-contexts'],
     from: '1.36.0',
     fixedIn: ['1.36.3'],
+    source: 'Changelog',
   },
   {
     issue: 64137,
@@ -106,8 +114,8 @@ const ROWS: Row[] = [
     from: '1.0.0',
     fixedIn: [],
     fixedElsewhere: 'newer releases of systemd, for the reported case',
+    source: 'The issue',
   },
-  // All three show in the profiles of 1.34.3: both controllers keep their handlers, and the informer itself stays.
   {
     issue: 114066,
     title:
@@ -118,6 +126,7 @@ const ROWS: Row[] = [
     from: '1.0.0',
     fixedIn: [],
     fixedElsewhere: 'no release so far',
+    source: 'Profiles of 1.34.3, which also show #142072 and #79610',
   },
 ];
 
@@ -133,7 +142,7 @@ export function knownBug(
     row.causes.includes(cause) &&
     culprit.startsWith(row.culprit ?? '') &&
     (parseRelease(version) !== undefined || row.fixedElsewhere !== undefined);
-  return firstBug(ROWS.filter(fits), version);
+  return firstBug(KNOWN_BUGS.filter(fits), version);
 }
 
 /** The upstream bug that has this signature, unless the version is known to be without it. */
@@ -144,7 +153,7 @@ export function bugOfSignature(
 ): KnownBug | undefined {
   const fits = (row: Row): boolean =>
     row.components.includes(component) && row.signatures?.includes(signature) === true;
-  return firstBug(ROWS.filter(fits), version);
+  return firstBug(KNOWN_BUGS.filter(fits), version);
 }
 
 function firstBug(rows: Row[], version: string | undefined): KnownBug | undefined {

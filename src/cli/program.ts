@@ -1,16 +1,6 @@
 import { createRequire } from 'node:module';
-import type { Command } from 'commander';
+import type { Declaration } from './declaration.js';
 import { EXIT } from './exit.js';
-
-/** Declares a command's arguments, flags and help, and imports the code that runs it only when it runs. */
-export interface Declaration {
-  summary: string;
-  declare(command: Command): Command;
-  /** Command lines for `--help`; one that starts with `#` is a remark. */
-  examples: string[];
-  /** Resolves to the exit status. */
-  run(command: Command): Promise<number>;
-}
 
 // In the order of --help.
 const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([

@@ -1,5 +1,6 @@
 import type { Condition, Query, RuleQuery } from '../model/guide.js';
 import { MINUTE } from '../model/units.js';
+import { POD_NAME } from '../model/workload-names.js';
 import { floorOf, type Level } from './climb.js';
 import { labelsOf } from './series.js';
 import { duration, indent } from './text.js';
@@ -10,9 +11,7 @@ import { duration, indent } from './text.js';
 export const CONTAINERS = 'container!="", container!="POD"';
 
 // Kubernetes makes its suffixes from an alphabet without vowels.
-const GENERATED = '[b-df-hj-np-tv-z2-9]';
-/** A pod's name, whose first group is the name of its workload. */
-export const POD_NAME = `(.+?)((-${GENERATED}{8,10}|-[0-9]{8,10})?-${GENERATED}{5}|-[0-9]{1,4})?`;
+export { POD_NAME };
 
 /** Adds the workload that each pod's name gives away. */
 export function withWorkload(promql: string): string {

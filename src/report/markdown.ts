@@ -9,6 +9,12 @@ function plain(text: string): string {
     .replace(/^[#+=-]|(?<=^\d+)[.)](?= )/, '\\$&');
 }
 
+/** Plain text in which backticks mark code. */
+function prose(text: string): string {
+  const parts = text.split(/( ?`[^`\n]+` ?)/);
+  return parts.map((part, index) => (index % 2 ? printable(part) : plain(part))).join('');
+}
+
 function fenced(language: string, lines: string[]): string[] {
   const longest = Math.max(2, ...(lines.join('\n').match(/`+/g) ?? []).map(({ length }) => length));
   const fence = '`'.repeat(longest + 1);
@@ -26,7 +32,7 @@ function linesOf(block: Block): string[] {
     case 'labelled':
       return [`**${block.label}:** ${plain(block.text)}`.trimEnd()];
     case 'step':
-      return [`**${block.number}.** ${plain(block.text)}`];
+      return [`**${block.number}.** ${prose(block.text)}`];
     case 'facts':
       return [
         '| Evidence | |',

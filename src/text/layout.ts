@@ -1,4 +1,8 @@
+import { createRequire } from 'node:module';
 import { printable } from './escape.js';
+
+// Importing a CommonJS package has Node parse it twice, which the start-up would feel.
+const wordWrap = createRequire(import.meta.url)('word-wrap') as typeof import('word-wrap');
 
 /** Lines of aligned columns. Those in `rightAligned` hold numbers. */
 export function columns(rows: string[][], rightAligned: number[] = []): string[] {
@@ -12,18 +16,10 @@ export function columns(rows: string[][], rightAligned: number[] = []): string[]
 
 /** Breaks prose at spaces, to the terminal's width or a comfortable one. The first line starts with `lead`. */
 export function wrap(text: string, indent = '', lead = indent): string[] {
-  const width = Math.min(100, process.stdout.columns || 100);
-  const lines: string[] = [];
-  let line = '';
-  for (const word of printable(text).split(' ')) {
-    if (line !== '' && indent.length + line.length + 1 + word.length > width) {
-      lines.push(line);
-      line = word;
-    } else {
-      line += line === '' ? word : ` ${word}`;
-    }
-  }
-  return [...lines, line].map((each, at) => (at === 0 ? lead : indent) + each);
+  const width = Math.max(20, Math.min(100, process.stdout.columns || 100) - indent.length);
+  return (lead + wordWrap(printable(text), { width, indent: '', newline: `\n${indent}`, trim: true })).split(
+    '\n',
+  );
 }
 
 /** Indented JSON in which nothing can act on a terminal. JSON.stringify lets C1 controls and bidi marks through. */

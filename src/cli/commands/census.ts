@@ -1,6 +1,6 @@
 import type { CensusFlags } from '../census.js';
 import { addCredentialFlags } from '../flags.js';
-import type { Declaration } from '../program.js';
+import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
   summary: 'count the series of a metrics page, or show what grew between two',

@@ -1,7 +1,7 @@
 import type { CheckFlags } from '../check.js';
 import { addTargetFlags } from '../flags.js';
 import { addLookBackFlags } from '../look-back-flags.js';
-import type { Declaration } from '../program.js';
+import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
   summary: 'diagnose the current cluster, a kubelet, saved dumps or a recording',

@@ -1,5 +1,5 @@
 import { addListenFlag, type Flags } from '../flags.js';
-import type { Declaration } from '../program.js';
+import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
   summary: 'run the exporter on a simulated cluster that has every kind of leak',

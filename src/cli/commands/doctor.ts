@@ -1,5 +1,5 @@
 import { addTargetFlags, type Flags } from '../flags.js';
-import type { Declaration } from '../program.js';
+import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
   summary: 'find out why a cluster or a kubelet cannot be read',

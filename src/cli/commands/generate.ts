@@ -1,5 +1,5 @@
 import type { GenerateFlags } from '../generate.js';
-import type { Declaration } from '../program.js';
+import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
   summary: 'write alert rules, dashboards and runbooks',

@@ -1,6 +1,6 @@
 import { addCredentialFlags } from '../flags.js';
 import type { ProfileFlags } from '../profile.js';
-import type { Declaration } from '../program.js';
+import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
   summary: 'show which functions hold the memory or goroutines of a Go profile, or what grew between two',

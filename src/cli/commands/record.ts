@@ -1,5 +1,5 @@
 import { addTargetFlags } from '../flags.js';
-import type { Declaration } from '../program.js';
+import type { Declaration } from '../declaration.js';
 import type { RecordFlags } from '../record.js';
 
 export const declaration: Declaration = {

@@ -1,5 +1,5 @@
 import { addServeFlags, type Flags } from '../flags.js';
-import type { Declaration } from '../program.js';
+import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
   summary: 'run the exporter: /metrics for Prometheus and a status page',

@@ -1,4 +1,5 @@
 import { createHistory } from '../history/cluster.js';
+import { spend } from '../model/spent-buffers.js';
 import { upgradeHistory } from './checkpoint-migrate.js';
 import type { MonitorState } from './monitor.js';
 import { upgradeStatus } from './upgrade-status.js';
@@ -117,6 +118,7 @@ function encode(block: unknown): Buffer {
   const body = serializer.releaseBuffer();
   const length = Buffer.alloc(4);
   length.writeUInt32BE(body.length);
+  spend(2 * body.length);
   return Buffer.concat([length, createHash('sha256').update(body).digest(), body]);
 }
 
@@ -124,6 +126,7 @@ async function decode(file: FileHandle): Promise<Block> {
   const head = await take(file, 4 + HASH_BYTES);
   const body = await take(file, Math.min(head.readUInt32BE(), MAX_BLOCK_BYTES));
   if (!createHash('sha256').update(body).digest().equals(head.subarray(4))) throw new Error('It is damaged.');
+  spend(body.length);
   const deserializer = new Deserializer(body);
   deserializer.readHeader();
   return deserializer.readValue() as Block;

@@ -11,7 +11,7 @@ import { failureOf, RequestFailure } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 import { PageInflater } from './page-inflater.js';
 import { type Content, partOf, type Reader, readerFor } from './readers.js';
-import { spend } from './spent-buffers.js';
+import { spend } from '../../../model/spent-buffers.js';
 import { type AwakeTime, Stopwatch } from './stopwatch.js';
 import type { Target } from './target.js';
 import { turnToAsk, turnToCount } from './turns.js';

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { MiB } from '../../../model/units.js';
+import { MiB } from './units.js';
 
 /** Node copies each byte two or three times, and V8 lets a small heap grow by only 8 MiB between full collections. */
 const COLLECT_BYTES = 2 * MiB;
@@ -16,7 +16,7 @@ function collector(): Collect {
 }
 
 /**
- * Counts the bytes of answers that are done with. Their buffers lie outside the heap, so they never fill the
+ * Counts the bytes of buffers that are done with. They lie outside the heap, so they never fill the
  * young generation, whose collection would free them in a millisecond. Yet they count against the old one,
  * and would set off a full collection or two a second.
  */

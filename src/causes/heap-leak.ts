@@ -14,7 +14,8 @@ import { defineCause, unknown } from './cause.js';
 import { judgeGrowth, restartsOf, slowest } from './shared/growth.js';
 import { HEAP_SCALE, MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
 import { outlook, perHour } from './shared/outlook.js';
-import { residentFollowsHeap, survivesCollection } from './shared/runtimes.js';
+import { awaitsCollections, lineThroughCollections, survivesCollection } from './shared/collections.js';
+import { residentFollowsHeap } from './shared/runtimes.js';
 import { bytes, count, type Wording } from './wording.js';
 
 /** The heap is to blame for up to this many times what it usually keeps resident. */
@@ -25,7 +26,7 @@ const GOAL = 'go_memstats_next_gc_bytes';
 
 const UNCOLLECTED = unknown(
   'few-samples',
-  'Its heap climbs, but no full collection has shown whether that is garbage. Run it for longer, or under more load.',
+  'Its heap climbs, but too few full collections have run to show whether that is garbage. Run it for longer, or under more load.',
 );
 
 interface Facts {
@@ -111,17 +112,17 @@ export const heapLeak = defineCause({
 
     const heapPace = ({ from }: Growth): number =>
       Math.max(0, paceOf(heapBytes, from, restartsOf(target, context.soak ? { warmUp: 0 } : options)) ?? 0);
-    const seen = { uncollected: false };
     const { heap, resident } = memoryCandidates(target, context, {
-      heap(growth) {
-        const survives = survivesCollection(target, growth);
-        seen.uncollected = survives === undefined;
-        return survives === true;
-      },
+      heap: (growth) => survivesCollection(target.signals, growth),
       resident: (growth) => (MARGIN * heapPace(growth)) / HEAP_SCALE >= growth.perSecond,
     });
+    const line = context.soak ? lineThroughCollections(target.signals) : undefined;
     const verdict = judgeGrowth(target, options, context, {
-      candidates: residentFollowsHeap(target) ? [heap, resident] : [heap],
+      candidates: [
+        heap,
+        { ...heap, series: line, accept: undefined },
+        ...(residentFollowsHeap(target) ? [resident] : []),
+      ],
       missing: 'The page does not say what is live on its heap.',
       needs: (growth) => heapPace(growth) / HEAP_SCALE,
       diagnose: (growth) => ({
@@ -135,6 +136,8 @@ export const heapLeak = defineCause({
         signal: 'heapBytes',
       }),
     });
-    return context.soak && verdict.state === 'clear' && seen.uncollected ? UNCOLLECTED : verdict;
+    return context.soak && verdict.state === 'clear' && awaitsCollections(target.signals)
+      ? UNCOLLECTED
+      : verdict;
   },
 });

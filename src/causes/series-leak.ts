@@ -210,7 +210,7 @@ export const seriesLeak = defineCause({
     })),
   components: COMPONENTS,
   judgeProcess(target, options, context) {
-    const restarts = restartsOf(target, options);
+    const restarts = restartsOf(target, context.soak ? { warmUp: 0 } : options);
     const perPod = (path: Path): number =>
       target.component === 'kubelet' ? options.perPod * (path === PATHS.cadvisor ? CADVISOR_SCALE : 1) : 0;
 

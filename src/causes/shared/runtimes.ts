@@ -1,11 +1,9 @@
 // How each runtime's memory climbs without a leak.
-import { lowest, read } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
 import type { Vitals } from '../../model/census.js';
 import type { Traits } from '../../model/kinds.js';
 import { PATHS } from '../../model/target.js';
 import { MiB } from '../../model/units.js';
-import type { Growth } from '../../trend/trend.js';
 import { seriesForResources } from './served-resources.js';
 
 /** Beside its heap a JVM or Node holds code, stacks and the collector's own tables. */
@@ -39,23 +37,4 @@ export function isWithinHeap(target: TargetHistory): boolean {
   const given = heapLimitBytes ?? committedHeapBytes;
   if (given === undefined || residentFollowsHeap(target)) return false;
   return residentBytes <= given * (1 + BESIDE_HEAP.share) + BESIDE_HEAP.bytes;
-}
-
-/**
- * Between full collections, the heap of Node or .NET climbs just as a leak does. So a climb counts only if one has
- * run well into it and left most of it. Undefined if none has.
- */
-export function survivesCollection(
-  { signals }: TargetHistory,
-  { from, perSecond }: Growth,
-): boolean | undefined {
-  const { fullCollections, heapBytes } = signals;
-  if (!fullCollections || !heapBytes) return true;
-  const { times, values } = read(fullCollections, from);
-  const collected = times[values.indexOf(fullCollections.value)] ?? fullCollections.time;
-  const seconds = heapBytes.time - from;
-  if (collected - from < seconds / 5) return undefined;
-  const left =
-    Math.min(heapBytes.value, lowest(heapBytes, collected)) - lowest(heapBytes, from, from + seconds / 10);
-  return left >= (perSecond * (collected - from)) / 2;
 }

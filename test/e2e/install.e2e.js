@@ -70,11 +70,13 @@ async function exercise(t, kubeleak, env) {
   t.equal((await serve.stop('SIGTERM')).status, 0, 'SIGTERM');
 }
 
-async function install(what) {
-  const project = scratchFolder();
-  writeFileSync(join(project, 'package.json'), '{}');
-  await output('npm', ['install', what], inFolder(project));
-  return join(project, 'node_modules/.bin/kubeleak');
+async function install(t, what) {
+  const prefix = scratchFolder();
+  await output('npm', ['install', '--global', '--prefix', prefix, what], inFolder(prefix));
+  const chart = join(prefix, 'lib/node_modules/kubeleak/deploy/kubeleak');
+  const stack = join(chart, 'values-kube-prometheus-stack.yaml');
+  t.match(await output('helm', ['template', chart, '-f', stack, '--set=rulesOnly=true']), 'kind: PrometheusRule', 'the chart');
+  return join(prefix, 'bin/kubeleak');
 }
 
 t.test('from npm pack', async (t) => {
@@ -83,7 +85,7 @@ t.test('from npm pack', async (t) => {
   cpSync(source, folder, { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
   const tarball = (await output('npm', ['pack', '--silent'], inFolder(folder))).trim().split('\n').at(-1);
-  await exercise(t, await install(join(folder, tarball)));
+  await exercise(t, await install(t, join(folder, tarball)));
 });
 
 t.test('from a git URL', async (t) => {
@@ -95,7 +97,7 @@ t.test('from a git URL', async (t) => {
   ]) {
     await output('git', args, { cwd: source });
   }
-  await exercise(t, await install(`git+file://${source}`));
+  await exercise(t, await install(t, `git+file://${source}`));
 });
 
 /** Carries out the Dockerfile with a scratch folder as each stage's root. Gives the last stage. */

@@ -13,7 +13,7 @@ groups:
         expr: group by (cluster, node, component, target) (kubeleak_target_up or kubeleak_target_resident_memory_bytes)
       - record: process:kubeleak_finding:held
         expr: |-
-          group by (cluster, node, component, target, cause) (kubeleak_finding{component!=""} == 1)
+          group by (cluster, node, component, target, cause) (kubeleak_finding{component!="", container=""} == 1)
           or process:kubeleak_finding:held and on (cluster, node, component, target, cause) kubeleak_unknown == 1
           # A target that is not reported counts as removed only after a while, and only if kubeleak is whole.
           or process:kubeleak_finding:held unless on (cluster, node, component, target) process:kubeleak_target:polled unless (
@@ -22,10 +22,10 @@ groups:
           )
       - record: container:kubeleak_finding:held
         expr: |-
-          group by (cluster, namespace, workload, container, node, cause) (kubeleak_finding{component=""} == 1)
+          group by (cluster, namespace, workload, container, node, cause) (label_replace(kubeleak_finding{container!=""}, "cause", "container-leak", "component", ".+") == 1)
           # Unknown is by node, and may be about another container, so it holds for a limited time.
           or container:kubeleak_finding:held
-            and on (cluster, namespace, workload, container, node, cause) present_over_time(kubeleak_finding{component=""}[6h])
+            and on (cluster, namespace, workload, container, node, cause) label_replace(present_over_time(kubeleak_finding{container!=""}[6h]), "cause", "container-leak", "component", ".+")
             and (container:kubeleak_finding:held and on (cluster, node, cause) kubeleak_unknown{reason!~"no-limit|few-samples"} == 1 or container:kubeleak_finding:held and on (cluster, cause) kubeleak_unknown{node=""} == 1)
           # A target that is not reported counts as removed only after a while, and only if kubeleak is whole.
           or container:kubeleak_finding:held unless on (cluster, node) process:kubeleak_target:polled{component="kubelet"} unless (
@@ -112,6 +112,8 @@ groups:
             min by (cluster, node, component, target) (max by (cluster, node, component, target, path) (max_over_time(kubeleak_target_up{path=~"/metrics|/stats/summary"}[5m]))) == 0
             # Many clusters keep their control plane out of reach.
             unless on (cluster, node, component, target) (present_over_time(kubeleak_target_up{component!="kubelet", target=""}[5m]) unless on (cluster, node, component, target) kubeleak_last_success_timestamp_seconds > 0)
+            # A pod that is only being looked at more closely need not answer.
+            unless on (cluster, node, component, target) present_over_time(kubeleak_target_up{component="process", node!="", target=~".+/.+/.+"}[5m])
             unless on (cluster, node) present_over_time(kubeleak_node_excused[5m])
             unless on (cluster, node, component, target) present_over_time(process:kubeleak_finding:held{cause="stats-hang"}[15m])
           )
@@ -182,13 +184,13 @@ groups:
         expr: |-
           (
             (
-              round(clamp_min(min by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!="", node!=""}) - time(), 0), 60) < 4 * 3600
+              round(clamp_min(min by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!="", node!="", container=""}) - time(), 0), 60) < 4 * 3600
               unless on (cluster, node, component, target, cause) kubeleak_unknown == 1
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOut"} and on (cluster, node, component, target, cause) (
               process:kubeleak_finding:held unless on (cluster, node, component, target, cause) (
                 kubeleak_finding
-                unless on (cluster, node, component, target, cause) clamp_min(min by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!="", node!=""}) - time(), 0) < 4 * 3600 * 2
+                unless on (cluster, node, component, target, cause) clamp_min(min by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{component!="", node!="", container=""}) - time(), 0) < 4 * 3600 * 2
               )
             )
           )
@@ -234,17 +236,17 @@ groups:
           (
             (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="stream-leak"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="stream-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="stream-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="stream-leak", component!=""}[1d]))) * 3600 < 15 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", component!=""}[1d]))) - time() < 7 * 86400
+                kubeleak_finding{cause="stream-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="stream-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="stream-leak", container=""}[1d]))) * 3600 < 15 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", container=""}[1d]))) - time() < 7 * 86400
                 )
               ))
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakStreamLeak"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="stream-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="stream-leak", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="stream-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="stream-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="stream-leak", component!=""}[1d]))) * 3600 < 15 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", component!=""}[1d]))) - time() < 14 * 86400
+              process:kubeleak_finding:held{cause="stream-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="stream-leak", container=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="stream-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="stream-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="stream-leak", container=""}[1d]))) * 3600 < 15 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="stream-leak", container=""}[1d]))) - time() < 14 * 86400
                 )
               ))
             )
@@ -292,18 +294,18 @@ groups:
           (
             (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="series-leak"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="series-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="series-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="series-leak", component!=""}[1d]))) * 3600 < 30 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", component!=""}[1d]))) - time() < 7 * 86400
+                kubeleak_finding{cause="series-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="series-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="series-leak", container=""}[1d]))) * 3600 < 30 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", container=""}[1d]))) - time() < 7 * 86400
                   unless on (cluster, node, component, target) kubeleak_series{component=~"kubelet|controller-manager"} > 50000
                 )
               ))
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeak"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="series-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="series-leak", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="series-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="series-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="series-leak", component!=""}[1d]))) * 3600 < 30 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", component!=""}[1d]))) - time() < 14 * 86400
+              process:kubeleak_finding:held{cause="series-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="series-leak", container=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="series-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="series-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="series-leak", container=""}[1d]))) * 3600 < 30 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="series-leak", container=""}[1d]))) - time() < 14 * 86400
                   unless on (cluster, node, component, target) kubeleak_series{component=~"kubelet|controller-manager"} > 50000
                 )
               ))
@@ -352,17 +354,17 @@ groups:
           (
             (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="connection-leak"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="connection-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}[1d]))) * 3600 < 20 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", component!=""}[1d]))) - time() < 7 * 86400
+                kubeleak_finding{cause="connection-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="connection-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="connection-leak", container=""}[1d]))) * 3600 < 20 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", container=""}[1d]))) - time() < 7 * 86400
                 )
               ))
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="connection-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="connection-leak", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="connection-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="connection-leak", component!=""}[1d]))) * 3600 < 20 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", component!=""}[1d]))) - time() < 14 * 86400
+              process:kubeleak_finding:held{cause="connection-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="connection-leak", container=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="connection-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="connection-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="connection-leak", container=""}[1d]))) * 3600 < 20 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="connection-leak", container=""}[1d]))) - time() < 14 * 86400
                 )
               ))
             )
@@ -410,17 +412,17 @@ groups:
           (
             (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="goroutine-leak"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="goroutine-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="goroutine-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="goroutine-leak", component!=""}[1d]))) * 3600 < 35 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", component!=""}[1d]))) - time() < 7 * 86400
+                kubeleak_finding{cause="goroutine-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="goroutine-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="goroutine-leak", container=""}[1d]))) * 3600 < 35 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", container=""}[1d]))) - time() < 7 * 86400
                 )
               ))
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="goroutine-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="goroutine-leak", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="goroutine-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="goroutine-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="goroutine-leak", component!=""}[1d]))) * 3600 < 35 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", component!=""}[1d]))) - time() < 14 * 86400
+              process:kubeleak_finding:held{cause="goroutine-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="goroutine-leak", container=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="goroutine-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_items_per_second{cause="goroutine-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_items_per_second{cause="goroutine-leak", container=""}[1d]))) * 3600 < 35 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="goroutine-leak", container=""}[1d]))) - time() < 14 * 86400
                 )
               ))
             )
@@ -468,17 +470,17 @@ groups:
           (
             (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="churn-leak"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}[1d]))) - time() < 7 * 86400
+                kubeleak_finding{cause="churn-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", container=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", container=""}[1d]))) - time() < 7 * 86400
                 )
               ))
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakChurnLeak"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="churn-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="churn-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", component!=""}[1d]))) - time() < 14 * 86400
+              process:kubeleak_finding:held{cause="churn-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="churn-leak", container=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="churn-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="churn-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="churn-leak", container=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="churn-leak", container=""}[1d]))) - time() < 14 * 86400
                 )
               ))
             )
@@ -529,17 +531,17 @@ groups:
           (
             (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="heap-leak"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="heap-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="heap-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="heap-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", component!=""}[1d]))) - time() < 7 * 86400
+                kubeleak_finding{cause="heap-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="heap-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="heap-leak", container=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", container=""}[1d]))) - time() < 7 * 86400
                 )
               ))
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="heap-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="heap-leak", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="heap-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="heap-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="heap-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", component!=""}[1d]))) - time() < 14 * 86400
+              process:kubeleak_finding:held{cause="heap-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="heap-leak", container=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="heap-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="heap-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="heap-leak", container=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="heap-leak", container=""}[1d]))) - time() < 14 * 86400
                 )
               ))
             )
@@ -587,18 +589,18 @@ groups:
           (
             (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="unexplained-growth"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="unexplained-growth", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", component!=""}[1d]))) - time() < 7 * 86400
+                kubeleak_finding{cause="unexplained-growth", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", container=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", container=""}[1d]))) - time() < 7 * 86400
                   unless on (cluster, node, component, target) kubeleak_finding_info{culprit="threads"}
                 )
               ))
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="unexplained-growth"} unless on (cluster, node, component, target) (kubeleak_finding{cause="unexplained-growth", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="unexplained-growth", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", component!=""}[1d]))) - time() < 14 * 86400
+              process:kubeleak_finding:held{cause="unexplained-growth"} unless on (cluster, node, component, target) (kubeleak_finding{cause="unexplained-growth", container=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="unexplained-growth", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="unexplained-growth", container=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="unexplained-growth", container=""}[1d]))) - time() < 14 * 86400
                   unless on (cluster, node, component, target) kubeleak_finding_info{culprit="threads"}
                 )
               ))
@@ -647,17 +649,17 @@ groups:
           (
             (
               count by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="runtime-leak"} and on (cluster, node, component, target) (
-                kubeleak_finding{cause="runtime-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 1
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", component!=""}[1d]))) - time() < 7 * 86400
+                kubeleak_finding{cause="runtime-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", container=""}[1d]))) / 1048576 * 3600 < 5 / 1
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", container=""}[1d]))) - time() < 7 * 86400
                 )
               ))
             )
             or on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname="KubeleakRuntimeLeak"} and on (cluster, node, component, target, cause) (
-              process:kubeleak_finding:held{cause="runtime-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="runtime-leak", component!=""} unless on (cluster, node, component, target) (
-                kubeleak_finding{cause="runtime-leak", component!=""} unless on (cluster, node, component, target, cause) (
-                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", component!=""}[1d]))) / 1048576 * 3600 < 5 / 2
-                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", component!=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", component!=""}[1d]))) - time() < 14 * 86400
+              process:kubeleak_finding:held{cause="runtime-leak"} unless on (cluster, node, component, target) (kubeleak_finding{cause="runtime-leak", container=""} unless on (cluster, node, component, target) (
+                kubeleak_finding{cause="runtime-leak", container=""} unless on (cluster, node, component, target, cause) (
+                  (max by (cluster, node, component, target, cause) (kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="runtime-leak", container=""}[1d]))) / 1048576 * 3600 < 5 / 2
+                  unless (max by (cluster, node, component, target, cause) (kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", container=""}) or max by (cluster, node, component, target, cause) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="runtime-leak", container=""}[1d]))) - time() < 14 * 86400
                 )
               ))
             )
@@ -704,23 +706,23 @@ groups:
         expr: |-
           (
             count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="container-leak"} and on (cluster, namespace, workload, container, node) (
-              kubeleak_finding{cause="container-leak", component=""} unless on (cluster, namespace, workload, container, cause, node, pod) (
+              kubeleak_finding{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""} unless on (cluster, namespace, workload, container, cause, node, pod) (
                 (
-                  (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}[1d]))) - time() >= 7 * 86400 * 1
-                  or (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_growth_bytes_per_second{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="container-leak", component=""}[1d]))) / 1048576 * 3600 < 5 / 1 unless (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}[1d])))
+                  (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}[1d]))) - time() >= 7 * 86400 * 1
+                  or (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_growth_bytes_per_second{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}[1d]))) / 1048576 * 3600 < 5 / 1 unless (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}[1d])))
                 )
-                unless time() - (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_last_kill_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_last_kill_timestamp_seconds{cause="container-leak", component=""}[1d]))) < 7 * 86400
+                unless time() - (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_last_kill_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_last_kill_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}[1d]))) < 7 * 86400
               )
             ))
           )
           or on (cluster, namespace, workload, container, cause) subject:kubeleak_alert:due{alertname="KubeleakContainerLeak"} and on (cluster, namespace, workload, container, cause) (
-            container:kubeleak_finding:held{cause="container-leak"} unless on (cluster, namespace, workload, container, node) (kubeleak_finding{cause="container-leak", component=""} unless on (cluster, namespace, workload, container, node) (
-              kubeleak_finding{cause="container-leak", component=""} unless on (cluster, namespace, workload, container, cause, node, pod) (
+            container:kubeleak_finding:held{cause="container-leak"} unless on (cluster, namespace, workload, container, node) (kubeleak_finding{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""} unless on (cluster, namespace, workload, container, node) (
+              kubeleak_finding{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""} unless on (cluster, namespace, workload, container, cause, node, pod) (
                 (
-                  (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}[1d]))) - time() >= 7 * 86400 * 2
-                  or (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_growth_bytes_per_second{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause="container-leak", component=""}[1d]))) / 1048576 * 3600 < 5 / 2 unless (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause="container-leak", component=""}[1d])))
+                  (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}[1d]))) - time() >= 7 * 86400 * 2
+                  or (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_growth_bytes_per_second{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_growth_bytes_per_second{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}[1d]))) / 1048576 * 3600 < 5 / 2 unless (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_exhaustion_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_exhaustion_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}[1d])))
                 )
-                unless time() - (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_last_kill_timestamp_seconds{cause="container-leak", component=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_last_kill_timestamp_seconds{cause="container-leak", component=""}[1d]))) < 7 * 86400
+                unless time() - (max by (cluster, namespace, workload, container, cause, node, pod) (kubeleak_finding_last_kill_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}) or max by (cluster, namespace, workload, container, cause, node, pod) (last_over_time(kubeleak_finding_last_kill_timestamp_seconds{cause=~"container-leak|stats-hang|stream-leak|series-leak|connection-leak|goroutine-leak|churn-leak|heap-leak|unexplained-growth|runtime-leak|node-pressure", container!=""}[1d]))) < 7 * 86400
               )
             ))
           )
@@ -734,8 +736,8 @@ groups:
           severity: warning
         annotations:
           summary: A container climbs steadily towards its memory limit.
-          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} leaks memory, so a higher limit only delays its OOM kill.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
-          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
+          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q" $labels.cluster $labels.namespace $labels.workload $labels.container }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} leaks memory, so a higher limit only delays its OOM kill.{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakContainerLeak
       - record: subject:kubeleak_alert:due
         expr: count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="oom-spike"})
@@ -749,8 +751,8 @@ groups:
           severity: warning
         annotations:
           summary: A container was OOM-killed by a short peak.
-          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed by a short peak.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} That is inferred from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_suggested_limit_bytes{%[1]s})` $subject | query }} Try a limit of {{ .Value | humanize1024 }}.{{ end }}'
-          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
+          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q" $labels.cluster $labels.namespace $labels.workload $labels.container }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed by a short peak.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} That is inferred from {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_suggested_limit_bytes{%[1]s})` $subject | query }} Try a limit of {{ .Value | humanize1024 }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakOomSpike
       - record: subject:kubeleak_alert:due
         expr: count by (cluster, namespace, workload, container, cause) (container:kubeleak_finding:held{cause="oom-kill"})
@@ -764,8 +766,8 @@ groups:
           severity: warning
         annotations:
           summary: A container died for want of memory, by a leak or by a peak.
-          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q, cause=%q" $labels.cluster $labels.namespace $labels.workload $labels.container $labels.cause }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} died for want of memory, and what was seen does not say whether by a leak or by a short peak.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} Look first at {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
-          finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
+          description: '{{ $subject := printf "cluster=%q, namespace=%q, workload=%q, container=%q" $labels.cluster $labels.namespace $labels.workload $labels.container }}Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} died for want of memory, and what was seen does not say whether by a leak or by a short peak.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} Look first at {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          finding_url: http://localhost:9847/finding?cause={{ with $labels.namespace }}&namespace={{ urlquery . }}{{ end }}{{ with $labels.workload }}&workload={{ urlquery . }}{{ end }}{{ with $labels.container }}&container={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakOomKill
       - record: subject:kubeleak_alert:due
         expr: |-

@@ -18,7 +18,12 @@ const VERSIONS: Record<RuleSet, string> = {
 
 /** Evidence is looked up and not carried in labels, because an alert whose labels change notifies again. */
 export function describe(alert: Alert, cluster: string): string {
-  const labels = [cluster, ...SCOPE_LABELS[alert.scope], ...(alert.by ?? [])];
+  // A workload's finding may have a closer cause than its alert.
+  const labels = [
+    cluster,
+    ...SCOPE_LABELS[alert.scope],
+    ...(alert.scope === 'workload' ? [] : (alert.by ?? [])),
+  ];
   const sentences = (alert.evidence ?? []).map(({ query, say }) =>
     lookUp((subject) => `topk(1, ${query(subject)})`, ` ${say}`),
   );

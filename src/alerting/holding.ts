@@ -8,6 +8,13 @@ const LISTED = 'cluster:kubeleak_nodes:listed';
 /** 1 for each component and named target that the exporter covers. The rules-only set leaves those to it. */
 export const COVERED = 'component:kubeleak_target:covered';
 
+const IN_CONTAINER = 'container!=""';
+
+/** A closer look at a leaking container names a process's cause. Its alert stays the same one. */
+function asContainerLeak(findings: string): string {
+  return `label_replace(${findings}, "cause", "container-leak", "component", ".+")`;
+}
+
 /** Remembers findings, so that no alert resolves because kubeleak could not look. */
 export function holdingRules(query: Query): RecordingRule[] {
   const { cluster } = query;
@@ -34,7 +41,7 @@ export function holdingRules(query: Query): RecordingRule[] {
     {
       record: HELD.process,
       expr: [
-        `group by (${process}, cause) (${finding('component!=""')} == 1)`,
+        `group by (${process}, cause) (${finding('component!="", container=""')} == 1)`,
         `or ${HELD.process} and on (${process}, cause) ${own(query, METRICS.unknown)} == 1`,
         unreported(query, HELD.process, process, POLLED),
       ].join('\n'),
@@ -42,10 +49,10 @@ export function holdingRules(query: Query): RecordingRule[] {
     {
       record: HELD.workload,
       expr: [
-        `group by (${container}) (${finding('component=""')} == 1)`,
+        `group by (${container}) (${asContainerLeak(finding(IN_CONTAINER))} == 1)`,
         '# Unknown is by node, and may be about another container, so it holds for a limited time.',
         `or ${HELD.workload}`,
-        `  and on (${container}) present_over_time(${finding('component=""')}[6h])`,
+        `  and on (${container}) ${asContainerLeak(`present_over_time(${finding(IN_CONTAINER)}[6h])`)}`,
         `  and (${HELD.workload} and on (${cluster}, node, cause) ${unjudged} == 1 or ${HELD.workload} and on (${cluster}, cause) ${own(query, METRICS.unknown, 'node=""')} == 1)`,
         unreported(query, HELD.workload, `${cluster}, node`, `${POLLED}{component="kubelet"}`),
       ].join('\n'),

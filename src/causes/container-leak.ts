@@ -235,6 +235,7 @@ function diagnose(
     },
     replicas: replicaFacts(container),
     culprit: outsideRss ? 'tmpfs or shared memory' : undefined,
+    lastKill: kills.findLast((kill) => climbTo(kill) ?? climbTo(kill, 'workingSet'))?.time,
     signal: 'containerBytes',
     bytesPerSecond: perSecond,
   };

@@ -25,6 +25,8 @@ export async function run(flags: Flags): Promise<number> {
   const monitor = createMonitor({
     causes: settings.causes,
     metrics: settings.metrics,
+    ownerLabels: settings.ownerLabels,
+    alerting: settings.alerting,
     killsSince: Math.floor(clock.now()),
     clusterWide: settings.shard === 0,
     state: await stateDir?.restore(),

@@ -72,11 +72,15 @@ export const METRICS = {
   sourceUp: gauge(
     'source_up',
     ['source'],
-    '1 if a cluster-wide source works: nodes, pods or controller-managers.',
+    '1 if a cluster-wide source works: nodes, pods, namespaces or controller-managers.',
   ),
   shards: gauge('shards', ['shard'], 'How many shards there are; the label says which one this is.'),
 
-  finding: gauge('finding', FINDING, '1 while a cause is detected.'),
+  finding: gauge(
+    'finding',
+    FINDING,
+    '1 while a cause is detected. Each kubeleak_finding series of a container also has its `ownerLabels`.',
+  ),
   findingInfo: gauge(
     'finding_info',
     [...FINDING, 'culprit'],
@@ -118,6 +122,7 @@ export const METRICS = {
     ['cause'],
     'Container findings left out of kubeleak_finding by its cap.',
   ),
+  findingsIgnored: gauge('findings_ignored', ['cause'], 'Findings that an `ignore` entry hides.'),
   unknown: gauge('unknown', ['cause', ...TARGET, 'reason'], '1 while a cause cannot be judged.'),
 } satisfies Record<string, MetricDefinition>;
 

@@ -1,4 +1,4 @@
-import type { Report } from './report.js';
+import type { Ignored, Report } from './report.js';
 
 export interface StackGroup {
   goroutines: number;
@@ -25,6 +25,7 @@ export function merge(outcomes: Outcome[]): Outcome {
       time: Math.max(...reports.map(({ time }) => time)),
       findings: reports.flatMap(({ findings }) => findings),
       unknown: reports.flatMap(({ unknown }) => unknown),
+      ignored: addUp(reports.flatMap(({ ignored = [] }) => ignored)),
       growing: reports
         .flatMap(({ growing = [] }) => growing)
         .sort((a, b) => b.bytesPerSecond - a.bytesPerSecond),
@@ -34,4 +35,14 @@ export function merge(outcomes: Outcome[]): Outcome {
     goroutineDumps: outcomes.flatMap(({ goroutineDumps }) => goroutineDumps),
     timeless: outcomes.every(({ timeless }) => timeless),
   };
+}
+
+/** Every input lists the same entries of the config. */
+function addUp(lists: Ignored[]): Ignored[] {
+  const sums = new Map<string, Ignored>();
+  for (const { findings, ...entry } of lists) {
+    const key = JSON.stringify(entry);
+    sums.set(key, { ...entry, findings: findings + (sums.get(key)?.findings ?? 0) });
+  }
+  return [...sums.values()];
 }

@@ -1,5 +1,7 @@
+import type { OwnerLabels } from './owner.js';
 import type { ProfileFacts, Suspect } from './profile.js';
 import type { Traits } from './kinds.js';
+import type { Ignore, SubjectMatch } from './settings.js';
 import type { Signal } from './signals.js';
 import type { Failure } from './snapshot.js';
 import type { Component } from './target.js';
@@ -80,6 +82,8 @@ export interface Diagnosis<Facts = unknown> extends Outlook {
   /** Pod churn does not explain this growth, but there is enough of it to be a suspect. */
   deletedPodsPerSecond?: number;
   suggestedLimitBytes?: number;
+  /** When a leak in a container last ended in an OOM kill. */
+  lastKill?: number;
   knownBug?: KnownBug;
 }
 
@@ -96,6 +100,7 @@ export interface Finding extends Diagnosis {
   seenAt?: number;
   /** Why it cannot be judged now. It stays open, with the figures of `seenAt`. */
   unconfirmed?: Pick<Unknown, 'reason' | 'detail'>;
+  labels?: OwnerLabels;
   /** Such as `Deployment`, where the subject's workload is known from more than a name. */
   workloadKind?: string;
   /** The subject's `node` only stands for one, as the name of a file does. */
@@ -123,11 +128,19 @@ export interface Growing {
   limitBytes?: number;
 }
 
+/** One `ignore` entry of the config, and how many findings it kept out of the report. */
+export interface Ignored extends Pick<Ignore, 'reason' | 'until'> {
+  cause: string;
+  match: SubjectMatch;
+  findings: number;
+}
+
 export interface Report {
   time: number;
   /** Open findings first, the most urgent on top; then those that ended. */
   findings: Finding[];
   unknown: Unknown[];
+  ignored?: Ignored[];
   /** The fastest first. */
   growing?: Growing[];
 }

@@ -23,8 +23,12 @@ export interface CheckRun {
 }
 
 /** Runs snapshots through the same monitor as `serve`, and keeps track of which targets were ever read. */
-export function startCheck({ causes, metrics }: Settings, killsSince?: number, soak = false): CheckRun {
-  const monitor = createMonitor({ causes, metrics, killsSince, soak, keepEnded: true });
+export function startCheck(
+  { causes, ownerLabels, metrics }: Settings,
+  killsSince?: number,
+  soak = false,
+): CheckRun {
+  const monitor = createMonitor({ causes, ownerLabels, metrics, killsSince, soak, keepEnded: true });
   const targets = new Map<string, TargetId & { problem?: string }>();
   let first: number | undefined;
   let last = 0;

@@ -21,6 +21,7 @@ import { staticPodComponent } from '../model/kinds.js';
 import type { KnownBug, Subject } from '../model/report.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
 import { addVictim, ONE_WAVE } from './shortages.js';
+import { ignoredBy } from './ignoring.js';
 import { enter, precedence, type Statuses, type OnChange, type SubjectStatus } from './status.js';
 import type { TunedCause } from './tuning.js';
 import { inherit, noteLeak, retireLives, type Leaking } from './workloads.js';
@@ -68,7 +69,7 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
         tuned.findIndex(({ cause }) => cause === later),
       )
       .flatMap((tuning) => {
-        const options = tuning.optionsFor(subject);
+        const options = tuning.ignoredBy(subject, now) ? undefined : tuning.optionsFor(subject);
         const open = tracker.statuses.get(key)?.byCause.get(tuning.cause.id)?.open?.followUp;
         return (options && tuning.cause.counts?.(target, options, { cluster, open })) ?? [];
       });
@@ -201,10 +202,11 @@ function judge(
   ask: Ask,
 ): void {
   let entry = statuses.get(key);
+  const isIgnored = (cause: string): boolean => ignoredBy(tuned, { cause, subject }, now) !== undefined;
   for (const tuning of tuned) {
     const { cause } = tuning;
     const options = tuning.optionsFor(subject);
-    const allowed = options ? precedence(entry, cause, causes) : CLEAR;
+    const allowed = options ? precedence(entry, cause, causes, isIgnored) : CLEAR;
     const known = entry;
     const others = known ? () => othersOpen(known, cause.id) : NONE;
     const verdict =

@@ -19,6 +19,8 @@ import { judgeCluster, judgePods, judgeShortage, judgeTarget, type Tracker } fro
 import { wantedProfiles } from './profile-plan.js';
 import { viewProfileFiles, viewProfiles } from './profile-views.js';
 import { applyProfiles, withLastProfiles } from './profiled.js';
+import { ignoredBy, withoutIgnored } from './ignoring.js';
+import { Owners } from './owners.js';
 import { listStatuses, type Statuses } from './status.js';
 import { joinProcesses } from './suspects.js';
 import { tuneCauses, type TunedCause } from './tuning.js';
@@ -32,7 +34,7 @@ const SWEEP_SECONDS = MINUTE;
 /** Once polls come in again, a target that is still polled shows up within this time. */
 const CONFIRM_SECONDS = 10 * MINUTE;
 
-type Tuning = Pick<Settings, 'causes' | 'metrics'> & Partial<Pick<Settings, 'alerting'>>;
+type Tuning = Pick<Settings, 'causes' | 'metrics'> & Partial<Pick<Settings, 'alerting' | 'ownerLabels'>>;
 
 export interface MonitorOptions extends Tuning {
   /** Kills before this raise nothing. By default, the time of the first snapshot. */
@@ -71,8 +73,8 @@ export interface Monitor extends MonitorView {
   readonly state: MonitorState;
 }
 
-function tuned(settings: Tuning): Record<'tuned' | 'forContainers', TunedCause[]> {
-  const all = tuneCauses(settings.causes);
+function tuned(settings: Tuning, owners: Owners): Record<'tuned' | 'forContainers', TunedCause[]> {
+  const all = tuneCauses(settings.causes, owners);
   const forContainers = all.filter(
     ({ cause }) => 'judgeContainer' in cause && cause.judgesSeries !== 'other',
   );
@@ -88,20 +90,26 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const ended = (state.ended ??= []);
   const waiting = new Set<TargetHistory>();
   const unconfirmed = { keys: new Set<string>(), since: undefined as number | undefined };
+  const owners = new Owners(options.ownerLabels ?? []);
+  const withOwner = (finding: Finding): Finding => {
+    const labels = owners.of(finding.subject);
+    return labels ? { ...finding, labels } : finding;
+  };
+  const isShown = (finding: Finding): boolean => !ignoredBy(tracker.tuned, finding, now);
   const tracker: Tracker = {
     cluster,
     statuses,
-    ...tuned(options),
+    ...tuned(options, owners),
     leaking: new Map(),
     soak: options.soak ?? false,
     onChange(changed, mistaken) {
       const finding =
         changed.until === undefined ? changed : withLastProfiles(changed, cluster, tracker.tuned);
       if (finding.until !== undefined && !mistaken && !(options.soak && (finding.memory ?? finding.room))) {
-        if (options.keepEnded) ended.push(finding);
-        else keepEnded(ended, finding);
+        if (options.keepEnded) ended.push(withOwner(finding));
+        else keepEnded(ended, withOwner(finding));
       }
-      options.onChange?.(finding);
+      if (isShown(finding)) options.onChange?.(finding);
     },
   };
   let { metrics, alerting } = options;
@@ -144,6 +152,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
       if (!heard) judgeTarget(tracker, target, now);
     }
     judgePods(tracker, forgetGonePods(tracker, now), now);
+    owners.sweep(now, () => [...listStatuses(statuses).findings, ...ended].map(({ subject }) => subject));
     for (const shortage of cluster.shortages.values()) judgeShortage(tracker, shortage, now);
     tracker.leaking = sweepWorkloads(statuses, now, tracker.onChange);
   }
@@ -164,6 +173,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
         break;
       }
       case 'pod': {
+        owners.hear(snapshot);
         const pod = addPodEvent(cluster, snapshot);
         if (pod)
           judgePods(tracker, snapshot.type === 'DELETED' ? forgetGonePods(tracker, now, [pod]) : [pod], now);
@@ -175,6 +185,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
         break;
       case 'profile':
         addProfile(cluster, snapshot);
+        break;
+      case 'namespace':
+        owners.hear(snapshot);
         break;
       case 'target-gone':
         forgetTarget(tracker, snapshot, now);
@@ -198,7 +211,8 @@ export function createMonitor(options: MonitorOptions): Monitor {
       unconfirmed.since = undefined;
     },
     retune(settings) {
-      Object.assign(tracker, tuned(settings));
+      owners.keys = settings.ownerLabels ?? [];
+      Object.assign(tracker, tuned(settings, owners));
       ({ metrics, alerting } = settings);
     },
     report() {
@@ -208,21 +222,32 @@ export function createMonitor(options: MonitorOptions): Monitor {
         applyProfiles(listStatuses(statuses), cluster, tracker.tuned),
       );
       const findings = withReplicas(open);
-      return {
-        time,
-        findings: byUrgency(options.keepEnded ? [...findings, ...ended] : findings, time, alerting?.alerts),
-        unknown,
-        // A scrape does not ask for it, and should not pay for it.
-        get growing() {
-          if (!(time - growing.at < SWEEP_SECONDS) || options.keepEnded)
-            growing = { at: time, list: listGrowing(cluster, statuses, time) };
-          return growing.list;
+      return withoutIgnored(
+        {
+          time,
+          findings: byUrgency(
+            [...findings.map(withOwner), ...(options.keepEnded ? ended : [])],
+            time,
+            alerting?.alerts,
+          ),
+          unknown,
+          // A scrape does not ask for it, and should not pay for it.
+          get growing() {
+            if (!(time - growing.at < SWEEP_SECONDS) || options.keepEnded)
+              growing = { at: time, list: listGrowing(cluster, statuses, time) };
+            return growing.list;
+          },
         },
-      };
+        tracker.tuned,
+      );
     },
-    ended: () => endedLately(options.keepEnded ? [...ended] : ended, now),
+    ended: () => endedLately(options.keepEnded ? [...ended] : ended, now).filter(isShown),
     wantedProfiles: () =>
-      wantedProfiles(cluster, byUrgency(listStatuses(statuses).findings, now, alerting?.alerts), now),
+      wantedProfiles(
+        cluster,
+        byUrgency(listStatuses(statuses).findings.filter(isShown), now, alerting?.alerts),
+        now,
+      ),
     profiles: (id, since) => viewProfiles(cluster, id, since),
     profileFiles: () => viewProfileFiles(cluster),
     targetIds: () => [...cluster.targets.values()].map(idOf),

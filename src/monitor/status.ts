@@ -36,11 +36,13 @@ export function precedence(
   entry: SubjectStatus | undefined,
   cause: Cause,
   all: readonly Cause[],
+  isIgnored: (cause: string) => boolean,
 ): Verdict | Pick<Context, 'notBefore' | 'open'> {
   const own = entry?.byCause.get(cause.id);
   let notBefore = own?.endedAt ?? -Infinity;
   for (const id of entry ? (cause.yieldsTo ?? []) : []) {
     const other = entry?.byCause.get(id);
+    if (other && isIgnored(id)) continue;
     if (other?.open) return all.find((candidate) => candidate.id === id)?.blinds ? BLINDED : CLEAR;
     notBefore = Math.max(notBefore, other?.endedAt ?? -Infinity);
   }

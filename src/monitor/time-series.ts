@@ -16,6 +16,7 @@ import { hasEnough } from '../trend/trend.js';
 import { fastest, growingOf } from './growing.js';
 import { containerSubject, judgeContainer, type Tracker } from './judge.js';
 import { close, listStatuses } from './status.js';
+import { withoutIgnored } from './ignoring.js';
 import { tuneCauses, type TunedCause } from './tuning.js';
 import { bequeath, retireLives, sweepWorkloads, withReplicas } from './workloads.js';
 
@@ -170,5 +171,8 @@ export function judgeTimeSeries(all: TimeSeries[], settings: Pick<Settings, 'cau
     }
   }
   const { open, ended, unknown, growing } = lists;
-  return { time, findings: byUrgency([...open, ...ended], time), unknown, growing: fastest(growing) };
+  return withoutIgnored(
+    { time, findings: byUrgency([...open, ...ended], time), unknown, growing: fastest(growing) },
+    tuned,
+  );
 }

@@ -1,48 +1,63 @@
 import type { Cause } from '../causes/cause.js';
 import { causes } from '../causes/index.js';
 import type { Subject } from '../model/report.js';
-import type { CauseSettings, SubjectMatch } from '../model/settings.js';
+import { MATCH_FIELDS, type CauseSettings, type Ignore, type SubjectMatch } from '../model/settings.js';
 import { escapeRegex } from '../text/escape.js';
+import type { Owners } from './owners.js';
 
 /** A cause as the user has tuned it. */
 export interface TunedCause {
   cause: Cause;
-  /** The options for a subject, or nothing if the cause is off for it. */
+  /** The options for a subject, or nothing if the cause is off. */
   optionsFor(subject: Subject): Record<string, number> | undefined;
+  ignores: Ignore[];
+  /** The first of those that holds for a subject. */
+  ignoredBy(subject: Subject, now: number): Ignore | undefined;
 }
 
-export function tuneCauses(settings: Record<string, CauseSettings>): TunedCause[] {
+export function tuneCauses(settings: Record<string, CauseSettings>, owners?: Owners): TunedCause[] {
   return causes.map((cause) => {
     const { enabled = true, options, ignore = [], overrides = [] } = settings[cause.id] ?? {};
     const defaults = Object.fromEntries(
       Object.entries(cause.options).map(([key, option]) => [key, option.default]),
     );
     const base = { ...defaults, ...options };
-    const ignored = ignore.map(matcher);
-    const special = overrides.map((override) => ({ ...override, matches: matcher(override.match) }));
+    const ignored = ignore.map((entry) => ({ entry, matches: matcher(entry, owners) }));
+    const special = overrides.map((override) => ({ ...override, matches: matcher(override.match, owners) }));
     return {
       cause,
       optionsFor(subject) {
-        if (!enabled || ignored.some((matches) => matches(subject))) return undefined;
+        if (!enabled) return undefined;
         return special.reduce(
           (merged, override) => (override.matches(subject) ? { ...merged, ...override.options } : merged),
           base,
         );
       },
+      ignores: ignore,
+      ignoredBy: (subject, now) =>
+        ignored.find(({ entry, matches }) => now < (entry.until ?? Infinity) && matches(subject))?.entry,
     };
   });
 }
 
-function matcher(match: SubjectMatch): (subject: Subject) => boolean {
-  const tests = (['node', 'namespace', 'workload', 'container'] as const).flatMap((field) => {
-    const pattern = match[field];
-    return pattern === undefined
-      ? []
-      : [{ field, regex: new RegExp(`^${pattern.split('*').map(escapeRegex).join('.*')}$`, 's') }];
-  });
-  return (subject) =>
-    tests.every(({ field, regex }) => {
-      const value = subject[field];
+function matcher(match: SubjectMatch, owners: Owners | undefined): (subject: Subject) => boolean {
+  const test = (
+    pattern: string,
+    read: (subject: Subject) => string | undefined,
+  ): ((subject: Subject) => boolean) => {
+    const regex = new RegExp(`^${pattern.split('*').map(escapeRegex).join('.*')}$`, 's');
+    return (subject) => {
+      const value = read(subject);
       return value !== undefined && regex.test(value);
-    });
+    };
+  };
+  const tests = [
+    ...MATCH_FIELDS.flatMap((field) =>
+      match[field] === undefined ? [] : test(match[field], (subject) => subject[field]),
+    ),
+    ...Object.entries(match.labels ?? {}).map(([key, pattern]) =>
+      test(pattern, (subject) => owners?.of(subject)?.[key]),
+    ),
+  ];
+  return (subject) => tests.every((passes) => passes(subject));
 }

@@ -1,5 +1,6 @@
 import type { Suspect } from '../model/profile.js';
-import type { Finding, Growing, Json, KnownBug, Report, Subject, Unknown } from '../model/report.js';
+import type { OwnerLabels } from '../model/owner.js';
+import type { Finding, Ignored, Growing, Json, KnownBug, Report, Subject, Unknown } from '../model/report.js';
 import type { Need } from '../model/shell.js';
 import { formatTime } from '../text/format.js';
 import type { Advice } from './advice.js';
@@ -26,6 +27,7 @@ export interface FindingJson {
   /** `since` is when it was last seen to be so. */
   unconfirmed?: Pick<Unknown, 'reason' | 'detail'> & { since?: string };
   recovering?: true;
+  labels?: OwnerLabels;
   culprit?: string;
   growthBytesPerSecond?: number;
   growthItemsPerSecond?: number;
@@ -47,6 +49,7 @@ export interface ReportJson {
   findings: FindingJson[];
   unknown: Unknown[];
   growing: GrowingJson[];
+  ignored?: (Omit<Ignored, 'until'> & { until?: string })[];
 }
 
 // RFC 3339 has four digits for the year, and a very slow leak can project beyond them.
@@ -64,6 +67,12 @@ export function reportToJson(report: Report, skewSeconds = 0): ReportJson {
       growthRange: range,
       ...rest,
     })),
+    ...(report.ignored?.length && {
+      ignored: report.ignored.map(({ until, ...entry }) => ({
+        ...entry,
+        ...(until !== undefined && { until: formatTime(until) }),
+      })),
+    }),
   };
 }
 
@@ -87,6 +96,7 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
         ...known({ since: instant(finding.seenAt) }),
       },
       recovering: finding.recovering,
+      labels: finding.labels,
       culprit: finding.culprit,
       growthBytesPerSecond: finding.bytesPerSecond,
       growthItemsPerSecond: finding.itemsPerSecond,

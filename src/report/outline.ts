@@ -6,6 +6,7 @@ import type { Block } from './blocks.js';
 import { entriesOf, type Entry } from './entries.js';
 import { findingBlocks } from './finding-blocks.js';
 import { GROWING_NOTE, GROWING_TITLE, growingSentence } from './growing.js';
+import { ignoredSentence } from './ignored.js';
 import { subjectName } from './subject.js';
 import { explainUnknown, groupUnknown } from './unknown.js';
 
@@ -71,6 +72,10 @@ export function outline(outcome: Outcome): Block[] {
       { kind: 'paragraph', text: GROWING_NOTE },
       { kind: 'list', items },
     );
+  }
+  if (report.ignored?.length) {
+    const items = report.ignored.map((entry) => ignoredSentence(entry, report.time));
+    blocks.push({ kind: 'heading', text: 'Ignored by the config' }, { kind: 'list', items });
   }
   if (unread.length > 0) {
     const items = unread.slice(0, NAMED).map(({ name, detail }) => `${name}: ${detail}`);

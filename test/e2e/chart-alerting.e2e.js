@@ -16,13 +16,16 @@ const TUNED = {
     cadvisor: 'job="cadvisor"',
     kubeStateMetrics: '',
   },
+  jobs: { etcd: '', 'argo.cd': 'job=~"argo\\\\.cd|<\\"x>"' },
+  annotationTemplates: { link: 'https://grafana.example/?a={{ $labels.node }}&b=1', note: '{{ $value }}' },
   resource: { name: 'leaks', namespace: 'monitoring', labels: { release: 'no' } },
   alerts: {
     KubeleakStatsHang: {
       for: '0s',
       severity: 'warning',
       labels: { team: text },
-      annotations: { summary: text, runbook_url: text },
+      annotations: { summary: text, runbook_url: text, note: text },
+      annotationTemplates: { link: '{{ $labels.cause | toUpper }}' },
     },
     KubeleakMemoryRunningOut: { enabled: false },
     KubeleakMemoryGrowthDay: { threshold: 123_456_789, enabled: true },
@@ -32,30 +35,89 @@ const TUNED = {
   },
 };
 
-for (const [tuning, alerting] of Object.entries({ default: {}, tuned: TUNED })) {
+const CONFIGS = {
+  default: {},
+  tuned: {
+    alerting: TUNED,
+    ownerLabels: ['team', 'example.com/costCentre'],
+    causes: {
+      'oom-spike': {
+        ignore: [
+          {
+            namespace: 'ci-*',
+            container: '*',
+            workload: 'a.b+"(c)[\\]$^|{1}<&>?',
+            reason: text,
+            until: '2027-01-31',
+          },
+          { labels: { team: 'data*', 'example.com/costCentre': '4' }, until: '2027-01-31T18:00:00+02:00' },
+        ],
+      },
+      'heap-leak': { ignore: [{ node: 'build-*' }, { component: 'process', target: 'coredns' }] },
+    },
+  },
+  bare: {
+    alerting: {
+      url: 'https://leaks.example/a/',
+      jobs: { apiserver: '', scheduler: '', etcd: '', coredns: '' },
+    },
+  },
+};
+
+async function render(values) {
+  const given = { image: { repository: 'example.invalid/kubeleak' }, ...values };
+  const rendered = await output('helm', ['template', 'kubeleak', join(ROOT, 'deploy/kubeleak'), '-f', '-'], {
+    input: JSON.stringify(given),
+  });
+  return parseAllDocuments(rendered, { version: '1.1' }).map((document) => document.toJS());
+}
+
+t.test(
+  'an ingress sets the links of the alerts, and owner labels grant the right to read namespaces',
+  async (t) => {
+    const ingress = {
+      enabled: true,
+      hosts: ['leaks.example'],
+      path: '/east/',
+      tls: [{ hosts: ['leaks.example'] }],
+    };
+    const objects = await render({
+      ingress,
+      prometheusRule: { enabled: true },
+      config: { ownerLabels: ['team'] },
+    });
+    const kind = (name) => objects.find((object) => object?.kind === name);
+    const { annotations } = kind('PrometheusRule')
+      .spec.groups.flatMap(({ rules }) => rules)
+      .find(({ alert }) => alert === 'KubeleakHeapLeak');
+    t.equal(annotations.runbook_url, 'https://leaks.example/east/runbooks/KubeleakHeapLeak');
+    t.match(annotations.finding_url, /^https:\/\/leaks.example\/east\/finding\?/);
+    t.ok(kind('ClusterRole').rules.some(({ resources }) => resources?.includes('namespaces')));
+  },
+);
+
+for (const [tuning, config] of Object.entries(CONFIGS)) {
   const folder = scratchFolder();
   const read = (...path) => readFileSync(join(folder, ...path), 'utf8');
-  writeFileSync(join(folder, 'config.yaml'), JSON.stringify({ alerting }));
+  writeFileSync(join(folder, 'config.yaml'), JSON.stringify(config));
   t.match(await runKubeleak(['generate', '--config', 'config.yaml', '--out', '.'], { cwd: folder }), {
     status: 0,
   });
 
   for (const rulesOnly of [false, true]) {
     t.test(`the chart renders what generate writes: ${tuning}, rulesOnly ${rulesOnly}`, async (t) => {
-      const values = {
+      const objects = await render({
         rulesOnly,
-        config: { alerting },
-        image: { repository: 'example.invalid/kubeleak' },
-        kubeletTLS: { mode: 'verify' },
+        config,
         prometheusRule: { enabled: true, labels: { team: 'nodes' } },
         dashboards: { enabled: true },
-      };
-      const rendered = await output(
-        'helm',
-        ['template', 'kubeleak', join(ROOT, 'deploy/kubeleak'), '-f', '-'],
-        { input: JSON.stringify(values) },
-      );
-      const objects = parseAllDocuments(rendered, { version: '1.1' }).map((document) => document.toJS());
+      });
+      await output('promtool', [
+        'check',
+        'rules',
+        '--lint-fatal',
+        join(folder, `rules/kubeleak${rulesOnly ? '-rules-only' : ''}.rules.yaml`),
+      ]);
 
       const expected = parse(read(`rules/kubeleak${rulesOnly ? '-rules-only' : ''}.prometheusrule.yaml`));
       const rules = objects.filter((object) => object?.kind === 'PrometheusRule');

@@ -1,17 +1,16 @@
 // From a kubelet, through `kubeleak serve` and a real Prometheus, to a real Alertmanager's webhook.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import t from '#tap';
+import { startAlertmanager } from '../support/alertmanager.js';
 import { createAuthority } from '../support/certificates.js';
-import { hang, listen, startKubelet, SUMMARY } from '../support/kubelet.js';
+import { hang, startKubelet, SUMMARY } from '../support/kubelet.js';
 import {
   dataPath,
   freePort,
   runKubeleak,
   scratchFolder,
-  start,
   startKubeleak,
   startPrometheus,
   waitUntil,
@@ -36,22 +35,6 @@ async function serveAndScrape(t, args, config) {
     config: { global: { scrape_interval: '1s' }, scrape_configs, ...config },
   });
   return { prometheus, address };
-}
-
-async function startAlertmanager(t, url) {
-  const address = `127.0.0.1:${await freePort()}`;
-  const config = {
-    route: { receiver: 'hook', group_by: ['...'], group_wait: '0s', group_interval: '1s' },
-    receivers: [{ name: 'hook', webhook_configs: [{ url }] }],
-  };
-  start(t, 'prometheus-alertmanager', [
-    `--config.file=${save('alertmanager.yml', config)}`,
-    `--storage.path=${scratchFolder()}`,
-    `--web.listen-address=${address}`,
-    '--cluster.listen-address=',
-  ]);
-  await waitUntil('Alertmanager to be ready', async () => (await fetch(`http://${address}/-/ready`)).ok);
-  return address;
 }
 
 /** Sample lines by family, counted without kubeleak: a line belongs to the last `# TYPE` above it. */
@@ -102,18 +85,14 @@ t.test('real dumps over HTTPS become the right family counts in Prometheus', asy
   }
   const { data } = await (await fetch(`${prometheus.url}/api/v1/rules`)).json();
   t.same(
-    data.groups.map(({ name }) => name).sort(),
-    ['kubeleak', 'kubeleak-rules-only'],
+    new Set(data.groups.map(({ name }) => name.replace(/-\d+$/, ''))),
+    new Set(['kubeleak', 'kubeleak-rules-only']),
     'the shipped rules are loaded',
   );
 });
 
 t.test('a hang notifies once, with its cause and node, and then resolves', async (t) => {
-  const received = [];
-  const hook = await listen(t, async (request, response) => {
-    received.push(...(await json(request)).alerts);
-    response.end();
-  });
+  const { address: alertmanager, received } = await startAlertmanager(t);
   const [healthy, sick] = [await startKubelet(t), await startKubelet(t)];
   const out = scratchFolder();
   const config = save('config.yaml', {
@@ -126,7 +105,7 @@ t.test('a hang notifies once, with its cause and node, and then resolves', async
     {
       rule_files: [join(out, 'rules/*.rules.yaml')],
       alerting: {
-        alertmanagers: [{ static_configs: [{ targets: [await startAlertmanager(t, hook.url)] }] }],
+        alertmanagers: [{ static_configs: [{ targets: [alertmanager] }] }],
       },
     },
   );
@@ -151,6 +130,10 @@ t.test('a hang notifies once, with its cause and node, and then resolves', async
   );
   const runbook = await fetch(`http://${address}${new URL(received[0].annotations.runbook_url).pathname}`);
   t.match(await runbook.text(), 'systemd will start containerd again', 'the exporter serves the runbook');
+  const { pathname, search } = new URL(received[0].annotations.finding_url);
+  const finding = await fetch(`http://${address}${pathname}${search}`);
+  t.equal(finding.status, 200);
+  t.match(await finding.text(), /stats-hang.*sick/s, 'and the finding');
 
   sick.reset();
   for (const response of sick.open('/stats/summary')) response.end(SUMMARY);

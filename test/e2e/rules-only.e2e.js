@@ -1,6 +1,6 @@
 import t from '#tap';
 import { GiB, HOUR, MiB, MINUTE } from '#src/model/units.js';
-import { assertEachFiredAndKeptQuiet, tell } from '../support/promtool.js';
+import { assertEachFiredAndKeptQuiet, generated, tell } from '../support/promtool.js';
 import { addComponents, addContainer, during, JOBS, Scrapes } from '../support/scrapes.js';
 
 const sets = ['rulesOnly'];
@@ -39,11 +39,8 @@ t.test('each simulated fault is suspected once, by the most specific rule', asyn
     ],
     ...['StatsHangSuspected stats-hang', 'StatsHangSuspected summary-hang', 'ChurnLeakSuspected leader'],
   ];
-  await tell(t, addComponents(new Scrapes(16 * 60, 5), scenario), {
-    sets,
-    notified,
-    firing: { 960: notified },
-  });
+  const scrapes = addComponents(new Scrapes(16 * 60, 5), scenario);
+  await tell(t, scrapes, { sets, notified, firing: { 960: notified } });
 });
 
 t.test(
@@ -178,5 +175,66 @@ t.test('one cause on many nodes is one alert, with the version', async (t) => {
     ],
   });
 });
+
+t.test('a native sidecar is as any container', async (t) => {
+  const scrapes = new Scrapes(250, 5);
+  addContainer(scrapes, 'leaky-0', (minute) => 112 + (minute % 240) * (400 / 240), [240]);
+  addContainer(scrapes, 'spiky-0', () => 60, [100]);
+  scrapes.series = new Map(
+    [...scrapes.series].map(([series, values]) => [
+      series.replace('kube_pod_container', 'kube_pod_init_container'),
+      values,
+    ]),
+  );
+  await tell(t, scrapes, { sets, notified: ['ContainerLeakSuspected leaky', 'OomSpikeSuspected spiky'] });
+});
+
+t.test(
+  'the control plane and a named job: a leak is one alert for the job, and traffic is none',
+  async (t) => {
+    const scrapes = new Scrapes(40 * 60, 20);
+    const after = (minute) => Math.max(0, minute - 24 * 60) / 60;
+    const add = (job, metric, value) => {
+      for (const instance of ['a', 'b']) scrapes.add(metric, { job, instance }, value);
+    };
+    const resident = 'process_resident_memory_bytes';
+    add('apiserver', 'go_goroutines', (minute) => 4000 + 500 * after(minute));
+    add('apiserver', resident, (minute) => (4000 + 80 * after(minute)) * MiB);
+    add('kube-scheduler', 'go_memstats_next_gc_bytes', (minute) => (100 + 20 * after(minute)) * MiB);
+    add('kube-etcd', 'process_open_fds', (minute) => 200 + 50 * after(minute));
+    add('argocd-metrics', resident, (minute) => (500 + 30 * after(minute)) * MiB);
+    add('unnamed', resident, (minute) => (500 + 30 * after(minute)) * MiB);
+    add(
+      'coredns',
+      resident,
+      (minute) => (400 - 150 * Math.cos((2 * Math.PI * (minute + 8 * 60)) / 1440)) * MiB,
+    );
+    add('kube-etcd', resident, (minute) => (8000 + 10 * after(minute)) * MiB);
+    const { rulesOnly } = await generated({ alerting: { jobs: { argocd: 'job="argocd-metrics"' } } });
+    await tell(t, scrapes, {
+      files: [rulesOnly],
+      notified: [
+        'GoroutineLeakSuspected apiserver',
+        'HeapLeakSuspected scheduler',
+        'ConnectionLeakSuspected etcd',
+        'UnexplainedGrowthSuspected argocd',
+      ],
+      says: [
+        [
+          2400,
+          'GoroutineLeakSuspected',
+          { component: 'apiserver', target: 'apiserver' },
+          'The apiserver gains 500 goroutines an hour.',
+        ],
+        [
+          2400,
+          'UnexplainedGrowthSuspected',
+          { component: 'process', target: 'argocd' },
+          'The process argocd grows by 30 MiB an hour, and no other rule explains it.',
+        ],
+      ],
+    });
+  },
+);
 
 t.test('no alert goes untested', async (t) => assertEachFiredAndKeptQuiet(t, 'rulesOnly'));

@@ -1,10 +1,8 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import t from '#tap';
 import { GiB, HOUR, MiB, MINUTE } from '#src/model/units.js';
 import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
-import { output, runKubeleak, scratchFolder } from '../support/programs.js';
-import { assertEachFiredAndKeptQuiet, RULE_FILES, tell } from '../support/promtool.js';
+import { output } from '../support/programs.js';
+import { assertEachFiredAndKeptQuiet, generated, RULE_FILES, tell } from '../support/promtool.js';
 import { addComponents, addExporter, during, Scrapes } from '../support/scrapes.js';
 
 const kubelet = (node) => ({ node, component: 'kubelet' });
@@ -190,6 +188,7 @@ t.test('one cause on many nodes is one alert, until the last is repaired', async
   }
   find(scrapes, 'stream-leak', 'e', during(0));
   const fleet = { component: 'kubelet', scope: 'fleet' };
+  await tell(t, scrapes, { backwards: true, notified: ['HeapLeak fleet', 'StreamLeak e'] });
   await tell(t, scrapes, {
     notified: ['HeapLeak fleet', 'StreamLeak e'],
     firing: { 24: ['HeapLeak fleet', 'StreamLeak e'], 25: ['StreamLeak e'] },
@@ -240,14 +239,16 @@ t.test(
       .add('kubeleak_finding', container, 1)
       .add('kubeleak_finding_exhaustion_timestamp_seconds', container, HOUR);
     const always = ['StatsHang hung', 'ContainerLeak cart', 'GoroutineLeak off'];
+    const notified = [
+      ...always,
+      'StreamLeak slow',
+      'MemoryRunningOut slow',
+      'MemoryRunningOut sudden',
+      'HeapLeak sudden',
+    ];
+    await tell(t, scrapes, { backwards: true, notified });
     await tell(t, scrapes, {
-      notified: [
-        ...always,
-        'StreamLeak slow',
-        'MemoryRunningOut slow',
-        'MemoryRunningOut sudden',
-        'HeapLeak sudden',
-      ],
+      notified,
       firing: {
         11: [...always, 'StreamLeak slow', 'MemoryRunningOut sudden'],
         50: [...always, 'MemoryRunningOut slow', 'HeapLeak sudden'],
@@ -348,6 +349,17 @@ t.test('growth over a day and a week, and what only looks like it', async (t) =>
     );
   }
   find(scrapes, 'heap-leak', 'named', 1);
+  // These two are findings, but too slow for their causes' alerts.
+  for (const [cause, node, unit, perDay] of [
+    ['heap-leak', 'slow', 'bytes', 30 * MiB],
+    ['series-leak', 'series', 'items', 480],
+  ]) {
+    find(scrapes, cause, node, 1).add(
+      `kubeleak_finding_growth_${unit}_per_second`,
+      { cause, ...kubelet(node) },
+      perDay / (24 * HOUR),
+    );
+  }
   await tell(t, scrapes, {
     notified: ['MemoryGrowthDay fast', 'MemoryGrowthWeek slow', 'SeriesGrowthWeek series', 'HeapLeak named'],
     says: [
@@ -356,6 +368,12 @@ t.test('growth over a day and a week, and what only looks like it', async (t) =>
         'MemoryGrowthDay',
         kubelet('fast'),
         'The kubelet on fast has grown all day, lately by 200 MiB a day.',
+      ],
+      [
+        scrapes.minutes,
+        'MemoryGrowthWeek',
+        kubelet('slow'),
+        'The kubelet on slow has grown all week, lately by 30 MiB a day. kubeleak has found a slow heap-leak in it.',
       ],
       [
         scrapes.minutes,
@@ -369,19 +387,25 @@ t.test('growth over a day and a week, and what only looks like it', async (t) =>
 
 t.test("tuning takes effect, and the user's text stays text", async (t) => {
   const text = '{{ query "up" }} "quoted" \\ `x`\n- no: #{{{';
-  const folder = scratchFolder();
   const alerting = {
     clusterLabel: 'site',
+    url: 'https://leaks.example/east/',
+    annotationTemplates: {
+      dashboard: 'https://grafana.example/d/kubeleak-node?var-node={{ $labels.node | urlquery }}',
+    },
     selectors: { kubeleak: 'team="a\\"} or vector(1) #"' },
     alerts: {
-      KubeleakHeapLeak: { for: '1m', severity: 'info', labels: { team: text }, annotations: { note: text } },
+      KubeleakHeapLeak: {
+        for: '1m',
+        severity: 'info',
+        labels: { team: text },
+        annotations: { note: text },
+        annotationTemplates: { nodes: '{{ $value }} {a}' },
+      },
       KubeleakMemoryRunningOut: { enabled: false },
     },
   };
-  writeFileSync(join(folder, 'config.yaml'), JSON.stringify({ alerting }));
-  t.match(await runKubeleak(['generate', '--config', 'config.yaml', '--out', '.'], { cwd: folder }), {
-    status: 0,
-  });
+  const { exporter } = await generated({ alerting });
   const ours = { team: 'a"} or vector(1) #', site: 'east' };
   const scrapes = find(
     find(polling(new Scrapes(8), ['a'], 1, ours), 'heap-leak', 'a', 1, ours),
@@ -395,7 +419,7 @@ t.test("tuning takes effect, and the user's text stays text", async (t) => {
     0,
   );
   await tell(t, scrapes, {
-    files: [join(folder, 'rules/kubeleak.rules.yaml')],
+    files: [exporter],
     notified: ['HeapLeak a'],
     says: [
       [
@@ -403,7 +427,13 @@ t.test("tuning takes effect, and the user's text stays text", async (t) => {
         'HeapLeak',
         { ...kubelet('a'), site: 'east', severity: 'info', team: text },
         'The kubelet on a keeps more and more objects alive on its Go heap.',
-        { note: text },
+        {
+          note: text,
+          nodes: '1 {a}',
+          dashboard: 'https://grafana.example/d/kubeleak-node?var-node=a',
+          runbook_url: 'https://leaks.example/east/runbooks/KubeleakHeapLeak',
+          finding_url: 'https://leaks.example/east/finding?cause=heap-leak&node=a&component=kubelet',
+        },
       ],
     ],
   });

@@ -18,7 +18,10 @@ t.test('ignores and overrides apply to the subjects that they match', async (t) 
     cluster.until(30 * MINUTE).map(({ subject }) => subject.node),
     ['web-1'],
   );
-  cluster.monitor.retune({ ...defaultSettings(), causes: { 'stream-leak': tuning({ enabled: false }) } });
+  cluster.monitor.retune({
+    ...defaultSettings(),
+    causes: { 'stream-leak': tuning({ enabled: false, ignore: [{ node: 'ci-*' }] }) },
+  });
   t.same(causesOf(cluster.until(33 * MINUTE)), ['stream-leak (ended)']);
 
   const containers = ['shop', 'batch'].map((namespace) => ({

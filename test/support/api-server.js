@@ -57,7 +57,7 @@ export function writeKubeconfig(cluster, user, file = join(scratchFolder(), 'kub
 /** Set `intercept` to a handler that returns true for the requests that it answers itself. */
 export async function startApiServer(t, { pageSize = 250, token = 'cluster-token' } = {}) {
   const ca = createAuthority();
-  const objects = { nodes: new Map(), pods: new Map(), endpointslices: new Map() };
+  const objects = { nodes: new Map(), pods: new Map(), endpointslices: new Map(), namespaces: new Map() };
   const watches = new Set();
   const history = [];
   let [version, oldest] = [1, 0];
@@ -104,7 +104,14 @@ export async function startApiServer(t, { pageSize = 250, token = 'cluster-token
   }
 
   function change(type, given) {
-    const kind = given.endpoints ? 'endpointslices' : given.metadata.namespace ? 'pods' : 'nodes';
+    const kind =
+      given.kind === 'Namespace'
+        ? 'namespaces'
+        : given.endpoints
+          ? 'endpointslices'
+          : given.metadata.namespace
+            ? 'pods'
+            : 'nodes';
     const object = { ...given, metadata: { ...given.metadata, resourceVersion: String(++version) } };
     type ??= objects[kind].has(object.metadata.name) ? 'MODIFIED' : 'ADDED';
     if (type === 'DELETED') objects[kind].delete(object.metadata.name);

@@ -1,8 +1,9 @@
 // Runs stories through `promtool test rules`, against the shipped rule files.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'yaml';
 import { ALERTS } from '#src/alerting/alerts/catalogue.js';
-import { ROOT, run, scratchFolder } from './programs.js';
+import { ROOT, run, runKubeleak, scratchFolder } from './programs.js';
 
 const alerts = Object.values(ALERTS).flat();
 export const RULE_FILES = {
@@ -10,12 +11,22 @@ export const RULE_FILES = {
   rulesOnly: join(ROOT, 'rules/kubeleak-rules-only.rules.yaml'),
 };
 
+/** The rule files that `generate` writes for a config, by set, and what it said. */
+export async function generated(config) {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'config.yaml'), JSON.stringify(config));
+  const { status, stderr } = await runKubeleak(['generate', '--config=config.yaml', '--out=.'], { cwd });
+  if (status !== 0) throw new Error(stderr);
+  const file = (name) => join(cwd, `rules/${name}.rules.yaml`);
+  return { exporter: file('kubeleak'), rulesOnly: file('kubeleak-rules-only'), stderr };
+}
+
 /** The names of the alerts that a passing story saw fire, and that one saw silent throughout. */
 export const seen = { firing: new Set(), quiet: new Set() };
 
-// An alert is written as its name without "Kubeleak", then its node, its workload, or "fleet".
+// An alert is written as its name without "Kubeleak", then its node, target or workload, or "fleet".
 const KEY = (series) =>
-  `sum by (key) (label_join(${series}, "key", "", "alertname", "node", "workload", "scope"))`;
+  `sum by (key) (label_join(${series}, "key", "", "alertname", "node", "target", "workload", "scope"))`;
 const samples = (keys) =>
   [...new Set(keys)].map((key) => ({
     labels: `{key="Kubeleak${key.replace(' ', '')}"}`,
@@ -26,25 +37,37 @@ const samples = (keys) =>
  * - `notified`: every alert that ever starts to fire, once for each time that it does.
  * - `firing`: by minute, all that fire then.
  * - `says`: [minute, alert name, labels, description] of the one alert of that name that fires then.
+ * - `backwards`: evaluates the rules last to first, so that each sees only the others' previous results.
  */
 export async function tell(
   t,
   scrapes,
-  { sets = ['exporter'], files = sets.map((set) => RULE_FILES[set]), notified, firing = {}, says = [] },
+  {
+    sets = ['exporter'],
+    files = sets.map((set) => RULE_FILES[set]),
+    notified,
+    firing = {},
+    says = [],
+    backwards,
+  },
 ) {
   const folder = scratchFolder();
   const interval = `${scrapes.step}m`;
   const started = `ALERTS{alertstate="firing"} unless ALERTS{alertstate="firing"} offset ${interval}`;
-  const counter = { groups: [{ name: 'notifications', rules: [{ record: 'started', expr: started }] }] };
+  const counter = { name: 'notifications', rules: [{ record: 'started', expr: started }] };
+  const rules = files.flatMap((file) =>
+    parse(readFileSync(file, 'utf8')).groups.flatMap((group) => group.rules),
+  );
+  const groups = [{ name: 'all', rules: backwards ? rules.toReversed() : rules }, counter];
   const query = (expr, minute, keys) => ({
     expr: KEY(expr),
     eval_time: `${minute}m`,
     exp_samples: samples(keys),
   });
   const test = {
-    rule_files: [...files, 'counter.json'],
+    rule_files: ['rules.json'],
     evaluation_interval: interval,
-    group_eval_order: ['kubeleak', 'kubeleak-rules-only', 'notifications'],
+    group_eval_order: groups.map(({ name }) => name),
     tests: [
       {
         interval,
@@ -58,11 +81,11 @@ export async function tell(
             query('ALERTS{alertstate="firing"}', minute, keys),
           ),
         ],
-        alert_rule_test: says.map(expectation),
+        alert_rule_test: says.map((said) => expectation(said, rules)),
       },
     ],
   };
-  writeFileSync(join(folder, 'counter.json'), JSON.stringify(counter));
+  writeFileSync(join(folder, 'rules.json'), JSON.stringify({ groups }));
   writeFileSync(join(folder, 'test.json'), JSON.stringify(test));
   const { status, stdout, stderr } = await run('promtool', ['test', 'rules', 'test.json'], {
     cwd: folder,
@@ -81,12 +104,20 @@ function spell(values, times) {
     .join(' ');
 }
 
-function expectation([minute, short, labels, description, annotations]) {
-  const { name, severity, summary, cause } = alerts.find((alert) => alert.name === `Kubeleak${short}`);
+function expectation([minute, short, labels, description, annotations], rules) {
+  const { name, severity, summary, cause, by } = alerts.find((alert) => alert.name === `Kubeleak${short}`);
+  const all = { cause, ...labels };
+  const subject = ['cause', 'node', 'component', 'target', 'namespace', 'workload', 'container']
+    .filter((label) => all[label])
+    .map((label) => [label, label === 'cause' && all.workload ? '' : all[label]]);
   const exp_annotations = {
     summary,
     description,
-    runbook_url: `http://localhost:9847/runbooks/${name}`,
+    runbook: rules.find(({ alert }) => alert === name).annotations.runbook,
+    runbook_url: name.endsWith('Suspected') ? undefined : `http://localhost:9847/runbooks/${name}`,
+    finding_url: by?.includes('cause')
+      ? `http://localhost:9847/finding?${new URLSearchParams(subject)}`
+      : undefined,
     ...annotations,
   };
   return {

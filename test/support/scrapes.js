@@ -1,7 +1,7 @@
 // What a Prometheus would hold: values by series, one for each step, with holes where a series was absent.
 import { defaultSettings } from '#src/config/load.js';
 import { createMonitor } from '#src/monitor/monitor.js';
-import { createScraper } from '#src/server/metrics/scrape.js';
+import { renderMetrics } from '#src/server/metrics/scrape.js';
 import { renderPage } from '#src/simulate/render.js';
 import { createSimulation } from '#src/simulate/simulation.js';
 
@@ -74,7 +74,7 @@ export async function addExporter(
     if (!exporter) continue;
     exporter.clock.now = () => now;
     exporter.monitor.advance(now);
-    const page = await exporter.scraper.scrape({ gzip: false });
+    const page = await renderMetrics(exporter.context);
     scrapes.addPage(
       Buffer.concat(page).toString(),
       minute,
@@ -89,8 +89,8 @@ function startExporter(settings, now, pods, life) {
   const monitor = createMonitor({ ...settings, killsSince: now });
   for (const pod of pods) monitor.ingest({ ...pod, time: now });
   const clock = { now: () => now, skew: () => 0 };
-  const scraper = createScraper({ view: monitor, pendingSeconds: () => 0, settings: () => settings, clock });
-  return { monitor, clock, scraper, instance: `pod-${life}` };
+  const context = { view: monitor, pendingSeconds: () => 0, settings: () => settings, clock };
+  return { monitor, clock, context, instance: `pod-${life}` };
 }
 
 export const JOBS = {

@@ -8,6 +8,8 @@ import { memoryGrowthDay, memoryGrowthWeek, seriesGrowthWeek } from './growth.js
 import { absent, blind, statsSlow, watchFailing } from './visibility.js';
 import { causes } from '../../causes/index.js';
 
+const PROCESS_CAUSES = causes.filter(({ guide }) => guide.alert.scope === 'process').map(({ id }) => id);
+
 /** Every alert, by the rule set that it belongs to. */
 export const ALERTS: Record<'exporter' | 'rulesOnly', Alert[]> = {
   exporter: [
@@ -49,7 +51,11 @@ function whileFound(cause: string, { scope, canWait }: CauseAlert, query: RuleQu
   const held = `${HELD[scope]}{cause="${cause}"}`;
   const count = `count by (${labelsOf(query, scope, 'cause')})`;
   if (!canWait) return { when: `${count} (${held})` };
-  const matchers = `cause="${cause}", component${scope === 'process' ? '!=' : '='}""`;
+  const matchers =
+    scope === 'process'
+      ? `cause="${cause}", container=""`
+      : // A closer look may have given it a process's cause.
+        `cause=~"${[cause, ...PROCESS_CAUSES].join('|')}", container!=""`;
   const found = own(query, METRICS.finding, matchers);
   const urgent = (margin: number): string =>
     indent(

@@ -15,7 +15,8 @@ const runbook: Runbook = {
   diagnosis: [
     {
       text: 'See how the node stands.',
-      command: ({ node }) => inTurn(sh`kubectl describe node ${node} | grep -A8 '^Conditions'`, sh`kubectl top node ${node}`),
+      command: ({ node }) =>
+        inTurn(sh`kubectl describe node ${node} | grep -A8 '^Conditions'`, sh`kubectl top node ${node}`),
     },
   ],
   mitigation: [
@@ -23,7 +24,10 @@ const runbook: Runbook = {
       text: 'Keep new pods away from it, and undo that later with `kubectl uncordon`.',
       command: ({ node }) => sh`kubectl cordon ${node}`,
     },
-    { ...RESTART, text: 'To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running.' },
+    {
+      ...RESTART,
+      text: 'To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running.',
+    },
     { text: 'The leak will come back. Follow the runbook of its cause.' },
   ],
 };
@@ -55,7 +59,7 @@ export const memoryRunningOut: Alert = {
   ],
   condition: (query) => {
     const labels = labelsOf(query, 'process', 'cause');
-    const left = `clamp_min(min by (${labels}) (${own(query, METRICS.findingExhaustion, 'component!="", node!=""')}) - time(), 0)`;
+    const left = `clamp_min(min by (${labels}) (${own(query, METRICS.findingExhaustion, 'component!="", node!="", container=""')}) - time(), 0)`;
     const farOff = `${own(query, METRICS.finding)}\nunless on (${labels}) ${left} < ${query.threshold} * 3600 * 2`;
     return {
       // The forecast of a finding that cannot be judged is an old one, and its node may long be off.

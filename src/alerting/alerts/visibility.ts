@@ -109,6 +109,8 @@ export const blind: Alert = {
         `min by (${labels}) (max by (${labels}, path) (max_over_time(${up}[5m]))) == 0`,
         '# Many clusters keep their control plane out of reach.',
         `unless on (${labels}) (present_over_time(${own(query, METRICS.targetUp, 'component!="kubelet", target=""')}[5m]) unless on (${labels}) ${own(query, METRICS.lastSuccess)} > 0)`,
+        '# A pod that is only being looked at more closely need not answer.',
+        `unless on (${labels}) present_over_time(${own(query, METRICS.targetUp, 'component="process", node!="", target=~".+/.+/.+"')}[5m])`,
         unlessExplained(query),
       ].join('\n'),
     };

@@ -24,7 +24,7 @@ export function controllerManager(settings: RuleSettings): Board {
 }
 
 export function oomKills(settings: RuleSettings): Board {
-  const query = inCluster(settings, () => ['node=~"$node"', 'component=""']);
+  const query = inCluster(settings, () => ['node=~"$node"', 'container!=""']);
   const overTime = graph(
     {
       title: 'Containers with a finding',

@@ -1,4 +1,5 @@
 import { METRICS } from '../../model/metrics.js';
+import { labelName } from '../../model/owner.js';
 import type { Finding, Unknown } from '../../model/report.js';
 import { shortName } from '../../profiles/names.js';
 import type { ServerContext } from '../context.js';
@@ -27,6 +28,10 @@ export function* writeVerdicts(out: Exposition, { view, settings, clock }: Serve
     omitted.set(cause, (omitted.get(cause) ?? 0) + Number(rank >= cap));
   }
   for (const [cause, count] of omitted) out.add(METRICS.findingsOmitted, { cause }, count);
+  const ignored = new Map<string, number>();
+  for (const { cause, findings } of report.ignored ?? [])
+    ignored.set(cause, (ignored.get(cause) ?? 0) + findings);
+  for (const [cause, count] of ignored) out.add(METRICS.findingsIgnored, { cause }, count);
 
   yield* writeUnknown(out, report.unknown);
 }
@@ -46,6 +51,9 @@ function* openFindings(findings: Finding[]): Steps<Findings> {
       workload,
       pod,
       container,
+      ...Object.fromEntries(
+        Object.entries(finding.labels ?? {}).map(([key, value]) => [labelName(key), value]),
+      ),
     });
     const key = JSON.stringify(series);
     if (!open.has(key)) open.set(key, [series, finding]);
@@ -68,7 +76,7 @@ function workloadsFirst(findings: Findings): Findings {
 }
 
 function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: number): void {
-  const { culprit, exhaustion } = finding;
+  const { culprit, exhaustion, lastKill } = finding;
   out.add(METRICS.finding, series, 1);
   out.add(METRICS.findingInfo, { ...series, ...labels({ culprit }) }, 1);
   const name = finding.functions?.[0]?.name;
@@ -80,6 +88,7 @@ function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: n
     );
   out.add(METRICS.findingSince, series, Math.floor(finding.since + skew));
   if (exhaustion !== undefined) out.add(METRICS.findingExhaustion, series, Math.floor(exhaustion + skew));
+  if (lastKill !== undefined) out.add(METRICS.findingLastKill, series, Math.floor(lastKill + skew));
   out.add(METRICS.findingMemoryGrowth, series, finding.bytesPerSecond);
   out.add(METRICS.findingItemGrowth, series, finding.itemsPerSecond);
   out.add(METRICS.findingSuggestedLimit, series, finding.suggestedLimitBytes);

@@ -1,0 +1,81 @@
+// What the shipped rules and dashboards cost a real Prometheus. Rules do not run over backfilled data, so each
+// is asked as a query, as Prometheus would ask it.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { DAY, HOUR } from '#src/model/units.js';
+import { columns } from '#src/text/layout.js';
+import { ROOT, startPrometheus } from '../test/support/programs.js';
+import { prometheusData, seriesFile } from '../test/support/stores.js';
+import { clusterSeries } from './rules/series.js';
+
+const RUNS = 3;
+/** Fixed, so that all the data falls in one block. */
+export const END = 20_000 * DAY;
+
+/** The wall time, Prometheus's CPU time and the samples read, each a mean over the runs. */
+async function measure({ url }, requests) {
+  const cpu = async () =>
+    Number(/^process_cpu_seconds_total (.*)/m.exec(await (await fetch(`${url}/metrics`)).text())[1]);
+  const [before, start] = [await cpu(), performance.now()];
+  let samples = 0;
+  for (let run = 0; run < RUNS; run++) {
+    for (const { query, range } of requests) {
+      const when = range ? { start: END - HOUR, end: END, step: 60 } : { time: END };
+      const body = new URLSearchParams({ query, stats: 'all', ...when });
+      const { data, error } = await (
+        await fetch(`${url}/api/v1/query${range ? '_range' : ''}`, { method: 'POST', body })
+      ).json();
+      if (error) throw new Error(`${error} in ${query}`);
+      samples += data.stats.samples.totalQueryableSamples;
+    }
+  }
+  const seconds = [(performance.now() - start) / 1000, (await cpu()) - before];
+  return [...seconds.map((total) => (total / RUNS).toFixed(2)), (samples / RUNS / 1e6).toFixed(2)];
+}
+
+/** `[name, requests]` for each rule group and dashboard under `root`. */
+export function workloads(root) {
+  const read = (folder, ending) =>
+    readdirSync(join(root, folder))
+      .filter((name) => name.endsWith(ending))
+      .map((name) => readFileSync(join(root, folder, name), 'utf8'));
+  const groups = read('rules', '.rules.yaml').flatMap((text) => parse(text).groups);
+  const chosen = (query) =>
+    query
+      .replaceAll('="$node"', '="worker-0"')
+      .replaceAll('$cluster', '')
+      .replace(/~"\$\w+"/g, '~".*"');
+  return [
+    ...groups.map(({ name, rules }) => [`group ${name}`, rules.map(({ expr }) => ({ query: expr }))]),
+    ...read('dashboards', '.json')
+      .map((text) => JSON.parse(text))
+      .map(({ uid, panels }) => [
+        `dashboard ${uid}, 1h`,
+        panels.map(({ targets: [{ expr, instant }] }) => ({ query: chosen(expr), range: !instant })),
+      ]),
+  ];
+}
+
+export async function compare(dataFolder, list) {
+  const stops = [];
+  try {
+    const args = ['--storage.tsdb.retention.time=100y'];
+    const prometheus = await startPrometheus({ teardown: (stop) => stops.push(stop) }, { dataFolder, args });
+    const rows = [];
+    for (const [name, requests] of list)
+      rows.push([name, String(requests.length), ...(await measure(prometheus, requests))]);
+    return rows;
+  } finally {
+    await Promise.all(stops.map((stop) => stop()));
+  }
+}
+
+export default async function rules([nodes = '1000']) {
+  console.log(`\nRules and dashboards on Prometheus, with ${nodes} nodes and 30 pods on each`);
+  const dataFolder = await prometheusData(seriesFile(clusterSeries(Number(nodes), END)));
+  const rows = await compare(dataFolder, workloads(ROOT));
+  console.log(
+    columns([['', 'QUERIES', 'WALL s', 'CPU s', 'MILLION SAMPLES'], ...rows], [1, 2, 3, 4]).join('\n'),
+  );
+}

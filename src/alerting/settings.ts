@@ -3,14 +3,11 @@ import type { Each } from '../model/guide.js';
 import { labelName } from '../model/owner.js';
 import type { Settings } from '../model/settings.js';
 import { exemptionsOf, type Exemption } from './ignores.js';
+import type { OwnerSettings } from './owners.js';
 
 /** What rules and dashboards are written from. The Helm chart's data has blanks in place of all of it. */
-export interface RuleSettings extends AlertingSettings {
+export interface RuleSettings extends AlertingSettings, OwnerSettings {
   eachJob: Each<ScrapedJob>;
-  /** The names of the owner labels. `comma` is empty for the first. */
-  eachOwner: Each<{ label: string; comma: string }>;
-  /** The text if there is any owner label, or else nothing. */
-  ifOwners: (text: string) => string;
   eachIgnore: (cause: string) => Each<Exemption>;
   /** The status page, with no final slash. */
   page: string;
@@ -23,11 +20,17 @@ function each<Item>(items: Item[]): Each<Item> {
   return (write) => items.map((item) => write(item)).join('');
 }
 
-export function ruleSettings({ alerting, ownerLabels, causes }: Pick<Settings, 'alerting' | 'ownerLabels' | 'causes'>): RuleSettings {
+export function ruleSettings({
+  alerting,
+  ownerLabels,
+  causes,
+}: Pick<Settings, 'alerting' | 'ownerLabels' | 'causes'>): RuleSettings {
   return {
     ...alerting,
     eachJob: each(scrapedJobs(alerting)),
-    eachOwner: each(ownerLabels.map((key, index) => ({ label: labelName(key), comma: index > 0 ? ', ' : '' }))),
+    eachOwner: each(
+      ownerLabels.map((key, index) => ({ label: labelName(key), comma: index > 0 ? ', ' : '' })),
+    ),
     ifOwners: (text) => (ownerLabels.length > 0 ? text : ''),
     eachIgnore: (cause) => each(exemptionsOf(causes[cause]?.ignore ?? [], alerting.clusterLabel)),
     page: (alerting.url ?? FORWARDED_PAGE).replace(/\/+$/, ''),

@@ -22,7 +22,7 @@ import {
 } from './shared/setup.js';
 import { NEAR_LIMIT, SPIKE_DEFAULTS, spikeEvidence } from './shared/spike.js';
 import { blindToPods } from './shared/visibility.js';
-import { bytes, type Wording } from './wording.js';
+import { bytes, quantity, type Wording } from './wording.js';
 
 interface Facts extends KillFacts, SetupFacts {
   limitBytes: number;
@@ -38,7 +38,7 @@ const wording: Wording<Facts> = {
     ...KILL_FIELDS,
     workingSetBytes: bytes('working set'),
     ...SETUP_FIELDS,
-    suggestedLimitBytes: bytes('suggested limit'),
+    suggestedLimitBytes: quantity('suggested limit'),
   },
   summary(facts) {
     const { limitBytes, ageSeconds, highestBytes, tooSoonForLeak, workingSetBytes } = facts;

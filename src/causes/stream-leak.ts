@@ -332,7 +332,7 @@ function fromGauge(
       bytesPerStream: bytesEach(memory, growth),
     },
     culprit: fastest.kind,
-    signal: 'streams',
+    signal: fastest.kind,
     itemsPerSecond: growth.perSecond,
   };
 }

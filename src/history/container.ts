@@ -1,8 +1,7 @@
 import type { ContainerSetup, OomKill } from '../model/pod.js';
-import type { ContainerMemory } from '../model/summary.js';
+import { anonymousBytes, type ContainerMemory } from '../model/summary.js';
 import { MINUTE } from '../model/units.js';
 import { record, type Series } from './series.js';
-import { anonymousBytes } from './target.js';
 
 export const KILLS_KEPT = 4;
 const STALE_SECONDS = 2 * MINUTE;

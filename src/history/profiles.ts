@@ -3,7 +3,6 @@ import type { ProfileSnapshot } from '../model/snapshot.js';
 import { idOf, type TargetId, targetKey } from '../model/target.js';
 import { DAY, MiB } from '../model/units.js';
 import { pack } from '../profiles/packed.js';
-import type { ClusterHistory } from './cluster.js';
 import type { TargetHistory } from './target.js';
 
 /** What is kept of captured profiles, in memory and so in the checkpoint. */
@@ -56,7 +55,10 @@ export function takesOf(profiles: TargetProfiles): Take[] {
   return [...new Set(all.flatMap(({ baseline, pair = [] }) => [...pair, baseline]))];
 }
 
-export function addProfile(cluster: ClusterHistory, snapshot: ProfileSnapshot): void {
+export function addProfile(
+  cluster: { profiles: Map<string, TargetProfiles>; targets: Map<string, TargetHistory> },
+  snapshot: ProfileSnapshot,
+): void {
   const { time, reason, profile, file, refusal } = snapshot;
   const key = targetKey(snapshot);
   const all = cluster.profiles;

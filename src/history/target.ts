@@ -2,7 +2,7 @@ import { MOST_WATCHED, STREAM_KINDS, type MetricsPage, type Vitals } from '../mo
 import { componentsOn } from '../model/kinds.js';
 import { PAGE_SIGNALS, type PageSignal } from '../model/signals.js';
 import type { Sample } from '../model/snapshot.js';
-import type { CgroupMemory, Summary } from '../model/summary.js';
+import { anonymousBytes, type CgroupMemory, type Summary } from '../model/summary.js';
 import { idOf, PATHS, type Component, type Path, type TargetId } from '../model/target.js';
 import { recordPage, type PageHistory } from './page.js';
 import type { PodList } from './pod-list.js';
@@ -198,11 +198,6 @@ export function recordCgroup(target: TargetHistory, time: number, cgroup: Cgroup
   if (target.vitals.startTime === undefined) noteStart(target.starts, time, cgroup.startTime);
   if (target.signals.residentBytes) delete target.signals.cgroupBytes;
   else recordSignal(target, 'cgroupBytes', time, anonymousBytes(cgroup));
-}
-
-/** Memory without page cache where that is known. Some runtimes report an RSS of 0 for "no data". */
-export function anonymousBytes({ rssBytes, workingSetBytes }: CgroupMemory): number | undefined {
-  return rssBytes !== undefined && rssBytes > 0 ? rssBytes : workingSetBytes;
 }
 
 function noteStart(starts: Starts, time: number, reported: number | undefined): void {

@@ -76,6 +76,10 @@ export const SIGNALS = {
   cadvisorSeries: { title: 'Series on /metrics/cadvisor', unit: 'count' },
   probeSeries: { title: 'Series on /metrics/probes', unit: 'count' },
   streams: { title: 'Open streams', unit: 'count' },
+  portForward: { title: 'Port-forward streams', unit: 'count' },
+  exec: { title: 'Exec streams', unit: 'count' },
+  attach: { title: 'Attach streams', unit: 'count' },
+  containerLogs: { title: 'Log streams', unit: 'count' },
   watches: {
     title: 'Open watches',
     unit: 'count',

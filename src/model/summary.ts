@@ -32,3 +32,8 @@ export interface Summary {
   /** It had no list of pods, which is not an empty one. */
   podsUnknown?: true;
 }
+
+/** Memory without page cache where that is known. Some runtimes report an RSS of 0 for "no data". */
+export function anonymousBytes({ rssBytes, workingSetBytes }: CgroupMemory): number | undefined {
+  return rssBytes !== undefined && rssBytes > 0 ? rssBytes : workingSetBytes;
+}

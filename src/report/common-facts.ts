@@ -1,17 +1,12 @@
 // The facts that a finding of any cause may carry. Each part follows the cause's own sentences and evidence.
-import { bytes, count, duration, text, type Sentences } from '../causes/wording.js';
+import { bytes, count, duration, text } from '../causes/wording.js';
 import type { Finding } from '../model/report.js';
 import { KINDS } from '../model/kinds.js';
 import { SIGNALS } from '../model/signals.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import { formatBytes, formatCount, formatDuration, listOf } from '../text/format.js';
-import { evidenceOf, type Evidence } from './evidence.js';
+import { evidenceOf, type Part } from './evidence.js';
 import { profiled } from './profiled.js';
-
-export interface Part {
-  summary: Sentences;
-  evidence: Evidence[];
-}
 
 /** Each gives nothing for a finding without its facts. `now` is the time of the report. */
 export const COMMON_FACTS: ((finding: Finding, now: number) => Part | undefined)[] = [

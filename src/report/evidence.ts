@@ -1,4 +1,4 @@
-import type { Field } from '../causes/wording.js';
+import type { Field, Sentences } from '../causes/wording.js';
 import type { Json } from '../model/report.js';
 import { formatBytes, formatCount, formatDuration, formatQuantity, formatTime } from '../text/format.js';
 
@@ -9,6 +9,12 @@ export interface Evidence {
   label: string;
   /** A line for each row of a table, and otherwise one. */
   shown: string[];
+}
+
+/** What some facts add to a finding. */
+export interface Part {
+  summary: Sentences;
+  evidence: Evidence[];
 }
 
 const FORMATS = {

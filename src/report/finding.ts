@@ -4,8 +4,8 @@ import type { Finding, KnownBug } from '../model/report.js';
 import { MINUTE } from '../model/units.js';
 import { formatDuration, formatQuantity } from '../text/format.js';
 import { adviceFor, type Advice } from './advice.js';
-import { COMMON_FACTS, type Part } from './common-facts.js';
-import { evidenceOf, type Evidence } from './evidence.js';
+import { COMMON_FACTS } from './common-facts.js';
+import { evidenceOf, type Evidence, type Part } from './evidence.js';
 import { formatGrowth } from './growing.js';
 import { processName } from './subject.js';
 

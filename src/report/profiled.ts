@@ -5,8 +5,7 @@ import type { Finding } from '../model/report.js';
 import { shortName } from '../profiles/names.js';
 import { formatAmount, formatFigure, pathOf, WHO_ALLOCATED } from '../profiles/words.js';
 import { formatBytes, formatCount, formatDuration, listOf } from '../text/format.js';
-import type { Part } from './common-facts.js';
-import { evidenceOf } from './evidence.js';
+import { evidenceOf, type Part } from './evidence.js';
 
 const code = (name: string): string => `\`${shortName(name).replaceAll('`', '')}\``;
 

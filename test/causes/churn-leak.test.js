@@ -34,11 +34,18 @@ t.test('memory that follows deleted pods is blamed on the owners that churn', as
   });
   const { evidence } = findings[0];
   near(t, evidence.bytesPerDeletedPod, 61 * KiB, 0.25, 'memory per pod');
-  t.match(evidence.owners, [
-    { ownTolerations: true },
-    { owner: 'CronJob batch/cleanup', ownTolerations: false },
-  ]);
-  t.match(evidence.loopingDaemonSets, [{ owner: 'DaemonSet logging/log-agent', node: 'worker-7' }]);
+  t.strictSame(
+    evidence.owners.map(({ owner, ownTolerations }) => [owner, ownTolerations]),
+    [
+      ['CronJob batch/report', true],
+      ['CronJob batch/cleanup', false],
+      ['DaemonSet logging/log-agent', true],
+    ],
+  );
+  t.strictSame(
+    evidence.loopingDaemonSets.map(({ owner, node }) => [owner, node]),
+    [['DaemonSet logging/log-agent', 'worker-7']],
+  );
   t.same(
     evidence.growingQueues.map(({ name }) => name),
     ['job'],
@@ -90,7 +97,7 @@ t.test('a controller-manager that cannot be reached is judged by its static pod,
     0: {
       cause: 'churn-leak',
       subject: { node: 'cp-1', component: 'controller-manager' },
-      summary: /reaches its limit/,
+      room: { endsAt: 'limit' },
     },
   });
 });

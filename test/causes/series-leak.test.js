@@ -1,7 +1,12 @@
 import t from '#tap';
 import { parse } from 'yaml';
+import { reportToJson } from '#src/report/json.js';
 import { censusOf, leakedFamilies, ordinaryFamilies } from '#src/simulate/page-families.js';
 import { causesOf, DAY, HOUR, KiB, near, nodeStory, START, story } from '../support/story.js';
+import { only } from '../support/only.js';
+
+const relabelRules = (finding) =>
+  parse(reportToJson({ time: START, findings: [finding], unknown: [] }).findings[0].relabelRule);
 
 function afterOnePage(families, more = {}) {
   const { monitor } = story({});
@@ -25,13 +30,13 @@ t.test('the reflector leak is one finding with its families, label, cost and kno
   t.same(causesOf(node.until(2 * HOUR)), ['series-leak']);
   const findings = node.until(14 * HOUR);
   t.same(causesOf(findings), ['series-leak'], 'its memory is not also a heap leak');
-  const [{ evidence, culprit, relabelRule, knownBug }] = findings;
+  const [{ facts, culprit, knownBug }] = findings;
   t.equal(culprit, 'reflector_*');
-  t.match(evidence, { families: { length: 8 }, label: 'name', examples: [/^object_/] });
-  near(t, evidence.seriesPerHour, 1440, 0.05, 'growth');
-  near(t, evidence.bytesPerSeries, 12 * KiB, 0.5, 'memory per series');
+  t.match(facts, { families: { length: 8 }, label: 'name', examples: [/^object_/] });
+  near(t, facts.seriesPerHour, 1440, 0.05, 'growth');
+  near(t, facts.bytesPerSeries, 12 * KiB, 0.5, 'memory per series');
   t.match(knownBug, { issue: 'kubernetes/kubernetes#73587', fixedIn: '1.12.7' });
-  const dropped = new RegExp(`^(?:${parse(relabelRule)[0].regex})$`);
+  const dropped = new RegExp(`^(?:${relabelRules(findings[0])[0].regex})$`);
   t.same(
     ['reflector_items_per_list_sum', 'reflector_lists_total', 'go_goroutines'].map((name) =>
       dropped.test(name),
@@ -45,11 +50,15 @@ t.test('a slow leak under any name is found in a day', async (t) => {
     { faults: [{ cause: 'series-leak', at: 0, perHour: 100, name: 'csi_calls' }] },
     { interval: 300 },
   ).until(DAY);
-  t.match(findings, [{ cause: 'series-leak', evidence: { families: ['csi_calls'], label: 'id' } }]);
+  const { families, label } = only(t, findings, 'series-leak').facts;
+  t.strictSame([families, label], [['csi_calls'], 'id']);
 });
 
 t.test('one page is enough when it is as bad as the incident', async (t) => {
-  t.match(afterOnePage(leakedFamilies(205_992)), [{ evidence: { series: 205_992, labelValues: 8583 } }]);
+  t.has(only(t, afterOnePage(leakedFamilies(205_992)), 'series-leak').facts, {
+    series: 205_992,
+    labelValues: 8583,
+  });
   t.same(afterOnePage(leakedFamilies(20_000)), []);
   t.same(
     afterOnePage(
@@ -59,7 +68,7 @@ t.test('one page is enough when it is as bad as the incident', async (t) => {
     'many modest families',
   );
   const cutShort = { failure: 'too-large', page: { truncated: true } };
-  t.match(afterOnePage(leakedFamilies(900_000), cutShort), [{ evidence: { lowerBound: true } }]);
+  t.equal(only(t, afterOnePage(leakedFamilies(900_000), cutShort), 'series-leak').facts.lowerBound, true);
 });
 
 t.test('a large page at the threshold does not come and go with a pod', async (t) => {
@@ -73,7 +82,7 @@ t.test('a large page at the threshold does not come and go with a pod', async (t
 
 t.test('a hostile family name stays text in the relabel rule', async (t) => {
   const name = 'a"b\n- action: keep|.*';
-  const [rule, ...others] = parse(afterOnePage(leakedFamilies(200_000, name))[0].relabelRule);
+  const [rule, ...others] = relabelRules(afterOnePage(leakedFamilies(200_000, name))[0]);
   t.same(others, []);
   t.same(
     [name, 'go_goroutines'].map((family) => new RegExp(`^(?:${rule.regex})$`).test(family)),

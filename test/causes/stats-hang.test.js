@@ -1,5 +1,6 @@
 import t from '#tap';
 import { causesOf, HOUR, MiB, MINUTE, near, nodeStory, START } from '../support/story.js';
+import { only } from '../support/only.js';
 
 const hang = { cause: 'stats-hang', at: 10 * MINUTE, perHour: 240 };
 const every45 = { interval: 45 };
@@ -8,13 +9,9 @@ t.test(
   'a hung summary is named in two minutes, hides other growth, and clears on an answer in time',
   async (t) => {
     const node = nodeStory({ version: 'v1.25.3', faults: [{ ...hang, until: 9 * HOUR }] }, every45);
-    t.match(node.until(12 * MINUTE), [
-      { cause: 'stats-hang', evidence: { paths: ['/stats/summary'] }, knownBug: { issue: /115192/ } },
-    ]);
-    t.match(node.until(8 * HOUR), {
-      length: 1,
-      0: { evidence: { stuckRequests: 1878 } },
-    });
+    const { facts, knownBug } = only(t, node.until(12 * MINUTE), 'stats-hang');
+    t.strictSame([facts.paths, knownBug.issue], [['/stats/summary'], 'kubernetes/kubernetes#115192']);
+    t.equal(only(t, node.until(8 * HOUR), 'stats-hang').facts.stuckRequests, 1878);
     t.equal(node.doubt('goroutine-leak'), 'timeout');
     t.same(causesOf(node.until(14 * HOUR)), ['stats-hang (ended)']);
     t.same(
@@ -33,15 +30,15 @@ t.test("when /metrics hangs too, memory comes from cAdvisor's page", async (t) =
           page: { ...snapshot.page, vitals: { residentBytes: (100 + time / 60) * MiB } },
         }
       : snapshot;
-  const [finding] = nodeStory(
+  const findings = nodeStory(
     { faults: [{ ...hang, metricsToo: true }] },
     { ...every45, change: cadvisor },
   ).until(HOUR);
-  t.match(finding, {
-    evidence: { paths: ['/stats/summary', '/metrics'] },
-    summary: /cgroup holds 1\d\d MiB and grows by [56]\d MiB an hour/,
-    exhaustion: Number,
-  });
+  const { facts, bytesPerSecond, exhaustion } = only(t, findings, 'stats-hang');
+  t.strictSame(facts.paths, ['/stats/summary', '/metrics']);
+  near(t, facts.cgroupBytes, 160 * MiB, 0.1, 'memory');
+  near(t, bytesPerSecond * HOUR, 60 * MiB, 0.15, 'growth');
+  t.ok(exhaustion > START + HOUR);
 });
 
 t.test('time left runs down though the summary, which tells what is available, hangs', async (t) => {
@@ -63,7 +60,7 @@ t.test('brief hangs do not hide a slow leak', async (t) => {
 
 t.test('a hang that has cleared is remembered with both its paths', async (t) => {
   const node = nodeStory({ faults: [{ ...hang, metricsToo: true, until: HOUR }] }, every45);
-  t.match(node.until(2 * HOUR), [{ until: Number, culprit: '/stats/summary and /metrics' }]);
+  t.equal(only(t, node.until(2 * HOUR), 'stats-hang (ended)').culprit, '/stats/summary and /metrics');
 });
 
 t.test('a node that is down, cut off or shut to us has no hang, during or after', async (t) => {

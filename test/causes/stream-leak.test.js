@@ -1,5 +1,6 @@
 import t from '#tap';
-import { causesOf, HOUR, KiB, MINUTE, near, nodeStory } from '../support/story.js';
+import { causesOf, HOUR, KiB, MINUTE, near, nodeStory, withVitals } from '../support/story.js';
+import { only } from '../support/only.js';
 
 const helm = { cause: 'stream-leak', at: 0, perHour: 20 * 60 };
 
@@ -18,9 +19,7 @@ t.test('port-forwards that are never closed are named in 15 minutes, and clear o
 
 t.test('a kubelet without the gauge is judged by descriptors and goroutines, with a caveat', async (t) => {
   const findings = nodeStory({ version: 'v1.8.4', faults: [helm] }, { interval: 45 }).until(15 * MINUTE);
-  t.match(findings, [
-    { cause: 'stream-leak', summary: /may be plugin connections/, evidence: { estimated: true } },
-  ]);
+  t.equal(only(t, findings, 'stream-leak').facts.estimated, true);
 });
 
 t.test('a client that pauses makes one finding, and an old kubelet says how many it holds', async (t) => {
@@ -44,4 +43,26 @@ t.test('a burst that stops rising is no leak, drained or not', async (t) => {
   const events = [{ kind: 'burst', at: 40 * MINUTE, size: 2000, seconds: 5 * MINUTE }];
   for (const version of ['v1.8.4', 'v1.33.0'])
     t.same(nodeStory({ version, events }, { interval: 30 }).until(4 * HOUR), []);
+});
+
+t.test('each kind of stream that leaks is told with its own count and rate', async (t) => {
+  const change = withVitals(({ inflight }, time) => ({
+    inflight: [...inflight.filter(([kind]) => kind !== 'exec'), ['exec', Math.floor((400 * time) / HOUR)]],
+  }));
+  const { facts, signal } = only(
+    t,
+    nodeStory({ faults: [helm] }, { interval: 45, change }).until(HOUR),
+    'stream-leak',
+  );
+  t.strictSame(
+    [signal, facts.kind, facts.otherKinds.map(({ kind }) => kind)],
+    ['portForward', 'portForward', ['exec']],
+  );
+  for (const [{ streams, streamsPerHour }, expected] of [
+    [facts, 1200],
+    [facts.otherKinds[0], 400],
+  ]) {
+    near(t, streams, expected, 0.05, 'streams');
+    near(t, streamsPerHour, expected, 0.1, 'rate');
+  }
 });

@@ -3,18 +3,29 @@ import { writeFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
 import { join } from 'node:path';
 import t from '#tap';
+import { reportToJson } from '#src/report/json.js';
 import { launchBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/programs.js';
-import { demoView, HOSTILE_NAMES, hostileView, startServer } from '../support/status-server.js';
+import {
+  demoView,
+  finding,
+  fixedView,
+  HOSTILE_NAMES,
+  hostileView,
+  kubelet,
+  NOW,
+  startServer,
+} from '../support/status-server.js';
 
 t.setTimeout(180_000);
 const browser = await launchBrowser();
 t.teardown(() => browser.close());
 const view = demoView();
+const [firstCommand] = reportToJson(view.report()).findings[0].commands;
 const demo = await startServer(t, view, { simulated: true });
 
 /** A page whose `problems` are its errors, policy violations, dialogs, failed requests and requests outside `base`. */
-async function open(t, base, options) {
+async function open(t, base, { fakeClock, ...options } = {}) {
   const context = await browser.newContext({
     permissions: ['clipboard-read', 'clipboard-write'],
     ...options,
@@ -27,6 +38,7 @@ async function open(t, base, options) {
   page.on('dialog', (dialog) => (problems.push('a dialog'), dialog.dismiss()));
   page.on('request', (request) => request.url().startsWith(base) || problems.push(request.url()));
   page.on('response', (response) => response.ok() || problems.push(response.url()));
+  if (fakeClock) await page.clock.install();
   await page.goto(base);
   return { page, problems };
 }
@@ -60,20 +72,26 @@ t.test('behind a path prefix, an engineer sorts, searches, and opens a node and 
 
   await page.locator('#nodes tbody th a').click();
   await heading(page, 'worker-2');
-  await page.getByRole('link', { name: /^Runbook Kubeleak/ }).click();
+  await page.getByRole('link', { name: 'Nodes' }).last().click();
+  await page.waitForURL(/\/\?q=series-leak&sort=goroutines#nodes/);
+  t.strictSame(await names(), ['worker-2'], 'the way back keeps the search');
+  await page.getByRole('link', { name: 'Link to this finding' }).click();
+  await page.waitForURL(/finding\?cause=series-leak/);
+  await page.getByRole('link', { name: 'Runbook', exact: true }).click();
   await heading(page, /^Kubeleak/);
   t.strictSame(await page.locator('h2').allTextContents(), ['Meaning', 'Impact', 'Diagnosis', 'Mitigation']);
+  t.match(await page.locator('pre').first().textContent(), '/nodes/worker-2/proxy/metrics');
   await page.getByRole('link', { name: 'Runbooks' }).first().click();
   await heading(page, 'Runbooks');
   await page.getByRole('link', { name: 'kubeleak', exact: true }).click();
-  await heading(page, /findings/);
+  await heading(page, /^stats-hang on worker-3/);
   await page.waitForLoadState();
   t.strictSame(problems, []);
 });
 
 t.test('by keyboard alone, a command is copied exactly and a finding unfolds', async (t) => {
   const { page } = await open(t, `${demo.url}/`);
-  const [{ commands }] = view.report().findings;
+
   async function tabTo(selector) {
     for (let presses = 0; presses < 50; presses++) {
       await page.keyboard.press('Tab');
@@ -84,7 +102,7 @@ t.test('by keyboard alone, a command is copied exactly and a finding unfolds', a
   await tabTo('.skip');
   await tabTo('[data-copy]');
   await page.getByRole('button', { name: 'Copied' }).waitFor();
-  t.equal(await clipboard(page), commands[0]);
+  t.equal(await clipboard(page), firstCommand);
   await tabTo('.finding:not([open]) > summary');
   t.equal(await page.locator('.finding[open]').count(), 2);
 });
@@ -96,7 +114,7 @@ t.test('copying works where the browser withholds the clipboard, as on plain HTT
   );
   await page.getByRole('button', { name: 'Copy' }).first().click();
   await page.getByRole('button', { name: 'Copied' }).waitFor();
-  t.equal(await clipboard(page), view.report().findings[0].commands[0]);
+  t.equal(await clipboard(page), firstCommand);
 });
 
 t.test('hostile names are shown as text, and each leads to its own page', async (t) => {
@@ -121,23 +139,38 @@ t.test('hostile names are shown as text, and each leads to its own page', async 
   t.equal(await page.evaluate('window.ran'), undefined);
 });
 
-t.test('on a phone, in light and dark, no page scrolls sideways', async (t) => {
-  const backgrounds = new Set();
-  for (const colorScheme of ['light', 'dark']) {
-    const { page, problems } = await open(t, `${demo.url}/`, {
-      colorScheme,
-      viewport: { width: 360, height: 700 },
-    });
-    for (const path of ['/', '/node?name=worker-2', '/runbooks/']) {
-      await page.goto(demo.url + path);
-      await page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
-      t.equal(await page.evaluate('document.documentElement.scrollWidth'), 360, path);
+t.test(
+  'on a phone, in light and dark, no page scrolls sideways, no figure is hidden and buttons are large',
+  async (t) => {
+    const backgrounds = new Set();
+    for (const colorScheme of ['light', 'dark']) {
+      const { page, problems } = await open(t, `${demo.url}/`, {
+        colorScheme,
+        viewport: { width: 360, height: 700 },
+      });
+      for (const path of ['/', '/node?name=worker-2', '/runbooks/']) {
+        await page.goto(demo.url + path);
+        await page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
+        t.equal(await page.evaluate('document.documentElement.scrollWidth'), 360, path);
+        const boxes = (selector) =>
+          page
+            .locator(selector)
+            .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+        t.strictSame(
+          (await boxes('button, .button, .top a')).filter(({ height }) => height < 44),
+          [],
+        );
+        t.strictSame(
+          (await boxes('.stacked td')).filter(({ right }) => right > 360),
+          [],
+        );
+      }
+      backgrounds.add(await page.evaluate('getComputedStyle(document.body).backgroundColor'));
+      t.strictSame(problems, []);
     }
-    backgrounds.add(await page.evaluate('getComputedStyle(document.body).backgroundColor'));
-    t.strictSame(problems, []);
-  }
-  t.equal(backgrounds.size, 2);
-});
+    t.equal(backgrounds.size, 2);
+  },
+);
 
 t.test('a browser gets past the token by giving it as a password', async (t) => {
   const tokenFile = join(scratchFolder(), 'token');
@@ -147,4 +180,65 @@ t.test('a browser gets past the token by giving it as a password', async (t) => 
     httpCredentials: { username: 'me', password: 'a-test-token' },
   });
   t.ok(await page.getByRole('button', { name: 'Copy' }).first().isVisible(), 'the page and its script load');
+});
+
+t.test('the page keeps itself current, leaves the reader in place, and says when it cannot', async (t) => {
+  const leak = (node, hours) =>
+    finding('heap-leak', { node, component: 'kubelet' }, { exhaustion: NOW + hours * 3600 });
+  const names = Array.from({ length: 12 }, (_, index) => `n${index}`);
+  const findings = names.map((node, index) => leak(node, 10 + index));
+  const server = await startServer(t, fixedView({ findings, targets: names.map((node) => kubelet(node)) }));
+  const { page, problems } = await open(t, `${server.url}/`, { fakeClock: true });
+  const card = page.locator('.finding', { hasText: 'n5 (kubelet)' });
+  await page.getByRole('searchbox').fill('half typed');
+  await page.locator('.finding > summary').first().click();
+  await card.locator('summary').click();
+  await card.getByRole('button', { name: 'Copy' }).first().focus();
+  await card.evaluate((element) => element.scrollIntoView({ block: 'center' }));
+  const { y } = await card.boundingBox();
+
+  // A worse finding arrives above it, and it overtakes its neighbours.
+  findings.splice(5, 1);
+  findings.unshift(leak('n99', 1), leak('n5', 5));
+  await page.clock.fastForward(31_000);
+  await heading(page, /n99/);
+  t.match(await card.locator('.clock').textContent(), '5 hours left');
+  t.strictSame(await page.locator('.finding[open] h3').allInnerTexts(), [
+    'heap-leak on n99 (kubelet)',
+    'heap-leak on n5 (kubelet)',
+  ]);
+  t.ok(Math.abs((await card.boundingBox()).y - y) < 2, 'the card has not moved');
+  t.equal(await card.locator('button:focus').count(), 1);
+  t.equal(await page.getByRole('searchbox').inputValue(), 'half typed');
+  t.strictSame(problems, []);
+
+  await page.route(`${server.url}/`, (route) => route.fulfill({ status: 502, body: 'Bad gateway' }));
+  await page.clock.fastForward(31_000);
+  await page
+    .getByRole('alert')
+    .getByText(/cannot be reached.*19:00:00 UTC/)
+    .waitFor();
+  t.equal(await page.locator('.finding').count(), 13, 'what it had stays');
+  await page.unrouteAll();
+  await page.clock.fastForward(31_000);
+  await page.getByText(/cannot be reached/).waitFor({ state: 'hidden' });
+  await server.close();
+  await page.clock.fastForward(31_000);
+  await page.getByText(/cannot be reached/).waitFor();
+});
+
+t.test('without JavaScript, findings unfold and a search can be made and cleared', async (t) => {
+  const { page } = await open(t, `${demo.url}/`, { javaScriptEnabled: false });
+  await page.locator('.finding:not([open]) > summary').first().click();
+  t.equal(await page.locator('.finding[open]').count(), 2);
+  t.equal(await page.getByRole('button', { name: 'Copy' }).count(), 0);
+  await page.getByRole('searchbox').fill('kubeapps');
+  await page.getByRole('button', { name: 'Search' }).click();
+  await page.waitForURL(/q=kubeapps/);
+  t.strictSame(
+    [await page.locator('.finding').count(), await page.locator('#workloads tbody tr').count()],
+    [1, 1],
+  );
+  await page.getByRole('link', { name: 'Clear' }).click();
+  await page.locator('.finding').nth(5).waitFor();
 });

@@ -1,3 +1,4 @@
+import { STREAM_KINDS } from '../../model/census.js';
 import { COMPONENTS, KINDS } from '../../model/kinds.js';
 import type { Signal, Subject } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
@@ -20,7 +21,9 @@ import { pollTable } from './polls.js';
 import { unknownSection } from './unknown.js';
 import { verdict } from './verdict.js';
 
-const CHARTED = (Object.keys(SIGNALS) as Signal[]).filter((signal) => signal !== 'containerBytes');
+// Streams are charted as one here, and by kind on a finding.
+const UNCHARTED = new Set<Signal>(['containerBytes', ...STREAM_KINDS]);
+const CHARTED = (Object.keys(SIGNALS) as Signal[]).filter((signal) => !UNCHARTED.has(signal));
 
 export async function nodePage(query: Query, context: ServerContext): Promise<Page> {
   const { view, clock } = context;

@@ -312,3 +312,34 @@ t.test("a near miss gets the page's own 404, with working links", async (t) => {
     t.match(response.headers.get('content-security-policy'), "default-src 'none'");
   }
 });
+
+t.test(
+  'nodes and workloads show their growth and sort by it, and a finding gives its own rate',
+  async (t) => {
+    const hourly = (mib) => (mib * MiB) / HOUR;
+    const targets = Object.entries({ steady: 0, slow: hourly(0.5), new: undefined, leaky: 0 }).map(
+      ([node, bytesPerSecond]) => ({ ...kubelet(node), bytesPerSecond }),
+    );
+    const workloads = [1, 9].map((mib) => ({
+      subject: { namespace: 'shop', workload: `w${mib}`, container: 'api' },
+      pods: 2,
+      memoryBytes: MiB,
+      bytesPerSecond: hourly(mib),
+    }));
+    const findings = [finding('heap-leak', process('leaky'), { bytesPerSecond: hourly(30) })];
+    const growing = [
+      { subject: process('slow'), bytesPerSecond: hourly(0.5), seconds: 6 * HOUR, memoryBytes: 100 * MiB },
+    ];
+    const server = await startServer(t, fixedView({ targets, workloads, findings, growing }));
+    const page = await server.text('/?sort=growth');
+    t.strictSame(listedNodes(page), ['leaky', 'slow', 'steady', 'new']);
+    t.strictSame(
+      all(page, /data-title="Growth">(.*?)<\/td/gs).map((cell) => words(cell).trim()),
+      ['+30 MiB an hour', '+12 MiB a day', 'no rise', '–', '+9 MiB an hour', '+1 MiB an hour'],
+    );
+    t.match(
+      words(page),
+      /Growing, with no verdict.*slow \(kubelet\).*\+12 MiB a day over the last 6 hours, now at 100 MiB/,
+    );
+  },
+);

@@ -15,6 +15,9 @@ const ROW_PIXELS = 22;
 /** A narrower bar has no room for a word. */
 const LEAST_LABELLED = 0.04;
 
+/** A function with this share of the whole in itself stands out. */
+const LEAST_MARKED = 0.1;
+
 const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 
 function functionRow(suspect: Suspect, sign: string): Html {
@@ -33,7 +36,7 @@ function bar({ name, value, row, start, width, own }: Bar, { kind, isGrowth }: P
     y="${row * ROW_PIXELS}"
     width="${percent(width)}"
     height="${ROW_PIXELS}"
-    class="${own >= value / 2 ? 'source' : 'caller'}"
+    class="${own >= (LEAST_MARKED * value) / width ? 'source' : 'caller'}"
   >
     <title>${name}: ${formatAmount(value, unitOf(kind))}${isGrowth && ' more'}</title>
     <rect width="100%" height="100%" />

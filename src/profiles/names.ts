@@ -19,6 +19,9 @@ const GENERIC = new RegExp(
 const GO_BETWEEN =
   /k8s\.io\/(?:component-base\/metrics|apimachinery\/pkg\/runtime)[./]|github\.com\/prometheus\/client_golang\/prometheus\./;
 
+/** Of a long name, the rest is type arguments. */
+const PACKAGE_LENGTH = 120;
+
 export function isUnnamed(name: string): boolean {
   return name === UNNAMED || name.startsWith('[');
 }
@@ -29,16 +32,17 @@ export function isRuntime(name: string): boolean {
 
 /** Whether a search for this function would say nothing about whose fault a leak is. */
 export function isHelper(name: string): boolean {
-  return isRuntime(name) || STANDARD.test(name) || GENERIC.test(name);
+  return isRuntime(name) || STANDARD.test(name) || GENERIC.test(name.slice(0, PACKAGE_LENGTH));
 }
 
 export function isTellingCaller(name: string): boolean {
-  return !isHelper(name) && !GO_BETWEEN.test(name);
+  return !isHelper(name) && !GO_BETWEEN.test(name.slice(0, PACKAGE_LENGTH));
 }
 
 /** Type arguments hold package paths of their own, and differ between a profile's forms. */
 export function withoutTypeArguments(name: string): string {
-  return name.replace(/(?<=.)\[.*\]/, '');
+  const [start, end] = [name.indexOf('['), name.lastIndexOf(']')];
+  return start > 0 && end > start ? name.slice(0, start) + name.slice(end + 1) : name;
 }
 
 /** Such as `k8s.io/client-go/tools/cache`. */

@@ -8,6 +8,8 @@ import { damaged, FIELD, Records } from './records.js';
 
 const MOST_SAMPLE_TYPES = 64;
 const VALUES_OF_SAMPLE = 2;
+const MOST_LABELS = 8;
+const LONGEST_FILE_NAME = 64;
 
 // The first that a profile has is the one that is read.
 const TYPES: [type: string, kind: ProfileKind][] = [
@@ -39,7 +41,7 @@ function chooseType(records: Records): { type: string; kind: ProfileKind; column
 function placesOf(records: Records): (id: number | bigint) => Place {
   const mappings = records.byId(FIELD.mapping, pprof.Mapping, ({ memoryStart, filename }) => ({
     start: BigInt(memoryStart),
-    file: basename(records.string(filename)),
+    file: basename(records.string(filename)).slice(0, LONGEST_FILE_NAME),
   }));
   const names = records.byId(FIELD.function, pprof.Function, ({ name }) => records.string(name));
   let frames = 0;
@@ -61,6 +63,11 @@ class SampleValues extends pprof.Sample {
   }
 }
 
+/** A label's text may be long, and a site must be short. */
+function idOfLabel(label: string | number | bigint): string {
+  return typeof label === 'string' ? `${label.length}${label.slice(-12)}` : String(label);
+}
+
 function stacksOf(records: Records, column: number, withSites: boolean): Stack[] {
   const placeOf = placesOf(records);
   const stacks: Stack[] = [];
@@ -76,8 +83,10 @@ function stacksOf(records: Records, column: number, withSites: boolean): Stack[]
     if ((frames += depth) > PROFILE_LIMITS.frames) throw tooManyFrames();
     const stack: Stack = { functions: places.flatMap((place) => place.functions), value };
     if (withSites) {
-      const labels = sample.label.map(({ str, num }) => (str ? records.string(str).slice(0, 64) : num));
-      stack.site = [...places.map((place) => place.site), ...labels.slice(0, 8)].join();
+      const labels = sample.label
+        .slice(0, MOST_LABELS)
+        .map(({ str, num }) => (str ? records.string(str) : num));
+      stack.site = [...places.map((place) => place.site), ...labels.map(idOfLabel)].join();
     }
     stacks.push(stack);
   }

@@ -56,6 +56,7 @@ interface Decoder<Message> {
 export class Records {
   readonly time?: number;
   private readonly outline: Outline;
+  private readonly strings: string[] = [];
 
   constructor(private readonly bytes: Buffer) {
     ({ outline: this.outline, time: this.time } = outlineOf(bytes));
@@ -74,7 +75,7 @@ export class Records {
   string(index: number | bigint): string {
     const decode = (_: Uint8Array, start = 0, end = 0): string =>
       this.bytes.toString('utf8', start, Math.min(end, start + PROFILE_LIMITS.nameBytes));
-    return this.at(FIELD.string, { decode }, Number(index));
+    return (this.strings[Number(index)] ??= this.at(FIELD.string, { decode }, Number(index)));
   }
 
   /** Looks records up by id, and makes something of each the first time that it is asked for. */

@@ -22,7 +22,7 @@ const CALL = /^(\S+)\([^()]*\)\s*$/;
 const CREATOR = /^created by /;
 const SOURCE_LINE = /^\s+\S.*:\d+/;
 /** An editor or a shell may drop the last newline of a file that is whole. */
-const WHOLE_LAST_LINE = /:\d+(?: \+0x[\da-f]+.*)?\s*$|^# \w+ = |\] @ 0x|^\w+ +0x[\da-f]+\s*$/;
+const WHOLE_LAST_LINE = /:\d+(?: \+0x[\da-f]+.*)?\s*$|\] @ 0x/;
 
 /** Undoes the sampling: an object of `size` bytes is seen with probability 1 - exp(-size / rate). */
 function unsampled(objects: number, bytes: number, rate: number): number {
@@ -47,21 +47,24 @@ export class TextProfile {
   private hasCreators = false;
   /** The last line cannot be the end of a stack. */
   private midStack = false;
+  private afterBlank = false;
 
   /** `ended` is false for a last line without a newline. */
   read(line: string, ended: boolean): void {
-    const broken =
-      !ended && (this.current !== undefined || line.trim() !== '') && !WHOLE_LAST_LINE.test(line);
-    this.midStack = broken || CALL.test(line) || GOROUTINE.test(line);
+    const inStack = this.current !== undefined && !this.afterBlank;
+    this.afterBlank = line.trim() === '';
+    const startsGoroutine = !this.afterBlank && 'goroutine '.startsWith(line.slice(0, 10));
+    this.midStack = ended
+      ? (this.current !== undefined && CALL.test(line)) || (startsGoroutine && GOROUTINE.test(line))
+      : startsGoroutine || (inStack && !WHOLE_LAST_LINE.test(line));
     if (this.readHeader(line) || this.readStackStart(line)) return;
-    if (HEAP_END.test(line)) this.awaited = undefined;
     if (!this.current) return;
     const grouped = GROUP_FRAME.exec(line)?.[1];
     const name = grouped ?? CALL.exec(line)?.[1];
     if (name !== undefined && this.current.functions.push(name) > PROFILE_LIMITS.depth) throw tooDeep();
     if (grouped !== undefined && this.kind === 'heap') this.awaited = 'end of heap';
     if (CREATOR.test(line)) [this.hasCreators, this.awaited] = [true, 'source line'];
-    if (this.awaited === 'source line' && SOURCE_LINE.test(line)) {
+    if (this.awaited === 'source line' ? SOURCE_LINE.test(line) : HEAP_END.test(line)) {
       this.awaited = undefined;
       // What follows in a log is no part of it.
       this.close();

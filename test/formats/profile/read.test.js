@@ -137,6 +137,14 @@ t.test('in a long log, the last dump after SIGQUIT counts, with its longest wait
   }
 });
 
+t.test('a whole file is whole with no last newline, or with other lines after it', async (t) => {
+  for (const make of [groupedDump, heapText, FORMS.fullDump]) {
+    const text = make([[2, SERVE]]);
+    for (const saved of [text.trimEnd(), `${text}ops@worker-1:~$ `, `${text}systemd: Started(kubelet)\n`])
+      t.strictSame(await read(saved), await read(text));
+  }
+});
+
 t.test('a stack that is too deep is refused in each form', async (t) => {
   const stacks = [[1, ...Array(PROFILE_LIMITS.depth + 1).fill('main.again')]];
   for (const [form, make] of Object.entries(FORMS))

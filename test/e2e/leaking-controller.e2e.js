@@ -5,7 +5,7 @@ import t from '#tap';
 import { startControlPlane } from '../support/control-plane.js';
 import { churnCrds } from '../support/crd-churn.js';
 import { pprofTop } from '../support/go.js';
-import { freePort, ROOT, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';
+import { freePort, ROOT, runKubeleak, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';
 
 const LOAD_SECONDS = 150;
 // The leak comes in steps, 30 seconds apart. The defaults would wait for an hour of it.
@@ -46,10 +46,16 @@ t.test('the exporter names the informer functions', async (t) => {
     const { findings } = await (await get('/api/v1/report')).json();
     return findings[0]?.functions?.[0].unit === 'bytes' && findings;
   };
-  const findings = await waitUntil('a finding with functions', named, LOAD_SECONDS + 30).finally(() =>
-    enough.abort(),
-  );
+  const [findings, soaked] = await Promise.all([
+    waitUntil('a finding with functions', named, LOAD_SECONDS + 30),
+    runKubeleak(['check', '--soak', '--duration', '2m', '--output', 'json', ...target], { timeout: 180_000 }),
+  ]).finally(() => enough.abort());
   await load;
+  t.strictSame(
+    [soaked.status, JSON.parse(soaked.stdout).findings.map(({ cause }) => cause)],
+    [1, ['goroutine-leak']],
+    'a soak test of the same run needs no thresholds',
+  );
 
   const [{ functions, knownBug, summary }] = findings;
   t.comment(summary);

@@ -2,7 +2,7 @@
 // pool of descriptors and a label all fill in about 25 seconds) and levels off. Each stops by itself.
 import { join } from 'node:path';
 import { buildGo } from './go.js';
-import { freePort, start, waitUntil } from './programs.js';
+import { freePort, runKubeleak, start, waitUntil } from './programs.js';
 
 /** What each can be told to leak, and the cause that should be named. Python's page says nothing of its heap. */
 export const LEAKS = {
@@ -39,4 +39,13 @@ export async function startShop(t, runtime, leak, seconds) {
     return (await fetch(`${url}/metrics`)).ok;
   });
   return url;
+}
+
+/** Runs `check --soak` on `[name, url]` pairs. Gives its JSON, with `status` and `stderr`. */
+export async function soak(targets, seconds, flags = []) {
+  const named = targets.flatMap(([name, url]) => ['--target', `${name}=${url}`]);
+  const args = ['check', '--soak', '--duration', `${seconds}s`, '--output', 'json', ...named, ...flags];
+  const { status, stdout, stderr } = await runKubeleak(args, { timeout: 1000 * (seconds + 60) });
+  if (stdout === '') throw new Error(stderr);
+  return { ...JSON.parse(stdout), status, stderr };
 }

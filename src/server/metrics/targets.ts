@@ -1,6 +1,6 @@
 import { STREAM_KINDS, type Vitals } from '../../model/census.js';
 import { METRICS, OTHER_FAMILY } from '../../model/metrics.js';
-import { subjectOf } from '../../model/target.js';
+import { containerBehind, subjectOf } from '../../model/target.js';
 import { DURATION_BUCKETS, type PathView, type TargetView } from '../../model/view.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
@@ -15,6 +15,8 @@ export function* writeTargets(out: Exposition, { view, pendingSeconds, clock }: 
     // A target may have gone since the last slice.
     const target = view.target(id);
     if (!target) continue;
+    // A suspect's page goes silent whenever its container restarts, which must not alert as a target that is down.
+    if (containerBehind(id)) continue;
     const targetLabels = labels(subjectOf(id));
     writeVitals(out, targetLabels, target.vitals);
     if (id.component === 'kubelet' && id.node !== '') writeNode(out, target);

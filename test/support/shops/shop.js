@@ -23,7 +23,7 @@ function serve() {
   pool.push(openSync('/dev/null'));
   if (pool.length > 20 + randomInt(8)) pool.splice(0, 4).forEach((fd) => closeSync(fd));
   orders.inc({ customer: `c${randomInt(100)}` });
-  if (leak === 'heap' && served % 2 === 0) kept.push(order);
+  if (leak === 'heap') kept.push(order);
   if (leak === 'descriptors' && served % 20 === 0) openSync('/dev/null');
   if (leak === 'series' && served % 5 === 0) orders.inc({ customer: `guest-${served}` });
 }

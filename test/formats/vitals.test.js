@@ -1,0 +1,116 @@
+import t from '#tap';
+import { recordingLine } from '#src/formats/recording/write.js';
+import { recognise } from '#src/model/kinds.js';
+import { pageOf } from '../support/named-target.js';
+import { readAny } from '../support/read-any.js';
+
+// Made up, with the names, labels and number formats of each client's real pages.
+const PAGES = [
+  [
+    {
+      'jvm_gc_live_data_size_bytes{application="a",}': '0.0',
+      'jvm_memory_used_bytes{area="heap",id="G1 Old Gen",}': '1.5E7',
+      'jvm_memory_used_bytes{area="heap",id="G1 Eden Space",}': '9.0E7',
+      'jvm_memory_used_bytes{area="nonheap",id="Metaspace",}': '6.0E7',
+      'jvm_memory_max_bytes{area="heap",id="G1 Old Gen",}': '2.0E9',
+      'jvm_memory_max_bytes{area="heap",id="G1 Eden Space",}': '-1.0',
+      'jvm_buffer_memory_used_bytes{id="direct",}': '8192.0',
+      'jvm_buffer_memory_used_bytes{id="mapped",}': '5.0',
+      jvm_threads_live_threads: '31.0',
+      process_files_open_files: '38.0',
+    },
+    {
+      runtime: 'jvm',
+      heapBytes: 1.5e7,
+      classBytes: 6e7,
+      heapLimitBytes: 2e9,
+      bufferBytes: 8192,
+      threads: 31,
+      openFds: 38,
+    },
+  ],
+  [
+    {
+      'jvm_memory_pool_collection_used_bytes{pool="PS Old Gen"}': 2e7,
+      'jvm_memory_pool_collection_used_bytes{pool="PS Survivor Space"}': 1e6,
+      'jvm_memory_pool_used_bytes{pool="PS Old Gen"}': 9e7,
+      jvm_threads_current: 20,
+    },
+    { runtime: 'jvm', heapBytes: 2e7, threads: 20 },
+  ],
+  [
+    {
+      'nodejs_heap_space_size_used_bytes{space="old"}': 30,
+      'nodejs_heap_space_size_used_bytes{space="large_object"}': 5,
+      'nodejs_heap_space_size_used_bytes{space="new"}': 900,
+      'nodejs_gc_duration_seconds_count{kind="minor"}': 40,
+    },
+    { runtime: 'node', heapBytes: 35, fullCollections: 0 },
+  ],
+  [
+    { 'python_info{major="3"}': 1, process_open_fds: 6 },
+    { runtime: 'python', openFds: 6 },
+  ],
+  [
+    {
+      dotnet_total_memory_bytes: 3e6,
+      process_working_set_bytes: 5e7,
+      process_open_handles: 566,
+      process_num_threads: 35,
+    },
+    { runtime: 'dotnet', heapBytes: 3e6, residentBytes: 5e7, openFds: 566, threads: 35 },
+  ],
+  [
+    {
+      'apiserver_longrunning_requests{resource="pods",verb="WATCH"}': 7,
+      'apiserver_longrunning_requests{resource="pods",verb="CONNECT"}': 90,
+      'apiserver_longrunning_requests{resource="nodes",verb="WATCH"}': 1,
+      'apiserver_storage_objects{resource="pods"}': 12,
+      'apiserver_storage_objects{resource="nodes"}': -1,
+    },
+    { watches: 8, storedObjects: 12, mostWatched: [['pods', 7]] },
+  ],
+];
+
+t.test("each runtime's page is read, and survives a recording", async (t) => {
+  for (const [samples, vitals] of PAGES) {
+    const page = pageOf(samples);
+    t.strictSame(page.vitals, vitals);
+    const id = { node: '', component: recognise(page), target: 'shop' };
+    const line = recordingLine({
+      kind: 'poll',
+      time: 1e9,
+      ...id,
+      path: '/metrics',
+      seconds: 0,
+      status: 200,
+      page,
+    });
+    const [read] = (await readAny(`{"kubeleak":"recording","version":1}\n${line}`)).result;
+    t.strictSame([read.node, read.component, read.target, read.page.vitals], [...Object.values(id), vitals]);
+  }
+});
+
+t.test("Go's live heap follows GOGC and GOMEMLIMIT", async (t) => {
+  const heapWith = (gogc, limit) =>
+    pageOf({
+      go_memstats_next_gc_bytes: 600,
+      go_memstats_heap_inuse_bytes: 550,
+      go_gc_gogc_percent: gogc,
+      go_gc_gomemlimit_bytes: limit,
+    }).vitals.heapBytes;
+  const [off, unset] = [2 ** 64, 2 ** 63];
+  t.strictSame(
+    [heapWith(100, unset), heapWith(500, unset), heapWith(100, 9000), heapWith(100, 650), heapWith(off, 650)],
+    [300, 100, 300, 550, undefined],
+  );
+});
+
+t.test('an operator is no controller-manager', async (t) => {
+  const operator = {
+    'leader_election_master_status{name="x.example.com"}': 1,
+    'workqueue_depth{name="deployment"}': 0,
+    'controller_runtime_reconcile_total{controller="deployment"}': 4,
+  };
+  t.equal(recognise(pageOf(operator)), 'process');
+});

@@ -1,0 +1,44 @@
+import t from '#tap';
+import { checkDumps } from '#src/cli/check/dumps.js';
+import { defaultSettings } from '#src/config/load.js';
+import { pageOf } from '../support/named-target.js';
+import { causesOf, GiB, MiB, START } from '../support/story.js';
+
+const BEFORE = {
+  process_start_time_seconds: START,
+  process_cpu_seconds_total: 10,
+  kubelet_running_pods: 10,
+  go_goroutines: 300,
+  process_open_fds: 40,
+  go_gc_heap_live_bytes: 30 * MiB,
+  process_resident_memory_bytes: 100 * MiB,
+};
+
+function compare(changes, { reversed = false, settings = defaultSettings() } = {}) {
+  const after = { ...BEFORE, process_cpu_seconds_total: 900, ...changes };
+  const dumps = Object.entries({ before: BEFORE, after }).map(([name, samples]) => ({
+    name,
+    page: pageOf(samples),
+  }));
+  return causesOf(checkDumps(reversed ? dumps.reverse() : dumps, settings, START).report.findings);
+}
+
+t.test('growth between two pages is a finding only far beyond load, and once', async (t) => {
+  const heap = { go_gc_heap_live_bytes: 400 * MiB, process_resident_memory_bytes: 900 * MiB };
+  t.strictSame(compare(heap), ['heap-leak']);
+  t.strictSame(compare(heap, { reversed: true }), ['heap-leak']);
+  t.strictSame(compare({ ...heap, go_goroutines: 9000 }), ['goroutine-leak']);
+  t.strictSame(compare({ ...heap, go_goroutines: 9000, process_open_fds: 3000 }), ['connection-leak']);
+  t.strictSame(compare({ process_resident_memory_bytes: GiB }), ['unexplained-growth']);
+  t.strictSame(compare({ ...heap, go_goroutines: 3000, kubelet_running_pods: 110 }), []);
+  t.strictSame(
+    compare({ ...heap, process_start_time_seconds: START + 60 }),
+    [],
+    'two processes are not compared',
+  );
+});
+
+t.test('a cause that is switched off stays off', async (t) => {
+  const settings = { ...defaultSettings(), causes: { 'goroutine-leak': { enabled: false } } };
+  t.strictSame(compare({ go_goroutines: 9000 }, { settings }), []);
+});

@@ -1,0 +1,33 @@
+// A made-up process, played through the real page reader and monitor.
+import { defaultSettings } from '#src/config/load.js';
+import { censusOf } from '#src/formats/census.js';
+import { startCheck } from '#src/monitor/check-run.js';
+import { wordFinding } from '#src/report/finding.js';
+import { HOUR, START } from './story.js';
+
+/** A page with these samples, and `more` lines. */
+export const pageOf = (samples, more = '') =>
+  censusOf(
+    Object.entries(samples)
+      .map(([name, value]) => `${name} ${value}\n`)
+      .join('') + more,
+  );
+
+/** `samplesAt(hours)` gives its page. The result is the report, with each finding's `summary` and `advice`. */
+export function watchProcess(samplesAt, { hours = 24, step = 1200, soak = false, id, more = '' } = {}) {
+  const run = startCheck(defaultSettings(), undefined, soak);
+  for (let seconds = 0; seconds <= hours * HOUR; seconds += step) {
+    const page = pageOf(
+      { process_start_time_seconds: START - 48 * HOUR, ...samplesAt(seconds / HOUR) },
+      more,
+    );
+    const target = id ?? { node: '', component: 'process', target: 'shop' };
+    run.ingest({ kind: 'sample', time: START + seconds, ...target, path: '/metrics', page });
+  }
+  const outcome = run.conclude([]);
+  const findings = outcome.report.findings.map((finding) => ({ ...finding, ...wordFinding(finding, START) }));
+  return { ...outcome.report, findings, outcome };
+}
+
+export const commandsOf = ({ advice }) =>
+  advice.flatMap(({ commands }) => commands.map(({ run }) => run)).join('\n');

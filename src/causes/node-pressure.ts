@@ -122,7 +122,7 @@ const guide: Guide<Facts> = {
       },
       {
         text: 'If no pod accounts for it, look at the largest processes, and at the memory that the kernel and tmpfs hold.',
-        when: ({ growers = [] }) => growers.length === 0,
+        when: ({ growers }) => growers?.length === 0,
         on: 'node',
         command:
           "ps -eo rss,comm --sort=-rss | head &&\ngrep -E '^(MemAvailable|Shmem|SUnreclaim|Percpu):' /proc/meminfo",

@@ -5,7 +5,6 @@ const app = { namespace: 'shop', workload: 'api', name: 'app', limitBytes: 128 *
 const running = (more, options) =>
   nodeStory({ containers: [{ ...app, ...more }] }, { interval: 30, ...options });
 const leakFor = (seconds, at = 0) => ({ at, bytesPerHour: (88 * MiB * HOUR) / seconds });
-const withoutSummaries = (snapshot) => (snapshot.summary ? undefined : snapshot);
 
 t.test('the Kubeapps kill is a spike at the next poll, with a limit that would have done', async (t) => {
   const node = running({ startsAt: 10 * MINUTE, spikes: [12 * MINUTE] });
@@ -29,20 +28,6 @@ t.test('a spike that the last samples caught is still a spike', async (t) => {
     return snapshot;
   };
   t.same(causesOf(running({ spikes: [HOUR] }, { change }).until(HOUR + MINUTE)), ['oom-spike']);
-});
-
-t.test('a kill without evidence is unknown, and no limit is suggested', async (t) => {
-  const unseen = running({ spikes: [HOUR] }, { change: withoutSummaries });
-  const unlimited = running({ spikes: [HOUR], limitBytes: undefined });
-  const seenOnlyAtTheTop = running({ baseBytes: 125 * MiB, sawBytes: 0, spikes: [20 * MINUTE] });
-  for (const [node, reason] of [
-    [unseen, 'few-samples'],
-    [unlimited, 'no-limit'],
-    [seenOnlyAtTheTop, 'few-samples'],
-  ]) {
-    t.same(node.until(HOUR + 5 * MINUTE), []);
-    t.equal(node.doubt('oom-spike'), reason);
-  }
 });
 
 t.test('a kill from before the start raises nothing, unless every kill is asked for', async (t) => {

@@ -63,12 +63,19 @@ export const LIST_REPLICAS: Step = {
   text: "List the workload's pods with the container's restarts, last exit reason and memory limit.",
   only: 'runbook',
   command({ namespace, workload, container }) {
-    const status = [".status.containerStatuses[?(@.name=='", container, "')]"];
-    const columns = [
-      ['POD:.metadata.name,RESTARTS:', status, '.restartCount,LAST:', status, '.lastState.terminated.reason'],
-      [",LIMIT:.spec.containers[?(@.name=='", container, "')].resources.limits.memory"],
+    // A native sidecar is listed among the init containers.
+    const named = ["[?(@.name=='", container, "')]"];
+    const status = ["{.status['containerStatuses','initContainerStatuses']", named];
+    const limit = ["{.spec['containers','initContainers']", named, '.resources.limits.memory}'];
+    const row = [
+      '{.metadata.name} restarts=',
+      status,
+      '.restartCount} last=',
+      status,
+      '.lastState.terminated.reason} limit=',
+      limit,
     ];
-    return sh`kubectl -n ${namespace} get pods -o ${['custom-columns=', columns]} | grep -e '^POD' -e ${['^', workload]}`;
+    return sh`kubectl -n ${namespace} get pods -o ${['jsonpath={range .items[*]}', row, "{'\\n'}{end}"]} | grep ${['^', workload]}`;
   },
 };
 

@@ -159,6 +159,8 @@ export interface Step<Facts = unknown> extends Omit<Command, 'run'> {
   snippet?: Template<[facts: Facts, finding: Finding | undefined], Snippet | undefined>;
   /** A finding has the step only if this holds. A runbook always has it. */
   when?: Template<[facts: Facts, finding: Finding], boolean>;
+  /** It serves to find the function, so a finding that names one leaves it out. */
+  findsFunction?: true;
   /** The kinds of process that it is for; by default all. */
   kinds?: Component[];
   /** The runtimes that it is for; by default all. A runbook has those for Go. */

@@ -1,21 +1,14 @@
 // Profiles add to the findings of a report. They leave the episodes alone, so a failed capture can change none.
 import type { Cause } from '../causes/cause.js';
-import { bugOfSignature } from '../causes/known-bugs.js';
 import { leadsByCause, provenLeads } from '../causes/shared/from-profiles.js';
-import { type Lead, longestWaitMinutes } from '../causes/shared/leads.js';
 import { Attribution } from '../causes/shared/attribution.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import type { TargetProfiles } from '../history/profiles.js';
 import type { Finding, Report, Subject, Unknown } from '../model/report.js';
 import { subjectOf, targetKey, targetOf } from '../model/target.js';
-import { MINUTE } from '../model/units.js';
-import { totalOf } from '../profiles/figures.js';
+import { relabelled, withLeads } from './profile-facts.js';
 import { comparisonsOf } from './profile-views.js';
 import type { TunedCause } from './tuning.js';
-
-const FUNCTIONS_OF_A_KIND = 5;
-/** A function with less of the largest one's figure than this is noise beside it. */
-const LEAST_SHARE = 0.02;
 
 const ONE_PROFILE = {
   goroutine: 'One dump cannot show growth. Take another in an hour, and give both, the earlier first.',
@@ -29,44 +22,7 @@ export function profiledKey({ subject, signal }: Pick<Finding, 'subject' | 'sign
     : targetKey(targetOf(subject));
 }
 
-function withLeads(finding: Finding, leads: Lead[], version: string | undefined): Finding {
-  const [lead] = leads;
-  if (!lead) return finding;
-  const { whole, signature, stacks, suspects } = lead;
-  const sign = signature?.[whole.kind];
-  const signed = sign && stacks.flatMap(({ functions }) => functions).find((name) => sign.pattern.test(name));
-  const minutes = longestWaitMinutes(lead);
-  const bugs = leads.map(
-    (each) => each.signature && bugOfSignature(each.signature.id, finding.subject.component, version),
-  );
-  return {
-    ...finding,
-    culprit: finding.culprit ?? signature?.culprit,
-    knownBug: bugs.find(Boolean) ?? finding.knownBug,
-    functions: leads.flatMap((each) =>
-      each.suspects
-        .slice(0, FUNCTIONS_OF_A_KIND)
-        .filter(({ flat }) => flat >= LEAST_SHARE * (each.suspects[0]?.flat ?? 0)),
-    ),
-    profiled: {
-      kind: whole.kind,
-      total: totalOf(whole.latest),
-      earlierTotal: whole.earlier && totalOf(whole.earlier),
-      seconds: whole.seconds,
-      matching: sign ? lead.amount : (suspects[0]?.flat ?? 0),
-      longestWaitSeconds: minutes > 0 ? minutes * MINUTE : undefined,
-      signature: signed === undefined || !sign ? undefined : { says: sign.says, function: signed },
-    },
-  };
-}
-
-/** The same growth and time left, under the cause that the profiles show. */
-function relabelled(finding: Finding, { id, inProfiles }: Cause): Finding {
-  const signal = inProfiles?.kind === 'goroutine' ? 'goroutines' : 'residentBytes';
-  const guessed = { facts: undefined, culprit: undefined, itemsPerSecond: undefined, knownBug: undefined };
-  return { ...finding, ...guessed, cause: id, signal, overruled: finding.cause };
-}
-
+/** The profiles of one target. */
 class Profiled {
   private readonly subject: Subject;
   private readonly version: string | undefined;
@@ -81,7 +37,7 @@ class Profiled {
     this.version = target?.vitals.version ?? cluster.nodes.get(profiles.node)?.kubeletVersion;
   }
 
-  /** `own` are the target's findings by its metrics. */
+  /** `own` are the target's findings by its metrics. Profiles that stand `alone` may add others. */
   findings(own: Finding[], alone: boolean): Finding[] {
     const comparisons = comparisonsOf(this.profiles, Math.min(...own.map(({ since }) => since)));
     const attribution = new Attribution(comparisons, this.subject.component ?? 'process');
@@ -153,6 +109,7 @@ export function applyProfiles(lists: Lists, cluster: ClusterHistory, tuned: Tune
     const profiled = new Profiled(profiles, tuned, cluster);
     const found = profiled.findings(own, saved);
     const more = profiled.unknown(found);
+    // What the profiles have settled, or say better why they cannot.
     const answered = new Set(
       [...found, ...more]
         .filter((each) => !own.some(({ cause }) => cause === each.cause))

@@ -13,11 +13,12 @@ function growth(facts: ProfileFacts, earlierTotal: number, top: Suspect): Senten
   const { kind, total, seconds, matching, signature } = facts;
   const figure = (value: number): string => formatFigure(value, top.unit);
   const callers = top.from.length > 0 ? `, reached from ${listOf(top.from.map(code))}` : '';
+  const which = `${figure(matching)} of the ${kind === 'heap' ? 'growth' : 'new ones'}`;
   return [
     `Between two profiles${seconds === undefined ? '' : ` ${formatDuration(seconds)} apart`},`,
     `${kind === 'heap' ? 'the heap' : 'goroutines'} went from ${figure(earlierTotal)} to ${figure(total)}:`,
     `${figure(top.flat)} more in ${code(top.name)}${callers}.`,
-    signature && `${figure(matching)} of the ${kind === 'heap' ? 'growth' : 'new ones'} ${signature.says}.`,
+    signature && `${matching !== top.flat ? which : kind === 'heap' ? 'That' : 'They'} ${signature.says}.`,
   ];
 }
 

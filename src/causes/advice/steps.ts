@@ -15,6 +15,7 @@ export const LIST_PODS: Step = {
 
 export const GROUP_GOROUTINES: Step = {
   text: 'Save the goroutines and group them by stack. The commonest stack names the source.',
+  findsFunction: true,
   runtimes: ['go'],
   command: (names) =>
     fromProcess(names, (get) => [
@@ -25,6 +26,7 @@ export const GROUP_GOROUTINES: Step = {
 
 export const COMPARE_HEAPS: Step = {
   text: 'Compare two heap profiles, an hour apart. The first function is the one to search for. With `--profiles`, kubeleak does this itself.',
+  findsFunction: true,
   runtimes: ['go'],
   command: (names) =>
     fromProcess(names, (get) => [

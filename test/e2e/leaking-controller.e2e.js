@@ -21,7 +21,13 @@ const file = (name, content) => (writeFileSync(join(folder, name), content), joi
 
 // It has the rights that the chart gives, and no more.
 const templates = ['rbac', 'serviceaccount'].flatMap((name) => ['--show-only', `templates/${name}.yaml`]);
-const chart = ['template', 'kubeleak', join(ROOT, 'deploy/kubeleak'), '--set', 'profiles.enabled=true'];
+const chart = [
+  'template',
+  'kubeleak',
+  join(ROOT, 'deploy/kubeleak'),
+  '--set',
+  'profiles.enabled=true,image.repository=kubeleak',
+];
 await plane.kubectl(['apply', '-f', '-'], await plane.helm([...chart, ...templates]));
 const target = [
   ...['--controller-manager', `master=https://127.0.0.1:${port}`, '--ca-file', plane.ca.certFile],

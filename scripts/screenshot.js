@@ -12,8 +12,8 @@ try {
   });
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
   await page.goto(url);
-  await page.click('[data-cause="stats-hang"] > summary');
-  await page.click('[data-cause="container-leak"] > summary');
+  await page.click('.finding[open] > summary');
+  await page.locator('[data-cause="container-leak"] > summary').first().click();
   const { y, height } = await page.locator('.finding').nth(4).boundingBox();
   const clip = { x: 0, y: 0, width: 1280, height: y + height + 6 };
   await page.screenshot({ path: join(ROOT, 'docs/status-page.png'), fullPage: true, clip });

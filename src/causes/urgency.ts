@@ -40,11 +40,11 @@ export function severityOf(finding: Finding, now: number, tunings: Tunings = {})
 
 /** What `promql/urgency.ts` asks of a finding's metrics, asked of the finding. */
 function canWait(finding: Finding, now: number, threshold: number, unit: string): boolean {
-  const { exhaustion, bytesPerSecond = Infinity, itemsPerSecond = Infinity } = finding;
+  const { exhaustion, bytesPerSecond = Infinity, itemsPerSecond = Infinity, lastKill = -Infinity } = finding;
   const mibAnHour = (bytesPerSecond * HOUR) / MiB;
   if (finding.subject.container !== undefined) {
     const far = exhaustion === undefined ? mibAnHour < SLOW_MIB_AN_HOUR : exhaustion - now >= threshold * DAY;
-    return far;
+    return far && now - lastKill >= threshold * DAY;
   }
   const pace = unit.startsWith('MiB') ? mibAnHour : itemsPerSecond * HOUR;
   return pace < threshold && (exhaustion ?? Infinity) - now >= DAYS_OF_WARNING * DAY;

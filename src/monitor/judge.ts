@@ -10,18 +10,18 @@ import { suspectedChurn } from '../causes/churn-leak.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
 import { traitsOf } from '../causes/shared/runtimes.js';
-import type { ContainerHistory } from '../history/container.js';
-import { workloadKey } from '../history/workloads.js';
-import { POD_NAME } from '../promql/containers.js';
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
+import type { ContainerHistory } from '../history/container.js';
 import { heldByOthers, podKey, type PodHistory } from '../history/pods.js';
 import type { Shortage } from '../history/shortages.js';
 import type { TargetHistory } from '../history/target.js';
+import { workloadKey } from '../history/workloads.js';
 import { staticPodComponent } from '../model/kinds.js';
 import type { KnownBug, Subject } from '../model/report.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
-import { addVictim, ONE_WAVE } from './shortages.js';
+import { guessWorkload } from '../model/workload-names.js';
 import { ignoredBy } from './ignoring.js';
+import { addVictim, ONE_WAVE } from './shortages.js';
 import { enter, precedence, type Statuses, type OnChange, type SubjectStatus } from './status.js';
 import type { TunedCause } from './tuning.js';
 import { inherit, noteLeak, retireLives, type Leaking } from './workloads.js';
@@ -230,11 +230,4 @@ function judge(
     enter(entry, cause.id, verdict, now, onChange);
   }
   if (entry?.byCause.size === 0) statuses.delete(key);
-}
-
-const WHOLE_POD_NAME = new RegExp(`^${POD_NAME}$`);
-
-/** Without pod events, the name is all there is to go by. */
-function guessWorkload(pod: string): string {
-  return WHOLE_POD_NAME.exec(pod)?.[1] ?? pod;
 }

@@ -11,8 +11,6 @@ import { duration, indent } from './text.js';
 export const CONTAINERS = 'container!="", container!="POD"';
 
 // Kubernetes makes its suffixes from an alphabet without vowels.
-export { POD_NAME };
-
 /** Adds the workload that each pod's name gives away. */
 export function withWorkload(promql: string): string {
   return `label_replace(${indent(promql)}, "workload", "$1", "pod", "${POD_NAME}")`;

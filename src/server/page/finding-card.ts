@@ -31,7 +31,9 @@ export function findingCard(
       <span>${badge(tone, stateOf(finding, context))}</span>
       <div>
         <h3>${cause} <span class="muted">on</span> ${entryName(entry)}</h3>
-        <p>${causeNamed(cause)?.description}</p>
+        <p>
+          ${Object.entries(finding.labels ?? {}).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${causeNamed(cause)?.description}
+        </p>
       </div>
       ${sparkline(context.view.chart(subject, signal))}
       <div class="clock">

@@ -63,7 +63,7 @@ export function findingsSections(
           <h2>Ended in the last day</h2>
           <p>The latest first.</p>
         </div>
-        ${cards(over, 'ended', open.length === 0 && query.cause !== undefined)}
+        ${cards(over, 'ended', open.length === 0 && (query.cause ?? query.workload) !== undefined)}
       </section>`,
   };
 }

@@ -20,7 +20,7 @@ export function growingSection(growing: Growing[], query: Query, { view }: Serve
         <h2>${GROWING_TITLE}</h2>
         <p>${GROWING_NOTE}</p>
       </div>
-      <ul class="card growing">
+      <ul class="card lines growing">
         ${found.map((each) => {
           const { subject } = each;
           const chart = view.chart(

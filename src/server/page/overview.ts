@@ -1,3 +1,4 @@
+import type { Report } from '../../model/report.js';
 import { entriesOf, entryName, type Entry } from '../../report/entries.js';
 import { outlookOf } from '../../report/finding.js';
 import { groupUnknown, REASONS } from '../../report/unknown.js';
@@ -7,6 +8,7 @@ import { runInSlices } from '../slices.js';
 import { findingsSections, openReport } from './findings.js';
 import { growingSection } from './growth.js';
 import { type Content, html } from './html.js';
+import { ignoredSection } from './ignored.js';
 import type { Page } from './layout.js';
 import { findingLink, type Query } from './links.js';
 import { type NodeRow, nodeRows } from './node-rows.js';
@@ -32,7 +34,7 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
   const nodesLost = context.view.sources().some(({ source, up }) => source === 'nodes' && !up);
   const { title, lead, link } = entries[0]
     ? alarm(entries[0], entries, query, context)
-    : calm(rows, nodesLost || report.unknown.length > 0);
+    : calm(rows, nodesLost || report.unknown.length > 0, report);
 
   const body = html`<div class="hero">
       <div>
@@ -48,7 +50,8 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
     ${nodesLost && html`<p class="notice warning">kubeleak cannot watch the cluster's nodes, so their list may be out of date. Its log and <code>kubeleak doctor</code> say why.</p>`}
     <div class="tools">${searchForm(query)} ${filterNotice(query)}</div>
     ${findings.open} ${growingSection(report.growing ?? [], query, context)} ${unknownSection(unknown, query)}
-    ${findings.ended} ${nodeTable(rows, query, context)} ${workloadTable(workloads, query, context)}`;
+    ${ignoredSection(report)} ${findings.ended} ${nodeTable(rows, query, context)}
+    ${workloadTable(workloads, query, context)}`;
   return { title, body };
 }
 
@@ -81,7 +84,7 @@ function alarm(first: Entry, entries: Entry[], query: Query, context: ServerCont
 }
 
 /** Says "no leak" only when every cause could be judged. */
-function calm(rows: NodeRow[], anyUnknown: boolean): Headline {
+function calm(rows: NodeRow[], anyUnknown: boolean, { ignored = [] }: Report): Headline {
   if (!rows.some(({ polled }) => polled)) {
     return { title: 'Waiting for the first poll', lead: 'If this lasts, run kubeleak doctor to see why.' };
   }
@@ -91,6 +94,12 @@ function calm(rows: NodeRow[], anyUnknown: boolean): Headline {
       lead: 'Polls of every target fail. The reasons are below.',
     };
   }
+  const hidden = ignored.reduce((sum, { findings }) => sum + findings, 0);
+  if (hidden > 0)
+    return {
+      title: 'No findings to show',
+      lead: `The config hides ${plural(hidden, 'finding')}, as listed below.`,
+    };
   return anyUnknown || rows.some(({ polled, excuse, failure }) => failure ?? (!polled && !excuse))
     ? { title: 'No findings so far', lead: 'Some causes cannot be judged now. The reasons are below.' }
     : { title: 'No leak found', lead: 'Every cause is clear on every target.' };

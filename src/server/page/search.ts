@@ -44,9 +44,16 @@ export function subjectTerms(subject: Subject): Terms {
 }
 
 export function findingTerms(finding: Finding, context: ServerContext): Terms {
-  const { cause, subject, culprit, unconfirmed } = finding;
+  const { cause, subject, culprit, unconfirmed, labels = {} } = finding;
   const doubt = unconfirmed && `not confirmed ${REASONS[unconfirmed.reason]}`;
-  return [cause, culprit, stateOf(finding, context), doubt, ...subjectTerms(subject)];
+  return [
+    cause,
+    culprit,
+    stateOf(finding, context),
+    doubt,
+    ...Object.values(labels),
+    ...subjectTerms(subject),
+  ];
 }
 
 export function searchForm(query: Query): Html {

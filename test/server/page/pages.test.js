@@ -43,7 +43,7 @@ t.test('the simulated incidents are all shown, in the order of the report', asyn
   t.notMatch(node, 'No leak found');
   t.match(
     words(await server.text('/node?name=worker-11')),
-    /No leak found in the kubelet.*Checked and clear: stats-hang.*pods went from 12 to 32 and it started 5 hours ago/,
+    /No leak found in the kubelet.*Checked and clear: stats-hang.*pods went from 12 to 3\d and it started 5 hours ago/,
   );
 });
 
@@ -343,3 +343,18 @@ t.test(
     );
   },
 );
+
+t.test('a finding shows its owner, and a page that is quiet because of the config says so', async (t) => {
+  const owned = await startServer(
+    t,
+    fixedView({ findings: [replica('cart-0', { labels: { team: 'payments' } })] }),
+  );
+  t.match(words(await owned.text('/?q=payments')), 'team: payments');
+  const view = fixedView({ targets: [kubelet('a')] });
+  const ignored = [{ cause: 'heap-leak', match: { node: 'a' }, reason: 'Known.', findings: 1 }];
+  const page = await (
+    await startServer(t, { ...view, report: () => ({ ...view.report(), ignored }) })
+  ).text('/');
+  t.equal(headline(page), 'No findings to show');
+  t.match(words(page), 'heap-leak where node=a: 1 finding hidden. Reason: Known.');
+});

@@ -41,10 +41,11 @@ p:not(.caption) + .copyable { margin-top: 5px; }
 .evidence { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 2px 16px; font-size: 13px; }
 .evidence dt { grid-column: 1; color: var(--muted); overflow-wrap: normal; }
 .evidence dd { grid-column: 2; }
-.finding > summary .badge { text-transform: capitalize; }
+.finding > summary > span > .badge { text-transform: capitalize; }
 
-.growing li { display: grid; grid-template-columns: 1fr 64px 1fr; align-items: center; gap: 2px 20px; padding: 8px 18px; }
-.growing li + li { border-top: 1px solid var(--border); }
+.growing li { display: grid; grid-template-columns: 1fr 64px 1fr; align-items: center; gap: 2px 20px; }
+.lines li { padding: 8px 18px; }
+.lines li + li { border-top: 1px solid var(--border); }
 
 .reason + .reason { border-top: 1px solid var(--border); }
 .reason > summary { grid-template-columns: 150px minmax(110px, auto) 1fr 10px; }

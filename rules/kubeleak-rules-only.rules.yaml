@@ -67,7 +67,7 @@ groups:
           scope: fleet
         annotations:
           summary: Stats requests to a kubelet never return.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): Stats requests to a kubelet never return.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStatsHangSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault. On k3s, restarting its unit restarts containerd too. The commands are in runbooks/KubeleakStatsHangSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakStatsHangSuspected
         expr: |-
@@ -82,7 +82,7 @@ groups:
           severity: critical
         annotations:
           summary: Stats requests to a kubelet never return.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} is alive, but requests pile up in it or its /metrics times out.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} is alive, but requests pile up in it or its /metrics times out.
           runbook: Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault. On k3s, restarting its unit restarts containerd too. The commands are in runbooks/KubeleakStatsHangSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
@@ -102,8 +102,8 @@ groups:
           scope: fleet
         annotations:
           summary: A node ran out of memory, and containers were killed or evicted.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A node ran out of memory, and containers were killed or evicted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook: Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen. The commands are in runbooks/KubeleakNodePressureSuspected.md, which `kubeleak generate` writes.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A node ran out of memory, and containers were killed or evicted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          runbook: If the kubelet or the container runtime grew, follow its own finding. A restart of that process frees the memory for now. If a pod grew, give it a memory limit, and a request near its real use, so that it dies alone and the scheduler counts it. Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen. The commands are in runbooks/KubeleakNodePressureSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakNodePressureSuspected
         expr: |-
           (
@@ -117,8 +117,8 @@ groups:
           severity: warning
         annotations:
           summary: A node ran out of memory, and containers were killed or evicted.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has lost {{ $value }} container(s) or pod(s) within the hour because its node ran out of memory.
-          runbook: Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen. The commands are in runbooks/KubeleakNodePressureSuspected.md, which `kubeleak generate` writes.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has lost {{ $value }} container(s) or pod(s) within the hour because its node ran out of memory.
+          runbook: If the kubelet or the container runtime grew, follow its own finding. A restart of that process frees the memory for now. If a pod grew, give it a memory limit, and a request near its real use, so that it dies alone and the scheduler counts it. Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen. The commands are in runbooks/KubeleakNodePressureSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -169,7 +169,7 @@ groups:
           scope: fleet
         annotations:
           summary: A leak will soon use up the memory of a node.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A leak will soon use up the memory of a node.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryRunningOutSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. The leak will come back. Follow the runbook of its cause. The commands are in runbooks/KubeleakMemoryRunningOutSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakMemoryRunningOutSuspected
         expr: |-
@@ -185,7 +185,7 @@ groups:
           severity: critical
         annotations:
           summary: A leak will soon use up the memory of a node.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows fast enough to use up the node's memory in about {{ $value | humanizeDuration }}.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows fast enough to use up the node's memory in about {{ $value | humanizeDuration }}.
           runbook: Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. The leak will come back. Follow the runbook of its cause. The commands are in runbooks/KubeleakMemoryRunningOutSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
@@ -229,7 +229,7 @@ groups:
           scope: fleet
         annotations:
           summary: Streams to a kubelet are opened and never closed.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): Streams to a kubelet are opened and never closed.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakStreamLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done. `streamingConnectionIdleTimeout` has no effect on current kubelets. If you cannot find the client, restarting the process ends every stream. Pods keep running. The commands are in runbooks/KubeleakStreamLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakStreamLeakSuspected
         expr: |-
@@ -245,8 +245,24 @@ groups:
           severity: warning
         annotations:
           summary: Streams to a kubelet are opened and never closed.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} open streams an hour.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} open streams an hour.
           runbook: Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done. `streamingConnectionIdleTimeout` has no effect on current kubelets. If you cannot find the client, restarting the process ends every stream. Pods keep running. The commands are in runbooks/KubeleakStreamLeakSuspected.md, which `kubeleak generate` writes.
+  - name: kubeleak-rules-only-2
+    interval: 1m
+    rules:
+      - record: replica:kubeleak_gauge:floor
+        expr: |-
+          label_replace(
+            max by (cluster, component, target, instance, ago) (
+            vector(0) < 0
+            or label_replace(label_replace(label_replace((max_over_time(scrape_samples_scraped{job="apiserver"}[30m])), "ago", "0h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "apiserver", "", ""), "component", "apiserver", "", "")
+            or label_replace(label_replace(label_replace((max_over_time(scrape_samples_scraped{job="coredns"}[30m])), "ago", "0h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "coredns", "", ""), "component", "process", "", "")
+            or label_replace(label_replace(label_replace((max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])), "ago", "0h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "etcd", "", ""), "component", "etcd", "", "")
+            or label_replace(label_replace(label_replace((max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])), "ago", "0h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "scheduler", "", ""), "component", "scheduler", "", "")
+            )
+          , "gauge", "scrape_samples_scraped", "", "")
+        labels:
+          alertname: KubeleakSeriesLeakSuspected
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -272,54 +288,14 @@ groups:
                     unless abs(max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 70
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h))) / 12 > 70
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) > max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "apiserver", "", "")
-                , "component", "apiserver", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h))) / 12 > 70
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) > max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "coredns", "", "")
-                , "component", "process", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h))) / 12 > 70
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) > max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "etcd", "", "")
-                , "component", "etcd", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h))) / 12 > 70
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) > max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "scheduler", "", "")
-                , "component", "scheduler", "", "")
+                or (
+                  (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="12h"})) / 12 > 70
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) > max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="12h"}) * 1.1
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="4h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="4h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="8h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="8h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="12h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="12h"})) / 4
+                  unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="24h"}) * 1.1
+                )
               )
             )
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected"} and on (cluster, node, component, target) (
@@ -335,38 +311,7 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="apiserver"}[30m])) / 100
-                    or up{job="apiserver"} == 0
-                  )
-                , "target", "apiserver", "", "")
-              , "component", "apiserver", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="coredns"}[30m])) / 100
-                    or up{job="coredns"} == 0
-                  )
-                , "target", "coredns", "", "")
-              , "component", "process", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-etcd"}[30m])) / 100
-                    or up{job="kube-etcd"} == 0
-                  )
-                , "target", "etcd", "", "")
-              , "component", "etcd", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) - max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (max_over_time(scrape_samples_scraped{job="kube-scheduler"}[30m])) / 100
-                    or up{job="kube-scheduler"} == 0
-                  )
-                , "target", "scheduler", "", "")
-              , "component", "scheduler", "", "")
+              or (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="4h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="scrape_samples_scraped", ago="0h"}) / 100)
             )
           )
           unless on (cluster, node, component, target) (
@@ -389,8 +334,8 @@ groups:
           scope: fleet
         annotations:
           summary: A Kubernetes component adds metric series and never removes them.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook: "Stop what feeds the label, often a crash-looping pod or a busy CronJob. Stop what feeds the label, often CRDs that are made and deleted: their series stay. Take the label off, or delete its series when their subject has gone. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes."
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component adds metric series and never removes them.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          runbook: "Stop what feeds the label, often a crash-looping pod or a busy CronJob. Stop what feeds the label, often CRDs that are made and deleted: their series stay. Take the label off, or delete its series when their subject has gone. To free the memory for now, restart the process once you have saved the evidence. To shield Prometheus, drop the families in this target's `metric_relabel_configs`. That does not stop the leak. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes."
       - alert: KubeleakSeriesLeakSuspected
         expr: |-
           (
@@ -405,11 +350,8 @@ groups:
           severity: warning
         annotations:
           summary: A Kubernetes component adds metric series and never removes them.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} adds {{ $value | humanize }} metric series an hour.
-          runbook: "Stop what feeds the label, often a crash-looping pod or a busy CronJob. Stop what feeds the label, often CRDs that are made and deleted: their series stay. Take the label off, or delete its series when their subject has gone. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes."
-  - name: kubeleak-rules-only-2
-    interval: 1m
-    rules:
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} adds {{ $value | humanize }} metric series an hour.
+          runbook: "Stop what feeds the label, often a crash-looping pod or a busy CronJob. Stop what feeds the label, often CRDs that are made and deleted: their series stay. Take the label off, or delete its series when their subject has gone. To free the memory for now, restart the process once you have saved the evidence. To shield Prometheus, drop the families in this target's `metric_relabel_configs`. That does not stop the leak. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes."
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -437,7 +379,7 @@ groups:
         annotations:
           summary: A container climbs steadily towards its memory limit.
           description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} climbs steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.
-          runbook: " The commands are in runbooks/KubeleakContainerLeakSuspected.md, which `kubeleak generate` writes."
+          runbook: If `-Xmx`, `MaxRAMPercentage`, `--max-old-space-size` or `GOMEMLIMIT` lets the heap reach the limit, first lower it to about three quarters of the limit. This is a leak in the application, so a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose. If a rollout brought the leak, go back to the last good revision with `kubectl rollout undo --to-revision`. The commands are in runbooks/KubeleakContainerLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -487,7 +429,7 @@ groups:
           scope: fleet
         annotations:
           summary: The controller-manager keeps memory for pods that were deleted.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakChurnLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: "Cut the churn at its owner: run a CronJob less often, or repair the node on which a DaemonSet keeps replacing its pod. Set `resources.limits.memory` in the controller-manager's manifest (under kubeadm, `/etc/kubernetes/manifests/kube-controller-manager.yaml`), so that it is restarted before its node suffers. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakChurnLeakSuspected.md, which `kubeleak generate` writes."
       - alert: KubeleakChurnLeakSuspected
         expr: |-
@@ -503,7 +445,7 @@ groups:
           severity: warning
         annotations:
           summary: The controller-manager keeps memory for pods that were deleted.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour while pods come and go.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour while pods come and go.
           runbook: "Cut the churn at its owner: run a CronJob less often, or repair the node on which a DaemonSet keeps replacing its pod. Set `resources.limits.memory` in the controller-manager's manifest (under kubeadm, `/etc/kubernetes/manifests/kube-controller-manager.yaml`), so that it is restarted before its node suffers. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakChurnLeakSuspected.md, which `kubeleak generate` writes."
       - record: subject:kubeleak_alert:due
         expr: |-
@@ -524,7 +466,20 @@ groups:
         annotations:
           summary: A container died for want of memory, by a leak or by a peak.
           description: "Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, after standing near its limit: by a slow leak, or by a peak."
-          runbook: If it climbs, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose. If it is calm, double the limit that it hit, or make the peak smaller. The commands are in runbooks/KubeleakOomKillSuspected.md, which `kubeleak generate` writes.
+          runbook: If `-Xmx`, `MaxRAMPercentage`, `--max-old-space-size` or `GOMEMLIMIT` lets the heap reach the limit, first lower it to about three quarters of the limit. If it climbs, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose. If it is calm, double the limit that it hit, or make the peak smaller. The commands are in runbooks/KubeleakOomKillSuspected.md, which `kubeleak generate` writes.
+      - record: replica:kubeleak_gauge:floor
+        expr: |-
+          label_replace(
+            max by (cluster, component, target, instance, ago) (
+            vector(0) < 0
+            or label_replace(label_replace(label_replace((min_over_time(process_open_fds{job="apiserver"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(process_open_fds{job="apiserver"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(process_open_fds{job="apiserver"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(process_open_fds{job="apiserver"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "apiserver", "", ""), "component", "apiserver", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(process_open_fds{job="coredns"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(process_open_fds{job="coredns"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(process_open_fds{job="coredns"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(process_open_fds{job="coredns"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(process_open_fds{job="coredns"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "coredns", "", ""), "component", "process", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(process_open_fds{job="kube-etcd"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "etcd", "", ""), "component", "etcd", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(process_open_fds{job="kube-scheduler"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "scheduler", "", ""), "component", "scheduler", "", "")
+            )
+          , "gauge", "process_open_fds", "", "")
+        labels:
+          alertname: KubeleakConnectionLeakSuspected
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -550,54 +505,14 @@ groups:
                     unless abs(max by (cluster, instance) (min_over_time(process_open_fds{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 30
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h))) / 12 > 30
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) > max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) < max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "apiserver", "", "")
-                , "component", "apiserver", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h))) / 12 > 30
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) > max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) < max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "coredns", "", "")
-                , "component", "process", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h))) / 12 > 30
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) > max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) < max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "etcd", "", "")
-                , "component", "etcd", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h))) / 12 > 30
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) > max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) < max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "scheduler", "", "")
-                , "component", "scheduler", "", "")
+                or (
+                  (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="12h"})) / 12 > 30
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) > max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="12h"}) * 1.1
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="4h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="4h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="8h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="8h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="12h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="12h"})) / 4
+                  unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="24h"}) * 1.1
+                )
               )
             )
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected"} and on (cluster, node, component, target) (
@@ -613,38 +528,7 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) unless max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_open_fds{job="apiserver"}[30m])) / 100
-                    or up{job="apiserver"} == 0
-                  )
-                , "target", "apiserver", "", "")
-              , "component", "apiserver", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) unless max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_open_fds{job="coredns"}[30m])) / 100
-                    or up{job="coredns"} == 0
-                  )
-                , "target", "coredns", "", "")
-              , "component", "process", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) unless max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_open_fds{job="kube-etcd"}[30m])) / 100
-                    or up{job="kube-etcd"} == 0
-                  )
-                , "target", "etcd", "", "")
-              , "component", "etcd", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_open_fds{job="kube-scheduler"}[30m])) / 100
-                    or up{job="kube-scheduler"} == 0
-                  )
-                , "target", "scheduler", "", "")
-              , "component", "scheduler", "", "")
+              or (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="4h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_open_fds", ago="0h"}) / 100)
             )
           )
           unless on (cluster, node, component, target) (
@@ -667,7 +551,7 @@ groups:
           scope: fleet
         annotations:
           summary: A Kubernetes component leaks file descriptors.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakConnectionLeakSuspected
         expr: |-
@@ -683,7 +567,7 @@ groups:
           severity: warning
         annotations:
           summary: A Kubernetes component leaks file descriptors.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} file descriptors an hour.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} file descriptors an hour.
           runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
         expr: |-
@@ -704,7 +588,23 @@ groups:
         annotations:
           summary: A container was OOM-killed by a short peak.
           description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, and no long climb came before.
-          runbook: "Raise the limit to at least twice the one that failed. Do not size it from sampled use, which misses the peak: the kill proves that the need was above the limit, by an unknown amount. Or make the peak smaller: stream large inputs, and bound how many are handled at once. The commands are in runbooks/KubeleakOomSpikeSuspected.md, which `kubeleak generate` writes."
+          runbook: "If `-Xmx`, `MaxRAMPercentage`, `--max-old-space-size` or `GOMEMLIMIT` lets the heap reach the limit, first lower it to about three quarters of the limit. Raise the limit to at least twice the one that failed. Do not size it from sampled use, which misses the peak: the kill proves that the need was above the limit, by an unknown amount. Or make the peak smaller: stream large inputs, and bound how many are handled at once. The commands are in runbooks/KubeleakOomSpikeSuspected.md, which `kubeleak generate` writes."
+  - name: kubeleak-rules-only-3
+    interval: 1m
+    rules:
+      - record: replica:kubeleak_gauge:floor
+        expr: |-
+          label_replace(
+            max by (cluster, component, target, instance, ago) (
+            vector(0) < 0
+            or label_replace(label_replace(label_replace((min_over_time(go_goroutines{job="apiserver"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(go_goroutines{job="apiserver"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(go_goroutines{job="apiserver"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(go_goroutines{job="apiserver"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "apiserver", "", ""), "component", "apiserver", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(go_goroutines{job="coredns"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(go_goroutines{job="coredns"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(go_goroutines{job="coredns"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(go_goroutines{job="coredns"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(go_goroutines{job="coredns"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "coredns", "", ""), "component", "process", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(go_goroutines{job="kube-etcd"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "etcd", "", ""), "component", "etcd", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(go_goroutines{job="kube-scheduler"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "scheduler", "", ""), "component", "scheduler", "", "")
+            )
+          , "gauge", "go_goroutines", "", "")
+        labels:
+          alertname: KubeleakGoroutineLeakSuspected
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -730,54 +630,14 @@ groups:
                     unless abs(max by (cluster, instance) (min_over_time(go_goroutines{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 60
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h))) / 12 > 60
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) > max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) < max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "apiserver", "", "")
-                , "component", "apiserver", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h))) / 12 > 60
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) > max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) < max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "coredns", "", "")
-                , "component", "process", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h))) / 12 > 60
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) > max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) < max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "etcd", "", "")
-                , "component", "etcd", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h))) / 12 > 60
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) > max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) < max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "scheduler", "", "")
-                , "component", "scheduler", "", "")
+                or (
+                  (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="12h"})) / 12 > 60
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) > max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="12h"}) * 1.1
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="4h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="4h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="8h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="8h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="12h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="12h"})) / 4
+                  unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="24h"}) * 1.1
+                )
               )
             )
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected"} and on (cluster, node, component, target) (
@@ -793,38 +653,7 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) unless max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_goroutines{job="apiserver"}[30m])) / 100
-                    or up{job="apiserver"} == 0
-                  )
-                , "target", "apiserver", "", "")
-              , "component", "apiserver", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) unless max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_goroutines{job="coredns"}[30m])) / 100
-                    or up{job="coredns"} == 0
-                  )
-                , "target", "coredns", "", "")
-              , "component", "process", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) unless max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_goroutines{job="kube-etcd"}[30m])) / 100
-                    or up{job="kube-etcd"} == 0
-                  )
-                , "target", "etcd", "", "")
-              , "component", "etcd", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_goroutines{job="kube-scheduler"}[30m])) / 100
-                    or up{job="kube-scheduler"} == 0
-                  )
-                , "target", "scheduler", "", "")
-              , "component", "scheduler", "", "")
+              or (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="4h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_goroutines", ago="0h"}) / 100)
             )
           )
           unless on (cluster, node, component, target) (
@@ -847,7 +676,7 @@ groups:
           scope: fleet
         annotations:
           summary: A Kubernetes component leaks goroutines.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakGoroutineLeakSuspected
         expr: |-
@@ -863,8 +692,21 @@ groups:
           severity: warning
         annotations:
           summary: A Kubernetes component leaks goroutines.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} goroutines an hour.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} goroutines an hour.
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
+      - record: replica:kubeleak_gauge:floor
+        expr: |-
+          label_replace(
+            max by (cluster, component, target, instance, ago) (
+            vector(0) < 0
+            or label_replace(label_replace(label_replace((min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "apiserver", "", ""), "component", "apiserver", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "coredns", "", ""), "component", "process", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "etcd", "", ""), "component", "etcd", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "scheduler", "", ""), "component", "scheduler", "", "")
+            )
+          , "gauge", "go_memstats_next_gc_bytes", "", "")
+        labels:
+          alertname: KubeleakHeapLeakSuspected
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -890,54 +732,14 @@ groups:
                     unless abs(max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 7 * 1048576
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h))) / 12 > 7 * 1048576
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) > max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "apiserver", "", "")
-                , "component", "apiserver", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h))) / 12 > 7 * 1048576
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) > max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "coredns", "", "")
-                , "component", "process", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h))) / 12 > 7 * 1048576
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) > max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "etcd", "", "")
-                , "component", "etcd", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h))) / 12 > 7 * 1048576
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) > max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "scheduler", "", "")
-                , "component", "scheduler", "", "")
+                or (
+                  (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="12h"})) / 12 > 7 * 1048576
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) > max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="12h"}) * 1.1
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="4h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="4h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="8h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="8h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="12h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="12h"})) / 4
+                  unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="24h"}) * 1.1
+                )
               ) / 1048576
             )
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected"} and on (cluster, node, component, target) (
@@ -953,38 +755,7 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="apiserver"}[30m])) / 100
-                    or up{job="apiserver"} == 0
-                  )
-                , "target", "apiserver", "", "")
-              , "component", "apiserver", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="coredns"}[30m])) / 100
-                    or up{job="coredns"} == 0
-                  )
-                , "target", "coredns", "", "")
-              , "component", "process", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-etcd"}[30m])) / 100
-                    or up{job="kube-etcd"} == 0
-                  )
-                , "target", "etcd", "", "")
-              , "component", "etcd", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(go_memstats_next_gc_bytes{job="kube-scheduler"}[30m])) / 100
-                    or up{job="kube-scheduler"} == 0
-                  )
-                , "target", "scheduler", "", "")
-              , "component", "scheduler", "", "")
+              or (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="4h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="go_memstats_next_gc_bytes", ago="0h"}) / 100)
             )
           )
           unless on (cluster, node, component, target) (
@@ -1007,7 +778,7 @@ groups:
           scope: fleet
         annotations:
           summary: The live heap of a Kubernetes component keeps growing.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakHeapLeakSuspected
         expr: |-
@@ -1023,11 +794,21 @@ groups:
           severity: warning
         annotations:
           summary: The live heap of a Kubernetes component keeps growing.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} lets its Go heap grow by {{ $value | humanize }} MiB an hour.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} lets its Go heap grow by {{ $value | humanize }} MiB an hour.
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
-  - name: kubeleak-rules-only-3
-    interval: 1m
-    rules:
+      - record: replica:kubeleak_gauge:floor
+        expr: |-
+          label_replace(
+            max by (cluster, component, target, instance, ago) (
+            vector(0) < 0
+            or label_replace(label_replace(label_replace((min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "apiserver", "", ""), "component", "apiserver", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(process_resident_memory_bytes{job="coredns"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "coredns", "", ""), "component", "process", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "etcd", "", ""), "component", "etcd", "", "")
+            or label_replace(label_replace(label_replace((min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])), "ago", "0h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 4h)), "ago", "4h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 8h)), "ago", "8h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h)), "ago", "12h", "", "") or label_replace((min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 24h)), "ago", "24h", "", ""), "target", "scheduler", "", ""), "component", "scheduler", "", "")
+            )
+          , "gauge", "process_resident_memory_bytes", "", "")
+        labels:
+          alertname: KubeleakUnexplainedGrowthSuspected
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -1053,54 +834,14 @@ groups:
                     unless abs(max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-controller-manager"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-controller-manager"}[30m] offset 24h))) / 4 < 7 * 1048576
                   , "node", "$1", "instance", "(.*)")
                 , "component", "controller-manager", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h))) / 12 > 7 * 1048576
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) > max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "apiserver", "", "")
-                , "component", "apiserver", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h))) / 12 > 7 * 1048576
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) > max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "coredns", "", "")
-                , "component", "process", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h))) / 12 > 7 * 1048576
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) > max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "etcd", "", "")
-                , "component", "etcd", "", "")
-                or label_replace(
-                  label_replace(
-                    max by (cluster) (
-                      (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h))) / 12 > 7 * 1048576
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) > max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h)) * 1.1
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 4h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 4h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 8h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      and max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 8h)) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h)) > (max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 12h))) / 4
-                      unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 24h)) * 1.1
-                    )
-                  , "target", "scheduler", "", "")
-                , "component", "scheduler", "", "")
+                or (
+                  (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="12h"})) / 12 > 7 * 1048576
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) > max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="12h"}) * 1.1
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="4h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="4h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="8h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="12h"})) / 4
+                  and max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="8h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="12h"}) > (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="12h"})) / 4
+                  unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="24h"}) * 1.1
+                )
               ) / 1048576
             )
             or on (cluster, node, component, target) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected"} and on (cluster, node, component, target) (
@@ -1116,38 +857,7 @@ groups:
                   or up{job="kube-controller-manager"} == 0
                 , "node", "$1", "instance", "(.*)")
               , "component", "controller-manager", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="apiserver"}[30m])) / 100
-                    or up{job="apiserver"} == 0
-                  )
-                , "target", "apiserver", "", "")
-              , "component", "apiserver", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="coredns"}[30m])) / 100
-                    or up{job="coredns"} == 0
-                  )
-                , "target", "coredns", "", "")
-              , "component", "process", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-etcd"}[30m])) / 100
-                    or up{job="kube-etcd"} == 0
-                  )
-                , "target", "etcd", "", "")
-              , "component", "etcd", "", "")
-              or label_replace(
-                label_replace(
-                  max by (cluster) (
-                    max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) unless max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) - max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m] offset 4h)) < max by (cluster, instance) (min_over_time(process_resident_memory_bytes{job="kube-scheduler"}[30m])) / 100
-                    or up{job="kube-scheduler"} == 0
-                  )
-                , "target", "scheduler", "", "")
-              , "component", "scheduler", "", "")
+              or (max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) unless max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) - max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="4h"}) < max by (cluster, component, target, instance) (replica:kubeleak_gauge:floor{gauge="process_resident_memory_bytes", ago="0h"}) / 100)
             )
           )
           unless on (cluster, node, component, target) (
@@ -1170,8 +880,8 @@ groups:
           scope: fleet
         annotations:
           summary: A Kubernetes component grows outside its Go heap.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" $labels.cluster $labels.cause $labels.component }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
-          runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          runbook: If threads wait on NFS or another network file system, repair or unmount it first. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakUnexplainedGrowthSuspected
         expr: |-
           (
@@ -1186,5 +896,5 @@ groups:
           severity: warning
         annotations:
           summary: A Kubernetes component grows outside its Go heap.
-          description: The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour, and no other rule explains it.
-          runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.
+          description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour, and no other rule explains it.
+          runbook: If threads wait on NFS or another network file system, repair or unmount it first. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.

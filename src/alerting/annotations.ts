@@ -55,7 +55,7 @@ function findingUrl({ scope }: Alert, { page }: RuleSettings): string {
 
 function inBrief({ name, runbook }: Alert): string {
   const steps = runbook.mitigation
-    .filter(({ only, when }) => only !== 'finding' && !when)
+    .filter(({ only }) => only !== 'finding')
     .map(({ text }) => (typeof text === 'string' ? text : text(undefined)))
     .join(' ');
   return `${steps} The commands are in runbooks/${name}.md, which \`kubeleak generate\` writes.`;

@@ -5,7 +5,7 @@ import type { RuleSet } from './rule-types.js';
 
 const SUBJECTS: Record<Scope, string> = {
   process:
-    'The {{ $labels.component }}{{ if ne $labels.target $labels.component }}{{ with $labels.target }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }}',
+    'The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }}',
   workload: 'Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }}',
   cluster: 'kubeleak',
 };
@@ -44,9 +44,10 @@ export function describeFleet(alert: Alert, set: RuleSet, cluster: string): stri
   ].join('');
 }
 
+/** With `index`, a missing label is empty in vmalert too. */
 function defineSubject(labels: string[]): string {
   const matchers = labels.map((label) => `${label}=%q`).join(', ');
-  return `{{ $subject := printf "${matchers}" ${labels.map((label) => `$labels.${label}`).join(' ')} }}`;
+  return `{{ $subject := printf "${matchers}" ${labels.map((label) => `(index $labels "${label}")`).join(' ')} }}`;
 }
 
 function lookUp(query: Evidence['query'], say: string, sortBy?: string): string {

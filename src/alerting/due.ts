@@ -7,11 +7,11 @@ import type { RecordingRule, RuleSet } from './rule-types.js';
 import type { RuleSettings } from './settings.js';
 
 /** Records the subjects for which an alert is due: its condition holds, and no other alert has taken its place. */
-export function dueRule(alert: Alert, set: RuleSet, query: Query, settings: RuleSettings): RecordingRule {
+export function dueRules(alert: Alert, set: RuleSet, query: Query, settings: RuleSettings): RecordingRule[] {
   const { name, cause, scope, by = [] } = alert;
   const labels = labelsOf(query, scope, ...by);
   const threshold = String(settings.alerts[name]?.threshold ?? alert.threshold?.default);
-  const { when, holdWhile } = alert.condition({ ...query, threshold });
+  const { when, holdWhile, reads } = alert.condition({ ...query, threshold });
   const last = `or on (${labels}) ${DUE}{alertname="${name}"}`;
   const holds = holdWhile ? [`${last} and on (${labels}) (${indent(holdWhile)})`] : [];
   // Findings have a memory of their own. The rest stay as they are while kubeleak is away or just back.
@@ -24,11 +24,12 @@ export function dueRule(alert: Alert, set: RuleSet, query: Query, settings: Rule
     ...(others ? [`unless on (${labels}) (${indent(others)})`] : []),
     ...(set === 'rulesOnly' ? unlessCovered(alert, query) : []),
   ];
-  return {
+  const due = {
     record: DUE,
     expr: exceptions.length > 0 ? [`(${indent(condition)})`, ...exceptions].join('\n') : condition,
     labels: { alertname: name, ...(cause && { cause }) },
   };
+  return reads ? [{ ...reads, labels: { alertname: name } }, due] : [due];
 }
 
 /** The exporter covers containers through kubelets, and a process of no known kind only if it has the job's name. */

@@ -3,7 +3,7 @@ import { containerRecords } from '../promql/containers.js';
 import { victimRecord } from '../promql/deaths.js';
 import { alertingRules } from './alerting-rules.js';
 import { ALERTS } from './alerts/catalogue.js';
-import { dueRule } from './due.js';
+import { dueRules } from './due.js';
 import { holdingRules } from './holding.js';
 import { ownerRule } from './owners.js';
 import { createQuery } from './query.js';
@@ -32,7 +32,7 @@ export function ruleGroups(set: RuleSet, settings: RuleSettings): RuleGroup[] {
     ],
   ];
   for (const alert of alerts) {
-    const rules = [dueRule(alert, set, query, settings), ...alertingRules(alert, set, settings)];
+    const rules = [...dueRules(alert, set, query, settings), ...alertingRules(alert, set, settings)];
     const last = groups.at(-1) ?? [];
     if (last.length + rules.length <= MOST_RULES) last.push(...rules);
     else groups.push(rules);

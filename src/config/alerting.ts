@@ -56,7 +56,8 @@ const freeLabelName = { ...labelName, not: { enum: OWN_LABELS } };
 const annotationTemplates = named(
   'annotationTemplates',
   textMap('More annotations, in which `{{ $labels.NAME }}` and `{{ $value }}` are filled in.', labelName, {
-    title: 'text in which each {{ }} holds $labels.NAME, $externalLabels.NAME or $value, and perhaps a filter, as in {{ $labels.node | urlquery }}',
+    title:
+      'text in which each {{ }} holds $labels.NAME or $externalLabels.NAME, perhaps with | urlquery; or $value, perhaps with | humanize, humanize1024 or humanizeDuration',
     pattern: TEMPLATE,
   }),
 );
@@ -124,6 +125,7 @@ export const alertingSchema = section('What `kubeleak generate` and the Helm cha
       { type: 'string', pattern: `^${KUBERNETES_WORD}$` },
       selector(undefined, 'its series'),
     ),
+    maxProperties: 12,
     default: DEFAULTS.jobs,
   },
   clusterLabel: {
@@ -147,17 +149,23 @@ export const alertingSchema = section('What `kubeleak generate` and the Helm cha
   },
   url: {
     type: 'string',
-    description: "The status page's address, for links to findings and runbooks. By default, a forwarded port: `http://localhost:9847`.",
+    description:
+      "The status page's address, for links to findings and runbooks. By default, a forwarded port: `http://localhost:9847`.",
     pattern: '^https?://[^ {}?#\\x00-\\x1f]+$',
     examples: ['https://kubeleak.example.com'],
   },
   runbookUrl: {
     type: 'string',
-    description: "Where runbooks are, if not under `url`. The alert's name replaces `{alert}`, or else is appended.",
+    description:
+      "Where runbooks are, if not under `url`. The alert's name replaces `{alert}`, or else is appended.",
     pattern: '^https?://[^ \\x00-\\x1f]+$',
     examples: ['https://wiki.example.com/runbooks/{alert}.md'],
   },
-  annotationTemplates: { ...annotationTemplates, description: 'For every alert: annotations in which `{{ $labels.NAME }}` and `{{ $value }}` are filled in.' },
+  annotationTemplates: {
+    ...annotationTemplates,
+    description:
+      'For every alert: annotations in which `{{ $labels.NAME }}` and `{{ $value }}` are filled in.',
+  },
   resource: section('The PrometheusRule that `generate` writes.', {
     name: {
       type: 'string',

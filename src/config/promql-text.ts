@@ -6,10 +6,10 @@ import { UserError } from '../model/errors.js';
 export const LABEL = '[a-zA-Z][a-zA-Z0-9_]*';
 export const MATCHER = String.raw`${LABEL} *(=|!=|=~|!~) *"((?:[^"\\\x00-\x1f]|\\[\\"nt])*)"`;
 
-const VALUE = String.raw`\$(value|(labels|externalLabels)\.${LABEL})`;
-const FILTER = '(urlquery|humanize|humanize1024|humanizeDuration|toUpper|toLower)';
-/** Text in which each `{{ }}` holds a label or the value, and perhaps filters that vmalert has too. */
-export const TEMPLATE = String.raw`^([^{]|\{[^{]|\{\{ *${VALUE}( *\| *${FILTER})* *\}\})*$`;
+const VALUE = String.raw`\$value( *\| *humanize(1024|Duration)?)?`;
+const ANY_LABEL = String.raw`\$(labels|externalLabels)\.${LABEL}( *\| *urlquery)?`;
+/** Text in which each `{{ }}` holds a label or the value, with a filter that cannot fail on it. */
+export const TEMPLATE = String.raw`^([^{]|\{[^{]|\{\{ *(${VALUE}|${ANY_LABEL}) *\}\})*$`;
 
 /** Labels that tell alerts apart. Setting one would merge alerts, which Prometheus refuses. */
 export const OWN_LABELS =

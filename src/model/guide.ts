@@ -85,6 +85,8 @@ export interface Condition {
   when: string;
   /** Once `when` was true, the alert stays for as long as this is. */
   holdWhile?: string;
+  /** A recording rule that those need. */
+  reads?: { record: string; expr: string };
 }
 
 /** Builds PromQL that respects the user's settings. */

@@ -16,6 +16,8 @@ export function floorOf(aggregation: string, series: string, window: number, pic
     `${aggregation} (${pick}_over_time(${series}[${duration(window)}]${ago ? ` offset ${duration(ago)}` : ''}))`;
 }
 
+export type Climbing = Condition & { holdWhile: string };
+
 export interface Climb {
   level: Level;
   /** The labels that `level` keeps. */
@@ -32,7 +34,7 @@ export interface Climb {
  * Growth in each of three steps in a row, valued per hour. A restart, a warm-up or one step up
  * fills only one or two of them. It holds until the latest step is seen to be flat.
  */
-export function climbing({ level, labels, step, perHour, pods }: Climb): Required<Condition> {
+export function climbing({ level, labels, step, perHour, pods }: Climb): Climbing {
   const hours = step % HOUR === 0 ? `/ ${step / HOUR}` : `* ${HOUR / step}`;
   const pace = (ago: number): string => `(${level(ago)} - ${level(ago + step)}) ${hours}`;
   const when = [
@@ -57,11 +59,18 @@ export function climbing({ level, labels, step, perHour, pods }: Climb): Require
 /** The least growth over three steps, as a ratio, in a process whose load is not known. */
 const LEAST_RISE = 1.1;
 
+/** How many seconds ago `climbingEvenly` reads the level. */
+export const evenClimbReads = (step: number): number[] => [0, step, 2 * step, 3 * step, 24 * HOUR];
+
 /**
  * `climbing` for a process of any size, whose load is not known. Its noise may pass any fixed pace three times
  * in a row, so the rise must also be a share of its size, even, and above yesterday's level.
  */
-export function climbingEvenly({ level, step, perHour }: Pick<Climb, 'level' | 'step' | 'perHour'>): Required<Condition> {
+export function climbingEvenly({
+  level,
+  step,
+  perHour,
+}: Pick<Climb, 'level' | 'step' | 'perHour'>): Climbing {
   const rise = `(${level(0)} - ${level(3 * step)})`;
   const when = [
     `${rise} / ${(3 * step) / HOUR} > ${perHour}`,

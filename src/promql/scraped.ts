@@ -1,9 +1,17 @@
-import type { Job, ScrapedJob } from '../model/alerting-settings.js';
-import type { Condition, RuleQuery } from '../model/guide.js';
+import type { Job } from '../model/alerting-settings.js';
+import type { RuleQuery } from '../model/guide.js';
 import { MiB, MINUTE } from '../model/units.js';
-import { BYTES_PER_POD, climbing, climbingEvenly, CONTROLLER_SHARE, floorOf } from './climb.js';
+import {
+  BYTES_PER_POD,
+  climbing,
+  climbingEvenly,
+  CONTROLLER_SHARE,
+  evenClimbReads,
+  floorOf,
+  type Climbing,
+} from './climb.js';
 import { labelsOf } from './series.js';
-import { indent, withLabel } from './text.js';
+import { duration, indent, withLabel } from './text.js';
 
 // Rules-only mode: growth in the gauges that Prometheus scrapes from the processes themselves.
 
@@ -30,24 +38,27 @@ const perHourOf = ({ threshold }: RuleQuery, { scale }: ScrapedClimb): string =>
   scale ? `${threshold} * ${scale}` : threshold;
 
 /** Its value is in the threshold's unit, and a silent target holds it. */
-export function scrapedClimb(query: RuleQuery, climb: ScrapedClimb): Required<Condition> {
+export function scrapedClimb(query: RuleQuery, climb: ScrapedClimb): Climbing {
   const { only, scale } = climb;
   const known: Known[] = only ? [only] : ['kubelet', 'controller-manager'];
-  const any = (key: keyof Condition): string =>
-    known.map((component) => inComponent(query, climb, component)[key]).join('\nor ') +
-    (only ? '' : query.jobs((job) => `\nor ${inJob(query, climb, job)[key]}`));
+  const parts = [
+    ...known.map((component) => inComponent(query, climb, component)),
+    ...(only ? [] : [inJobs(query, climb)]),
+  ];
+  const any = (key: 'when' | 'holdWhile'): string => parts.map((part) => part[key]).join('\nor ');
   return {
     when: `max by (${labelsOf(query, 'process')}) (${indent(any('when'))})${scale ? ` / ${scale}` : ''}`,
     holdWhile: any('holdWhile'),
+    ...(!only && { reads: { record: FLOORS, expr: jobFloors(query, climb) } }),
   };
 }
 
 /** `scrapedClimb` for a gauge in bytes, with its threshold in MiB an hour. */
-export function memoryClimb(query: RuleQuery, metric: string, step: number, only?: Known): Required<Condition> {
+export function memoryClimb(query: RuleQuery, metric: string, step: number, only?: Known): Climbing {
   return scrapedClimb(query, { metric, only, step, scale: MiB, perPod: BYTES_PER_POD });
 }
 
-function inComponent(query: RuleQuery, climb: ScrapedClimb, component: Known): Required<Condition> {
+function inComponent(query: RuleQuery, climb: ScrapedClimb, component: Known): Climbing {
   const { cluster, select } = query;
   const { metric, matchers, aggregate = 'max', step, perPod } = climb;
   const kubelet = component === 'kubelet';
@@ -76,15 +87,30 @@ function inComponent(query: RuleQuery, climb: ScrapedClimb, component: Known): R
   return { when: named(when), holdWhile: named(`${holdWhile}\nor ${select(job, 'up')} == 0`) };
 }
 
+/** Recorded for each replica of each job, by `gauge` and `ago`. Written out in one rule, they would pass VictoriaMetrics's 16 KiB. */
+const FLOORS = 'replica:kubeleak_gauge:floor';
+
+function jobFloors({ cluster, select, jobs }: RuleQuery, climb: ScrapedClimb): string {
+  const floors = jobs((job) => {
+    const level = floorOf('', select(job, climb.metric), windowOf(climb), climb.pick);
+    const all = evenClimbReads(climb.step).map((ago) => withLabel(level(ago).trim(), 'ago', duration(ago)));
+    return `\nor ${withLabel(withLabel(all.join(' or '), 'target', job.name), 'component', job.component)}`;
+  });
+  // The empty start is for when there is no job.
+  return withLabel(
+    `max by (${cluster}, component, target, instance, ago) (\nvector(0) < 0${floors}\n)`,
+    'gauge',
+    climb.metric,
+  );
+}
+
 /** Each replica is judged alone, and the job is the subject, so that replicas that leak alike give one alert. */
-function inJob(query: RuleQuery, climb: ScrapedClimb, job: ScrapedJob): Required<Condition> {
-  const select = (metric: string): string => query.select(job, metric);
+function inJobs(query: RuleQuery, climb: ScrapedClimb): Climbing {
+  const by = `max by (${query.cluster}, component, target, instance)`;
   const { when, holdWhile } = climbingEvenly({
-    level: floorOf(`max by (${query.cluster}, instance)`, select(climb.metric), windowOf(climb), climb.pick),
+    level: (ago) => `${by} (${FLOORS}{gauge="${climb.metric}", ago="${duration(ago)}"})`,
     step: climb.step,
     perHour: perHourOf(query, climb),
   });
-  const named = (promql: string): string =>
-    withLabel(withLabel(`max by (${query.cluster}) (${indent(promql)})`, 'target', job.name), 'component', job.component);
-  return { when: named(when), holdWhile: named(`${holdWhile}\nor ${select('up')} == 0`) };
+  return { when: `(${indent(when)})`, holdWhile: `(${holdWhile})` };
 }

@@ -25,7 +25,7 @@ const TUNED = {
       severity: 'warning',
       labels: { team: text },
       annotations: { summary: text, runbook_url: text, note: text },
-      annotationTemplates: { link: '{{ $labels.cause | toUpper }}' },
+      annotationTemplates: { link: '{{ $labels.cause | urlquery }}' },
     },
     KubeleakMemoryRunningOut: { enabled: false },
     KubeleakMemoryGrowthDay: { threshold: 123_456_789, enabled: true },

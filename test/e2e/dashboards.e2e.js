@@ -17,6 +17,24 @@ for (const replica of scenario.controllerManagers) replica.version = 'v1.14.0';
 const scrapes = await addExporter(new Scrapes(DEMO_HISTORY / MINUTE, 4), scenario, { labels });
 addComponents(scrapes, scenario, labels);
 addContainer(scrapes, 'checkout-0', (minute) => 112 + (minute % 240) * 1.6, [240, 480], labels);
+// Two named targets, which have no node.
+for (const [component, target] of [
+  ['etcd', 'db'],
+  ['process', 'cart'],
+]) {
+  const subject = { ...labels, component, target };
+  const finding = { ...subject, cause: 'heap-leak' };
+  for (const name of ['resident_memory_bytes', 'heap_bytes', 'goroutines', 'threads', 'open_fds'])
+    scrapes.add(`kubeleak_target_${name}`, subject, (minute) => 1e12 + minute);
+  for (const name of ['target_up', 'series'])
+    scrapes.add(`kubeleak_${name}`, { ...subject, path: '/metrics' }, 1e6);
+  for (const [name, value] of Object.entries({
+    info: 1,
+    since_timestamp_seconds: start,
+    exhaustion_timestamp_seconds: end + HOUR,
+  }))
+    scrapes.add(`kubeleak_finding_${name}`, finding, value);
+}
 // Rules do not run over backfilled data.
 scrapes.add(
   'ALERTS',
@@ -50,7 +68,8 @@ async function ask(path, parameters) {
   return data;
 }
 
-const fillIn = (text, chosen) => text.replace(/\$(cluster|node)\b/g, (_, name) => chosen[name]);
+const fillIn = (text, chosen) =>
+  text.replace(/\$(cluster|component|target|node)\b/g, (_, name) => chosen[name]);
 
 async function choices({ query }, chosen) {
   const [, series, label] = /^label_values\((.*), (\w+)\)$/.exec(query);
@@ -60,13 +79,17 @@ async function choices({ query }, chosen) {
 for (const file of readdirSync(join(ROOT, 'dashboards'))) {
   t.test(file, async (t) => {
     const { templating, panels } = JSON.parse(readFileSync(join(ROOT, 'dashboards', file), 'utf8'));
-    const [, cluster, node] = templating.list;
+    const [cluster, node] = [templating.list[1], templating.list.at(-1)];
     t.same(await choices(cluster, {}), ['demo'], 'the cluster variable');
     const nodes = await choices(node, labels);
     t.ok(nodes.length >= 2, 'the node variable');
+    const named = templating.list.find(({ name }) => name === 'target');
+    if (named) t.same(await choices(named, labels), ['cart', 'db'], 'the target variable');
     // worker-4 leaks streams. Unknowns are those of worker-3, whose stats hang.
     const chosen = (title) => ({
       ...labels,
+      component: '.*',
+      target: '.*',
       node: node.allValue ?? (title === 'What cannot be judged' ? 'worker-3' : 'worker-4'),
     });
 
@@ -93,7 +116,8 @@ for (const file of readdirSync(join(ROOT, 'dashboards'))) {
       );
       if (type === 'timeseries')
         t.same(
-          shown.filter((label) => !returned.has(label)),
+          // A process is known by its node or by its name.
+          shown.filter((label) => !returned.has(label) && !(label === 'target' && !named)),
           [],
           `${title} fills its legend`,
         );

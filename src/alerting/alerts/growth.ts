@@ -37,7 +37,8 @@ function growsDaily(query: RuleQuery, { metric, matchers, scale, perPod }: Trend
     const level = floorOf(`max by (${labels})`, series, 30 * MINUTE);
     return climbing({ level, labels, step, perHour: `${query.threshold} * ${scale} / 24`, pods });
   });
-  const any = (key: keyof Condition): string => parts.map((part) => `(${indent(part[key])})`).join('\nor ');
+  const any = (key: 'when' | 'holdWhile'): string =>
+    parts.map((part) => `(${indent(part[key])})`).join('\nor ');
   return { when: `(${indent(any('when'))}) * 24 / ${scale}`, holdWhile: any('holdWhile') };
 }
 

@@ -1,7 +1,16 @@
 import { ParseError } from './errors.js';
 
-const RAW = 'kubectl get --raw /api/v1/nodes/NODE/proxy/metrics';
-const SAVE = `To save a kubelet's page: ${RAW}`;
+/** What a command wanted: how to get one, and what to say of text that is nothing known. */
+const WANTED = {
+  page: {
+    save: "To save a kubelet's page: kubectl get --raw /api/v1/nodes/NODE/proxy/metrics",
+    otherText: 'It is text, but most of its lines are not Prometheus metrics.',
+  },
+  profile: {
+    save: 'To save one: curl -o heap.pb.gz http://HOST:PORT/debug/pprof/heap',
+    otherText: 'It is no heap or goroutine profile.',
+  },
+};
 
 const PODS = 'kubectl get pods -A -o yaml';
 const OVER_TIME = 'For growth, run "kubeleak record --duration 1h" or export a memory graph as CSV.';
@@ -44,28 +53,28 @@ export function isOtherTool(head: string): boolean {
 }
 
 // The first that matches the start of the input wins.
-const KINDS: [RegExp, string][] = [
-  [/^$/, `It is empty. The command that saved it probably failed. ${SAVE}`],
+const kinds = (save: string): [RegExp, string][] => [
+  [/^$/, `It is empty. The command that saved it probably failed. ${save}`],
   [
     /^(?:HTTP\/\S+ 401|(?:401 )?Unauthorized|error: You must be logged in)|"reason": ?"Unauthorized"/,
-    `It is an "Unauthorized" answer (401): the request had no valid token. ${SAVE}`,
+    `It is an "Unauthorized" answer (401): the request had no valid token. ${save}`,
   ],
   [
     /^(?:HTTP\/\S+ 403|(?:403 )?Forbidden|Error from server \(Forbidden\))|"reason": ?"Forbidden"/,
     'It is a "Forbidden" answer (403). Ask for "get" on nodes/metrics and nodes/stats, or on nodes/proxy to go through the API server.',
   ],
-  [/^(?:HTTP\/\S+ 404|404 )/, `It is a "not found" answer (404), so the path was wrong. ${SAVE}`],
-  [/^HTTP\/\S+ [45]\d\d/, `It is an HTTP error. Its first line has the status. ${SAVE}`],
+  [/^(?:HTTP\/\S+ 404|404 )/, `It is a "not found" answer (404), so the path was wrong. ${save}`],
+  [/^HTTP\/\S+ [45]\d\d/, `It is an HTTP error. Its first line has the status. ${save}`],
   [
     /^Client sent an HTTP request to an HTTPS/,
     'It is the answer of an HTTPS port to plain HTTP. Use https://.',
   ],
-  [/"kind": ?"Status"/, `It is a Kubernetes Status error. Its "message" says what failed. ${SAVE}`],
+  [/"kind": ?"Status"/, `It is a Kubernetes Status error. Its "message" says what failed. ${save}`],
   [
     /^(?:Error from server|error:|curl: \(|Unable to connect)/,
-    `It is an error from kubectl or curl. ${SAVE}`,
+    `It is an error from kubectl or curl. ${save}`,
   ],
-  [/^</, `It seems to be an HTML page, as from a proxy or a login screen. ${SAVE}`],
+  [/^</, `It seems to be an HTML page, as from a proxy or a login screen. ${save}`],
   [/^(?:[ -~]\0){4}|^(?:\0[ -~]){4}/, 'It seems to be UTF-16 with no byte-order mark. Save it as UTF-8.'],
   [/^k8s\0/, 'It is a Kubernetes protobuf. Save it as JSON: kubectl get pods -A -o json'],
   // eslint-disable-next-line no-control-regex -- these are the signatures of archives
@@ -73,7 +82,7 @@ const KINDS: [RegExp, string][] = [
   [
     // eslint-disable-next-line no-control-regex -- text has none of these
     /[\0-\x08\x0e-\x1a]/,
-    'It is binary, perhaps a protobuf. Ask for text: the header "Accept: text/plain" for metrics, ?debug=1 for a goroutine profile.',
+    'It is binary, perhaps a protobuf, and no Go profile. For metrics, ask for text with the header "Accept: text/plain".',
   ],
   [
     /^(?:apiVersion:|kind:|items:|---)/,
@@ -84,20 +93,21 @@ const KINDS: [RegExp, string][] = [
     /^\[(?: *\d+\.\d+|\w{3} \w{3} [\d :]+)\] | kernel: /m,
     'It is a kernel log with no OOM kill in it. An older one may be in: journalctl -k --since -7d',
   ],
-  [/^[A-Z][\w ]{1,30} [45]\d\d\b/, `It is an error message with an HTTP status. ${SAVE}`],
+  [/^[A-Z][\w ]{1,30} [45]\d\d\b/, `It is an error message with an HTTP status. ${save}`],
   [/^StatusCode +:/, 'It is how PowerShell prints a response. Save (Invoke-WebRequest URL).Content instead.'],
-  [/^[{[]/, `It seems to be JSON of another kind. ${SAVE}`],
+  [/^[{[]/, `It seems to be JSON of another kind. ${save}`],
 ];
 
 /** Input that kubeleak has no reader for, as against input that is damaged. */
 export class WrongKind extends ParseError {}
 
 /** Says what input that could not be read seems to be, from its start, and how to get the right one. */
-export function wrongKind(head: string): WrongKind {
+export function wrongKind(head: string, wanted: keyof typeof WANTED = 'page'): WrongKind {
+  const { save, otherText } = WANTED[wanted];
   const start = head.trimStart().slice(0, 1024);
   const [, message] =
     OTHER_TOOLS.find(([pattern]) => pattern.test(head)) ??
-    KINDS.find(([pattern]) => pattern.test(start)) ??
+    kinds(save).find(([pattern]) => pattern.test(start)) ??
     [];
-  return new WrongKind(message ?? `It is text, but most of its lines are not Prometheus metrics. ${SAVE}`);
+  return new WrongKind(message ?? `${otherText} ${save}`);
 }

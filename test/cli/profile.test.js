@@ -42,8 +42,9 @@ t.test('the table leads with the function to search for, and keeps names as text
   );
 });
 
-t.test('profiles of different types or programs are refused', async (t) => {
+t.test('other files, and profiles of different types or programs, are refused', async (t) => {
   const refusal = (...contents) => run(save(...contents), { output: 'json' });
+  await t.rejects(refusal('Dear diary'), /no heap or goroutine profile.*debug\/pprof\/heap/);
   await t.rejects(refusal(heap(), dump()), /different types, a heap profile and a goroutine profile/);
   await t.rejects(
     refusal(dump([1, command('kubelet')]), dump([1, command('kube-proxy')])),

@@ -11,6 +11,8 @@ let collect: Collect | undefined;
 let spent = 0;
 
 function collector(): Collect {
+  // Restoring and listing would grow the young generation to 32 MiB or more, which is then never filled.
+  setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--expose-gc');
   return runInNewContext('gc') as Collect;
 }

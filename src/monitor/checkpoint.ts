@@ -2,6 +2,7 @@ import { createHistory } from '../history/cluster.js';
 import { spend } from '../model/spent-buffers.js';
 import { upgradeHistory } from './checkpoint-migrate.js';
 import type { MonitorState } from './monitor.js';
+import { stringSharer } from './shared-strings.js';
 import { upgradeStatus } from './upgrade-status.js';
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
@@ -88,10 +89,11 @@ export async function loadCheckpoint(
     if (magic !== MAGIC && magic !== MAGIC_1)
       throw new Error('It is not a checkpoint of this release of kubeleak.');
     const state: MonitorState = { cluster: createHistory(), statuses: new Map() };
+    const share = stringSharer();
     for (let block = await decode(file); block !== 'end'; block = await decode(file)) {
       if (magic === MAGIC_1) upgradeHistory(block);
       if ('table' in block) {
-        for (const [key, value] of block.entries) {
+        for (const [key, value] of share(block.entries)) {
           if (block.table === 'casebook') state.statuses.set(key, upgradeStatus(value));
           else tableOf(state, block.table).set(key, value);
         }

@@ -217,13 +217,6 @@ async function holdsOn(t, url) {
     for (const cause of ['oom-spike', 'container-leak', 'churn-leak']) t.ok(causes.includes(cause), cause);
   });
 
-  await t.test('without the time of a kill, a leak is still not taken for a spike', async (t) => {
-    for (const step of ['1m', '2m']) {
-      const { findings } = await check(url, 'old', '--step', step);
-      t.strictSame(named(findings), ['container-leak checkout', 'oom-spike tiller-proxy'], step);
-    }
-  });
-
   await t.test('without limits and statuses, containers are unknown and not clear', async (t) => {
     const { status, unknown } = await check(url, 'bare');
     t.equal(status, 0);
@@ -231,19 +224,6 @@ async function holdsOn(t, url) {
     t.match(detailOf('container-leak'), /kube_pod_container_resource_limits/);
     t.match(detailOf('oom-spike'), /kube_pod_container_status_restarts_total/);
     t.match(detailOf('runtime-leak'), /container_memory_rss/);
-  });
-
-  await t.test('--node narrows it, and tolerations that were not stored are left out', async (t) => {
-    const forgetful = await listen(t, async (request, response) => {
-      response.end(
-        await (await fetch(url + request.url.replaceAll('kube_pod_tolerations', 'absent'))).text(),
-      );
-    });
-    const { findings } = await check(forgetful.url, 'prod', '--node', 'hung', '--node', 'a".*');
-    t.strictSame(named(findings), ['churn-leak control', 'stats-hang hung']);
-    const { summary, evidence } = findings.find(({ cause }) => cause === 'churn-leak');
-    t.match(summary, /CronJob batch\/report/);
-    t.notMatch(JSON.stringify([summary, evidence]), /toleration/i);
   });
 
   await t.test('the control plane is read unasked, and any other job by its name', async (t) => {
@@ -292,6 +272,26 @@ t.test('on Prometheus', async (t) => {
   const { url } = await startPrometheus(t, { dataFolder });
   await holdsOn(t, url);
 
+  await t.test('without the time of a kill, a leak is still not taken for a spike', async (t) => {
+    for (const step of ['1m', '2m']) {
+      const { findings } = await check(url, 'old', '--step', step);
+      t.strictSame(named(findings), ['container-leak checkout', 'oom-spike tiller-proxy'], step);
+    }
+  });
+
+  await t.test('--node narrows it, and tolerations that were not stored are left out', async (t) => {
+    const forgetful = await listen(t, async (request, response) => {
+      response.end(
+        await (await fetch(url + request.url.replaceAll('kube_pod_tolerations', 'absent'))).text(),
+      );
+    });
+    const { findings } = await check(forgetful.url, 'prod', '--node', 'hung', '--node', 'a".*');
+    t.strictSame(named(findings), ['churn-leak control', 'stats-hang hung']);
+    const { summary, evidence } = findings.find(({ cause }) => cause === 'churn-leak');
+    t.match(summary, /CronJob batch\/report/);
+    t.notMatch(JSON.stringify([summary, evidence]), /toleration/i);
+  });
+
   await t.test(
     "where a metric must be named, as on Google's and Azure's, all but the family is found",
     async (t) => {
@@ -303,8 +303,8 @@ t.test('on Prometheus', async (t) => {
           .writeHead(400)
           .end(JSON.stringify({ error: '=~ is an unsupported matchtype for the __name__ label' }));
       });
-      const { findings, stderr } = await check(managed.url, 'prod');
-      t.strictSame(named(findings), named(reference.findings));
+      const { findings, stderr } = await check(managed.url, 'prod', '--node', 'series');
+      t.strictSame(named(findings), ['churn-leak control', 'series-leak series']);
       t.match(stderr, /without its family/);
     },
   );

@@ -82,14 +82,13 @@ export function containerQueries({ cadvisor }: Selectors, step: number): Queries
   // Not the containers that came and went within a long step.
   const memory = (series: string): string =>
     ofContainer(step > LOOK_BACK_DELTA ? `${floor(series, step)} and ${series}` : series);
-  const rss = memory(inPods('container_memory_rss'));
-  const workingSet = memory(inPods('container_memory_working_set_bytes'));
+  const [rss, workingSet] = [inPods('container_memory_rss'), inPods('container_memory_working_set_bytes')];
   const runtime = select('container_memory_rss', 'id=~"/(system|runtime).slice/(containerd|crio).service"');
   return {
     up: ofNode(select('up')),
-    memory: `${rss} > 0 or ${workingSet}`,
+    memory: `${memory(rss)} > 0 or ${memory(workingSet)}`,
     // Only where it stands well above the rest, as tmpfs and shared memory make it.
-    workingSet: `${workingSet} > 1.15 * ${rss}`,
+    workingSet: `${ofContainer(workingSet)} > 1.15 * ${ofContainer(rss)}`,
     started: ofContainer(inPods('container_start_time_seconds')),
     runtime: ofNode(floor(runtime, step)),
     available: `${ofNode(select('machine_memory_bytes'))} - ${ofNode(select('container_memory_working_set_bytes', 'id="/"'))}`,

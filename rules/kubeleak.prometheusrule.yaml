@@ -18,10 +18,16 @@ spec:
           expr: cluster:kubeleak_shards:complete unless max by (cluster) (kubeleak_source_up{source="nodes"}) == 0
         - record: process:kubeleak_target:polled
           expr: group by (cluster, node, component, target) (kubeleak_target_up or kubeleak_target_resident_memory_bytes)
+        - record: process:kubeleak_finding:lost
+          expr: |-
+            ((process:kubeleak_finding:held and on (cluster, node, component, target, cause) kubeleak_unknown{reason="warming-up"}) * time()
+            or process:kubeleak_finding:lost > time() - 18000)
+            unless on (cluster, node, component, target, cause) kubeleak_finding
         - record: process:kubeleak_finding:held
           expr: |-
             group by (cluster, node, component, target, cause) (kubeleak_finding{component!="", container=""} == 1)
             or process:kubeleak_finding:held and on (cluster, node, component, target, cause) kubeleak_unknown == 1
+            or process:kubeleak_finding:held and process:kubeleak_finding:lost and on (cluster, node, component, target) process:kubeleak_target:polled
             # A target that is not reported counts as removed only after a while, and only if kubeleak is whole.
             or process:kubeleak_finding:held unless on (cluster, node, component, target) process:kubeleak_target:polled unless (
               process:kubeleak_finding:held and on (cluster) (cluster:kubeleak_nodes:listed and cluster:kubeleak_nodes:listed offset 10m)
@@ -168,6 +174,9 @@ spec:
             description: kubeleak cannot list or watch {{ $labels.source }}.
             runbook: Grant `list` and `watch` on nodes and pods, and with `ownerLabels` on namespaces, and let the pod reach the API server. kubeleak recovers by itself. The commands are in runbooks/KubeleakWatchFailing.md, which `kubeleak generate` writes.
             runbook_url: http://localhost:9847/runbooks/KubeleakWatchFailing
+    - name: kubeleak-2
+      interval: 1m
+      rules:
         - record: subject:kubeleak_alert:due
           expr: |-
             present_over_time(cluster:kubeleak_shards:complete[1d]) unless cluster:kubeleak_shards:complete
@@ -184,9 +193,6 @@ spec:
             description: kubeleak is missing from Prometheus, or one of its shards is. New leaks go unseen, and open alerts cannot resolve.
             runbook: Give the ServiceMonitor the missing label; kube-prometheus-stack wants `release`. Check that `alerting.selectors.kubeleak` matches the series, and that no NetworkPolicy keeps Prometheus out. If you do not run the exporter, load only the rules-only file. The commands are in runbooks/KubeleakAbsent.md, which `kubeleak generate` writes.
             runbook_url: http://localhost:9847/runbooks/KubeleakAbsent
-    - name: kubeleak-2
-      interval: 1m
-      rules:
         - record: subject:kubeleak_alert:due
           expr: |-
             (

@@ -1,10 +1,15 @@
 import { COMPLETE, HELD, labelsOf, own } from '../promql/series.js';
 import type { Query } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
+import { HOUR } from '../model/units.js';
 import type { RecordingRule } from './rule-types.js';
 
 const POLLED = 'process:kubeleak_target:polled';
 const LISTED = 'cluster:kubeleak_nodes:listed';
+/** For a finding that kubeleak lost in a cold start and has not made again: when it was last warming up. */
+const LOST = 'process:kubeleak_finding:lost';
+/** Warming up ends after half of a cause's window, and a leak at the least rate is found in a whole one. */
+const SECONDS_TO_FIND_AGAIN = 5 * HOUR;
 /** 1 for each component and named target that the exporter covers. The rules-only set leaves those to it. */
 export const COVERED = 'component:kubeleak_target:covered';
 
@@ -39,10 +44,19 @@ export function holdingRules(query: Query): RecordingRule[] {
     },
     { record: POLLED, expr: `group by (${process}) (${up} or ${resident})` },
     {
+      record: LOST,
+      expr: [
+        `((${HELD.process} and on (${process}, cause) ${own(query, METRICS.unknown, 'reason="warming-up"')}) * time()`,
+        `or ${LOST} > time() - ${SECONDS_TO_FIND_AGAIN})`,
+        `unless on (${process}, cause) ${own(query, METRICS.finding)}`,
+      ].join('\n'),
+    },
+    {
       record: HELD.process,
       expr: [
         `group by (${process}, cause) (${finding('component!="", container=""')} == 1)`,
         `or ${HELD.process} and on (${process}, cause) ${own(query, METRICS.unknown)} == 1`,
+        `or ${HELD.process} and ${LOST} and on (${process}) ${POLLED}`,
         unreported(query, HELD.process, process, POLLED),
       ].join('\n'),
     },

@@ -45,6 +45,8 @@ t.test(
         'ChurnLeak control-plane-1',
         'ContainerLeak checkout',
         'OomSpike tiller-proxy',
+        'NodePressure worker-12',
+        'OomKill storefront',
       ],
     ];
     await tell(t, scrapes, { notified: once, firing: { 608: once } });
@@ -80,14 +82,14 @@ t.test(
       { name: 'cured', pods: 3, faults: [{ ...heap, until: 8 * HOUR }] },
     ];
     const scrapes = await addExporter(
-      new Scrapes(17 * 60, 5),
+      new Scrapes(19 * 60, 5),
       { nodes, interval: 120 },
       { wanted, outages: [[480, 540]] },
     );
     const both = ['HeapLeak still-sick', 'HeapLeak cured'];
     await tell(t, scrapes, {
       notified: [...both, 'Absent'],
-      firing: { 530: [...both, 'Absent'], 600: both, 1020: [both[0]] },
+      firing: { 530: [...both, 'Absent'], 600: both, 1140: [both[0]] },
     });
   },
 );

@@ -17,6 +17,7 @@ import {
   readControllerManager,
 } from './discover/controller-manager-pod.js';
 import { type ListedNode, NO_NODES, nodeCollection, readNode } from './discover/nodes.js';
+import { NAMESPACES } from './discover/namespaces.js';
 import { PODS } from './discover/pods.js';
 import { failureOf } from '../../http/failure.js';
 import { askOnce, type ExchangeOptions } from './poll/exchange.js';
@@ -177,6 +178,7 @@ async function* tryCluster(settings: Settings, options: ExchangeOptions): Steps 
     if (!nodes.reached) return;
     const pods = settings.cluster.watchPods ? await tryRights(api, PODS) : undefined;
     if (pods) yield pods;
+    if (settings.ownerLabels.length > 0) yield await tryRights(api, NAMESPACES);
     if (nodes.outcome === 'ok') yield* tryNodes(api, connection, settings, options);
     if (pods?.outcome === 'ok' && settings.cluster.findControllerManagers) {
       yield* tryControllerManagers(api, connection, options);

@@ -8,7 +8,7 @@ import { causeNamed } from './index.js';
 /** The alert that takes the place of a cause's own when a process is about to use up its node's memory. */
 export const RUNNING_OUT = { name: 'KubeleakMemoryRunningOut', severity: 'critical', hours: 4 } as const;
 
-/** A container that has been killed will be again, though nothing says when. */
+/** Where a container has been killed, one will be again, though nothing says when. */
 const NEXT_KILL = 6 * HOUR;
 
 type Tunings = AlertingSettings['alerts'];
@@ -60,7 +60,8 @@ export function byUrgency(findings: Finding[], now: number, tunings?: Tunings): 
 function keyOf(finding: Finding, now: number, tunings: Tunings | undefined): number[] {
   const { since, until, unconfirmed, recovering, exhaustion, bytesPerSecond, subject } = finding;
   if (until !== undefined) return [3, since];
-  const killed = subject.container !== undefined && bytesPerSecond === undefined;
+  const killed =
+    (subject.container !== undefined || finding.signal === 'availableBytes') && bytesPerSecond === undefined;
   const left = exhaustion === undefined ? (killed ? NEXT_KILL : Number.MAX_VALUE) : exhaustion - now;
   const severity = SEVERITIES.indexOf(severityOf(finding, now, tunings));
   return [unconfirmed ? 2 : recovering ? 1 : 0, severity, left, -(bytesPerSecond ?? 0), -since];

@@ -26,7 +26,7 @@ export function familyTables({ path, page }: PathView): Content {
         ${growing.length > 0 ? 'The fastest-growing come first, then the largest.' : 'None has been seen to grow; these are the largest.'}
       </p>
     </div>
-    ${table(`Families on ${path}`, head, [...shown].map(line))}
+    ${table(`Families on ${path}`, head, [...shown].map(line), 'stacked')}
   </section>`;
 }
 
@@ -39,8 +39,8 @@ function line(family: FamilyView): Html {
   const labels = family.labels.filter((label) => !isStructural(label)).slice(0, LABELS_SHOWN);
   return html`<tr>
     <th scope="row" class="name">${family.name}</th>
-    <td class="number">${formatCount(family.series)}</td>
-    <td class="number">
+    <td class="number" data-title="Series">${formatCount(family.series)}</td>
+    <td class="number" data-title="Per hour">
       ${rate > 0 ? html`<strong>+${formatCount(rate)}</strong>` : rate < 0 && formatCount(rate)}
     </td>
     <td class="wide">${joined(labels.map(labelText), '; ')}</td>

@@ -35,7 +35,7 @@ export function findingCard(
           ${Object.entries(finding.labels ?? {}).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${causeNamed(cause)?.description}
         </p>
       </div>
-      ${sparkline(context.view.chart(subject, signal))}
+      ${sparkline(context.view.chart(subject, signal === 'statsSeconds' ? memorySignal(finding) : signal))}
       <div class="clock">
         <strong
           >${until === undefined ? outlookOf(finding, moment.now) : ['ended ', ago(until, moment)]}</strong

@@ -54,7 +54,7 @@ export function growthColumn<Row extends { bytesPerSecond?: number }>(): Column<
     value: ({ bytesPerSecond }) => bytesPerSecond,
     cell({ bytesPerSecond }) {
       if (bytesPerSecond === undefined) return MISSING;
-      return bytesPerSecond > 0 ? formatGrowth(bytesPerSecond) : html`<span class="muted">no rise</span>`;
+      return bytesPerSecond > 0 ? formatGrowth(bytesPerSecond) : html`<span class="muted">no trend</span>`;
     },
   };
 }

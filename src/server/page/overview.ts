@@ -1,7 +1,7 @@
 import type { Report } from '../../model/report.js';
 import { entriesOf, entryName, type Entry } from '../../report/entries.js';
 import { outlookOf } from '../../report/finding.js';
-import { groupUnknown, REASONS } from '../../report/unknown.js';
+import { groupUnknown } from '../../report/unknown.js';
 import { formatCount, plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { runInSlices } from '../slices.js';
@@ -14,19 +14,14 @@ import { findingLink, type Query } from './links.js';
 import { type NodeRow, nodeRows } from './node-rows.js';
 import { nodeTable } from './node-table.js';
 import { facts } from './parts.js';
-import { filterNotice, matching, searchForm, subjectTerms, toneOf } from './search.js';
+import { filterNotice, matchingUnknown, searchForm, toneOf } from './search.js';
 import { unknownSection } from './unknown.js';
 import { workloadRows, workloadTable } from './workload-table.js';
 
 export async function overviewPage(query: Query, context: ServerContext): Promise<Page> {
   const report = openReport(context);
   const rows = await runInSlices(nodeRows(context, report));
-  const doubts = matching(report.unknown, query, ({ cause, reason, subject }) => [
-    'unknown',
-    cause,
-    REASONS[reason],
-    ...subjectTerms(subject),
-  ]);
+  const doubts = await runInSlices(matchingUnknown(report.unknown, query));
   const unknown = await runInSlices(groupUnknown(doubts));
   const workloads = await runInSlices(workloadRows(context, report.findings));
   const findings = findingsSections(report.findings, context.view.ended(), query, context);

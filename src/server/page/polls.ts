@@ -40,7 +40,7 @@ export function pollTable(target: TargetView, { clock, pendingSeconds, settings 
     html`<section>
       <div class="heading"><h3>Last polls</h3></div>
       ${held.map(({ path, seconds }) => html`<p class="notice warning">A request for ${path} has been open for ${formatDuration(seconds)}. kubeleak waits for it rather than add another.</p>`)}
-      ${table(`Last polls of the ${component}`, head, lines)}
+      ${table(`Last polls of the ${component}`, head, lines, 'stacked')}
     </section>`
   );
 }

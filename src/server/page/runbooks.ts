@@ -43,7 +43,7 @@ function list(title: string, pages: RunbookPage[]): Html {
   );
   return html`<section>
     <div class="heading"><h2>${title}</h2></div>
-    ${table(title, head, lines)}
+    ${table(title, head, lines, 'stacked')}
   </section>`;
 }
 

@@ -1,21 +1,43 @@
 import { severityOf } from '../../causes/urgency.js';
-import type { Finding, Subject } from '../../model/report.js';
+import type { Finding, Subject, Unknown } from '../../model/report.js';
 import { REASONS } from '../../report/unknown.js';
 import type { ServerContext } from '../context.js';
+import type { Steps } from '../slices.js';
 import { type Content, html, type Html } from './html.js';
-import { type Query, queryLink, subjectIn } from './links.js';
+import { type Query, queryLink, SUBJECT_KEYS } from './links.js';
 import type { Tone } from './parts.js';
 
 export type Terms = (string | false | undefined)[];
 
-/** The items in which every word of the search is found. */
-export function matching<Item>(items: Item[], { q = '' }: Query, termsOf: (item: Item) => Terms): Item[] {
+/** Whether every word of the search is among an item's terms. */
+function matcher<Item>({ q = '' }: Query, termsOf: (item: Item) => Terms): (item: Item) => boolean {
   const words = q.toLowerCase().match(/\S+/g);
-  if (!words) return items;
-  return items.filter((item) => {
+  if (!words) return () => true;
+  return (item) => {
     const text = termsOf(item).filter(Boolean).join(' ').toLowerCase();
     return words.every((word) => text.includes(word));
-  });
+  };
+}
+
+export function matching<Item>(items: Item[], query: Query, termsOf: (item: Item) => Terms): Item[] {
+  return items.filter(matcher(query, termsOf));
+}
+
+/** A fleet that is warming up has an entry for each cause on each node, too many to search at one go. */
+export function* matchingUnknown(unknown: Unknown[], query: Query): Steps<Unknown[]> {
+  if (query.q === undefined) return unknown;
+  const matches = matcher<Unknown>(query, ({ cause, reason, subject }) => [
+    'unknown',
+    cause,
+    REASONS[reason],
+    ...subjectTerms(subject),
+  ]);
+  const found: Unknown[] = [];
+  for (const each of unknown) {
+    if (matches(each)) found.push(each);
+    yield;
+  }
+  return found;
 }
 
 export function toneOf(finding: Finding, { clock, settings }: ServerContext): Tone {
@@ -38,7 +60,7 @@ export function oneOfEachCause(findings: Finding[]): Finding[] {
 export function subjectTerms(subject: Subject): Terms {
   const { namespace, workload, pod } = subject;
   return [
-    ...Object.values(subjectIn(subject)),
+    ...SUBJECT_KEYS.map((key) => subject[key]),
     ...[workload, pod].map((name) => name && `${namespace ?? ''}/${name}`),
   ];
 }

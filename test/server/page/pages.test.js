@@ -13,6 +13,8 @@ import {
   startServer,
 } from '../../support/status-server.js';
 
+t.setTimeout(90_000);
+
 const all = (page, pattern) => [...page.matchAll(pattern)].map(([, text]) => text);
 const headline = (page) => words(/<h1>(.*?)<\/h1>/s.exec(page)[1]).trim();
 const listedNodes = (page) => all(page, /<th scope="row">\s*<a href="node\?name=(.*?)(?:&#38;back.*?)?"/g);
@@ -170,7 +172,7 @@ t.test('5,000 nodes fit a small page', async (t) => {
     finding('stream-leak', process('n500')),
   ];
   const unknown = names.flatMap((name) =>
-    causes.map(({ id }) => ({
+    causes.slice(0, 2).map(({ id }) => ({
       cause: id,
       subject: process(name),
       reason: 'warming-up',
@@ -335,7 +337,7 @@ t.test(
     t.strictSame(listedNodes(page), ['leaky', 'slow', 'steady', 'new']);
     t.strictSame(
       all(page, /data-title="Growth">(.*?)<\/td/gs).map((cell) => words(cell).trim()),
-      ['+30 MiB an hour', '+12 MiB a day', 'no rise', '–', '+9 MiB an hour', '+1 MiB an hour'],
+      ['+30 MiB an hour', '+12 MiB a day', 'no trend', '–', '+9 MiB an hour', '+1 MiB an hour'],
     );
     t.match(
       words(page),

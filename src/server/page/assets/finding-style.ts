@@ -16,7 +16,7 @@ export const findingStyle = `
 .finding[open] > summary::after, .reason[open] > summary::after { rotate: 45deg; }
 
 .finding { margin-top: 8px; }
-.finding > summary { grid-template-columns: minmax(72px, auto) 1fr 96px minmax(150px, auto) 10px; }
+.finding > summary { grid-template-columns: minmax(78px, auto) 1fr 96px minmax(150px, auto) 10px; }
 .finding > summary p { color: var(--muted); font-size: 13px; }
 .finding > summary p strong { color: var(--text); font-weight: 400; }
 .finding > summary .spark { width: 96px; height: 26px; --accent: var(--tone); }

@@ -1,7 +1,8 @@
-// `check --soak` on real programs with their real Prometheus clients, and on a real API server and etcd, all at once.
+// Real programs with their real Prometheus clients, and a real API server and etcd. All run at once, since each takes minutes.
 import t from '#tap';
 import { startControlPlane } from '../support/control-plane.js';
 import { LEAKS, soak, startShop } from '../support/shops.js';
+import { lookCloser } from '../support/suspect-pod.js';
 
 const SECONDS = 135;
 t.setTimeout(600_000);
@@ -31,7 +32,7 @@ const [leaking, [node, ...healthy]] = await Promise.all([
   shops(leaks),
   shops(Object.keys(LEAKS).map((runtime) => [runtime, 'none'])),
 ]);
-const [ofLeaking, ofHealthy, ofNode, atRest, tooShort] = await Promise.all([
+const [ofLeaking, ofHealthy, ofNode, atRest, tooShort, closer] = await Promise.all([
   soak(leaking, SECONDS),
   soak(healthy, SECONDS),
   soak([node], SECONDS),
@@ -44,6 +45,7 @@ const [ofLeaking, ofHealthy, ofNode, atRest, tooShort] = await Promise.all([
     credentials,
   ),
   soak(healthy, 3),
+  lookCloser(t),
 ]);
 
 t.test('each leak is named, once', async (t) => {
@@ -72,4 +74,16 @@ t.test('the API server and etcd at rest pass', async (t) => {
 
 t.test('a run that is too short does not pass', async (t) => {
   t.strictSame([tooShort.status, tooShort.findings], [3, []]);
+});
+
+t.test("a closer look at a leaking container names its program's leak", async (t) => {
+  const { findings, get } = closer;
+  t.strictSame(
+    findings.map(({ cause, subject }) => [cause, subject.pod, subject.container]),
+    [['connection-leak', 'cart-0', 'app']],
+  );
+  t.match(findings[0].commands.join('\n'), /kubectl -n shop exec cart-0 -c app/);
+  const metrics = await (await get('/metrics')).text();
+  t.match(metrics, /^kubeleak_finding\{cause="connection-leak".*pod="cart-0"/m);
+  t.notMatch(metrics, /^kubeleak_target_up\{.*target=/m);
 });

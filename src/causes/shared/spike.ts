@@ -1,11 +1,14 @@
 import type { Kill } from '../../history/container.js';
 import { HOUR, MINUTE } from '../../model/units.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
+import { hasEnough } from '../../trend/trend.js';
 import { paceOf } from '../../trend/window.js';
 import { ageAt, climbTo, SHORTEST_CLIMB } from './kills.js';
 
 /** This near the limit, a leak too slow to see in a short while would do. */
 export const NEAR_LIMIT = 0.9;
+/** Of the limit, the most that a calm life of few samples may have gained. */
+const CALM_SHARE = 0.2;
 export const SPIKE_DEFAULTS = { shortLife: SHORTEST_CLIMB, minSamples: 5 };
 
 /** What shows that a short peak, and no leak, took a container to its limit. */
@@ -22,6 +25,8 @@ function wasCalm(kill: Kill, minSamples: number): boolean {
   const { life, limitBytes = 0, othersBytes = 0, time } = kill;
   if (!life || life.samples < minSamples || (climbTo(kill) ?? climbTo(kill, 'workingSet'))) return false;
   const { memory } = life;
+  // A few samples cannot show a climb, so finding none in them shows no calm.
+  if (!hasEnough(memory) && memory.value - life.lowest > CALM_SHARE * limitBytes) return false;
   const observed = memory.time - memory.since;
   const unseen = time - memory.time;
   if (

@@ -1,0 +1,21 @@
+import t from '#tap';
+import { spikeEvidence } from '#src/causes/shared/spike.js';
+import { recordKill, recordMemory } from '#src/history/container.js';
+import { GiB, MiB, MINUTE, START } from '../support/story.js';
+
+/** The kill that ends a life of which only each half hour's floor is known, as in a long look back. */
+function killAfter(floors) {
+  const container = { name: 'app', limitBytes: GiB };
+  const times = floors.map((_, index) => START + index * 30 * MINUTE);
+  floors.forEach((size, index) =>
+    recordMemory(container, times[index], { startTime: START, rssBytes: size * MiB }),
+  );
+  const finishedAt = times.at(-1) + 20 * MINUTE;
+  recordKill(container, finishedAt, { id: 'kill', startedAt: START, finishedAt }, finishedAt);
+  return container.kills[0];
+}
+
+t.test('a rise in too few samples to show a climb is no calm', async (t) => {
+  t.equal(spikeEvidence(killAfter([200, 330, 460, 590, 720])), undefined);
+  t.equal(spikeEvidence(killAfter([300, 310, 295, 305, 300])), 'calm');
+});

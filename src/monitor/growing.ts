@@ -1,9 +1,10 @@
 // What rises fastest without a finding, so that someone who waits for a verdict sees figures.
 import { residentSeries } from '../causes/shared/memory.js';
 import type { ClusterHistory } from '../history/cluster.js';
+import { podKey } from '../history/pods.js';
 import { lowest, type Series } from '../history/series.js';
 import type { Growing, Subject } from '../model/report.js';
-import { subjectOf, targetKey } from '../model/target.js';
+import { containerBehind, subjectOf, targetKey } from '../model/target.js';
 import { DAY, MiB, MINUTE } from '../model/units.js';
 import { pacesIn } from '../trend/paces.js';
 import { rateOf } from '../trend/rise.js';
@@ -71,14 +72,20 @@ export function fastest(growing: (Growing | undefined)[]): Growing[] {
 
 export function listGrowing(cluster: ClusterHistory, statuses: Statuses, now: number): Growing[] {
   const risers: (Riser & { pace: number })[] = [];
+  const hasFinding = (key: string): boolean =>
+    [...(statuses.get(key)?.byCause.values() ?? [])].some(({ open }) => open);
+  /** The containers whose own page has shown what leaks. */
+  const explained = new Set<string>();
   const consider = (key: () => string, riser: Riser): void => {
     const { series } = riser;
     const pace = isStale(series, now) ? 0 : roughPace(series);
-    if (pace > 0 && ![...(statuses.get(key())?.byCause.values() ?? [])].some(({ open }) => open))
-      risers.push({ ...riser, pace });
+    if (pace > 0 && !hasFinding(key()) && !explained.has(key())) risers.push({ ...riser, pace });
   };
   for (const target of cluster.targets.values()) {
-    const series = residentSeries(target);
+    const behind = containerBehind(target);
+    const pod = behind && cluster.pods.get(podKey({ namespace: behind.namespace, name: behind.pod }));
+    if (pod && hasFinding(targetKey(target))) explained.add(containerKey(pod, behind.container));
+    const series = behind ? undefined : residentSeries(target);
     const restarts = { starts: target.starts.times, warmUp: 0 };
     if (series) consider(() => targetKey(target), { subject: () => subjectOf(target), series, restarts });
   }

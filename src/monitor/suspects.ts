@@ -4,6 +4,7 @@ import type { Finding, Report, Subject } from '../model/report.js';
 import { containerBehind, ownPageOf, type SuspectContainer } from '../model/target.js';
 
 const CONTAINER_LEAK = 'container-leak';
+const LEAST_SHARE = 0.1;
 
 /** The containers that are worth a look at their own page, the most urgent first. */
 export function suspectsIn({ findings, growing = [] }: Report): SuspectContainer[] {
@@ -38,12 +39,20 @@ export function joinProcesses<Lists extends Pick<Report, 'findings' | 'unknown'>
   for (const finding of lists.findings)
     if (finding.cause === CONTAINER_LEAK)
       for (const name of namesOfContainer(finding.subject)) containers.set(name, finding);
+  const unexplained = new Set(
+    lists.findings.flatMap(({ signal, subject }) =>
+      signal === 'residentBytes' ? (nameOfProcess(subject) ?? []) : [],
+    ),
+  );
   const refined = new Set<Finding>();
   const findings = lists.findings.flatMap((finding) => {
     const container = containers.get(nameOfProcess(finding.subject));
     if (!container || finding.signal === 'containerBytes' || !finding.signal) return finding;
     // That resident memory grows is what the container's finding already says.
     if (finding.signal === 'residentBytes') return [];
+    // A small leak beside a large one is a second fault, and does not take over the large one's finding.
+    const share = (finding.bytesPerSecond ?? Infinity) / (container.bytesPerSecond ?? 0);
+    if (share < LEAST_SHARE || unexplained.has(nameOfProcess(finding.subject) ?? '')) return finding;
     refined.add(container);
     const { bytesPerSecond, exhaustion, room, replicas } = container;
     const since = Math.min(finding.since, container.since);

@@ -71,3 +71,11 @@ t.test('an API server and its static pod give one finding', async (t) => {
     [['heap-leak', id]],
   );
 });
+
+t.test("a small leak in the process does not take over the container's large one", async (t) => {
+  const { findings, growing } = leaking(cart, ownPageOf(cart), (hours) => ({
+    process_open_fds: Math.round(20 * hours),
+  }));
+  t.strictSame(findings.map(({ cause }) => cause).sort(), ['connection-leak', 'container-leak']);
+  t.strictSame(growing, []);
+});

@@ -1,4 +1,4 @@
-// A stand-in cluster with one leaking container, which holds a real program that leaks descriptors.
+// A stand-in cluster with one growing container, which holds a real program that leaks descriptors.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nodeObject, podObject, startApiServer } from './api-server.js';
 import { startKubelet } from './kubelet.js';
@@ -8,7 +8,6 @@ import { startShop } from './shops.js';
 
 // The defaults would wait for hours.
 const causes = {
-  'container-leak': { thresholds: { minClimb: '30s', minGrowth: '1Mi' } },
   'connection-leak': { thresholds: { warmUp: '1s', fastWindow: '30s', fastGrowth: 20 } },
 };
 

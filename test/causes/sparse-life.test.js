@@ -1,6 +1,7 @@
 import t from '#tap';
 import { spikeEvidence } from '#src/causes/shared/spike.js';
-import { recordKill, recordMemory } from '#src/history/container.js';
+import { recordMemory } from '#src/history/container.js';
+import { recordKill } from '#src/history/kills.js';
 import { GiB, MiB, MINUTE, START } from '../support/story.js';
 
 /** The kill that ends a life of which only each half hour's floor is known, as in a long look back. */

@@ -550,8 +550,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: A Kubernetes component leaks file descriptors.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: A process leaks file descriptors.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A process leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakConnectionLeakSuspected
         expr: |-
@@ -566,7 +566,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A Kubernetes component leaks file descriptors.
+          summary: A process leaks file descriptors.
           description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} file descriptors an hour.
           runbook: Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakConnectionLeakSuspected.md, which `kubeleak generate` writes.
       - record: subject:kubeleak_alert:due
@@ -675,8 +675,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: A Kubernetes component leaks goroutines.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: A process leaks goroutines.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A process leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakGoroutineLeakSuspected
         expr: |-
@@ -691,7 +691,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A Kubernetes component leaks goroutines.
+          summary: A process leaks goroutines.
           description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} goroutines an hour.
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
       - record: replica:kubeleak_gauge:floor
@@ -777,8 +777,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: The live heap of a Kubernetes component keeps growing.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: The live heap of a process keeps growing.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The live heap of a process keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeakSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakHeapLeakSuspected
         expr: |-
@@ -793,7 +793,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The live heap of a Kubernetes component keeps growing.
+          summary: The live heap of a process keeps growing.
           description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} lets its Go heap grow by {{ $value | humanize }} MiB an hour.
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakHeapLeakSuspected.md, which `kubeleak generate` writes.
       - record: replica:kubeleak_gauge:floor
@@ -879,8 +879,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: A Kubernetes component grows outside its Go heap.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: A process grows outside its heap.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A process grows outside its heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowthSuspected", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook: If threads wait on NFS or another network file system, repair or unmount it first. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.
       - alert: KubeleakUnexplainedGrowthSuspected
         expr: |-
@@ -895,6 +895,6 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A Kubernetes component grows outside its Go heap.
+          summary: A process grows outside its heap.
           description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows by {{ $value | humanize }} MiB an hour, and no other rule explains it.
           runbook: If threads wait on NFS or another network file system, repair or unmount it first. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakUnexplainedGrowthSuspected.md, which `kubeleak generate` writes.

@@ -392,8 +392,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: A Kubernetes component leaks file descriptors.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: A process leaks file descriptors.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A process leaks file descriptors.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakConnectionLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeak
       - alert: KubeleakConnectionLeak
@@ -409,7 +409,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A Kubernetes component leaks file descriptors.
+          summary: A process leaks file descriptors.
           description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") (index $labels "cause") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps opening file descriptors, and streams do not explain them.{{ range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $subject | query }} Its profiles point to {{ .Labels.function }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} descriptors an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeak
@@ -450,8 +450,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: A Kubernetes component leaks goroutines.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: A process leaks goroutines.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A process leaks goroutines.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakGoroutineLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeak
       - alert: KubeleakGoroutineLeak
@@ -467,7 +467,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A Kubernetes component leaks goroutines.
+          summary: A process leaks goroutines.
           description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") (index $labels "cause") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} starts goroutines that never end.{{ range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $subject | query }} Its profiles point to {{ .Labels.function }}.{{ end }}{{ range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $subject | query }} The rate is {{ .Value | humanize }} goroutines an hour.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeak
@@ -569,8 +569,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: The live heap of a Kubernetes component keeps growing.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The live heap of a Kubernetes component keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: The live heap of a process keeps growing.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The live heap of a process keeps growing.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakHeapLeak", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeak
       - alert: KubeleakHeapLeak
@@ -586,8 +586,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The live heap of a Kubernetes component keeps growing.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") (index $labels "cause") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps more and more objects alive on its Go heap.{{ range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $subject | query }} Its profiles point to {{ .Labels.function }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          summary: The live heap of a process keeps growing.
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") (index $labels "cause") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps more and more objects alive on its heap.{{ range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $subject | query }} Its profiles point to {{ .Labels.function }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeak
       - record: subject:kubeleak_alert:due
@@ -629,8 +629,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: A Kubernetes component grows outside its Go heap.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A Kubernetes component grows outside its Go heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: A process grows outside its heap.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): A process grows outside its heap.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakUnexplainedGrowth", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowth
       - alert: KubeleakUnexplainedGrowth
@@ -646,8 +646,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: A Kubernetes component grows outside its Go heap.
-          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") (index $labels "cause") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps growing, though its Go heap does not.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} What grows is {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $subject | query }} Its profiles point to {{ .Labels.function }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
+          summary: A process grows outside its heap.
+          description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q, cause=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") (index $labels "cause") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} keeps growing, though its heap does not.{{ range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $subject | query }} What grows is {{ .Labels.culprit }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $subject | query }} Its profiles point to {{ .Labels.function }}.{{ end }}{{ range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $subject | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}{{ range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $subject | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}'
           finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}{{ with $labels.node }}&node={{ urlquery . }}{{ end }}{{ with $labels.component }}&component={{ urlquery . }}{{ end }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
           runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowth
       - record: subject:kubeleak_alert:due

@@ -55,7 +55,7 @@ const guide: Guide<Facts> = {
     severity: 'warning',
     for: '5m',
     scope: 'process',
-    summary: 'A Kubernetes component leaks file descriptors.',
+    summary: 'A process leaks file descriptors.',
     description: 'keeps opening file descriptors, and streams do not explain them.',
     items: 'descriptors',
     ...waitsIfSlower(20, 'descriptors'),

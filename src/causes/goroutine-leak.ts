@@ -72,7 +72,7 @@ const guide: Guide<Facts> = {
     severity: 'warning',
     for: '5m',
     scope: 'process',
-    summary: 'A Kubernetes component leaks goroutines.',
+    summary: 'A process leaks goroutines.',
     description: 'starts goroutines that never end.',
     items: 'goroutines',
     ...waitsIfSlower(35, 'goroutines'),

@@ -55,8 +55,8 @@ const guide: Guide<Facts> = {
     severity: 'warning',
     for: '5m',
     scope: 'process',
-    summary: 'The live heap of a Kubernetes component keeps growing.',
-    description: 'keeps more and more objects alive on its Go heap.',
+    summary: 'The live heap of a process keeps growing.',
+    description: 'keeps more and more objects alive on its heap.',
     ...waitsIfMemoryIsSlow(),
   },
   rulesOnly: {

@@ -199,13 +199,13 @@ t.test('one cause on many nodes is one alert, until the last is repaired', async
         10,
         'HeapLeak',
         fleet,
-        'On 4 node(s): The live heap of a Kubernetes component keeps growing. 3 with kubelet v1.36.1. 1 with kubelet v1.35.0. Among them: a b c d',
+        'On 4 node(s): The live heap of a process keeps growing. 3 with kubelet v1.36.1. 1 with kubelet v1.35.0. Among them: a b c d',
       ],
       [
         20,
         'HeapLeak',
         fleet,
-        'On 1 node(s): The live heap of a Kubernetes component keeps growing. 1 with kubelet v1.35.0. Among them: d',
+        'On 1 node(s): The live heap of a process keeps growing. 1 with kubelet v1.35.0. Among them: d',
       ],
     ],
   });
@@ -428,7 +428,7 @@ t.test("tuning takes effect, and the user's text stays text", async (t) => {
         1,
         'HeapLeak',
         { ...kubelet('a'), site: 'east', severity: 'info', team: text },
-        'The kubelet on a keeps more and more objects alive on its Go heap.',
+        'The kubelet on a keeps more and more objects alive on its heap.',
         {
           note: text,
           nodes: '1 {a}',

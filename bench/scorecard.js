@@ -1,15 +1,15 @@
-// How well the causes do on simulated clusters.
-// Usage: npm run scorecard -- [--seed N] [--trials N] [--days N] [--container-days N] [--only CAUSE] [--verbose]
+// How well kubeleak names leaks and keeps quiet: on public traces, beside three baselines, and on simulated clusters.
+// Usage: npm run scorecard -- [traces|simulated] [--half tuning] [--seed N] [--trials N] [--days N]
+//        [--container-days N] [--only CAUSE] [--verbose]
 import { parseArgs } from 'node:util';
-import { quantile } from '#src/trend/statistics.js';
-import { formatDuration } from '#src/text/format.js';
-import { CONTAINER_DAYS, crowdedTrial } from './scorecard/containers.js';
-import { play, score, throughParsers } from './scorecard/play.js';
-import { CASES, HEALTHY_DAYS, healthyTrial } from './scorecard/trials.js';
+import { printTraces } from './scorecard/real-tables.js';
+import { printSimulated } from './scorecard/simulated.js';
 
-// Thresholds are tuned on seeds below 300,000, and the figures are reported on seeds from there up.
-const { values } = parseArgs({
+// Thresholds are tuned on the other half of the traces and on seeds below 300,000.
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
   options: {
+    half: { type: 'string', default: 'reported' },
     seed: { type: 'string', default: '300000' },
     trials: { type: 'string', default: '100' },
     days: { type: 'string', default: '1000' },
@@ -18,79 +18,7 @@ const { values } = parseArgs({
     verbose: { type: 'boolean' },
   },
 });
-const seeds = (count) => Array.from({ length: count }, (_, index) => Number(values.seed) + index);
-const percent = (count, all) => (all > 0 ? `${Number(((100 * count) / all).toFixed(1))}%` : 'no trials');
-const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
-const verdicts = (findings) =>
-  findings
-    .map(({ cause, subject }) => `${cause} ${subject.node}`)
-    .sort()
-    .join();
-const RENDERED_EVERY = 25;
-
-const total = { trials: 0, named: 0, wrong: 0, rendered: 0, differing: 0 };
-console.log(`Simulated: ${values.trials} trials of each case, from seed ${values.seed}.\n`);
-row('Cause', 'Case', 'Named in time', 'Wrong cause', 'Flapped', 'Median', 'Worst');
-row(...Array(7).fill('---'));
-for (const { cause, name, make } of CASES.filter(({ cause }) => (values.only ?? cause) === cause)) {
-  const scores = seeds(Number(values.trials)).map((seed, index) => {
-    const trial = make(seed);
-    const findings = play(trial);
-    if (index % RENDERED_EVERY === 0) {
-      total.rendered++;
-      if (verdicts(play(trial, throughParsers)) !== verdicts(findings)) total.differing++;
-    }
-    const result = score(cause, trial, findings);
-    if (values.verbose && (!result.named || result.wrong.length > 0 || result.flapped))
-      console.error(seed, JSON.stringify(result));
-    return result;
-  });
-  const count = (test) => scores.filter(test).length;
-  const [named, wrong] = [count((result) => result.named), count((result) => result.wrong.length > 0)];
-  const times = scores.map(({ after }) => after).filter(Number.isFinite);
-  const worst =
-    times.length < scores.length
-      ? `never (${scores.length - times.length})`
-      : formatDuration(Math.max(...times));
-  row(
-    `\`${cause}\``,
-    name,
-    ...[named, wrong, count((result) => result.flapped)].map((n) => percent(n, scores.length)),
-    formatDuration(quantile(times, 0.5)),
-    worst,
-  );
-  total.trials += scores.length;
-  total.named += named;
-  total.wrong += wrong;
-}
-
-function falseAlarms(make, days, daysPerTrial) {
-  let alarms = 0;
-  for (const seed of seeds(Math.ceil(Number(days) / daysPerTrial))) {
-    for (const { cause, subject, at, summary } of play(make(seed))) {
-      alarms++;
-      console.error(
-        `False alarm, seed ${seed}, after ${formatDuration(at)}: ${cause} on ${subject.pod ?? subject.node}: ${summary}`,
-      );
-    }
-  }
-  return alarms;
-}
-const onNodes = falseAlarms(healthyTrial, values.days, HEALTHY_DAYS);
-const onContainers = falseAlarms(crowdedTrial, values['container-days'], CONTAINER_DAYS);
-
-console.log(
-  `\nNamed in time: ${percent(total.named, total.trials)}. Wrong cause: ${percent(total.wrong, total.trials)}.`,
-);
-console.log(`False alarms in ${values.days} healthy node-days: ${onNodes}.`);
-console.log(`False alarms in ${values['container-days']} healthy container-days: ${onContainers}.`);
-console.log(
-  `Trials that differed when rendered as pages and parsed: ${total.differing} of ${total.rendered}.`,
-);
-const met =
-  total.named >= 0.95 * total.trials && total.wrong <= 0.01 * total.trials && onNodes + onContainers === 0;
-const isWhole = !values.only && [values.trials, values.days, values['container-days']].every((n) => n > 0);
-if (isWhole)
-  console.log(`The aim of 95% named, at most 1% wrongly and no false alarm is ${met ? 'met' : 'not met'}.`);
-// The aim is a measurement. A difference between the simulator and the parsers is a bug.
-process.exitCode = total.differing === 0 ? 0 : 1;
+const PARTS = { traces: printTraces, simulated: printSimulated };
+if (!positionals.every((part) => part in PARTS) || !['tuning', 'reported'].includes(values.half))
+  throw new Error('The parts are "traces" and "simulated", and the halves "tuning" and "reported".');
+for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) PARTS[part](values);

@@ -190,7 +190,7 @@ export const seriesLeak = defineCause({
   options: {
     ...growthOptions('count', 'series', {
       window: 12 * HOUR,
-      minGrowth: 600,
+      minGrowth: 480,
       fastWindow: 75 * MINUTE,
       fastGrowth: 900,
       minPerHour: 3,

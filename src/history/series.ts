@@ -102,7 +102,7 @@ export function record(
 ): Series {
   if (!series) return create(layout, FINE_GAPS.length, time, value);
   if (time < series.time) return series;
-  if (series.time === series.since && time > series.time) {
+  if (series.samples === 1 && time > series.time) {
     const finest = FINE_GAPS.findIndex((gap) => time - series.time <= gap);
     if (finest >= 0)
       Object.assign(series, create(isSmall(series) ? 'small' : 'process', finest, series.time, series.value));

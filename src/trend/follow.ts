@@ -46,7 +46,9 @@ function stretchOf(watch: Watch, from: number): Stretch | undefined {
   return {
     ...rate,
     perSecond: rate.perSecond > 0 ? rate.perSecond : pace,
-    mostPerSecond: pace + freed - claimed(window, pacesOf, watch.claims?.()),
+    mostPerSecond:
+      Math.max(pace + freed, (at(window.levels, -1) - at(window.levels, 0)) / seconds) -
+      claimed(window, pacesOf, watch.claims?.()),
     seconds,
     piledUp: top - at(levels, 0),
     givenBack,

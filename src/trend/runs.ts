@@ -1,6 +1,7 @@
 // Stage 1: cut out each warm-up, and let each run carry on from the level at which the last one ended.
 // A restart then neither hides growth nor looks like it.
 import type { Points } from '../history/series.js';
+import { MINUTE } from '../model/units.js';
 import { at, fitLine, sum } from './statistics.js';
 
 /** When a process started, oldest first, and how long after each start its samples say nothing of a leak. */
@@ -13,7 +14,8 @@ export const NO_RESTARTS: Restarts = { starts: [], warmUp: 0 };
 
 /** A line needs a third point before it says anything. */
 const LEAST_POINTS = 3;
-const POINTS_AT_A_JOIN = 10;
+/** The level at which a run starts or ends is read off a line through this much of it. */
+const SECONDS_AT_A_JOIN = 40 * MINUTE;
 
 /** The points that are left, and the indexes at which each run starts and ends. */
 export interface Runs {
@@ -44,12 +46,12 @@ export function join({ times, spans }: Runs, values: number[]): number[] {
   if (spans.length === 1) return values;
   const levelAt = (index: number, start: number, end: number): number =>
     fitLine(times.slice(start, end), values.slice(start, end)).valueAt(at(times, index));
+  const points = Math.max(LEAST_POINTS, Math.round(SECONDS_AT_A_JOIN / (at(times, 2) - at(times, 1))));
   const joined: number[] = [];
   let reached: number | undefined;
   for (const [start, end] of spans) {
-    const shift =
-      reached === undefined ? 0 : reached - levelAt(start, start, Math.min(end, start + POINTS_AT_A_JOIN));
-    reached = shift + levelAt(end - 1, Math.max(start, end - POINTS_AT_A_JOIN), end);
+    const shift = reached === undefined ? 0 : reached - levelAt(start, start, Math.min(end, start + points));
+    reached = shift + levelAt(end - 1, Math.max(start, end - points), end);
     for (let index = start; index < end; index++) joined.push(at(values, index) + shift);
   }
   return joined;

@@ -9,8 +9,6 @@ import { settledShare, warmUpTails, type Restarts } from './runs.js';
 import { at } from './statistics.js';
 import { DAYS_FROM, SLICES, windowOf, type Window } from './window.js';
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
-
 /** A series, with all that is known to move it. */
 export interface Watch {
   series: Series;
@@ -51,15 +49,22 @@ export interface Growth extends Rate {
 
 export type Trend = { state: 'growing'; growth: Growth } | { state: 'flat' | 'cyclic' | 'insufficient' };
 
-const WINDOW_RATIO = E('RATIO', 1.3);
+/** Each window is so little longer than the last that one of them nearly fits any rise. */
+const WINDOW_RATIO = 1.3;
 const WINDOW_DAYS = [3, 4, 5, 7, 10, 14, 21, 28].map((days) => days * DAY);
-const E4 = E('LAG', 0.4);
+/** Fewer levels than this give too few paces to tell a rise from chance. */
 const LEAST_LEVELS = 9;
+/** A process that is restarted hourly spends half its time warming up. */
 export const MIN_SETTLED_SHARE = 0.35;
+/** No two days are equal, and older buckets are wider, so their tops read lower. */
+const SWING_MARGIN = 1.3;
+/** The lag of a pace, as a share of its window. The longer one spans the gap between two of three steps. */
+const LAG = { even: 0.25, steps: 0.4 };
+/** In a shorter window, a few steps are one busy spell. */
 const STEPS_FROM = 3 * HOUR;
 
 export function lagShare({ inSteps }: Watch, seconds: number): number {
-  return inSteps && seconds >= STEPS_FROM && seconds < DAYS_FROM ? E4 : 0.25;
+  return inSteps && seconds >= STEPS_FROM && seconds < DAYS_FROM ? LAG.steps : LAG.even;
 }
 
 /** Whether the series grows. Only windows that its latest sample has moved enough are looked at, unless `all` is set. */
@@ -68,7 +73,7 @@ export function findGrowth(watch: Watch, search: Search, all = false): Trend {
   const { shortest } = search;
   const held = Math.min(HISTORY_SECONDS, series.time - Math.max(search.notBefore ?? -Infinity, series.since));
   if (held < shortest || series.samples < 3) return { state: 'insufficient' };
-  let trend: Trend = { state: 'flat' };
+  let trend: Trend = { state: hasEnough(series) ? 'flat' : 'insufficient' };
   for (let length = Math.max(1, shortest); ; length = longer(length)) {
     const seconds = Math.min(length, held);
     // The longer the window, the more seldom it is due.
@@ -83,7 +88,7 @@ export function findGrowth(watch: Watch, search: Search, all = false): Trend {
   return trend;
 }
 
-export function trendIn(window: Window, watch: Watch, search: Search, seconds: number): Trend {
+function trendIn(window: Window, watch: Watch, search: Search, seconds: number): Trend {
   const { series, restarts, loads } = watch;
   const strictness = search.strictness?.(seconds);
   const settled = (at(window.clock, -1) - at(window.clock, 0)) / (at(window.times, -1) - at(window.times, 0));
@@ -105,16 +110,18 @@ export function trendIn(window: Window, watch: Watch, search: Search, seconds: n
     ? Infinity
     : (at(levels, -1) - at(levels, 0)) / (at(window.clock, -1) - at(window.clock, 0));
   let rise = (Math.min(rate.perSecond, overall) - Math.max(0, byLoads)) * span - warmUpTails(window.runs);
-  if (!(rise >= required && rise > 0) || !isLasting(levels, paces, rate, strictness))
+  if (!(rise >= required && rise > 0) || !isLasting(levels, paces, strictness)) return { state: 'flat' };
+  // What a falling load is thought to have freed is no rise: the series itself must show one.
+  const isLifted = levels.some((level, index) => level > at(window.levels, index));
+  if (isLifted && !window.byDay && !isLasting(window.levels, pacesOf(window.levels)))
     return { state: 'flat' };
   rise -= claimed(window, pacesOf, watch.claims?.()) * span;
   if (rise < required) return { state: 'flat' };
-  if (rise - swingOf(series, seconds, restarts) < required) return { state: 'cyclic' };
+  if (rise - SWING_MARGIN * swingOf(series, seconds, restarts) < required) return { state: 'cyclic' };
   const growth = { ...rate, firstPerSecond: rate.perSecond, from: at(window.runs.times, 0), seconds };
   return (search.accept?.(growth) ?? true) ? { state: 'growing', growth } : { state: 'flat' };
 }
 
-/** Each window is so little longer than the last that one of them nearly fits any rise. */
 function longer(seconds: number): number {
   const next = seconds * WINDOW_RATIO;
   return next < DAYS_FROM ? next : (WINDOW_DAYS.find((length) => length > seconds) ?? Infinity);

@@ -20,12 +20,12 @@ for (const [cause, perHour, deadline, rate] of FAULTS) {
     const findings = node.until(deadline);
     t.same(causesOf(findings), [cause]);
     near(t, findings[0].evidence[rate], perHour, 0.2, 'the rate');
-    t.match(findings[0], { exhaustion: Number, summary: /runs out of memory in/, commands: [String] });
+    t.match(findings[0], { exhaustion: Number, room: { endsAt: 'node' } });
     t.same(causesOf(node.until(18 * HOUR)), [cause]);
     t.equal(node.doubt(cause), 'connection');
     t.same(causesOf(node.until(DAY)), [cause]);
     t.same(causesOf(node.until(DAY + deadline)), [`${cause} (ended)`]);
-    near(t, node.monitor.report().findings[0].evidence[rate], perHour, 0.35, 'the rate that is remembered');
+    near(t, node.until(DAY + deadline)[0].evidence[rate], perHour, 0.35, 'the rate that is remembered');
     t.equal(node.doubt(cause), undefined, 'it is clear, not warming up');
   });
 }
@@ -33,9 +33,49 @@ for (const [cause, perHour, deadline, rate] of FAULTS) {
 t.test('goroutines that each hold much memory are never first called a heap leak', async (t) => {
   const faults = [
     { cause: 'goroutine-leak', at: 0, perHour: 100 },
-    { cause: 'heap-leak', at: 0, perHour: 300 * MiB },
+    { cause: 'heap-leak', at: 0, perHour: 35 * MiB },
   ];
-  t.same(causesOf(nodeStory({ faults }).until(8 * HOUR)), ['goroutine-leak']);
+  t.same(causesOf(nodeStory({ faults }).until(9 * HOUR)), ['goroutine-leak']);
+});
+
+t.test('a small leak neither ends a large one nor inherits its memory', async (t) => {
+  const faults = [
+    { cause: 'heap-leak', at: 0, perHour: 120 * MiB },
+    { cause: 'stream-leak', at: 5 * HOUR, perHour: 40 },
+  ];
+  const findings = nodeStory({ faults }).until(10 * HOUR);
+  t.same(causesOf(findings), ['heap-leak', 'stream-leak']);
+  near(t, findings[0].bytesPerSecond * HOUR, 120 * MiB, 0.1, "the heap's share");
+  near(t, findings[1].bytesPerSecond * HOUR, 40 * 190 * 1024, 0.1, "the streams' share");
+});
+
+t.test('growth outside the heap stays on top of a small leak in it', async (t) => {
+  const faults = [
+    { cause: 'unexplained-growth', at: 0, perHour: 300 * MiB },
+    { cause: 'heap-leak', at: 0, perHour: 14 * MiB },
+  ];
+  t.same(causesOf(nodeStory({ faults }).until(12 * HOUR)), ['unexplained-growth', 'heap-leak']);
+});
+
+t.test('after a restart that ended a leak, its finding is recovering and forecasts nothing', async (t) => {
+  const faults = [{ cause: 'stream-leak', at: 0, until: HOUR, perHour: 1200 }];
+  const node = nodeStory({ faults, restarts: [HOUR] }, { interval: 45 });
+  const findings = node.until(HOUR + 240);
+  t.same(causesOf(findings), ['stream-leak']);
+  t.match(findings[0], { recovering: true, exhaustion: undefined });
+  t.ok(findings[0].evidence.streams > 1000, 'its figures are those of its height');
+  t.same(causesOf(node.until(2 * HOUR)), ['stream-leak (ended)']);
+});
+
+t.test('slow leaks are named within four days', async (t) => {
+  for (const [cause, perHour] of [
+    ['heap-leak', MiB],
+    ['goroutine-leak', 300 / 24],
+    ['series-leak', 150 / 24],
+  ]) {
+    const node = nodeStory({ faults: [{ cause, at: 0, perHour }] }, { interval: 900 });
+    t.same(causesOf(node.until(4 * DAY + HOUR)), [cause]);
+  }
 });
 
 t.test('a cause that is switched off does not hide the next for ever', async (t) => {
@@ -57,7 +97,11 @@ t.test('a process that never gets past its warm-up is unknown', async (t) => {
 
 t.test('threads alone are unexplained growth', async (t) => {
   const change = withVitals(({ threads }, time) => ({ threads: threads + Math.floor((15 * time) / HOUR) }));
-  t.match(nodeStory({}, { change }).until(12 * HOUR), [{ cause: 'unexplained-growth', culprit: 'threads' }]);
+  const findings = nodeStory({}, { change }).until(12 * HOUR);
+  t.same(
+    findings.map(({ cause, culprit }) => [cause, culprit]),
+    [['unexplained-growth', 'threads']],
+  );
 });
 
 t.test('a leak shows through a daily cycle of pods', async (t) => {

@@ -14,7 +14,6 @@ import { FEW_SAMPLES, isFading, LEAST_IN_SOAK, SHORT_SOAK } from './growth.js';
 import { LEAST_RUN_SHARE, pacesShown, START_UP } from './replicas.js';
 import { between, MIN_SHARE, soakSearch } from './thresholds.js';
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
 export const CLIMB_OPTIONS = {
   minClimb: option(
     'duration',
@@ -27,14 +26,14 @@ export const CLIMB_OPTIONS = {
   lookAhead: option(
     'ratio',
     1,
-    'How near a kill must be for a smaller or shorter climb to count, as a multiple of the time that the climb has lasted (a first climb of under 14 hours counts as two thirds of its length, and at most 75 minutes).',
+    'How near a kill must be for a smaller or shorter climb to count, as a multiple of the time that the climb has lasted (a first climb of under 16 hours counts as two thirds of its length, and at most 75 minutes).',
   ),
 };
 export type ClimbOptions = Record<keyof typeof CLIMB_OPTIONS, number>;
 export const CLIMB_DEFAULTS = defaultsOf(CLIMB_OPTIONS);
 
 /** Daily traffic climbs for half a day. A climb only just longer must be this many times `minShare`. */
-const LONGEST_UPSWING = 14 * HOUR;
+const LONGEST_UPSWING = 16 * HOUR;
 const JUST_LONGER = 2.5;
 /** The longer a healthy container is watched, the further it drifts: over a week, by this many times as much. */
 const DRIFT = 1.5;
@@ -46,7 +45,7 @@ const CLOSE = 75 * MINUTE;
 /** Even beside the limit, less than this share of it is drift. */
 const LEAST_NEAR_LIMIT = 0.05;
 /** A short climb is the one most easily mistaken, so it must be the straightest. */
-const SHORT_CLIMB_STRICTNESS = E('STRICT', 1.3);
+const SHORT_CLIMB_STRICTNESS = 1.3;
 /** An application's memory is less even than a kubelet's, so a pause says less. */
 const PATIENCE = 1.5;
 /** The share of a climb by which it must pass an earlier top, since no two tops are equal. */
@@ -124,7 +123,7 @@ function ownSearch(container: Container, life: Life, options: ClimbOptions, cont
     notBefore: context.notBefore,
     required: (seconds, level) =>
       Math.max(least(container, options), Math.min(byItself(seconds, level), nearLimit(seconds))),
-    strictness: (seconds) => (seconds < LONGEST_UPSWING ? SHORT_CLIMB_STRICTNESS : 1),
+    strictness: (seconds) => (seconds < DAY ? SHORT_CLIMB_STRICTNESS : 1),
     accept: (growth) => isNewHigh(life, growth) && !wasFaster(life, growth),
   };
 }

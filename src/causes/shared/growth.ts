@@ -114,7 +114,7 @@ function trendOf(
   const search = searchFor(options, scale);
   if (earlier) return followGrowth(watch, earlier, search);
   return watch.series.time === newsAt
-    ? findGrowth(watch, { ...search, notBefore, accept })
+    ? findGrowth(watch, Object.assign(search, { notBefore, accept }))
     : { state: 'flat' };
 }
 

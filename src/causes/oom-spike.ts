@@ -151,8 +151,8 @@ export const oomSpike = defineCause({
     const spike = kills.findLast((kill) => spikeEvidence(kill, options));
     if (spike)
       return detected(diagnose(spike, spikeEvidence(spike, options) === 'short life', options.limitFactor));
-    // With stricter options than the defaults, by which `oom-kill` leaves a kill to this cause.
-    return kills.some((kill) => spikeEvidence(kill))
+    // `oom-kill` leaves to this cause a spike by the default options, and any kill while its finding is open.
+    return kills.some((kill) => context.open ?? spikeEvidence(kill))
       ? unknown(
           'few-samples',
           'It was OOM-killed, but too little of its life was seen to tell a spike from a leak.',

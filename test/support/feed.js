@@ -46,7 +46,13 @@ export async function runFeed(t, kubelets, changes = {}, options = {}) {
     monitor.ingest(snapshot);
     snapshots.push(snapshot);
   }
-  const feed = await startFeed(settings, { ...options, clock, log, onSnapshot });
+  const feed = await startFeed(settings, {
+    wantedProfiles: () => monitor.wantedProfiles(),
+    ...options,
+    clock,
+    log,
+    onSnapshot,
+  });
   t.teardown(() => feed.stop());
   const pending = (node, path) => feed.pendingSeconds({ node, component: 'kubelet' }, path);
   const polls = (node, path) => snapshots.filter((each) => each.node === node && each.path === path);

@@ -115,6 +115,10 @@ export async function prepareFill(url: string, settings: Settings, clock: Clock,
     // Only what has been polled can be told to be the same process or container.
     await wait(Math.max(0, polledBy - clock.now()));
     const adopted = await runInSlices(monitor.adopt(older));
+    if (adopted.targets + adopted.pods === 0)
+      throw new UserError(
+        'Nothing that it holds is polled here. Check that it is this cluster that it scrapes.',
+      );
     log.info(
       { ...adopted, history: formatDuration(Math.max(0, now - historyBegins(live))) },
       'Filled the history from Prometheus.',

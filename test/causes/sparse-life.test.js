@@ -1,7 +1,6 @@
 import t from '#tap';
 import { spikeEvidence } from '#src/causes/shared/spike.js';
 import { recordMemory } from '#src/history/container.js';
-import { recordKill } from '#src/history/kills.js';
 import { GiB, MiB, MINUTE, START } from '../support/story.js';
 
 /** The kill that ends a life of which only each half hour's floor is known, as in a long look back. */
@@ -12,8 +11,7 @@ function killAfter(floors) {
     recordMemory(container, times[index], { startTime: START, rssBytes: size * MiB }),
   );
   const finishedAt = times.at(-1) + 20 * MINUTE;
-  recordKill(container, finishedAt, { id: 'kill', startedAt: START, finishedAt }, finishedAt);
-  return container.kills[0];
+  return { startedAt: START, finishedAt, time: finishedAt, limitBytes: GiB, life: container.life };
 }
 
 t.test('a rise in too few samples to show a climb is no calm', async (t) => {

@@ -868,8 +868,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: The metrics page of a Kubernetes component has grown all week.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The metrics page of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: The metrics page of a process has grown all week.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The metrics page of a process has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakSeriesGrowthWeek", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakSeriesGrowthWeek
       - alert: KubeleakSeriesGrowthWeek
         expr: |-
@@ -884,7 +884,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The metrics page of a Kubernetes component has grown all week.
+          summary: The metrics page of a process has grown all week.
           description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has added metric series all week, lately {{ $value | humanize }} a day.{{ range printf `topk(1, max by (family) (kubeleak_family_series{%[1]s, family!="(other)"}) - max by (family) (kubeleak_family_series{%[1]s, family!="(other)"} offset 2d) > 0)` $subject | query }} The family that grew most is {{ .Labels.family }}.{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakSeriesGrowthWeek
       - record: subject:kubeleak_alert:due
@@ -936,8 +936,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: The memory of a Kubernetes component has grown all day.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all day.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: The memory of a process has grown all day.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The memory of a process has grown all day.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthDay", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthDay
       - alert: KubeleakMemoryGrowthDay
         expr: |-
@@ -952,7 +952,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The memory of a Kubernetes component has grown all day.
+          summary: The memory of a process has grown all day.
           description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has grown all day, lately by {{ $value | humanize }} MiB a day.{{ range printf `topk(1, group by (cause) (kubeleak_finding{%[1]s}))` $subject | query }} kubeleak has found a slow {{ .Labels.cause }} in it.{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthDay
       - record: subject:kubeleak_alert:due
@@ -1004,8 +1004,8 @@ groups:
           severity: warning
           scope: fleet
         annotations:
-          summary: The memory of a Kubernetes component has grown all week.
-          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The memory of a Kubernetes component has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
+          summary: The memory of a process has grown all week.
+          description: '{{ $subject := printf "cluster=%q, cause=%q, component=%q" (index $labels "cluster") (index $labels "cause") (index $labels "component") }}On {{ $value }} node(s): The memory of a process has grown all week.{{ range printf `sort_desc(count by (version) (group by (cluster, node, version) (kubeleak_target_info{component="kubelet"}) and on (cluster, node) subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s}))` $subject | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:{{ range printf `topk(5, subject:kubeleak_alert:due{alertname="KubeleakMemoryGrowthWeek", %[1]s})` $subject | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthWeek
       - alert: KubeleakMemoryGrowthWeek
         expr: |-
@@ -1020,6 +1020,6 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The memory of a Kubernetes component has grown all week.
+          summary: The memory of a process has grown all week.
           description: '{{ $subject := printf "cluster=%q, node=%q, component=%q, target=%q" (index $labels "cluster") (index $labels "node") (index $labels "component") (index $labels "target") }}The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} has grown all week, lately by {{ $value | humanize }} MiB a day.{{ range printf `topk(1, group by (cause) (kubeleak_finding{%[1]s}))` $subject | query }} kubeleak has found a slow {{ .Labels.cause }} in it.{{ end }}'
           runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthWeek

@@ -76,7 +76,7 @@ const guide: Guide<Facts> = {
   },
   panels: [
     gaugePanel(METRICS.heap, ['node', 'controller-manager'], {
-      title: 'Live Go heap',
+      title: 'Live heap',
       description: 'What survives collection. Resident memory is about twice this.',
       unit: 'bytes',
     }),

@@ -107,7 +107,7 @@ const guide: Guide<Facts> = {
   ],
   runbook: {
     meaning:
-      'Resident memory or threads keep growing, and the live Go heap does not. Mapped files, C libraries and thread stacks are outside the heap.',
+      'Resident memory or threads keep growing, and the live heap does not. Mapped files, C libraries and thread stacks are outside the heap.',
     impact: `${NODE_AT_RISK} Go also aborts a process at 10,000 threads.`,
     diagnosis: [
       {

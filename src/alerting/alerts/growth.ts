@@ -68,7 +68,7 @@ export const seriesGrowthWeek: Alert = {
   name: 'KubeleakSeriesGrowthWeek',
   threshold: { default: 200, unit: 'series a day' },
   precedence: { rank: 30, quietFor: '2d' },
-  summary: 'The metrics page of a Kubernetes component has grown all week.',
+  summary: 'The metrics page of a process has grown all week.',
   description: 'has added metric series all week, lately {{ $value | humanize }} a day.',
   evidence: [
     {
@@ -97,7 +97,7 @@ export const memoryGrowthDay: Alert = {
   name: 'KubeleakMemoryGrowthDay',
   threshold: { default: 120, unit: 'MiB a day' },
   precedence: { rank: 40, quietFor: '8h' },
-  summary: 'The memory of a Kubernetes component has grown all day.',
+  summary: 'The memory of a process has grown all day.',
   description: 'has grown all day, lately by {{ $value | humanize }} MiB a day.',
   evidence: [NAMED_CAUSE],
   condition: (query) => growsDaily(query, MEMORY, 8 * HOUR),
@@ -109,7 +109,7 @@ export const memoryGrowthWeek: Alert = {
   name: 'KubeleakMemoryGrowthWeek',
   threshold: { default: 20, unit: 'MiB a day' },
   precedence: { rank: 50, quietFor: '2d' },
-  summary: 'The memory of a Kubernetes component has grown all week.',
+  summary: 'The memory of a process has grown all week.',
   description: 'has grown all week, lately by {{ $value | humanize }} MiB a day.',
   evidence: [NAMED_CAUSE],
   condition: (query) => growsDaily(query, MEMORY, 2 * DAY),

@@ -62,7 +62,8 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
   const key = targetKey(target);
   const subject = { ...behind, ...(pod && containerSubject(pod, behind.container)), ...subjectOf(target) };
   if (pod) target.limitBytes = pod.containers.find(({ name }) => name === behind.container)?.limitBytes;
-  const countedBefore = (later: Cause): Counted[] =>
+  // A finding that is open gives way only to another finding, not to a mere rise in what that cause counts.
+  const countedBefore = (later: Cause, isOpen: boolean): Counted[] =>
     tuned
       .slice(
         0,
@@ -71,6 +72,7 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
       .flatMap((tuning) => {
         const options = tuning.ignoredBy(subject, now) ? undefined : tuning.optionsFor(subject);
         const open = tracker.statuses.get(key)?.byCause.get(tuning.cause.id)?.open?.followUp;
+        if (isOpen && !open) return [];
         return (options && tuning.cause.counts?.(target, options, { cluster, open })) ?? [];
       });
   judge(
@@ -81,7 +83,7 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
     now,
     newsAt,
     (cause, options, context) => {
-      context.counted = () => countedBefore(cause);
+      context.counted = () => countedBefore(cause, context.open !== undefined && !context.soak);
       const verdict = cause.judgeProcess?.(target, options, context);
       if (verdict?.state === 'detected') {
         const { diagnosis, followUp } = verdict;

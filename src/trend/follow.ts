@@ -86,6 +86,9 @@ export function followGrowth(watch: Watch, growth: Growth, search: Search): Foll
   );
   if (series.value < EMPTIED * (growth.value ?? 0) && recent.dropped >= much)
     return { state: recent.givenBack >= much ? 'flat' : 'recovering' };
+  // Patience is for noise. What has been plainly level for most of a long window has stopped.
+  const lately = growth.seconds >= DAY ? stretchOf(watch, series.time - 0.75 * growth.seconds) : undefined;
+  if (lately && Math.max(lately.high, -lately.low, lately.mostPerSecond) < least) return { state: 'flat' };
   const earliest = series.time - 2 * seconds;
   if (recent.mostPerSecond >= least) return goingOn(watch, growth, recent, least, earliest);
   // Noise alone can flatten one stretch, so one twice as long must have slowed too.

@@ -96,7 +96,7 @@ groups:
         expr: |-
           count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", component="kubelet", node!=""})) and on (cluster, cause, component) ALERTS{alertname="KubeleakNodePressureSuspected", scope="fleet", alertstate="firing"}
           or count by (cluster, cause, component) ((subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected", component="kubelet", node!=""})) >= 3
-        for: 1m
+        for: 5m
         labels:
           severity: warning
           scope: fleet
@@ -112,7 +112,7 @@ groups:
           or (subject:kubeleak_alert:due{alertname="KubeleakNodePressureSuspected"}) and on (cluster, node, component, target) ALERTS{alertname="KubeleakNodePressureSuspected", alertstate="firing"}
           )
           unless on (cluster, cause, component) ALERTS{alertname="KubeleakNodePressureSuspected", scope="fleet", alertstate="firing"}
-        for: 1m
+        for: 5m
         labels:
           severity: warning
         annotations:

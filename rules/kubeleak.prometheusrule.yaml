@@ -797,7 +797,7 @@ spec:
           expr: |-
             count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakNodePressure", component="kubelet", node!=""}) and on (cluster, cause, component) ALERTS{alertname="KubeleakNodePressure", scope="fleet", alertstate="firing"}
             or count by (cluster, cause, component) (subject:kubeleak_alert:due{alertname="KubeleakNodePressure", component="kubelet", node!=""} unless on (cluster, node, component, target, cause) subject:kubeleak_alert:due{alertname=~"KubeleakStatsHang|KubeleakMemoryRunningOut"}) >= 3
-          for: 1m
+          for: 5m
           labels:
             severity: warning
             scope: fleet
@@ -815,7 +815,7 @@ spec:
             or subject:kubeleak_alert:due{alertname="KubeleakNodePressure"} and on (cluster, node, component, target, cause) ALERTS{alertname="KubeleakNodePressure", alertstate="firing"}
             )
             unless on (cluster, cause, component) ALERTS{alertname="KubeleakNodePressure", scope="fleet", alertstate="firing"}
-          for: 1m
+          for: 5m
           labels:
             severity: warning
           annotations:

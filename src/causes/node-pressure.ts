@@ -69,14 +69,14 @@ const guide: Guide<Facts> = {
   alert: {
     name: 'KubeleakNodePressure',
     severity: 'warning',
-    for: '1m',
+    for: '5m',
     scope: 'process',
     summary: 'A node ran out of memory, and containers were killed or evicted.',
     description: 'has lost containers because its node ran out of memory, so higher limits would not help.',
     culprit: 'What grew most is',
   },
   rulesOnly: {
-    for: '1m',
+    for: '5m',
     threshold: { default: 1, unit: 'deaths in an hour' },
     description:
       'has lost {{ $value }} container(s) or pod(s) within the hour because its node ran out of memory.',

@@ -5,7 +5,7 @@ import { METRICS } from '../model/metrics.js';
 import type { HeapRuntime } from '../model/pod.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR } from '../model/units.js';
-import { byWorkload, NEAR_LIMIT } from '../promql/containers.js';
+import { byWorkload, nearLimit } from '../promql/containers.js';
 import { killedNearLimit } from '../promql/deaths.js';
 import { own } from '../promql/series.js';
 import { formatBytes, formatCount, formatDuration, plural } from '../text/format.js';
@@ -134,7 +134,7 @@ const guide: Guide<Facts> = {
         description: 'Anonymous memory as a share of the limit, from 90% up.',
         unit: 'short',
         legend: '{{namespace}}/{{pod}} {{container}}',
-        query: () => `topk(10, ${NEAR_LIMIT})`,
+        query: (query) => `topk(10, ${nearLimit(query)})`,
       },
     ],
   },

@@ -58,9 +58,13 @@ export function containerRecords(query: Query): { record: string; expr: string }
   const level = levelOf(query);
   return [
     { record: KILLED_LATELY, expr: killedLately(query) },
-    { record: NEAR_LIMIT, expr: `${level(0)} / ${limitOf(query)} > 0.9` },
+    { record: NEAR_LIMIT, expr: nearLimit(query) },
     { record: RISE, expr: `(${level(0)} - ${level(STEP)}) / ${limitOf(query)} > 1 / 200` },
   ];
+}
+
+export function nearLimit(query: Query): string {
+  return `${levelOf(query)(0)} / ${limitOf(query)} > 0.9`;
 }
 
 function killedLately(query: Query): string {

@@ -131,6 +131,49 @@ t.test('containers: a leak is never called a spike, and warm-up is neither', asy
   });
 });
 
+t.test(
+  "containers: a full node's victims are one alert, and a kill near the limit is no spike",
+  async (t) => {
+    const scrapes = new Scrapes(240, 5);
+    const place = (pod, node) =>
+      scrapes.add('kube_pod_info', { ...JOBS.state, namespace: 'shop', pod, node }, 1);
+    const pressure = { ...JOBS.state, node: 'full', condition: 'MemoryPressure', status: 'true' };
+    scrapes.add('kube_node_status_condition', pressure, (minute) => Number(minute >= 95 && minute < 110));
+    for (const [pod, node, mebibytes] of [
+      ['chosen-0', 'full', 60],
+      ['spiky-0', 'roomy', 60],
+      ['brimming-0', 'roomy', 500],
+    ]) {
+      addContainer(scrapes, pod, () => mebibytes, [100]);
+      place(pod, node);
+    }
+    for (const [pod, node] of [
+      ['evicted-0', 'full'],
+      ['evicted-for-disk-0', 'roomy'],
+    ]) {
+      scrapes.add(
+        'kube_pod_status_reason',
+        { ...JOBS.state, namespace: 'shop', pod, reason: 'Evicted' },
+        (minute) => Number(minute >= 100),
+      );
+      place(pod, node);
+    }
+    await tell(t, scrapes, {
+      sets,
+      notified: ['NodePressureSuspected full', 'OomSpikeSuspected spiky', 'OomKillSuspected brimming'],
+      firing: { 240: [] },
+      says: [
+        [
+          120,
+          'NodePressureSuspected',
+          { node: 'full', component: 'kubelet' },
+          'The kubelet on full has lost 2 container(s) or pod(s) within the hour because its node ran out of memory.',
+        ],
+      ],
+    });
+  },
+);
+
 t.test('a kubelet about to fill its node pages; one with room does not', async (t) => {
   const scrapes = new Scrapes(90, 5);
   for (const [name, capacity] of [

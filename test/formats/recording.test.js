@@ -171,7 +171,7 @@ t.test('lines with a body, a status or an error', async (t) => {
   ];
   for (const [line, snapshot] of cases)
     t.match((await replay(line)).result, [snapshot], JSON.stringify(line).slice(0, 70));
-  t.strictSame(await replay({ path: '/future' }, { component: 'scheduler' }), { result: [], warnings: [] });
+  t.strictSame(await replay({ path: '/future' }, { component: 'future' }), { result: [], warnings: [] });
 });
 
 t.test('a recording cut short opens, and a damaged line is reported', async (t) => {

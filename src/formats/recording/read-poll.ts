@@ -2,10 +2,12 @@ import type { MetricsPage, Vitals } from '../../model/census.js';
 import { RUNTIMES, VITAL_NUMBERS, type Runtime } from '../../model/signals.js';
 import type { Failure, PollSnapshot } from '../../model/snapshot.js';
 import { type Path, PATHS } from '../../model/target.js';
+import { parseJson } from '../bounded-json.js';
 import { censusFromJson } from '../census-json.js';
 import { createCensus } from '../census.js';
 import { ParseError } from '../errors.js';
-import { type Fields, instantOf, isObject, numberOf, objectOf, textOf, tryJson } from '../json.js';
+import { type Fields, instantOf, isObject, numberOf, objectOf, textOf } from '../json.js';
+import { LIMITS } from '../limits.js';
 import { failureOfStatus } from '../status.js';
 import { parseSummary } from '../summary.js';
 import { ERRORS } from './format.js';
@@ -59,7 +61,13 @@ function contentOf(line: Fields, path: Path): Outcome {
   const body = typeof line.body === 'string' ? line.body : undefined;
   try {
     if (path === PATHS.summary)
-      return { summary: parseSummary(body === undefined ? (line.summary ?? line.body) : tryJson(body)) };
+      return {
+        summary: parseSummary(
+          body === undefined
+            ? (line.summary ?? line.body)
+            : parseJson(body, { maxValues: LIMITS.summaryValues }),
+        ),
+      };
     const page = body === undefined ? reducedPage(line) : undefined;
     return page ? { page } : pageOfBody(body ?? '', path);
   } catch (error) {

@@ -3,8 +3,9 @@ import { COMPONENTS } from '../../model/kinds.js';
 import { idOf, PATHS } from '../../model/target.js';
 import { MINUTE } from '../../model/units.js';
 import { formatCount, formatDuration, plural } from '../../text/format.js';
+import { parseJson } from '../bounded-json.js';
 import { ParseError } from '../errors.js';
-import { type Fields, isObject, numberOf, objectOf, textOf, timeOf, tryJson } from '../json.js';
+import { type Fields, isObject, numberOf, objectOf, textOf, timeOf } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { forEachLine } from '../lines.js';
 import { parseNamespace } from '../namespace.js';
@@ -103,7 +104,7 @@ export async function readRecording(
   await forEachLine(saved.chunks, LIMITS.objectBytes, (text, ended) => {
     lineNumber++;
     if (text.trim() === '' || (!ended && isIdlePrompt(text))) return;
-    const line = tryJson(text);
+    const line = parseJson(text);
     if (isObject(line) && line.kubeleak === HEADER.kubeleak) {
       checkVersion(line);
       return;

@@ -1,5 +1,6 @@
 import { CsvError, Parser } from 'csv-parse';
 import type { TimeSeries } from '../../model/time-series.js';
+import { KiB } from '../../model/units.js';
 import { formatBytes, formatCount, plural } from '../../text/format.js';
 import { ParseError, pastLimit } from '../errors.js';
 import { delimiterOf } from '../kind.js';
@@ -13,8 +14,17 @@ import type { DateOrder } from './times.js';
 /** The layout is judged by this many rows, or fewer if they are wide. */
 const SAMPLE = { rows: 500, leastRows: 12, cells: 20_000 };
 
+/** Small, so that a file that proves to be no table is refused soon. */
+const STEP_BYTES = 16 * KiB;
+
 async function forEachRow(saved: Saved, delimiter: string, onRow: (row: Row) => void): Promise<void> {
+  // The parser is slow on each row that is not as wide as its first, so that must not be a title.
+  let line = Math.max(
+    0,
+    saved.head.split('\n', 20).findIndex((text) => text.includes(delimiter) && !/^"?sep=/i.test(text)),
+  );
   const parser = new Parser({
+    from_line: line + 1,
     delimiter,
     record_delimiter: ['\r\n', '\n'],
     relax_column_count: true,
@@ -23,12 +33,16 @@ async function forEachRow(saved: Saved, delimiter: string, onRow: (row: Row) => 
     max_record_size: LIMITS.csvRowBytes,
   });
   let failure: unknown;
-  let line = 0;
+  let [rows, blanks] = [0, 0];
   parser.on('error', (error) => (failure ??= error));
   const drain = (): void => {
     for (let cells; (cells = parser.read() as string[] | null);) {
       line++;
-      if (cells.some((cell) => !/^\s*(?:```\s*)?$/.test(cell))) onRow({ cells, line });
+      if (cells.some((cell) => !/^\s*(?:```\s*)?$/.test(cell))) {
+        rows++;
+        onRow({ cells, line });
+      } else if (cells.length === 1 && ++blanks > 2 * rows + LIMITS.hopelessLines)
+        throw pastLimit('far more blank lines than rows');
     }
   };
   let bytes = 0;
@@ -40,8 +54,10 @@ async function forEachRow(saved: Saved, delimiter: string, onRow: (row: Row) => 
     unended = chunk.includes(10) ? 0 : unended + chunk.length;
     if (unended > LIMITS.csvRowBytes)
       throw pastLimit(`a row of more than ${formatBytes(LIMITS.csvRowBytes)}`);
-    parser.write(Buffer.from(chunk));
-    drain();
+    for (let at = 0; at < chunk.length && !parser.errored; at += STEP_BYTES) {
+      parser.write(Buffer.from(chunk.subarray(at, at + STEP_BYTES)));
+      drain();
+    }
     if (parser.errored) break;
   }
   // What follows the last line end of a cut file is part of a row, whose last number may be part of a number.

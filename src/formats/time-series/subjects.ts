@@ -37,7 +37,7 @@ function extentOf(values: Float64Array): Extent {
 /** Without its labels or a pod's name, either of which may hold any word. */
 function wordsOf({ name }: TimeSeries): string[] {
   return name
-    .replace(/\{.*\}/s, ' ')
+    .replace(/\{(?:.*\}|.*)/s, ' ')
     .toLowerCase()
     .split(/[^a-z0-9./-]+/)
     .filter((word) => /\w/.test(word))

@@ -4,17 +4,32 @@ import { runInNewContext } from 'node:vm';
 import t from '#tap';
 import { createRandom } from '#src/simulate/random.js';
 import { killedStatus, nodeObject, podObject, startApiServer } from '../support/api-server.js';
-import { runFeed } from '../support/feed.js';
+import { runFeed, until } from '../support/feed.js';
 import { hang, METRICS_PAGE, startKubelet, status } from '../support/kubelet.js';
+import { protobuf } from '../support/profiles.js';
 import { startServer } from '../support/status-server.js';
-import { HOUR, MiB, MINUTE } from '../support/story.js';
+import { DAY, HOUR, MiB, MINUTE } from '../support/story.js';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
 const INTERVAL = 30 * MINUTE;
 const PODS_AN_HOUR = 40;
 
-t.test('heap, handles and series stay flat while nodes, pods and faults come and go', async (t) => {
+/** A Go program that leaks goroutines under ever new names, and restarts every five days. */
+function leakingProgram(now) {
+  const life = () => Math.floor(now() / (5 * DAY)) * 5 * DAY;
+  const goroutines = () => 100 + Math.floor((300 * (now() - life())) / HOUR);
+  const profile = (type, each) => (_, response) =>
+    response.end(protobuf([[goroutines() * each, `shop.wait${Math.floor(now())}`]], { type }));
+  return {
+    '/metrics': (_, response) =>
+      response.end(METRICS_PAGE.replace('160', goroutines()).replace('1.7e+09', life())),
+    '/debug/pprof/goroutine': profile('goroutine', 1),
+    '/debug/pprof/heap': profile('inuse_space', 4096),
+  };
+}
+
+t.test('heap, handles and series stay flat while nodes, pods, faults and profiles come and go', async (t) => {
   const random = createRandom(7);
   const api = await startApiServer(t);
   const slots = [];
@@ -58,11 +73,15 @@ t.test('heap, handles and series stay flat while nodes, pods and faults come and
   ];
 
   slots.forEach(replaceNode);
+  const shop = await startKubelet(t, { routes: leakingProgram(() => run.clock.now()) });
+  const inventor = await startKubelet(t, { routes: { '/metrics': invented } });
   const changes = {
+    targets: Object.entries({ shop, inventor }).map(([name, { url }]) => ({ name, url: `${url}/metrics` })),
+    profiles: { enabled: true, kubelets: true },
     interval: INTERVAL,
     kubelets: [],
     auth: { caFile: api.ca.certFile },
-    cluster: { kubeconfig: api.kubeconfig, access: 'direct' },
+    cluster: { kubeconfig: api.kubeconfig, access: 'direct', discover: true },
   };
   const run = await runFeed(t, kubelets, changes);
   const server = await startServer(t, run.monitor);
@@ -80,15 +99,21 @@ t.test('heap, handles and series stay flat while nodes, pods and faults come and
       // Skips the idle time, lets the polls that fall due be answered, and then lets the rest time out.
       run.clock.pause(INTERVAL - 11.01);
       await run.pass(0.01);
+      await until('the targets to answer', () =>
+        changes.targets.every(({ name }) => run.feed.pendingSeconds({ target: name }, '/metrics') === 0),
+      );
       await run.pass(11, 11);
     }
-    for (const { cause } of run.report().findings) seen.add(cause);
+    for (const { cause, functions } of run.report().findings) seen.add(cause).add(functions && 'functions');
+    if (hour > 22 * 24 && run.snapshots.some(({ profile }) => profile)) seen.add('late profiles');
     for (const { failure } of run.snapshots) seen.add(failure);
     // What the stand-ins and the harness keep for other tests is not kubeleak's.
     for (const list of [
       run.snapshots,
       run.log.lines,
       api.requests,
+      shop.requests,
+      inventor.requests,
       ...slots.map(({ kubelet }) => kubelet.requests),
     ])
       list.length = 0;
@@ -106,7 +131,16 @@ t.test('heap, handles and series stay flat while nodes, pods and faults come and
   }
 
   t.same(
-    ['stats-hang', 'oom-spike', 'timeout', 'http-error', 'bad-response'].filter((what) => !seen.has(what)),
+    [
+      'stats-hang',
+      'oom-spike',
+      'goroutine-leak',
+      'functions',
+      'late profiles',
+      'timeout',
+      'http-error',
+      'bad-response',
+    ].filter((what) => !seen.has(what)),
     [],
     'the faults were felt',
   );

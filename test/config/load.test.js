@@ -36,6 +36,7 @@ t.test('the config of release 0.1 still reads the same, with paths relative to t
     },
     prometheus: defaultSettings().prometheus,
     slowCensus: { cadvisor: true, probes: false, interval: 5400 },
+    profiles: defaultSettings().profiles,
     cluster: {
       kubeconfig: here('kubeconfig'),
       context: 'staging',

@@ -40,13 +40,20 @@ const get = (path) => fetch(`http://${address}${path}`, { headers });
 const serve = (t) =>
   startKubeleak(t, [
     ...['serve', ...target, '--profiles', '--interval', '1s', '--listen', address],
-    ...['--config', file('config.yaml', JSON.stringify({ causes: { 'goroutine-leak': QUICK } }))],
+    ...[
+      '--config',
+      file('config.yaml', JSON.stringify({ causes: { 'goroutine-leak': { thresholds: QUICK } } })),
+    ],
     ...['--state-dir', join(folder, 'state'), '--server-token-file', file('server-token', 'open-sesame')],
   ]);
 
 t.test('the exporter names the informer functions', async (t) => {
   const enough = new AbortController();
   const exporter = serve(t);
+  await waitUntil('the exporter', async () => {
+    if (exporter.child.exitCode !== null) throw new Error(exporter.stderr);
+    return (await get('/healthz')).ok;
+  });
   const load = churnCrds(plane, LOAD_SECONDS, enough.signal);
   const named = async () => {
     const { findings } = await (await get('/api/v1/report')).json();

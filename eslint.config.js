@@ -51,4 +51,13 @@ export default defineConfig(
     },
   },
   importsRunOneWay,
+  {
+    files: ['test/**/*.{test,corpus,e2e}.js'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { name: 'tap', message: "Import '#tap', which refuses a stale build." },
+      ],
+    },
+  },
 );

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import t from 'tap';
+import t from '#tap';
 import { bytesOf } from '#src/formats/saved.js';
 import { decodeText } from '#src/formats/text.js';
 import { SUMMARY } from '../support/kubelet.js';

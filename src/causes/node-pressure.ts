@@ -101,7 +101,8 @@ const guide: Guide<Facts> = {
       unit: 'short',
       views: ['node'],
       legend: '{{node}}',
-      query: (query) => `max by (node) (${own(query, METRICS.finding, 'cause="node-pressure"')})`,
+      query: (query) =>
+        `max by (node) (${own(query, METRICS.finding, 'cause="node-pressure"')}) or 0 * max by (node) (${own(query, METRICS.availableMemory)})`,
     },
   ],
   runbook: {

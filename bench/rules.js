@@ -9,17 +9,16 @@ import { ROOT, startPrometheus } from '../test/support/programs.js';
 import { prometheusData, seriesFile } from '../test/support/stores.js';
 import { clusterSeries } from './rules/series.js';
 
-const RUNS = 3;
 /** Fixed, so that all the data falls in one block. */
 export const END = 20_000 * DAY;
 
 /** The wall time, Prometheus's CPU time and the samples read, each a mean over the runs. */
-async function measure({ url }, requests) {
+async function measure({ url }, requests, runs) {
   const cpu = async () =>
     Number(/^process_cpu_seconds_total (.*)/m.exec(await (await fetch(`${url}/metrics`)).text())[1]);
   const [before, start] = [await cpu(), performance.now()];
   let samples = 0;
-  for (let run = 0; run < RUNS; run++) {
+  for (let run = 0; run < runs; run++) {
     for (const { query, range } of requests) {
       const when = range ? { start: END - HOUR, end: END, step: 60 } : { time: END };
       const body = new URLSearchParams({ query, stats: 'all', ...when });
@@ -31,7 +30,7 @@ async function measure({ url }, requests) {
     }
   }
   const seconds = [(performance.now() - start) / 1000, (await cpu()) - before];
-  return [...seconds.map((total) => (total / RUNS).toFixed(2)), (samples / RUNS / 1e6).toFixed(2)];
+  return [...seconds.map((total) => (total / runs).toFixed(2)), (samples / runs / 1e6).toFixed(2)];
 }
 
 /** `[name, requests]` for each rule group and dashboard under `root`. */
@@ -57,14 +56,14 @@ export function workloads(root) {
   ];
 }
 
-export async function compare(dataFolder, list) {
+export async function compare(dataFolder, list, runs = 3) {
   const stops = [];
   try {
     const args = ['--storage.tsdb.retention.time=100y'];
     const prometheus = await startPrometheus({ teardown: (stop) => stops.push(stop) }, { dataFolder, args });
     const rows = [];
     for (const [name, requests] of list)
-      rows.push([name, String(requests.length), ...(await measure(prometheus, requests))]);
+      rows.push([name, String(requests.length), ...(await measure(prometheus, requests, runs))]);
     return rows;
   } finally {
     await Promise.all(stops.map((stop) => stop()));

@@ -3,6 +3,21 @@ groups:
   - name: kubeleak-rules-only
     interval: 1m
     rules:
+      - record: container:kubeleak_limit_share:high
+        expr: |-
+          max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) / max by (cluster, namespace, pod, container) (
+            kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}
+            or kube_pod_init_container_resource_limits{resource="memory", job="kube-state-metrics"}
+          ) > 0.9
+      - record: container:kubeleak_limit_share:rise20m
+        expr: |-
+          (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) / max by (cluster, namespace, pod, container) (
+            kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}
+            or kube_pod_init_container_resource_limits{resource="memory", job="kube-state-metrics"}
+          ) > 1 / 200
+  - name: kubeleak-rules-only-2
+    interval: 1m
+    rules:
       - record: container:kubeleak_oom_kills:present1h
         expr: |-
           max by (cluster, namespace, pod, container) (
@@ -22,18 +37,6 @@ groups:
             kube_pod_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} offset 1h == 1
             or kube_pod_init_container_status_terminated_reason{reason="OOMKilled", job="kube-state-metrics"} offset 1h == 1
           )
-      - record: container:kubeleak_limit_share:high
-        expr: |-
-          max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) / max by (cluster, namespace, pod, container) (
-            kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}
-            or kube_pod_init_container_resource_limits{resource="memory", job="kube-state-metrics"}
-          ) > 0.9
-      - record: container:kubeleak_limit_share:rise20m
-        expr: |-
-          (max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m])) - max by (cluster, namespace, pod, container) (min_over_time(container_memory_rss{container!="", container!="POD", job="kubelet", metrics_path="/metrics/cadvisor"}[2m] offset 20m))) / max by (cluster, namespace, pod, container) (
-            kube_pod_container_resource_limits{resource="memory", job="kube-state-metrics"}
-            or kube_pod_init_container_resource_limits{resource="memory", job="kube-state-metrics"}
-          ) > 1 / 200
       - record: container:kubeleak_node_victims:present1h
         expr: |-
           (
@@ -247,9 +250,6 @@ groups:
           summary: Streams to a kubelet are opened and never closed.
           description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} open streams an hour.
           runbook: Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done. `streamingConnectionIdleTimeout` has no effect on current kubelets. If you cannot find the client, restarting the process ends every stream. Pods keep running. The commands are in runbooks/KubeleakStreamLeakSuspected.md, which `kubeleak generate` writes.
-  - name: kubeleak-rules-only-2
-    interval: 1m
-    rules:
       - record: replica:kubeleak_gauge:floor
         expr: |-
           label_replace(
@@ -352,6 +352,9 @@ groups:
           summary: A Kubernetes component adds metric series and never removes them.
           description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} adds {{ $value | humanize }} metric series an hour.
           runbook: "Stop what feeds the label, often a crash-looping pod or a busy CronJob. Stop what feeds the label, often CRDs that are made and deleted: their series stay. Take the label off, or delete its series when their subject has gone. To free the memory for now, restart the process once you have saved the evidence. To shield Prometheus, drop the families in this target's `metric_relabel_configs`. That does not stop the leak. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakSeriesLeakSuspected.md, which `kubeleak generate` writes."
+  - name: kubeleak-rules-only-3
+    interval: 1m
+    rules:
       - record: subject:kubeleak_alert:due
         expr: |-
           (
@@ -589,9 +592,6 @@ groups:
           summary: A container was OOM-killed by a short peak.
           description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, and no long climb came before.
           runbook: "If `-Xmx`, `MaxRAMPercentage`, `--max-old-space-size` or `GOMEMLIMIT` lets the heap reach the limit, first lower it to about three quarters of the limit. Raise the limit to at least twice the one that failed. Do not size it from sampled use, which misses the peak: the kill proves that the need was above the limit, by an unknown amount. Or make the peak smaller: stream large inputs, and bound how many are handled at once. The commands are in runbooks/KubeleakOomSpikeSuspected.md, which `kubeleak generate` writes."
-  - name: kubeleak-rules-only-3
-    interval: 1m
-    rules:
       - record: replica:kubeleak_gauge:floor
         expr: |-
           label_replace(
@@ -694,6 +694,9 @@ groups:
           summary: A process leaks goroutines.
           description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} goroutines an hour.
           runbook: To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. The commands are in runbooks/KubeleakGoroutineLeakSuspected.md, which `kubeleak generate` writes.
+  - name: kubeleak-rules-only-4
+    interval: 1m
+    rules:
       - record: replica:kubeleak_gauge:floor
         expr: |-
           label_replace(

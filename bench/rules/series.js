@@ -11,6 +11,7 @@ const BUCKETS = ['0.1', '0.25', '0.5', '1', '2.5', '5', '10', '+Inf'];
 const stretch = (ago, length) =>
   Array.from({ length: length / MINUTE + 1 }, (_, index) => ago + length - index * MINUTE);
 const NOW = stretch(0, 2 * MINUTE);
+const NOW_AND_BEFORE = [...stretch(HOUR, 2 * MINUTE), ...NOW];
 const LAST_HOUR = stretch(0, 65 * MINUTE);
 const floorsAt = (...agos) => [...agos.flatMap((ago) => stretch(ago, 30 * MINUTE)), ...LAST_HOUR];
 const HOURS = floorsAt(...[24, 12, 8, 6, 4, 2].map((hours) => hours * HOUR));
@@ -48,6 +49,12 @@ export function* clusterSeries(nodes, end) {
     for (const path of ['exec', 'containerLogs', 'stats'])
       add('kubelet_http_inflight_requests', { ...labels, path }, LAST_HOUR, 1);
     add('up', { ...labels, ...JOBS.cadvisor }, NOW, 1);
+    add(
+      'kube_node_status_condition',
+      { ...JOBS.state, node, condition: 'MemoryPressure', status: 'true' },
+      LAST_HOUR,
+      0,
+    );
     add('kube_node_status_capacity', { ...JOBS.state, node, resource: 'memory' }, NOW, 64 * GiB);
   }
 
@@ -93,6 +100,8 @@ export function* clusterSeries(nodes, end) {
     };
     const state = { ...JOBS.state, instance: 'kube-state-metrics:8080', ...names, uid: index };
     add('kube_pod_created', state, NOW, end - DAY);
+    add('kube_pod_info', { ...state, node }, NOW, 1);
+    add('kube_pod_status_reason', { ...state, reason: 'Evicted' }, NOW_AND_BEFORE, 0);
     add('kube_pod_labels', { ...state, label_team: names.namespace }, NOW, 1);
     // One pod in three has a native sidecar.
     for (const [container, kind] of [

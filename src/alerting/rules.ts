@@ -1,5 +1,5 @@
 import type { Alert } from '../model/guide.js';
-import { containerRecords } from '../promql/containers.js';
+import { killRecord, limitRecords } from '../promql/containers.js';
 import { victimRecord } from '../promql/deaths.js';
 import { alertingRules } from './alerting-rules.js';
 import { ALERTS } from './alerts/catalogue.js';
@@ -25,12 +25,12 @@ const rankOf = ({ precedence }: Alert): number => precedence?.rank ?? 0;
 export function ruleGroups(set: RuleSet, settings: RuleSettings): RuleGroup[] {
   const query = createQuery(settings);
   const alerts = ALERTS[set].toSorted((a, b) => rankOf(a) - rankOf(b));
-  const groups: Rule[][] = [
-    [
-      ...(set === 'exporter' ? holdingRules(query) : [...containerRecords(query), victimRecord(query)]),
-      ownerRule(set, query, settings),
-    ],
-  ];
+  const owner = ownerRule(set, query, settings);
+  // The rules that read every container's memory are the dearest, and have a group to themselves.
+  const groups: Rule[][] =
+    set === 'exporter'
+      ? [[...holdingRules(query), owner]]
+      : [limitRecords(query), [killRecord(query), victimRecord(query), owner]];
   for (const alert of alerts) {
     const rules = [...dueRules(alert, set, query, settings), ...alertingRules(alert, set, settings)];
     const last = groups.at(-1) ?? [];

@@ -54,10 +54,9 @@ const RISE = 'container:kubeleak_limit_share:rise20m';
 export const NEAR_LIMIT = 'container:kubeleak_limit_share:high';
 const STEP = 20 * MINUTE;
 
-export function containerRecords(query: Query): { record: string; expr: string }[] {
+export function limitRecords(query: Query): { record: string; expr: string }[] {
   const level = levelOf(query);
   return [
-    { record: KILLED_LATELY, expr: killedLately(query) },
     { record: NEAR_LIMIT, expr: nearLimit(query) },
     { record: RISE, expr: `(${level(0)} - ${level(STEP)}) / ${limitOf(query)} > 1 / 200` },
   ];
@@ -67,7 +66,7 @@ export function nearLimit(query: Query): string {
   return `${levelOf(query)(0)} / ${limitOf(query)} > 0.9`;
 }
 
-function killedLately(query: Query): string {
+export function killRecord(query: Query): { record: string; expr: string } {
   const { cluster, select } = query;
   const by = `max by (${containerLabels(query)})`;
   const state = (write: Parameters<typeof withSidecars>[1]): string =>
@@ -77,7 +76,10 @@ function killedLately(query: Query): string {
   const isNew = `on (${cluster}, namespace, pod) ${select('kubeStateMetrics', 'kube_pod_created')} > time() - 3600`;
   const ended = (offset: string): string =>
     state((metric) => `${metric('status_terminated_reason', KILLED)}${offset} == 1`);
-  return `${restartsOfKilled(query)} > (${hourAgo} or ${killed} * 0 and ${isNew})\nor ${ended('')} unless ${ended(' offset 1h')}`;
+  return {
+    record: KILLED_LATELY,
+    expr: `${restartsOfKilled(query)} > (${hourAgo} or ${killed} * 0 and ${isNew})\nor ${ended('')} unless ${ended(' offset 1h')}`,
+  };
 }
 
 /** A steady climb that reaches the limit within the threshold, in hours. Its value is the seconds left. */

@@ -219,3 +219,10 @@ t.test('redaction hides every name, and keeps what belongs together', async (t) 
   t.match(summary.pods[0], { name: pod.name, uid: pod.uid, containers: [{ name: pod.containers[0].name }] });
   t.equal(pod.workload.kind, 'Deployment');
 });
+
+t.test('a line holds nothing that a terminal would act on', async (t) => {
+  const node = 'a\u009b\u202e';
+  const line = recordingLine({ kind: 'target-gone', time: 1, node, component: 'kubelet' });
+  t.match(line, /^[ -~]+\n$/);
+  t.equal(JSON.parse(line).node, node);
+});

@@ -2,6 +2,7 @@ import type { Vitals } from '../../model/census.js';
 import { VITAL_NUMBERS } from '../../model/signals.js';
 import type { PollSnapshot, Snapshot } from '../../model/snapshot.js';
 import { subjectOf } from '../../model/target.js';
+import { printable } from '../../text/escape.js';
 import { censusToJson } from '../census-json.js';
 import type { Fields } from '../json.js';
 import { LIMITS } from '../limits.js';
@@ -76,5 +77,5 @@ function fieldsOf(snapshot: Snapshot, body: string | undefined): Fields {
 
 /** One line of a recording. With `body`, a successful poll keeps that in place of the reduced form. */
 export function recordingLine(snapshot: Snapshot, body?: string): string {
-  return `${JSON.stringify({ time: stamp(snapshot.time), ...fieldsOf(snapshot, body) })}\n`;
+  return `${printable(JSON.stringify({ time: stamp(snapshot.time), ...fieldsOf(snapshot, body) }))}\n`;
 }

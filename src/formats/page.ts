@@ -1,4 +1,4 @@
-import type { MetricsPage } from '../model/census.js';
+import type { Census, FamilyCensus, MetricsPage } from '../model/census.js';
 import { UserError } from '../model/errors.js';
 import { formatCount, plural } from '../text/format.js';
 import { createCensus } from './census.js';
@@ -7,6 +7,13 @@ import type { Saved } from './saved.js';
 import { wrongKind } from './wrong-kind.js';
 
 export type Warn = (message: string) => void;
+
+/** `Error 500` is a valid sample. But a real page declares a type or joins words in a name, unless it is `up 1`. */
+export function isMessage({ series, families }: Census): boolean {
+  const isWord = ({ name, type }: FamilyCensus): boolean =>
+    type === 'untyped' && /^(?!up$)[^_:]+$/.test(name);
+  return series > 0 && series === families.length && families.every(isWord);
+}
 
 export function malformedWarning({ lines, firstLine }: { lines: number; firstLine: number }): string {
   return `${plural(lines, 'line')} could not be parsed, the first at line ${formatCount(firstLine)}.`;

@@ -171,6 +171,7 @@ t.test('lines with a body, a status or an error', async (t) => {
   ];
   for (const [line, snapshot] of cases)
     t.match((await replay(line)).result, [snapshot], JSON.stringify(line).slice(0, 70));
+  t.equal((await replay({ body: 'Error 500' })).result[0].failure, 'bad-response');
   t.strictSame(await replay({ path: '/future' }, { component: 'future' }), { result: [], warnings: [] });
 });
 

@@ -8,8 +8,10 @@ import { createCensus } from '../census.js';
 import { ParseError } from '../errors.js';
 import { type Fields, instantOf, isObject, numberOf, objectOf, textOf } from '../json.js';
 import { LIMITS } from '../limits.js';
+import { isMessage } from '../page.js';
 import { failureOfStatus } from '../status.js';
 import { parseSummary } from '../summary.js';
+import { wrongKind } from '../wrong-kind.js';
 import { ERRORS } from './format.js';
 
 type Outcome = Pick<PollSnapshot, 'failure' | 'detail' | 'page' | 'summary'>;
@@ -50,6 +52,7 @@ function pageOfBody(body: string, path: Path): Outcome {
     const page = census.end();
     // A kubelet whose pods have no probes has nothing to put on that page.
     if (page.series === 0 && path !== PATHS.probes) throw new ParseError('The page is empty.');
+    if (isMessage(page)) throw wrongKind(body);
     return { page };
   } catch (error) {
     if (!(error instanceof ParseError) || error.failure !== 'too-large') throw error;

@@ -2,7 +2,7 @@ import { KernelLog } from '../../formats/kernel-log.js';
 import { kindOf } from '../../formats/kind.js';
 import { emptyListing } from '../../formats/kubectl/listing.js';
 import { type Objects, readObjects } from '../../formats/objects.js';
-import { readPage, type Warn } from '../../formats/page.js';
+import { isMessage, readPage, type Warn } from '../../formats/page.js';
 import { readProfile } from '../../formats/profile/read.js';
 import { readRecording } from '../../formats/recording/read.js';
 import type { Saved } from '../../formats/saved.js';
@@ -44,8 +44,7 @@ async function contentsOf(saved: Saved, { warn, onSnapshot, dateOrder }: Reading
   switch (kind) {
     case 'metrics': {
       const page = await readPage(saved, warn);
-      // "Error 500" is a valid line of metrics. No process names all of its metrics in one word.
-      if (!page.families.some(({ name }) => /[_:.]/.test(name))) throw wrongKind(saved.head);
+      if (isMessage(page)) throw wrongKind(saved.head);
       return [{ page }];
     }
     case 'json':

@@ -1,9 +1,9 @@
-import type { Census, FamilyCensus } from '../../../model/census.js';
 import { UserError } from '../../../model/errors.js';
 import type { PollSnapshot } from '../../../model/snapshot.js';
 import { type Path, PATHS } from '../../../model/target.js';
 import { createCensus } from '../../../formats/census.js';
 import { LIMITS } from '../../../formats/limits.js';
+import { isMessage } from '../../../formats/page.js';
 import { parseSummary } from '../../../formats/summary.js';
 import { JsonBody } from '../../../http/body.js';
 import { RequestFailure } from '../../../http/failure.js';
@@ -16,13 +16,6 @@ export interface Reader {
   /** What is worth keeping of an answer that is not whole. Writing may go on afterwards. */
   soFar(): Content;
   end(framed: boolean): Content;
-}
-
-/** `Error 500` is a valid sample. But a real page declares a type or joins words in a name, unless it is `up 1`. */
-function isMessage({ series, families }: Census): boolean {
-  const isWord = ({ name, type }: FamilyCensus): boolean =>
-    type === 'untyped' && /^(?!up$)[^_:]+$/.test(name);
-  return series > 0 && series === families.length && families.every(isWord);
 }
 
 function pageReader(mayBeEmpty: boolean): Reader {

@@ -30,6 +30,7 @@ const EVERYTHING = {
     tls: [{ hosts: ['leaks.example.com'], secretName: 'leaks' }],
   },
   access: 'proxy',
+  prometheus: { url: 'http://prometheus-operated:9090/' },
   shards: 3,
   persistence: { enabled: true, storageClassName: 'fast' },
   kubeletTLS: { mode: 'verify', caConfigMap: 'kubelet-ca' },
@@ -38,6 +39,7 @@ const EVERYTHING = {
   tolerations: [{ operator: 'Exists' }],
   config: {
     interval: '1m',
+    prometheus: { selector: 'cluster="east"' },
     causes: { 'heap-leak': { thresholds: { minGrowth: 200_000_000 }, ignore: [{ node: '*: {{ x }}' }] } },
   },
 };
@@ -106,6 +108,7 @@ t.test("kubeleak reads the pod's arguments and config as the values meant them",
     interval: 60,
     shard: 2,
     totalShards: 3,
+    prometheus: { url: 'http://prometheus-operated:9090', selector: 'cluster="east"' },
     cluster: { access: 'proxy' },
     auth: { insecureSkipVerify: false },
     causes: { 'heap-leak': { options: { minGrowth: 200_000_000 }, ignore: [{ node: '*: {{ x }}' }] } },

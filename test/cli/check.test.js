@@ -47,7 +47,7 @@ t.test('the terminal gets the evidence, remedy, command, relabel rule and known 
   const { stdout } = await runKubeleak(['check', page]);
   t.match(
     stdout,
-    /== series-leak: metrics.txt \(kubelet\)[^]*label values +4,000[^]*Known bug[^]*What to do[^]*nodes\/NODE\/proxy[^]*action: drop/,
+    /== series-leak: metrics.txt \(kubelet\)[^]*label values +4,000[^]*Known bug[^]*What to do[^]*nodes\/\$\{NODE:\?\}\/proxy[^]*action: drop/,
   );
   t.strictSame(
     stdout.split('\n').filter((line) => line.length > 100 && !line.includes('regex:')),

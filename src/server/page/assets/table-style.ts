@@ -38,12 +38,11 @@ td .muted { font-size: 12px; }
   .stacked .wide { width: auto; min-width: 0; }
   .stacked thead tr::before { content: "Sort by"; align-self: center; font-size: 12px; }
   .stacked thead a { color: var(--accent); }
-  .stacked tbody tr { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); gap: 6px 8px; padding: 8px 14px 12px; }
+  .stacked tbody tr { display: grid; grid-template-columns: repeat(3, 1fr); gap: 6px 8px; padding: 8px 14px 12px; }
   .stacked tr > :is(th, td):nth-child(n) { padding: 0; text-align: left; }
   .stacked tbody :is(th, .text, .wide) { grid-column: 1 / -1; white-space: normal; overflow-wrap: anywhere; }
   .stacked tbody th small { display: inline; margin-left: 8px; }
   .stacked td.number[data-title]::before { content: attr(data-title); display: block; color: var(--muted); font-size: 12px; }
-  .stacked :is(.number, .nowrap) { white-space: normal; }
   .stacked .spark { display: none; }
 }
 `;

@@ -6,8 +6,8 @@ import type { Guide, Step } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis, Finding } from '../model/report.js';
 import { HOUR } from '../model/units.js';
-import { CONTAINERS, nearingLimit } from '../promql/containers.js';
-import { topTen } from '../promql/panels.js';
+import { nearingLimit, RISE } from '../promql/containers.js';
+import { recordedPanel } from '../promql/panels.js';
 import { own } from '../promql/series.js';
 import { waitsIfKillIsFar } from '../promql/urgency.js';
 import { formatBytes, formatDuration } from '../text/format.js';
@@ -94,17 +94,12 @@ const guide: Guide<Facts> = {
       'Anonymous memory is past half the limit and rises in three steps of 20 minutes without slowing. A cache that fills evenly looks the same until it levels off.',
     condition: nearingLimit,
     panels: [
-      {
-        title: 'Largest containers',
-        description: 'Anonymous memory. A leak is a ramp in every life; a spike leaves no trace.',
-        unit: 'bytes',
-        legend: '{{namespace}}/{{pod}} {{container}}',
-        query: ({ select }) =>
-          topTen(
-            'max by (namespace, pod, container)',
-            select('cadvisor', 'container_memory_rss', CONTAINERS),
-          ),
-      },
+      recordedPanel(RISE, {
+        title: 'Rising containers',
+        description:
+          'The share of its limit that each gained in 20 minutes, on all nodes. A leak is a level line.',
+        unit: 'short',
+      }),
     ],
   },
   panels: [

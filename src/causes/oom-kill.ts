@@ -5,8 +5,9 @@ import { METRICS } from '../model/metrics.js';
 import type { HeapRuntime } from '../model/pod.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR } from '../model/units.js';
-import { byWorkload, nearLimit } from '../promql/containers.js';
+import { byWorkload, NEAR_LIMIT } from '../promql/containers.js';
 import { killedNearLimit } from '../promql/deaths.js';
+import { recordedPanel } from '../promql/panels.js';
 import { own } from '../promql/series.js';
 import { formatBytes, formatCount, formatDuration, plural } from '../text/format.js';
 import { RAISE_LIMIT, whichLimit } from './advice/limit.js';
@@ -129,13 +130,11 @@ const guide: Guide<Facts> = {
       when: `${byWorkload(query, 'count', killedNearLimit(query))} >= ${query.threshold}`,
     }),
     panels: [
-      {
+      recordedPanel(NEAR_LIMIT, {
         title: 'Containers near their limit',
-        description: 'Anonymous memory as a share of the limit, from 90% up.',
+        description: 'Anonymous memory as a share of the limit, from 90% up, on all nodes.',
         unit: 'short',
-        legend: '{{namespace}}/{{pod}} {{container}}',
-        query: (query) => `topk(10, ${nearLimit(query)})`,
-      },
+      }),
     ],
   },
   panels: [

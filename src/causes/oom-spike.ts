@@ -3,8 +3,9 @@ import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR } from '../model/units.js';
-import { byWorkload, restartsOfKilled } from '../promql/containers.js';
+import { byWorkload, KILLED_LATELY } from '../promql/containers.js';
 import { ownKills } from '../promql/deaths.js';
+import { recordedPanel } from '../promql/panels.js';
 import { own } from '../promql/series.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 import { RAISE_LIMIT, roundLimit, whichLimit } from './advice/limit.js';
@@ -84,14 +85,11 @@ const guide: Guide<Facts> = {
       when: `${byWorkload(query, 'count', ownKills(query))} >= ${query.threshold}`,
     }),
     panels: [
-      {
+      recordedPanel(KILLED_LATELY, {
         title: 'Restarts of OOM-killed containers',
-        description:
-          'The ten containers with the most restarts, among those whose last exit was an OOM kill.',
+        description: 'Each is shown for an hour after a kill, on all nodes.',
         unit: 'short',
-        legend: '{{namespace}}/{{pod}} {{container}}',
-        query: (query) => `topk(10, ${restartsOfKilled(query)})`,
-      },
+      }),
     ],
   },
   panels: [

@@ -34,7 +34,7 @@ export const containerLabels = ({ cluster }: Query): string => `${cluster}, name
 const KILLED = 'reason="OOMKilled"';
 
 /** The restarts of each container whose last end was an OOM kill. */
-export function restartsOfKilled(query: Query): string {
+function restartsOfKilled(query: Query): string {
   const labels = containerLabels(query);
   const restarts = withSidecars(
     query,
@@ -49,7 +49,7 @@ export function restartsOfKilled(query: Query): string {
 /** Recorded for each container that was OOM-killed within the last hour. */
 export const KILLED_LATELY = 'container:kubeleak_oom_kills:present1h';
 /** Recorded for each container that is rising: the share of its limit that the last step added. */
-const RISE = 'container:kubeleak_limit_share:rise20m';
+export const RISE = 'container:kubeleak_limit_share:rise20m';
 /** Recorded for each container that is within a tenth of its limit: the share that it holds. */
 export const NEAR_LIMIT = 'container:kubeleak_limit_share:high';
 const STEP = 20 * MINUTE;
@@ -62,7 +62,7 @@ export function limitRecords(query: Query): { record: string; expr: string }[] {
   ];
 }
 
-export function nearLimit(query: Query): string {
+function nearLimit(query: Query): string {
   return `${levelOf(query)(0)} / ${limitOf(query)} > 0.9`;
 }
 

@@ -5,7 +5,7 @@ import t from '#tap';
 import { HOUR, MINUTE } from '#src/model/units.js';
 import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
 import { output, ROOT, scratchFolder, startPrometheus } from '../support/programs.js';
-import { addComponents, addContainer, addExporter, Scrapes } from '../support/scrapes.js';
+import { addComponents, addContainer, addExporter, JOBS, Scrapes } from '../support/scrapes.js';
 
 const end = Math.floor(Date.now() / 1000 / HOUR) * HOUR - 4 * HOUR;
 const start = end - DEMO_HISTORY;
@@ -35,7 +35,18 @@ for (const [component, target] of [
   }))
     scrapes.add(`kubeleak_finding_${name}`, finding, value);
 }
+scrapes.add(
+  'kube_node_status_condition',
+  { ...labels, ...JOBS.state, node: 'worker-12', condition: 'MemoryPressure', status: 'true' },
+  1,
+);
 // Rules do not run over backfilled data.
+for (const name of ['oom_kills:present1h', 'limit_share:rise20m', 'limit_share:high'])
+  scrapes.add(
+    `container:kubeleak_${name}`,
+    { ...labels, namespace: 'shop', pod: 'checkout-0', container: 'app' },
+    1,
+  );
 scrapes.add(
   'ALERTS',
   { ...labels, alertname: 'KubeleakHeapLeakSuspected', alertstate: 'firing', node: 'worker-7' },

@@ -1,5 +1,6 @@
 import { causes } from '../../causes/index.js';
 import type { Panel } from '../../model/guide.js';
+import { CONTAINERS } from '../../promql/containers.js';
 import { topTen } from '../../promql/panels.js';
 import type { RuleSettings } from '../settings.js';
 import { inCluster, inPairs, type Board } from './board.js';
@@ -25,8 +26,19 @@ function jobPanel([metric, title, unit]: (typeof JOB_GAUGES)[number]): Omit<Pane
 }
 
 export function rulesOnly(settings: RuleSettings): Board {
-  const query = inCluster(settings, (job) => (job === 'kubelet' || job === 'cadvisor' ? ['node=~"$node"'] : []));
-  const labels = ['alertname', 'alertstate', 'node', 'component', 'target', 'namespace', 'workload', 'container'];
+  const query = inCluster(settings, (job) =>
+    job === 'kubelet' || job === 'cadvisor' ? ['node=~"$node"'] : [],
+  );
+  const labels = [
+    'alertname',
+    'alertstate',
+    'node',
+    'component',
+    'target',
+    'namespace',
+    'workload',
+    'container',
+  ];
   const alerts = `{alertname=~"Kubeleak.*Suspected", ${query.cluster}="$cluster"}`;
   const memory = query.select('kubelet', 'process_resident_memory_bytes');
   const tables = [
@@ -45,6 +57,13 @@ export function rulesOnly(settings: RuleSettings): Board {
       expr: `topk(20, max by (node) (deriv(${memory}[1h])) * 3600)`,
       labels: ['node'],
       value: { name: 'growth in an hour', unit: 'bytes' },
+    },
+    {
+      title: 'Largest containers',
+      description: 'Anonymous memory, at the end of the time range.',
+      expr: `topk(20, max by (namespace, pod, container) (${query.select('cadvisor', 'container_memory_rss', CONTAINERS)}))`,
+      labels: ['namespace', 'pod', 'container'],
+      value: { name: 'memory', unit: 'bytes' },
     },
   ];
   const panels = causes.flatMap(({ guide }) => ('panels' in guide.rulesOnly ? guide.rulesOnly.panels : []));

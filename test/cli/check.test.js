@@ -61,10 +61,9 @@ t.test('text from a cluster stays text', async (t) => {
   const input = JSON.stringify(pod);
   const terminal = (await runKubeleak(['check', '-'], { input })).stdout;
   t.notMatch(terminal, /[^\n -~]/);
-  t.match(terminal, "describe pod 'a\\u001b[2J\\n# [x](y) <img> | ``` $(id)'");
+  t.match(terminal, 'logs "${POD:?}" -c basket', 'and what cannot be the name of a pod is in no command');
   const markdown = (await runKubeleak(['check', '-', '-o', 'markdown'], { input })).stdout;
   t.match(markdown, '### oom-spike: shop/a\\\\u001b\\[2J\\\\n# \\[x\\](y) \\<img\\> \\| \\`\\`\\` \\$(id)');
-  t.match(markdown, /^````sh\n[^]*\n````$/m);
 });
 
 t.test('a recording lists a finding that later cleared', async (t) => {

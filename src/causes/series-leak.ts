@@ -97,7 +97,7 @@ const guide: Guide<Facts> = {
     severity: 'warning',
     for: '5m',
     scope: 'process',
-    summary: 'A Kubernetes component adds metric series and never removes them.',
+    summary: 'A process adds metric series and never removes them.',
     description: 'adds metric series and never removes them.',
     culprit: 'They belong to',
     items: 'series',

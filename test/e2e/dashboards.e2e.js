@@ -96,12 +96,13 @@ for (const file of readdirSync(join(ROOT, 'dashboards'))) {
     t.ok(nodes.length >= 2, 'the node variable');
     const named = templating.list.find(({ name }) => name === 'target');
     if (named) t.same(await choices(named, labels), ['cart', 'db'], 'the target variable');
-    // worker-4 leaks streams. Unknowns are those of worker-3, whose stats hang.
+    // worker-4 leaks streams, worker-3's stats hang, and worker-12 ran out of memory.
+    const shownBy = { 'What cannot be judged': 'worker-3', 'Deaths because the node ran out': 'worker-12' };
     const chosen = (title) => ({
       ...labels,
       component: '.*',
       target: '.*',
-      node: node.allValue ?? (title === 'What cannot be judged' ? 'worker-3' : 'worker-4'),
+      node: node.allValue ?? shownBy[title] ?? 'worker-4',
     });
 
     for (const { title, type, targets, transformations } of panels) {

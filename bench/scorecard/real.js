@@ -1,4 +1,5 @@
 // kubeleak and three baselines on public memory traces. Every trace goes through the real monitor.
+import { causes } from '#src/causes/index.js';
 import { defaultSettings } from '#src/config/load.js';
 import { DAY, GiB, HOUR, MiB } from '#src/model/units.js';
 import { createMonitor } from '#src/monitor/monitor.js';
@@ -17,10 +18,13 @@ const ALERT_WITHIN = 7 * DAY;
 const LEAST_DAYS_FOR_LEAK = 3;
 const POD = { namespace: 'shop', name: 'api-0', uid: 'u', node: 'node' };
 
+/** The causes that have nothing to judge in a trace are switched off, which halves the time. */
+const only = (judge) => Object.fromEntries(causes.map((cause) => [cause.id, { enabled: judge in cause }]));
+
 /** Plays a trace, and gives each finding with when it began and whether its kill was ever due within a week. */
-function play(trace, observe) {
+function play(judged, observe) {
   const episodes = new Map();
-  const monitor = createMonitor({ ...defaultSettings(), clusterWide: false });
+  const monitor = createMonitor({ ...defaultSettings(), causes: only(judged) });
   const note = (time) => {
     for (const { byCause } of monitor.state.statuses.values()) {
       for (const [cause, { open }] of byCause) {
@@ -51,7 +55,7 @@ export function asContainer(trace) {
     workload: { kind: 'StatefulSet', name: 'api' },
     containers: [{ name: 'app', limitBytes, kills }],
   });
-  return play(trace, (ingest) => {
+  return play('judgeContainer', (ingest) => {
     ingest({ kind: 'pod', time: start, type: 'ADDED', pod: pod([]) });
     eachSample(trace, (time, rssBytes) => {
       const containers = [{ name: 'app', time, startTime: start - DAY, rssBytes, limitBytes }];
@@ -69,7 +73,7 @@ export function asContainer(trace) {
 }
 
 export function asKubelet(trace, signals = (value) => ({ residentBytes: value, heapBytes: value / 2 })) {
-  return play(trace, (ingest) =>
+  return play('judgeProcess', (ingest) =>
     eachSample(trace, (time, value) => {
       const { series = 1000, ...vitals } = signals(value, time - trace.start);
       const page = { series, families: [], vitals: { startTime: trace.start - DAY, ...vitals } };

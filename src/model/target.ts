@@ -21,7 +21,8 @@ export function idOf({ node, component, target }: TargetId): TargetId {
 
 /** The labels of a target, which hold nothing empty. */
 export function subjectOf({ node, component, target }: TargetId): Partial<TargetId> {
-  return { ...(node !== '' && { node }), component, ...(target !== undefined && { target }) };
+  if (target === undefined) return node === '' ? { component } : { node, component };
+  return node === '' ? { component, target } : { node, component, target };
 }
 
 /** The target that a subject is about; for a container, its node's kubelet. */

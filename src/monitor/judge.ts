@@ -60,7 +60,9 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
   const behind = containerBehind(target);
   const pod = behind && cluster.pods.get(podKey({ namespace: behind.namespace, name: behind.pod }));
   const key = targetKey(target);
-  const subject = { ...behind, ...(pod && containerSubject(pod, behind.container)), ...subjectOf(target) };
+  const subject = behind
+    ? { ...behind, ...(pod && containerSubject(pod, behind.container)), ...subjectOf(target) }
+    : subjectOf(target);
   if (pod) target.limitBytes = pod.containers.find(({ name }) => name === behind.container)?.limitBytes;
   // A finding that is open gives way only to another finding, not to a mere rise in what that cause counts.
   const countedBefore = (later: Cause, isOpen: boolean): Counted[] =>

@@ -61,14 +61,14 @@ export function enter(
   const before = status.open?.finding;
   status.unknown = verdict.state === 'unknown' ? verdict : undefined;
   if (verdict.state === 'detected') {
-    const finding = {
-      ...verdict.diagnosis,
+    // Not a spread, which is many times slower when more fields follow it.
+    const finding = Object.assign(verdict.diagnosis, {
       cause,
       workloadKind: entry.workloadKind,
       subject: before?.subject ?? entry.subject,
       since: before?.since ?? now,
       seenAt: now,
-    };
+    });
 
     status.open = {
       finding,

@@ -6,13 +6,14 @@ import { byUrgency } from '../causes/urgency.js';
 import { createHistory } from '../history/cluster.js';
 import { endLife, recordMemory, type ContainerHistory } from '../history/container.js';
 import type { PodHistory } from '../history/pods.js';
+import { lowest } from '../history/series.js';
 import { workloadKey } from '../history/workloads.js';
 import type { Finding, Growing, Report, Subject, Unknown } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { TimeSeries } from '../model/time-series.js';
-import { MINUTE } from '../model/units.js';
+import { HOUR, MINUTE } from '../model/units.js';
 import { at } from '../trend/statistics.js';
-import { hasEnough } from '../trend/trend.js';
+import { hasEnough, isDue } from '../trend/trend.js';
 import { fastest, growingOf } from './growing.js';
 import { containerSubject, judgeContainer, type Tracker } from './judge.js';
 import { close, listStatuses } from './status.js';
@@ -24,6 +25,7 @@ import { bequeath, retireLives, sweepWorkloads, withReplicas } from './workloads
 const FALL = { share: 0.15, samples: 3 };
 /** A series that stops this long before its replicas do is of a pod that is gone. */
 const GONE_SECONDS = 10 * MINUTE;
+const RECENT = 8 * HOUR;
 
 interface Track {
   series: TimeSeries;
@@ -58,10 +60,18 @@ function trackOf(series: TimeSeries, index: number): Track {
 /** A file does not say when a process restarted, but a climb that falls back to where it began does. */
 function isRestart({ series: { values }, container: { life }, pod, next }: Track): boolean {
   if (!life || at(values, next) > (1 - FALL.share) * life.memory.value) return false;
-  const before = Math.min(...values.subarray(Math.max(0, next - FALL.samples), next).filter(Boolean));
-  const after = Math.max(...values.subarray(next, next + FALL.samples).filter(Boolean));
-  const fellBack = after < (1 - FALL.share) * before && after - life.lowest < (before - life.lowest) / 2;
-  return fellBack && runOf(pod.name, life)?.perSecond !== undefined;
+  const floor = lowest(life.memory, life.memory.time - HOUR);
+  const fallen = Math.min((1 - FALL.share) * floor, (floor + life.lowest) / 2);
+  if (at(values, next) > fallen || values.subarray(next, next + FALL.samples).some((value) => value > fallen))
+    return false;
+  return runOf(pod.name, life)?.perSecond !== undefined;
+}
+
+/** A file is about the past, so only its last hours are judged at every sample, and the rest about hourly. */
+function isWorthJudging({ series, container: { life }, last }: Track, time: number, soak: boolean): boolean {
+  const left = at(series.times, last) - time;
+  if (soak) return left === 0;
+  return left <= RECENT || !life || life.samples === 1 || isDue(life.memory, RECENT);
 }
 
 /** Plays the series of one workload side by side, so that they are evidence for each other. */
@@ -91,7 +101,8 @@ function play(tracks: Track[], tracker: Tracker): void {
       if (rssBytes > 0) {
         if (isRestart(track)) endLife(container);
         recordMemory(container, time, { name: container.name, rssBytes });
-        judgeContainer(tracker, { key, subject, pod, container }, time, time);
+        if (isWorthJudging(track, time, tracker.soak))
+          judgeContainer(tracker, { key, subject, pod, container }, time, time);
       }
       if (track.next++ < track.last) continue;
       running = running.filter((other) => other !== track);

@@ -41,15 +41,18 @@ export function windowOf(
   const count = byDay ? times.length : Math.min(SLICES, times.length);
   // Slices are of one size, and overlap if need be: a larger one would have a lower floor.
   const size = Math.round(times.length / count);
+  const starts = Array.from({ length: count }, (_, index) =>
+    Math.round((index * (times.length - size)) / (count - 1)),
+  );
   const slice = (values: number[]): number[] =>
-    Array.from({ length: count }, (_, index) => {
-      const start = Math.round((index * (times.length - size)) / (count - 1));
-      return quantile(values.slice(start, start + size), FLOOR);
-    });
+    starts.map((start) =>
+      size === 1 ? at(values, start) : quantile(values.slice(start, start + size), FLOOR),
+    );
+  const timesOfLevels = slice(times);
   return {
     levels: slice(join(runs, runs.values)),
-    times: slice(times),
-    clock: slice(join(runs, times)),
+    times: timesOfLevels,
+    clock: runs.spans.length === 1 ? timesOfLevels : slice(join(runs, times)),
     seconds,
     byDay,
     runs,

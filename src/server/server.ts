@@ -1,6 +1,5 @@
 import fastify, { type FastifyInstance, type FastifyServerFactory } from 'fastify';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
-import { printable } from '../text/escape.js';
 import { followRenewals, readCertificate } from './certificate.js';
 import type { ServerContext } from './context.js';
 import { sendNotFound } from './page/not-found.js';
@@ -84,7 +83,6 @@ function createApp(context: ServerContext, serverFactory: FastifyServerFactory):
     // An address that cannot be decoded is turned away before any hook has run.
     frameworkErrors: (_error, request, reply) => void sendNotFound(request, reply.headers(HEADERS), context),
   });
-  app.setReplySerializer((value) => printable(JSON.stringify(value)));
   app.addHook('onRequest', (_request, reply, done) => {
     reply.headers(HEADERS);
     done();

@@ -13,10 +13,11 @@ import { windowOf } from '../trend/window.js';
 import { containerKey, containerSubject } from './judge.js';
 import type { Statuses } from './status.js';
 
-export const GROWING_SHOWN = 10;
+const GROWING_SHOWN = 10;
 /** The rough figure ranks this many for the detector to look at. */
 const SHORTLIST = 100;
-const SPAN = DAY;
+/** A day shows what has just begun, and a week what lies under a daily cycle. */
+const SPANS = [DAY, 7 * DAY];
 /** Less than this over the whole span is not worth a line. */
 const LEAST_RISE = { bytes: MiB, share: 0.01 };
 
@@ -32,7 +33,11 @@ export function isStale(series: Series, now: number): boolean {
 }
 
 export function roughPace(series: Series): number {
-  const seconds = Math.min(SPAN, series.time - series.since);
+  return Math.max(...SPANS.map((span) => roughPaceOver(series, span) || 0));
+}
+
+function roughPaceOver(series: Series, span: number): number {
+  const seconds = Math.min(span, series.time - series.since);
   const from = series.time - seconds;
   return (
     (Math.min(series.value, lowest(series, series.time - seconds / 4)) -
@@ -41,13 +46,15 @@ export function roughPace(series: Series): number {
   );
 }
 
-export function growingOf({
-  subject,
-  series,
-  restarts = NO_RESTARTS,
-  limitBytes,
-}: Riser): Growing | undefined {
-  const window = windowOf(series, series.time - SPAN, restarts);
+export function growingOf(riser: Riser): Growing | undefined {
+  return fastest(SPANS.map((span) => growingOver(riser, span)))[0];
+}
+
+function growingOver(
+  { subject, series, restarts = NO_RESTARTS, limitBytes }: Riser,
+  span: number,
+): Growing | undefined {
+  const window = windowOf(series, series.time - span, restarts);
   if (!window) return undefined;
   const { perSecond, low, high } = rateOf(pacesIn(window, 0.4)(window.levels));
   const least = Math.max(LEAST_RISE.bytes, LEAST_RISE.share * series.value);

@@ -11,14 +11,23 @@ async function batch(runtime, count) {
   const leaks = [...Array.from({ length: count }, () => 'none'), ...Object.keys(LEAKS[runtime])];
   try {
     const targets = await Promise.all(
-      leaks.map(async (leak, index) => [String(index), await startShop(owner, runtime, leak, seconds + 60)]),
+      leaks.map(async (leak, index) => [
+        String(index),
+        await startShop(owner, runtime, leak, 1.5 * seconds + 60),
+      ]),
     );
     const { findings, unknown } = await soak(targets, seconds);
     return leaks.map((leak, index) => {
       const about = ({ subject }) => subject.target === String(index);
       const causes = findings.filter(about).map(({ cause }) => cause);
-      const unjudged = unknown.filter(about).some(({ reason }) => reason !== 'no-signal');
-      return { runtime, leak, verdict: causes.join(' and ') || (unjudged ? 'not judged' : 'passed') };
+      const doubts = unknown.filter(about).filter(({ reason }) => reason !== 'no-signal');
+      for (const { cause, detail } of doubts.slice(0, 1))
+        console.error(`${runtime}, ${leak}: ${cause}: ${detail}`);
+      return {
+        runtime,
+        leak,
+        verdict: causes.join(' and ') || (doubts.length > 0 ? 'not judged' : 'passed'),
+      };
     });
   } finally {
     await Promise.all(stops.map((stop) => stop()));

@@ -45,7 +45,7 @@ export async function startShop(t, runtime, leak, seconds) {
 export async function soak(targets, seconds, flags = []) {
   const named = targets.flatMap(([name, url]) => ['--target', `${name}=${url}`]);
   const args = ['check', '--soak', '--duration', `${seconds}s`, '--output', 'json', ...named, ...flags];
-  const { status, stdout, stderr } = await runKubeleak(args, { timeout: 1000 * (seconds + 60) });
+  const { status, stdout, stderr } = await runKubeleak(args, { timeout: 1000 * (1.5 * seconds + 60) });
   if (stdout === '') throw new Error(stderr);
   return { ...JSON.parse(stdout), status, stderr };
 }

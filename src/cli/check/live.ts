@@ -43,7 +43,10 @@ export async function checkLive(
 
   let polls = 0;
   function onSnapshot(snapshot: Snapshot): void {
-    if (snapshot.kind === 'poll') polls++;
+    if (snapshot.kind === 'poll') {
+      polls++;
+      plan?.note(snapshot);
+    }
     if (snapshot.kind === 'node' && snapshot.type === 'ADDED' && !snapshot.node.virtual) {
       expect({ node: snapshot.node.name, component: 'kubelet' });
     }
@@ -58,6 +61,7 @@ export async function checkLive(
       const status = `${soak ? 'Soak test of' : 'Watching'} ${run.targets()}: ${plural(polls, 'request')} made`;
       if (elapsed < seconds)
         return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;
+      if (plan?.needsMore(elapsed)) return `${status}. Some were late, so it goes on a little longer.`;
       if (duration !== undefined || elapsed > seconds + settle) return undefined;
       const waits = [...kubelets].flatMap((node) =>
         [PATHS.summary, PATHS.metrics].map((path) =>

@@ -1,4 +1,5 @@
-import type { Agent, AgentOptions } from 'node:https';
+import type { Agent } from 'node:http';
+import type { AgentOptions } from 'node:https';
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import { UserError } from '../model/errors.js';
 

@@ -25,10 +25,11 @@ export class Tunnels extends HttpsProxyAgent<string> {
     const abandoned = new AbortController();
     const abandon = (): void => abandoned.abort();
     let status = 200;
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- a request with no socket yet emits no `close`
     request.once('abort', abandon);
     request.once('proxyConnect', ({ statusCode }: { statusCode: number }) => (status = statusCode));
     const socket = await this.dialler(abandoned.signal)
-      .connect(request, { ...destination, ...identityOf(destination.host ?? ''), ...this.tls } as Destination)
+      .connect(request, { ...destination, ...identityOf(destination.host ?? ''), ...this.tls })
       .catch((error: unknown) => {
         throw this.failure(`gave no connection (${codeOf(error) ?? 'refused'})`);
       })

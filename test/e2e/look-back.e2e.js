@@ -333,6 +333,7 @@ t.test('on VictoriaMetrics', async (t) => {
 
   await t.test('its limit on samples is taken for one', async (t) => {
     const { url } = await startVictoriaMetrics(t, seriesFile(otherJobs), ['-search.maxSamplesPerQuery=100']);
-    t.strictSame(named((await check(url)).findings), ['goroutine-leak apiserver/127.0.0.1:6443']);
+    // It counts whole blocks, so no query is small enough.
+    t.match((await check(url)).stderr, /maxSamplesPerQuery=100 .* Even a query for one instant fails/);
   });
 });

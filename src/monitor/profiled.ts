@@ -81,11 +81,14 @@ class Profiled {
       ),
     );
     const byCause = [...leadsByCause(proven)].filter(([id]) => this.enabled(id));
-    const blinding = byCause.filter(([id]) => this.enabled(id)?.blinds);
-    const added = (blinding.length > 0 ? blinding : byCause).map(([cause, leads]) => {
-      const bare = { cause, subject: this.subject, since: this.profiles.time };
-      return withLeads(findings.find((each) => each.cause === cause) ?? bare, leads, this.version);
-    });
+    // A hang piles up much else behind it, so beside one only a signature counts.
+    const blinded = byCause.some(([id]) => this.enabled(id)?.blinds);
+    const added = byCause
+      .filter(([, [lead]]) => !blinded || lead?.signature)
+      .map(([cause, leads]) => {
+        const bare = { cause, subject: this.subject, since: this.profiles.time };
+        return withLeads(findings.find((each) => each.cause === cause) ?? bare, leads, this.version);
+      });
     return [...findings.filter(({ cause }) => !added.some((each) => each.cause === cause)), ...added];
   }
 

@@ -22,13 +22,15 @@ function crd(round, index) {
   };
 }
 
-/** Creates and deletes CRDs for so many `seconds`, or until `signal` is aborted. At most 150 exist at a time. */
+/** Creates and deletes CRDs for so many `seconds`, or until `signal` is aborted. */
 export async function churnCrds({ kubectl }, seconds, signal) {
   const began = performance.now();
   const path = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+  // Deleting takes seconds, and must not hold up the next round.
+  const deletions = [];
   for (let round = 0; round * ROUND_SECONDS < seconds && !signal?.aborted; round++) {
     if (round >= ROUNDS_ALIVE)
-      await kubectl(['delete', '--raw', `${path}?labelSelector=round=${round - ROUNDS_ALIVE}`]);
+      deletions.push(kubectl(['delete', '--raw', `${path}?labelSelector=round=${round - ROUNDS_ALIVE}`]));
     const items = Array.from({ length: CRDS_A_ROUND }, (_, index) => crd(round, index));
     await kubectl(
       ['create', '--validate=false', '-f', '-'],
@@ -37,4 +39,5 @@ export async function churnCrds({ kubectl }, seconds, signal) {
     const left = began + 1000 * (round + 1) * ROUND_SECONDS - performance.now();
     await sleep(Math.max(0, left), undefined, { signal }).catch(() => {});
   }
+  await Promise.all(deletions);
 }

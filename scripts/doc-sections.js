@@ -26,16 +26,20 @@ function spell(value) {
     .join('`, `');
 }
 
+/** Sections whose keys make sense only under the section's own description. */
+const INTRODUCED = ['slowCensus', 'profiles', 'apiServers', 'lookCloser', 'prometheus', 'resource'];
+
 /** A row for each key of a schema: its path, default and meaning. */
 export function keyRows(properties, prefix = '') {
   return Object.entries(properties).flatMap(([key, schema]) => {
-    if (schema.properties) return keyRows(schema.properties, `${prefix}${key}.`);
     const choices = (schema.items ?? schema).enum?.map(code).join(', ');
     const value = spell(schema.default);
     const meaning = schema.description + (choices ? ` One of ${choices}.` : '');
-    return [
-      [code(prefix + key), value === undefined ? '' : code(value), meaning],
-      ...keyRows(schema.items?.properties ?? {}, `${prefix}${key}[].`),
-    ];
+    const own = [code(prefix + key), value === undefined ? '' : code(value), meaning];
+    // Credentials are listed once, at the top level.
+    if (key === 'auth' && prefix) return [own];
+    if (!schema.properties) return [own, ...keyRows(schema.items?.properties ?? {}, `${prefix}${key}[].`)];
+    const inner = keyRows(schema.properties, `${prefix}${key}.`);
+    return INTRODUCED.includes(key) ? [own, ...inner] : inner;
   });
 }

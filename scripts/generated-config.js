@@ -1,12 +1,12 @@
 // The published schemas of the config and the chart's values, and the reference tables of keys and flags.
 import { readdir } from 'node:fs/promises';
 import { Command } from 'commander';
-import { addTargetFlags } from '#src/cli/flags.js';
+import { growthOptions } from '#src/causes/shared/thresholds.js';
+import { addCredentialFlags, addTargetFlags } from '#src/cli/flags.js';
 import { configSchema } from '#src/config/schema.js';
 import { code, keyRows, table, withSections } from './doc-sections.js';
 import { publishSchema } from './publish-schema.js';
 import { valuesSchema } from './values-schema.js';
-
 
 export async function configSchemas() {
   return [
@@ -15,16 +15,32 @@ export async function configSchemas() {
   ];
 }
 
+const HEAD = ['Key', 'Default', 'Meaning'];
+/** Every cause of growth has these, and the page explains them once. */
+const GROWTH_KEYS = Object.keys(growthOptions('count', '', {}));
+
+function thresholdTables() {
+  const growth = [];
+  const own = [];
+  for (const [id, { properties }] of Object.entries(configSchema.properties.causes.properties)) {
+    const thresholds = properties.thresholds.properties;
+    const shared = GROWTH_KEYS.every((key) => key in thresholds) ? GROWTH_KEYS : [];
+    if (shared.length > 0) growth.push([code(id), ...shared.map((key) => thresholds[key].default)]);
+    const rest = Object.entries(thresholds).filter(([key]) => !shared.includes(key));
+    own.push(...keyRows(Object.fromEntries(rest)).map((row) => [code(id), ...row]));
+  }
+  return {
+    'growth-thresholds': table(['Cause', ...GROWTH_KEYS.map(code)], growth),
+    'other-thresholds': table(['Cause', ...HEAD], own),
+  };
+}
+
 export async function configurationPage() {
-  const head = ['Key', 'Default', 'Meaning'];
   const general = Object.entries(configSchema.properties).filter(
     ([key]) => !['causes', 'alerting'].includes(key),
   );
-  const thresholds = Object.entries(configSchema.properties.causes.properties).map(
-    ([id, { properties }]) => `### ${id}\n\n${table(head, keyRows(properties.thresholds.properties))}`,
-  );
-  const keys = table(head, keyRows(Object.fromEntries(general)));
-  return [await withSections('docs/configuration.md', { keys, thresholds: thresholds.join('\n\n') })];
+  const keys = table(HEAD, keyRows(Object.fromEntries(general)));
+  return [await withSections('docs/configuration.md', { keys, ...thresholdTables() })];
 }
 
 function flagTable(options) {
@@ -38,28 +54,40 @@ function flagTable(options) {
   );
 }
 
+const isAmong = (options) => (option) => options.some(({ flags }) => flags === option.flags);
+const without = (options, others) => options.filter((option) => !isAmong(others)(option));
+
 export async function commandsPage() {
-  const shared = addTargetFlags(new Command()).options;
-  const isShared = (option) => shared.some(({ flags }) => flags === option.flags);
+  const groups = {
+    target: addTargetFlags(new Command()).options,
+    credential: addCredentialFlags(new Command()).options,
+  };
   const sections = [];
   for (const file of (await readdir(new URL('../src/cli/commands', import.meta.url))).sort()) {
     const name = file.replace('.ts', '');
     const { declaration } = await import(`#src/cli/commands/${name}.js`);
     const command = declaration.declare(new Command(name));
-    const takesAll = command.options.filter(isShared).length === shared.length;
-    const own = command.options.filter((option) => !takesAll || !isShared(option));
+    const [group, shared = []] =
+      Object.entries(groups).find(([, options]) => options.every(isAmong(command.options))) ?? [];
+    const own = without(command.options, shared);
+    const inputs = command.registeredArguments.map(
+      (argument) => `${code(argument.name())} is ${argument.description}.`,
+    );
     sections.push(
       `## ${name}`,
-      code(`kubeleak ${name} ${command.usage()}`),
-      command.description(),
-      ...command.registeredArguments.map(
-        (argument) => `${code(argument.name())} is ${argument.description}.`,
-      ),
+      inputs.length > 0 && code(`kubeleak ${name} ${command.usage()}`),
+      [command.description(), ...inputs, group && `It takes the [${group} flags](#${group}-flags).`]
+        .filter(Boolean)
+        .join(' '),
       own.length > 0 && flagTable(own),
-      takesAll && 'It takes the [target flags](#target-flags).',
       ['```sh', ...declaration.examples, '```'].join('\n'),
     );
   }
-  const commands = sections.filter(Boolean).join('\n\n');
-  return [await withSections('docs/commands.md', { commands, 'target-flags': flagTable(shared) })];
+  return [
+    await withSections('docs/commands.md', {
+      commands: sections.filter(Boolean).join('\n\n'),
+      'target-flags': flagTable(without(groups.target, groups.credential)),
+      'credential-flags': flagTable(groups.credential),
+    }),
+  ];
 }

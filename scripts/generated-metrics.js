@@ -1,17 +1,31 @@
 import { METRICS, SELF_METRICS } from '#src/model/metrics.js';
-import { table, withSections } from './doc-sections.js';
+import { code, table, withSections } from './doc-sections.js';
 
-function metricTable(metrics) {
-  const rows = Object.values(metrics).map(({ name, type, labels, help }) => [
-    `\`${name}\``,
-    type,
-    labels.join(', '),
+/** Each metric goes in the first table whose labels it has, and shows only its further ones. */
+const GROUPS = [
+  ['Findings', METRICS.finding.labels],
+  ['Polls', METRICS.targetUp.labels],
+  ['Targets', METRICS.residentMemory.labels],
+  ['Nodes, the cluster and kubeleak', []],
+];
+
+function metricRow({ name, type, labels, help }, shared) {
+  const own = labels.filter((label) => !shared.includes(label));
+  return [
+    code(own.length > 0 ? `${name}{${own.join(',')}}` : name) + (type === 'gauge' ? '' : ` (${type})`),
     help,
-  ]);
-  return table(['Metric', 'Type', 'Labels', 'Meaning'], rows);
+  ];
 }
 
 export async function metricsPage() {
-  const sections = { metrics: metricTable(METRICS), self: metricTable(SELF_METRICS) };
-  return [await withSections('docs/metrics.md', sections)];
+  const all = [...Object.values(METRICS), ...Object.values(SELF_METRICS)];
+  const groupOf = ({ labels }) =>
+    GROUPS.find(([, shared]) => shared.every((label) => labels.includes(label)));
+  const sections = GROUPS.flatMap((group) => {
+    const [title, shared] = group;
+    const rows = all.filter((metric) => groupOf(metric) === group).map((metric) => metricRow(metric, shared));
+    const labels = shared.length > 0 ? [`Labels: ${shared.map(code).join(', ')}.`] : [];
+    return [`## ${title}`, ...labels, table(['Metric', 'Meaning'], rows)];
+  });
+  return [await withSections('docs/metrics.md', { metrics: sections.join('\n\n') })];
 }

@@ -117,7 +117,7 @@ const guide: Guide<Facts> = {
     meaning:
       "The container's memory, page cache aside, rises steadily and does not level off. This is a leak in the application.",
     impact:
-      'It will be OOM-killed at its limit, and again in each life after that. Replicas that started together die together.',
+      'It will be OOM-killed at its limit, and again after each restart. Replicas that started together die together.',
     diagnosis: [
       LIST_REPLICAS,
       {

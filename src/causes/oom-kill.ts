@@ -162,7 +162,7 @@ const guide: Guide<Facts> = {
           sh`kubectl get pods -A -o ${'custom-columns=NAMESPACE:.metadata.namespace,POD:.metadata.name,UID:.metadata.uid'} | grep ${facts?.podUid ?? ''}`,
       },
       {
-        text: 'Tell the two apart by its memory over a whole life: a leak climbs to the kill, and a peak comes out of calm. Export that graph as CSV and give it to `kubeleak check`, or use `kubeleak check --prometheus URL`. Lives of about equal length also point to a leak.',
+        text: 'Tell the two apart by its memory from a start to a kill: a leak climbs to the kill, and a peak comes out of calm. Export that graph as CSV and give it to `kubeleak check`, or use `kubeleak check --prometheus URL`. Kills at about even intervals also point to a leak.',
       },
       LAST_WORDS,
       {

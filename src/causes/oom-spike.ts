@@ -47,7 +47,7 @@ const wording: Wording<Facts> = {
       `The container was OOM-killed at its ${formatBytes(limitBytes)} limit${ageSeconds === undefined ? '' : `, ${formatDuration(ageSeconds)} after it started`}.`,
       ...setupSentences(facts),
       tooSoonForLeak
-        ? 'A spike is inferred from that short life alone, which leaves little time to leak.'
+        ? 'A spike is inferred from that short run alone, which leaves little time to leak.'
         : `Its ${workingSetBytes ? 'anonymous ' : ''}memory did not climb beforehand, so this is a spike, not a leak.`,
       highestBytes === undefined
         ? 'Its memory was never sampled.'
@@ -105,7 +105,7 @@ const guide: Guide<Facts> = {
   ],
   runbook: {
     meaning:
-      'The container hit its memory limit, though its use was calm before or its life too short to leak. The peak fell between two samples.',
+      'The container hit its memory limit, though its use was calm before or it died too soon to have leaked. The peak fell between two samples.',
     impact: 'The work in hand was lost, and the same input will kill it again.',
     diagnosis: [LIST_REPLICAS, LAST_WORDS],
     mitigation: [
@@ -132,12 +132,12 @@ export const oomSpike = defineCause({
     shortLife: option(
       'duration',
       SPIKE_DEFAULTS.shortLife,
-      'A life up to this long is too short for a leak.',
+      'A kill this soon after a start is too early for a leak.',
     ),
     minSamples: option(
       'count',
       SPIKE_DEFAULTS.minSamples,
-      'The fewest samples that can show a longer life to be calm.',
+      'The fewest samples that can show calm before a later kill.',
     ),
     clearAfter: option('duration', HOUR, 'The time without a kill after which the finding clears.'),
     limitFactor: option('ratio', 2, 'The suggested limit, as a multiple of the one that failed.'),
@@ -153,7 +153,7 @@ export const oomSpike = defineCause({
     return kills.some((kill) => context.open ?? spikeEvidence(kill))
       ? unknown(
           'few-samples',
-          'It was OOM-killed, but too little of its life was seen to tell a spike from a leak.',
+          'It was OOM-killed, but its memory was sampled too little to tell a spike from a leak.',
         )
       : noKills(context);
   },
@@ -172,7 +172,7 @@ function diagnose(kill: Kill, tooSoonForLeak: boolean, limitFactor: number): Dia
       : undefined;
   return {
     facts: { ...killFacts(kill), ...setup, limitBytes, suggestedLimitBytes, tooSoonForLeak, workingSetBytes },
-    culprit: tooSoonForLeak ? 'its short life alone' : 'its calm memory before the kill',
+    culprit: tooSoonForLeak ? 'how soon it was killed' : 'its calm memory before the kill',
     signal: 'containerBytes',
     suggestedLimitBytes,
   };

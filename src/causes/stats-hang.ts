@@ -190,7 +190,7 @@ export const statsHang = defineCause({
     }
     const waits = overdue.flatMap((path) => {
       const wait = target.paths.get(path)?.wait;
-      // A single lost request is made good by the next poll, so that poll must have had its turn.
+      // A single lost request is made good by the next poll, so wait for that poll.
       return wait ? [{ ...wait, nextPoll: intervalOf(target, path) + POLL_SLACK }] : [];
     });
     const alive = waits.every(

@@ -43,7 +43,7 @@ function textMap(description: string, propertyNames: object, value: Schema = {})
 function selector(matchers: string | undefined, what: string): Schema {
   return named('matchers', {
     type: 'string',
-    description: `PromQL label matchers, without braces, that select ${what}.`,
+    description: `Label matchers for ${what}.`,
     pattern: `^(${MATCHER}( *, *${MATCHER})*)?$`,
     default: matchers,
     examples: ['job="kubelet", env=~"prod.*"'],

@@ -21,7 +21,7 @@ t.test('every cause has trials, and comes after those that it yields to', async 
 t.test('the manual describes every cause', async (t) => {
   const page = readFileSync(new URL('../../docs/causes.md', import.meta.url), 'utf8');
   t.same(
-    causes.filter(({ id }) => !page.includes(`\n| \`${id}\``)),
+    causes.filter(({ id }) => !page.includes(`\n### ${id}\n`)),
     [],
   );
 });

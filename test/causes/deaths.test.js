@@ -117,7 +117,7 @@ t.test('only a calm history is called "not a leak"', async (t) => {
       ['oom-spike', false],
     ],
   );
-  t.match(short.culprit, /short life/, 'which its alert quotes');
+  t.match(short.culprit, /how soon it was killed/, 'which its alert quotes');
 });
 
 t.test("a runtime's full heap is never cured by the container's limit", async (t) => {

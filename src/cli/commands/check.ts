@@ -48,7 +48,7 @@ export const declaration: Declaration = {
   examples: [
     '# Is anything wrong now? Finds hangs, OOM kills and huge pages.',
     'kubeleak check',
-    '# Watch one node for long enough to see growth.',
+    '# Watch one node. Half an hour shows only the fastest leaks; others take hours.',
     'kubeleak check --node worker-1 --duration 30m',
     '# Fail a build if a service leaks under steady load.',
     'kubeleak check --soak --target http://localhost:8080 --duration 5m',

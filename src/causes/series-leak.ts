@@ -30,6 +30,7 @@ import { bytes, count, text, type Wording } from './wording.js';
 const CADVISOR_SCALE = 8;
 /** As in the incident, where most were the quantiles of summaries. */
 const USUAL = { bytes: 12 * KiB };
+const HUGE_PAGE = 50_000;
 /** The most pods that a node is commonly allowed, for a page that comes without a count. */
 const MOST_PODS = 250;
 const PAGES = [PATHS.metrics, PATHS.cadvisor, PATHS.probes];
@@ -105,7 +106,7 @@ const guide: Guide<Facts> = {
       30,
       'series',
       // A page of this size is a finding whatever its pace.
-      (query) => `${own(query, METRICS.series, 'component=~"kubelet|controller-manager"')} > 50000`,
+      (query) => `${own(query, METRICS.series, 'component=~"kubelet|controller-manager"')} > ${HUGE_PAGE}`,
     ),
   },
   rulesOnly: {
@@ -198,7 +199,7 @@ export const seriesLeak = defineCause({
     }),
     maxSeries: option(
       'count',
-      50_000,
+      HUGE_PAGE,
       'Series under one label, beyond what pods explain, that are a finding without any history.',
     ),
   },
@@ -327,6 +328,7 @@ function diagnose(
       processBytes: growth ? undefined : resident,
     },
     culprit: group ? groupName(group.families) : path,
+    cannotWait: pageSeries > HUGE_PAGE && ['kubelet', 'controller-manager'].includes(target.component),
     signal: path === PATHS.cadvisor ? 'cadvisorSeries' : path === PATHS.probes ? 'probeSeries' : 'series',
     itemsPerSecond: growth?.perSecond,
   };

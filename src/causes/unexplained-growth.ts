@@ -197,6 +197,7 @@ export const unexplainedGrowth = defineCause({
             partBytes: part && target.signals[part]?.value,
           },
           culprit: threadsGrow ? 'threads' : part ? PARTS[part] : 'resident memory',
+          cannotWait: threadsGrow,
           signal: signal === 'threads' ? 'threads' : (part ?? 'residentBytes'),
         };
       },

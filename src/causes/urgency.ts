@@ -41,6 +41,7 @@ export function severityOf(finding: Finding, now: number, tunings: Tunings = {})
 /** What `promql/urgency.ts` asks of a finding's metrics, asked of the finding. */
 function canWait(finding: Finding, now: number, threshold: number, unit: string): boolean {
   const { exhaustion, bytesPerSecond = Infinity, itemsPerSecond = Infinity, lastKill = -Infinity } = finding;
+  if (finding.cannotWait) return false;
   const mibAnHour = (bytesPerSecond * HOUR) / MiB;
   if (finding.subject.container !== undefined) {
     const far = exhaustion === undefined ? mibAnHour < SLOW_MIB_AN_HOUR : exhaustion - now >= threshold * DAY;

@@ -78,6 +78,8 @@ export interface Diagnosis<Facts = unknown> extends Outlook {
   signal?: Signal;
   /** Growth of what the cause counts: streams, series, descriptors, goroutines or deleted pods. */
   itemsPerSecond?: number;
+  /** It alerts however slowly it grows. */
+  cannotWait?: boolean;
   replicas?: Replicas;
   /** Pod churn does not explain this growth, but there is enough of it to be a suspect. */
   deletedPodsPerSecond?: number;

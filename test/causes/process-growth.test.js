@@ -1,4 +1,5 @@
 import t from '#tap';
+import { severityOf } from '#src/causes/urgency.js';
 import { causesOf, DAY, HOUR, MiB, near, nodeStory, withVitals } from '../support/story.js';
 
 const FAULTS = [
@@ -102,6 +103,7 @@ t.test('threads alone are unexplained growth', async (t) => {
     findings.map(({ cause, culprit }) => [cause, culprit]),
     [['unexplained-growth', 'threads']],
   );
+  t.equal(severityOf(findings[0], findings[0].seenAt), 'warning', 'they alert, however slow the memory');
 });
 
 t.test('a leak shows through a daily cycle of pods', async (t) => {

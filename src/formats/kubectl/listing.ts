@@ -45,7 +45,10 @@ export class ListingReader {
   add(document: unknown): void {
     const root = objectOf(document);
     const list = Array.isArray(document) ? document : root.items;
-    if (list === undefined) return isObject(document) ? this.addItem(root) : undefined;
+    if (list === undefined) {
+      if (isObject(document)) this.addItem(root);
+      return;
+    }
     const items = objectsOf(list);
     // Go writes an empty list as null.
     if (list !== null && (!Array.isArray(list) || items.length < list.length)) {

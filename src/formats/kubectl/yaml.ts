@@ -28,7 +28,7 @@ function parsed(lines: string[], firstLine: number): unknown[] | ParseError {
     const [fault] = documents.flatMap(({ errors }) => errors);
     return fault
       ? broken(fault.pos[0])
-      : documents.map((document): unknown => document.toJS({ maxAliasCount: ALIASES }));
+      : documents.map((document) => document.toJS({ maxAliasCount: ALIASES }) as unknown);
   } catch {
     return broken();
   }

@@ -91,7 +91,10 @@ export async function readCsv(saved: Saved, warn: Warn, dateOrder?: DateOrder): 
     return begun;
   };
   await forEachRow(saved, delimiter, (row) => {
-    if (table) return table.add(row);
+    if (table) {
+      table.add(row);
+      return;
+    }
     const rows = sample.push(row);
     cells += row.cells.length;
     if (rows >= SAMPLE.rows || (rows >= SAMPLE.leastRows && cells >= SAMPLE.cells)) table = begin();

@@ -38,18 +38,16 @@ export class Table {
     const { sizes, mark, header } = this.layout;
     const cell = this.layout.timeCell(cells);
     if (cell !== this.last.cell) this.last = { cell, time: this.times.read(cell, line) };
-    // Exports that were joined repeat their header.
-    if (Number.isNaN(this.last.time))
-      return cells.every((each, index) => each.trim() === header[index])
-        ? undefined
-        : this.noteMalformed(line);
     // More cells than headers: an unquoted comma in a number has moved the rest of the row.
-    if (
+    const shifted =
       header.length > 1 &&
       cells.length > header.length &&
-      cells.slice(header.length).some((each) => each.trim() !== '')
-    )
-      return this.noteMalformed(line);
+      cells.slice(header.length).some((each) => each.trim() !== '');
+    if (shifted || Number.isNaN(this.last.time)) {
+      // Exports that were joined repeat their header.
+      if (!cells.every((each, index) => each.trim() === header[index])) this.noteMalformed(line);
+      return;
+    }
     const group = this.groupOf(cells);
     checkSize(this.groups.size * sizes.length, ++this.rows * sizes.length);
     group.times.push(this.last.time);

@@ -54,6 +54,8 @@ function flagTable(options) {
   );
 }
 
+const flagList = (options) => `${options.map(({ flags }) => code(flags)).join(', ')}.`;
+
 const isAmong = (options) => (option) => options.some(({ flags }) => flags === option.flags);
 const without = (options, others) => options.filter((option) => !isAmong(others)(option));
 
@@ -86,8 +88,8 @@ export async function commandsPage() {
   return [
     await withSections('docs/commands.md', {
       commands: sections.filter(Boolean).join('\n\n'),
-      'target-flags': flagTable(without(groups.target, groups.credential)),
-      'credential-flags': flagTable(groups.credential),
+      'target-flags': flagList(without(groups.target, groups.credential)),
+      'credential-flags': flagList(groups.credential),
     }),
   ];
 }

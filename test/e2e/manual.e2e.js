@@ -1,46 +1,36 @@
 // Runs every kubeleak command that the manual shows, with loopback stand-ins for the addresses in it.
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from '#tap';
 import { nodeObject, podObject, startApiServer } from '../support/api-server.js';
 import { METRICS_PAGE, startKubelet } from '../support/kubelet.js';
-import { CLI, ROOT, scratchFolder, start, startPrometheus, waitUntil } from '../support/programs.js';
-
-const PAGES = [
-  'README.md',
-  'SECURITY.md',
-  ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
-].filter((name) => name.endsWith('.md'));
-const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
+import { PAGES, textOf } from '../support/manual.js';
+import { protobuf } from '../support/profiles.js';
+import { CLI, scratchFolder, start, startPrometheus, waitUntil } from '../support/programs.js';
 
 function commandsIn(page) {
   const blocks = [...textOf(page).matchAll(/```(?:sh|shell|bash)\n(.*?)```/gs)].map(([, block]) =>
     block.replace(/\\\n\s*/g, ''),
   );
   return blocks.flatMap((block) =>
-    [...block.matchAll(/(?:^ *|\| )kubeleak (.*)$/gm)].map(([, words]) => words),
+    [...block.matchAll(/(?:^ *|\| )kubeleak (.*?)(?: +#.*)?$/gm)].map(([, words]) => words),
   );
 }
-
-t.test('every link between pages leads somewhere', async (t) => {
-  for (const page of PAGES) {
-    const links = [...textOf(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, link]) => link);
-    t.same(
-      links.filter((link) => !existsSync(join(ROOT, dirname(page), link))),
-      [],
-      page,
-    );
-  }
-});
 
 t.test('every command runs', async (t) => {
   const api = await startApiServer(t);
   const kubelet = await startKubelet(t, { tls: api.ca.server() });
+  const application = await startKubelet(t);
   const prometheus = await startPrometheus(t, { config: {} });
   api.put(nodeObject('worker-1', { port: kubelet.port }), podObject('cart-1', 'worker-1'));
   const cwd = scratchFolder();
+  const profile = protobuf([[2 ** 20, 'main.main']]);
+  const hours = Array.from({ length: 48 }, (_, hour) => `${1767225600 + 3600 * hour},${2 ** 28}`);
   const files = {
+    'before.pb.gz': gzipSync(profile),
+    'after.pb.gz': gzipSync(protobuf([[2 ** 21, 'main.main']])),
+    'memory.csv': ['time,memory', ...hours].join('\n'),
     ...Object.fromEntries(
       ['metrics.txt', 'monday.txt', 'before.txt', 'after.txt'].map((name) => [name, METRICS_PAGE]),
     ),
@@ -67,13 +57,14 @@ t.test('every command runs', async (t) => {
     const local = words
       .replace(/(--prometheus )\S+/, `$1${prometheus.url} --allow-token-over-http`)
       .replace('https://worker-1:10250', kubelet.url)
+      .replace(/(--target (?:\w+=)?)\S+/, `$1${application.url}`)
       .replace(/ --(duration|listen) \S+/, '');
     if (/\/\/(?!127\.0\.0\.1:)/.test(local))
       throw new Error(`This test has no stand-in for the address in: ${words}`);
     const line = `exec "$0" "$1" ${local}${serves ? ' --listen 127.0.0.1:0' : ''}${watches ? ' --duration 2s' : ''}`;
     const running = start(t, 'sh', ['-c', line, process.execPath, CLI], {
       cwd,
-      input: METRICS_PAGE,
+      input: words.startsWith('profile') ? profile : METRICS_PAGE,
       env: { KUBECONFIG: api.kubeconfig },
     });
     if (serves) {
@@ -84,6 +75,10 @@ t.test('every command runs', async (t) => {
     // The Prometheus here is empty, so getting as far as saying so is success. The look-back test fills one.
     if (words.includes('--prometheus'))
       t.match(running.stderr, /Prometheus has no series/, `kubeleak ${words}`);
-    else t.equal(running.child.exitCode, 0, `kubeleak ${words}`, { stderr: running.stderr });
+    // Two seconds are too few for a soak test's verdict.
+    else
+      t.equal(running.child.exitCode, words.includes('--soak') ? 3 : 0, `kubeleak ${words}`, {
+        stderr: running.stderr,
+      });
   }
 });

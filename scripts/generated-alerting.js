@@ -55,24 +55,25 @@ export function chartData() {
   ];
 }
 
-function alertTable(set, last, explain) {
-  const rows = ALERTS[set].map((alert) => [
-    `[${alert.name}](runbooks/${alert.name}.md)`,
-    alert.severity,
-    alert.for,
-    alert.threshold ? `${alert.threshold.default} ${alert.threshold.unit}` : '',
-    explain(alert),
-  ]);
-  return table(['Alert', 'Severity', 'For', 'Threshold', last], rows);
-}
+const ALERT_HEAD = ['Alert', 'Severity', 'For', 'Threshold'];
+
+const alertRow = ({ name, severity, for: wait, threshold }) => [
+  `[${name}](runbooks/${name}.md)`,
+  severity,
+  wait,
+  threshold ? `${threshold.default} ${threshold.unit}` : '',
+];
 
 export async function alertsPage() {
   const { alerts, ...general } = alertingSchema.properties;
   const keys = [['`alerts.NAME`', '', alerts.description], ...keyRows(general)];
   return [
     await withSections('docs/alerts.md', {
-      exporter: alertTable('exporter', 'Summary', ({ summary }) => summary),
-      'rules-only': alertTable('rulesOnly', 'What it looks for', ({ method }) => method),
+      exporter: table(
+        [...ALERT_HEAD, 'Summary'],
+        ALERTS.exporter.map((alert) => [...alertRow(alert), alert.summary]),
+      ),
+      'rules-only': table(ALERT_HEAD, ALERTS.rulesOnly.map(alertRow)),
       unseen: UNSEEN.map(([cause, why]) => `- \`${cause}\`: ${why}`).join('\n'),
       alerting: table(['Key under `alerting`', 'Default', 'Meaning'], keys),
     }),

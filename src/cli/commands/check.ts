@@ -4,7 +4,7 @@ import { addLookBackFlags } from '../look-back-flags.js';
 import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
-  summary: 'diagnose the current cluster, a kubelet, saved dumps or a recording',
+  summary: 'diagnose the current cluster, a process, Prometheus or saved files',
   declare: (command) =>
     addLookBackFlags(
       addTargetFlags(
@@ -14,7 +14,7 @@ export const declaration: Declaration = {
           )
           .argument(
             '[input...]',
-            "memory over time (CSV, a Prometheus range reply), pods or events (JSON, YAML, kubectl describe), a kernel log, a metrics page, a stats summary, a goroutine dump or a recording, as a file, a folder, a URL or - for standard input; or a kubelet's address, to watch it",
+            "memory over time (CSV, a Prometheus range reply), pods or events (JSON, YAML, kubectl describe), a kernel log, a metrics page, a stats summary, a Go profile or goroutine dump, or a recording, as a file, a folder, a URL or - for standard input; or a kubelet's address, to watch it",
           )
           .addOption(
             command

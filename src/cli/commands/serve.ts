@@ -6,7 +6,7 @@ export const declaration: Declaration = {
   declare: (command) =>
     addServeFlags(
       command.description(
-        'Polls kubelets and controller-managers, and serves what it finds at /metrics, /api/v1/report and /.',
+        'Polls the cluster or the targets named, and serves what it finds at /metrics, /api/v1/report and /.',
       ),
     ),
   examples: [

@@ -89,7 +89,7 @@ const guide: Guide<Facts> = {
         description: 'The kubelet reports MemoryPressure while it evicts pods to free memory.',
         unit: 'short',
         legend: '{{node}}',
-        query: (query) => `topk(10, ${nodesUnderPressure(query)})`,
+        query: (query) => `topk(10, max by (node) (${nodesUnderPressure(query)}))`,
       },
     ],
   },

@@ -72,13 +72,10 @@ export async function commandsPage() {
     const [group, shared = []] =
       Object.entries(groups).find(([, options]) => options.every(isAmong(command.options))) ?? [];
     const own = without(command.options, shared);
-    const inputs = command.registeredArguments.map(
-      (argument) => `${code(argument.name())} is ${argument.description}.`,
-    );
     sections.push(
       `## ${name}`,
-      inputs.length > 0 && code(`kubeleak ${name} ${command.usage()}`),
-      [command.description(), ...inputs, group && `It takes the [${group} flags](#${group}-flags).`]
+      command.registeredArguments.length > 0 && code(`kubeleak ${name} ${command.usage()}`),
+      [command.description(), group && `It takes the [${group} flags](#${group}-flags).`]
         .filter(Boolean)
         .join(' '),
       own.length > 0 && flagTable(own),

@@ -21,7 +21,12 @@ const failed = [];
 await Promise.all(
   (named.length > 0 ? named : all).map(async (name) => {
     // tap adds its process tracking to the NODE_OPTIONS of whatever it spawns.
-    const command = [`NODE_OPTIONS=${process.env.NODE_OPTIONS ?? ''}`, process.execPath, name];
+    const command = [
+      `TAP_TIMEOUT=${FILE_TIMEOUT_MS / 1000}`,
+      `NODE_OPTIONS=${process.env.NODE_OPTIONS ?? ''}`,
+      process.execPath,
+      name,
+    ];
     const result = await t.spawn('/usr/bin/env', command, { timeout: FILE_TIMEOUT_MS, at: null }, name);
     if (!result?.ok) failed.push(name);
   }),

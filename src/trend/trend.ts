@@ -16,8 +16,8 @@ export interface Watch {
   /** These two are asked only for a window that may have risen. */
   loads?: () => Load[];
   claims?: () => Claim[];
-  /** It may grow in batches, so three even steps are a rise. */
-  inSteps?: boolean;
+  /** It may grow in batches, so in a window of this length or more, three even steps are a rise. */
+  stepsFrom?: number;
 }
 
 /** What to look for. */
@@ -60,11 +60,11 @@ export const MIN_SETTLED_SHARE = 0.35;
 const SWING_MARGIN = 1.3;
 /** The lag of a pace, as a share of its window. The longer one spans the gap between two of three steps. */
 const LAG = { even: 0.25, steps: 0.4 };
-/** In a shorter window, a few steps are one busy spell. */
-const STEPS_FROM = 3 * HOUR;
+/** In a shorter window, a few steps are one busy spell, unless the load is known to be steady. */
+export const STEPS_FROM = 3 * HOUR;
 
-export function lagShare({ inSteps }: Watch, seconds: number): number {
-  return inSteps && seconds >= STEPS_FROM && seconds < DAYS_FROM ? LAG.steps : LAG.even;
+export function lagShare({ stepsFrom = Infinity }: Watch, seconds: number): number {
+  return seconds >= stepsFrom && seconds < DAYS_FROM ? LAG.steps : LAG.even;
 }
 
 /** Whether the series grows. Only windows that its latest sample has moved enough are looked at, unless `all` is set. */

@@ -75,8 +75,10 @@ t.test('a scrape matches the golden page (UPDATE_GOLDEN=1 rewrites it)', async (
     findings: [
       finding('stream-leak', worker, growth),
       finding('oom-spike', container('api', 'api-1'), { suggestedLimitBytes: 268_435_456 }),
+      finding('container-leak', container('cart', 'cart-1'), { lastKill: NOW - 60 }),
       finding('heap-leak', worker, { until: NOW }),
     ],
+    ignored: [{ cause: 'heap-leak', match: { node: 'ci-*' }, findings: 2 }],
     unknown: [
       { cause: 'churn-leak', subject: {}, reason: 'no-signal' },
       { cause: 'runtime-leak', subject: worker, reason: 'warming-up' },

@@ -16,8 +16,8 @@ export function seriesOf(seconds, shape, { step = 5 * MINUTE, onSample } = {}) {
 }
 
 /** A seeded source of numbers from -1 to 1. */
-export function jitter(seed) {
-  const values = fc.sample(fc.noBias(fc.integer({ min: -1000, max: 1000 })), { seed, numRuns: 4096 });
+export function jitter(seed, length = 4096) {
+  const values = fc.sample(fc.noBias(fc.integer({ min: -1000, max: 1000 })), { seed, numRuns: length });
   let index = 0;
   return () => values[index++ % values.length] / 1000;
 }

@@ -59,13 +59,14 @@ export function fixedView({
   growing = [],
   workloads = [],
   unknown = [],
+  ignored = undefined,
   nodes = [],
   sources = [],
 } = {}) {
   const byKey = new Map(targets.map((target) => [targetKey(target), target]));
   const points = Array.from({ length: 60 }, (_, minute) => [NOW - (59 - minute) * 60, (100 + minute) * MiB]);
   return {
-    report: () => ({ time: NOW, findings, unknown, growing }),
+    report: () => ({ time: NOW, findings, unknown, growing, ignored }),
     ended: () => ended,
     growth: (id) => byKey.get(`${id.component}/${id.node}`)?.bytesPerSecond,
     causesOf: ({ component }) =>

@@ -53,18 +53,19 @@ t.test(
 t.test(
   'a random walk passes for a lasting rise in under 1.5% of windows, or 4% if steps count',
   async (t) => {
-    const noise = jitter(2);
+    const noise = jitter(2, 3000 * 13);
     const times = Array.from({ length: 13 }, (_, index) => index);
     const passed = (share) => {
       const pacesOf = pacesIn({ times, clock: times, seconds: 12, byDay: false }, share);
       const walks = Array.from({ length: 3000 }, () => {
         let level = 0;
-        return times.map(() => (level += noise() + noise() + noise()));
+        return times.map(() => (level += noise()));
       });
       return walks.filter((levels) => isLasting(levels, pacesOf(levels))).length / walks.length;
     };
-    t.ok(passed(0.25) < 0.015, String(passed(0.25)));
-    t.ok(passed(0.4) < 0.04, String(passed(0.4)));
+    const [even, inSteps] = [0.25, 0.4].map(passed);
+    t.ok(even < 0.015, String(even));
+    t.ok(inSteps < 0.04, String(inSteps));
   },
 );
 

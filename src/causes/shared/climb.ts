@@ -6,7 +6,7 @@ import { read } from '../../history/series.js';
 import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
 import { followGrowth } from '../../trend/follow.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
-import { findGrowth, type Growth, type Search } from '../../trend/trend.js';
+import { findGrowth, isDue, type Growth, type Search } from '../../trend/trend.js';
 import { paceOf } from '../../trend/window.js';
 import { CLEAR, RECOVERING, type Container, type Context, type FollowUp, type Verdict } from '../cause.js';
 import { defaultsOf, option } from '../option.js';
@@ -64,7 +64,7 @@ export function judgeClimb(container: Container, options: ClimbOptions, context:
   if (soak && life) {
     const search = soakSearch(life.memory, LEAST_IN_SOAK.bytes);
     const trend =
-      search && findGrowth({ series: life.memory, restarts: NO_RESTARTS, inSteps: true }, search, true);
+      search && findGrowth({ series: life.memory, restarts: NO_RESTARTS, stepsFrom: 0 }, search, true);
     return !trend || trend.state === 'insufficient'
       ? SHORT_SOAK
       : trend.state === 'growing'
@@ -75,7 +75,10 @@ export function judgeClimb(container: Container, options: ClimbOptions, context:
   if (!life || life.memory.time !== newsAt || life.memory.value - life.lowest < options.minGrowth)
     return CLEAR;
   const watch = { series: life.memory, restarts: NO_RESTARTS };
-  const own = findGrowth(watch, ownSearch(container, life, options, context));
+  const search = ownSearch(container, life, options, context);
+  // Beside the limit minutes count, so it is looked at more often.
+  const isUrgent = search.shortest === options.minClimb && isDue(life.memory, options.minClimb / 4);
+  const own = findGrowth(watch, search, isUrgent);
   if (own.state === 'growing') return climbing(own.growth, now);
   const shown = pacesShown(container, options, context);
   if (!shown) return CLEAR;
@@ -124,7 +127,7 @@ function ownSearch(container: Container, life: Life, options: ClimbOptions, cont
     required: (seconds, level) =>
       Math.max(least(container, options), Math.min(byItself(seconds, level), nearLimit(seconds))),
     strictness: (seconds) => (seconds < DAY ? SHORT_CLIMB_STRICTNESS : 1),
-    accept: (growth) => isNewHigh(life, growth) && !wasFaster(life, growth),
+    accept: (growth) => isNewHigh(life, growth) && !wasFaster(life, growth) && fillsWindow(life, growth),
   };
 }
 
@@ -142,6 +145,17 @@ function wasFaster({ memory }: Life, { from, seconds, perSecond }: Growth): bool
     seconds < LONGEST_UPSWING &&
     (paceOf(memory, start, NO_RESTARTS, from + seconds / 8) ?? 0) > 1.5 * perSecond
   );
+}
+
+/** A cache that fills evenly for an hour is level at one end or the other of the shortest windows. */
+function fillsWindow({ memory }: Life, { from, seconds, perSecond }: Growth): boolean {
+  if (seconds > 2 * HOUR) return true;
+  const end = seconds / 6;
+  const paces = [
+    paceOf(memory, from, NO_RESTARTS, from + end),
+    paceOf(memory, memory.time - end, NO_RESTARTS),
+  ];
+  return paces.every((pace = perSecond) => pace >= perSecond / 3);
 }
 
 /** The finding lasts through a restart, until the next life has shown that it does not climb. */

@@ -6,7 +6,7 @@ import { HOUR, MiB } from '../../model/units.js';
 import { formatDuration } from '../../text/format.js';
 import { followGrowth, type Followed } from '../../trend/follow.js';
 import { settledShare, type Restarts } from '../../trend/runs.js';
-import { findGrowth, hasEnough, type Growth, type Trend, type Watch } from '../../trend/trend.js';
+import { findGrowth, hasEnough, STEPS_FROM, type Growth, type Trend, type Watch } from '../../trend/trend.js';
 import { CLEAR, detected, RECOVERING, unknown, type Context, type Quantity, type Verdict } from '../cause.js';
 import { claimsOn, loadsOn } from './shares.js';
 import { searchFor, SOAK, soakSearch, type GrowthOptions } from './thresholds.js';
@@ -147,7 +147,7 @@ function watchOf(
   return {
     series,
     restarts: context.soak ? { ...restarts, warmUp: 0 } : restarts,
-    inSteps: true,
+    stepsFrom: context.soak ? 0 : STEPS_FROM,
     // Whoever runs a soak test vouches for its load.
     loads: () => (context.soak ? [] : loadsOn(target, cost, perPod, context)),
     claims: () => claimsOn(cost, cost === 'bytes' ? scale : 1, context),

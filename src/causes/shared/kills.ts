@@ -1,7 +1,7 @@
 import type { Kill } from '../../history/container.js';
 import { MINUTE } from '../../model/units.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
-import { findGrowth, type Growth } from '../../trend/trend.js';
+import { findGrowth, STEPS_FROM, type Growth } from '../../trend/trend.js';
 import { CLEAR, type Container, type Context, type Verdict } from '../cause.js';
 import { bytes, duration, instant, text } from '../wording.js';
 import { blindToPods } from './visibility.js';
@@ -32,7 +32,7 @@ export function climbTo(kill: Kill, of: 'memory' | 'workingSet' = 'memory'): Gro
   const peak = of === 'memory' ? life.peak : series.value;
   const atLimit = limitBytes < Infinity && !byNode && !evicted && !heapOf;
   const trend = findGrowth(
-    { series, restarts: NO_RESTARTS, inSteps: true },
+    { series, restarts: NO_RESTARTS, stepsFrom: STEPS_FROM },
     {
       shortest: 0.8 * SHORTEST_CLIMB,
       required: (_, level) =>

@@ -42,9 +42,9 @@ t.test('a timeout is reported at once, and the request is held rather than repea
   t.equal(run.log.lines.length, 1);
 });
 
-t.test('a late answer is no recovery; one in time is', async (t) => {
+t.test('an answer after minutes is no recovery; one in time is', async (t) => {
   const { kubelet, run } = await hanging(t, [STATS]);
-  await run.pass(105);
+  await run.pass(345);
   kubelet.open(STATS)[0].end(SUMMARY);
   await run.pass(1);
   t.match(run.last('a', STATS), {
@@ -53,7 +53,7 @@ t.test('a late answer is no recovery; one in time is', async (t) => {
     failure: undefined,
     summary: { nodeName: 'worker-1' },
   });
-  t.equal(Math.round(run.last('a', STATS).seconds), 121);
+  t.equal(Math.round(run.last('a', STATS).seconds), 361);
   await run.pass(45);
   t.equal(kubelet.count(STATS), 2, 'it is asked again at the next interval');
   t.equal(run.log.lines.length, 1);
@@ -77,7 +77,10 @@ t.test('while both main paths hang, cAdvisor is read sparingly', async (t) => {
   const { kubelet, run } = await hanging(t, [STATS, METRICS]);
   await run.pass(20 * MINUTE);
   t.ok([4, 5].includes(kubelet.count(CADVISOR)));
-  t.match(hangs(run), [{ evidence: { cgroupBytes: 9e7 } }]);
+  t.same(
+    hangs(run).map(({ facts }) => facts.cgroupBytes),
+    [9e7],
+  );
 });
 
 t.test('a node that answers nothing is no hang, and is asked at once when it is back', async (t) => {

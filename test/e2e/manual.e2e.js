@@ -13,8 +13,9 @@ function commandsIn(page) {
   const blocks = [...textOf(page).matchAll(/```(?:sh|shell|bash)\n(.*?)```/gs)].map(([, block]) =>
     block.replace(/\\\n\s*/g, ''),
   );
+  // A command may end with a comment, or with the bracket of its subshell.
   return blocks.flatMap((block) =>
-    [...block.matchAll(/(?:^ *|\| )kubeleak (.*?)(?: +#.*)?$/gm)].map(([, words]) => words),
+    [...block.matchAll(/(?:^ *|\| )kubeleak (.*?)(?:\)| +#.*)?$/gm)].map(([, words]) => words),
   );
 }
 

@@ -48,7 +48,7 @@ t.test('three shards together report what one process does', async (t) => {
   for (const name of names(9)) {
     kubelets[name] = await startKubelet(t, {
       tls,
-      routes: { '/stats/summary': '{"node": {}}', ...faults[name] },
+      routes: { '/stats/summary': '{"node": {}, "pods": []}', ...faults[name] },
     });
     const labels = name === controlPlane ? { 'node-role.kubernetes.io/control-plane': '' } : {};
     api.put(

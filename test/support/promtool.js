@@ -89,6 +89,8 @@ export async function tell(
   writeFileSync(join(folder, 'test.json'), JSON.stringify(test));
   const { status, stdout, stderr } = await run('promtool', ['test', 'rules', 'test.json'], {
     cwd: folder,
+    // One thread that collects garbage less often takes a quarter less CPU.
+    env: { GOGC: '800', GOMAXPROCS: '1' },
     timeout: 300_000,
   });
   if (!t.equal(status, 0, 'promtool agrees', { said: stdout + stderr })) return;

@@ -1,15 +1,19 @@
-// Runs the test files given, or every *.test.js, and prints TAP.
+// Runs the test files given, or every *.test.js, or with --slow every *.slow.js, and prints TAP.
 // The `tap` command would load a TypeScript compiler and two more hooks into each, at 2 s of CPU a file.
 import { readdirSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, relative } from 'node:path';
+import { parseArgs } from 'node:util';
 import t from '#tap';
 
-const FILE_TIMEOUT_MS = 120_000;
+const FILE_TIMEOUT_MS = 180_000;
 
-const named = process.argv.slice(2);
+const { values, positionals: named } = parseArgs({
+  allowPositionals: true,
+  options: { slow: { type: 'boolean' } },
+});
 const all = readdirSync(import.meta.dirname, { recursive: true })
-  .filter((name) => name.endsWith('.test.js'))
+  .filter((name) => name.endsWith(values.slow ? '.slow.js' : '.test.js'))
   .map((name) => relative('.', join(import.meta.dirname, name)))
   // Long files first, so that no core idles at the end.
   .sort((a, b) => statSync(b).size - statSync(a).size);

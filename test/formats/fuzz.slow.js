@@ -1,4 +1,4 @@
-// A quick seeded run by default. To fuzz in earnest: KUBELEAK_FUZZ_SECONDS=600 node test/formats/fuzz.test.js
+// A quick seeded run by default. To fuzz in earnest: KUBELEAK_FUZZ_SECONDS=600 node test/formats/fuzz.slow.js
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';

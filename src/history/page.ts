@@ -93,7 +93,9 @@ function noteRise(page: PageHistory, name: string, time: number, previous: numbe
   let family = page.risen.get(name);
   if (!family) {
     if (page.risen.size >= MAX_RISEN && !dropQuietest(page.risen, time)) return undefined;
-    family = { series: record(undefined, time, previous, 'small'), lowest: previous, lastRise: time };
+    // At the time of the page before: a series takes its resolution from the gap between its first two samples.
+    const series = record(undefined, page.total.previousTime, previous, 'small');
+    family = { series, lowest: previous, lastRise: time };
     page.risen.set(name, family);
   }
   family.lastRise = time;

@@ -76,6 +76,20 @@ t.test('a soak test passes only on evidence', async (t) => {
   );
 });
 
+t.test('a soak test names the family that grows, even in two minutes', async (t) => {
+  const orders = (hours) =>
+    Object.fromEntries(
+      Array.from({ length: 1 + 4 * 3600 * hours }, (_, index) => [`orders_total{customer="${index}"}`, 1]),
+    );
+  for (const seconds of [122, 150]) {
+    const { findings } = watchProcess(orders, { hours: seconds / 3600, step: 2, soak: true });
+    t.strictSame(
+      findings.map(({ cause, culprit }) => [cause, culprit]),
+      [['series-leak', 'orders_total']],
+    );
+  }
+});
+
 const apiServer = (objects, watches) => (hours) => ({
   'apiserver_storage_objects{resource="pods"}': Math.round(objects(hours)),
   'apiserver_longrunning_requests{resource="nodes",verb="WATCH"}': 3000,

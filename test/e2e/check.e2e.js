@@ -37,5 +37,7 @@ t.test('a kubelet that answers nothing is no hang', async (t) => {
 t.test('a healthy one is polled a few times and let go', async (t) => {
   const { kubelet, status } = await checkWithDefaults(t, {});
   t.equal(status, 0);
-  t.ok([3, 4].includes(kubelet.count('/metrics')));
+  // One request finds out what is at the address.
+  const polls = kubelet.count('/metrics') - 1;
+  t.ok([3, 4].includes(polls), `${polls} polls`);
 });

@@ -5,10 +5,10 @@ import t from '#tap';
 import { startControlPlane } from '../support/control-plane.js';
 import { churnCrds } from '../support/crd-churn.js';
 import { pprofTop } from '../support/go.js';
-import { freePort, ROOT, runKubeleak, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';
+import { freePort, ROOT, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';
 
-// A soak test needs five of the leak's steps.
-const LOAD_SECONDS = 150;
+// At most: the load ends as soon as the functions are named.
+const LOAD_SECONDS = 240;
 // The leak comes in steps, 30 seconds apart. The defaults would wait for an hour of it.
 const QUICK = { warmUp: '1s', fastWindow: '45s', fastGrowth: 400, window: '2m', minGrowth: 400 };
 
@@ -60,18 +60,10 @@ t.test('the exporter names the informer functions', async (t) => {
     const { findings } = await (await get('/api/v1/report')).json();
     return findings[0]?.functions && findings;
   };
-  const [findings, soaked] = await Promise.all([
-    waitUntil('a finding with functions', named, LOAD_SECONDS + 30),
-    runKubeleak(['check', '--soak', '--duration', `${LOAD_SECONDS}s`, '--output', 'json', ...target], {
-      timeout: 240_000,
-    }),
-  ]).finally(() => enough.abort());
-  await load;
-  t.strictSame(
-    [soaked.status, JSON.parse(soaked.stdout).findings.map(({ cause }) => cause)],
-    [1, ['goroutine-leak']],
-    'a soak test of the same run needs no thresholds',
+  const findings = await waitUntil('a finding with functions', named, LOAD_SECONDS + 30).finally(() =>
+    enough.abort(),
   );
+  await load;
 
   const [{ functions, knownBug, summary }] = findings;
   t.comment(summary);

@@ -11,7 +11,7 @@ const layers = {
   formats: [],
   http: ['formats'],
   history: [],
-  trend: [],
+  trend: ['history'],
   promql: [],
   causes: ['history', 'trend', 'promql'],
   monitor: ['history', 'trend', 'causes'],

@@ -119,7 +119,7 @@ export const KNOWN_BUGS: Row[] = [
   {
     issue: 114066,
     title:
-      'The garbage collector keeps its handler for each CRD that was deleted. So does the quota monitor (#142072), and the informer stays too (#79610)',
+      'The garbage collector, like the quota monitor (#142072), keeps a handler and an informer (#79610) for each deleted CRD',
     components: ['controller-manager'],
     causes: [],
     signatures: ['informers'],

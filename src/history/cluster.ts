@@ -68,7 +68,7 @@ export function addSample(
         sample.node,
         sample.time,
         ownPods(cluster, sample.node, sample.summary),
-        sample.summary?.availableBytes,
+        sample.summary.availableBytes,
       )
     : [];
   const staticPod = sample.summary && recordStaticPod(cluster, sample, sample.summary);

@@ -4,7 +4,7 @@ import type { AuthSettings } from '../model/settings.js';
 import { MINUTE } from '../model/units.js';
 import { decodeText } from '../formats/text.js';
 import type { Proxy } from './proxy.js';
-import { showSecretPath } from './secret-path.js';
+import { showSecretPath } from '../text/secret-path.js';
 
 /** What a connection needs, read from wherever it is kept. Certificates and keys are in PEM. */
 export interface Secrets {

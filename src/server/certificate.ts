@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createSecureContext, type Server } from 'node:tls';
-import { showSecretPath } from '../http/secret-path.js';
+import { showSecretPath } from '../text/secret-path.js';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import type { Logger } from '../model/runtime.js';
 import type { ServerSettings } from '../model/settings.js';

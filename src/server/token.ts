@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
-import { showSecretPath } from '../http/secret-path.js';
+import { showSecretPath } from '../text/secret-path.js';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import type { ServerContext } from './context.js';
 

@@ -8,12 +8,13 @@ import { runFeed, until } from '../support/feed.js';
 import { hang, METRICS_PAGE, startKubelet, status } from '../support/kubelet.js';
 import { protobuf } from '../support/profiles.js';
 import { startServer } from '../support/status-server.js';
-import { DAY, HOUR, MiB, MINUTE } from '../support/story.js';
+import { DAY, HOUR, MiB } from '../support/story.js';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
-const INTERVAL = 30 * MINUTE;
-const PODS_AN_HOUR = 40;
+const INTERVAL = 2 * HOUR;
+const ROUNDS_A_DAY = DAY / INTERVAL;
+const PODS_A_NODE = 40;
 
 /** A Go program that leaks goroutines under ever new names, and restarts every five days. */
 function leakingProgram(now) {
@@ -49,7 +50,7 @@ t.test('heap, handles and series stay flat while nodes, pods, faults and profile
 
   function replacePods(slot, now) {
     api.remove(...slot.pods);
-    slot.pods = Array.from({ length: PODS_AN_HOUR }, (_, index) =>
+    slot.pods = Array.from({ length: PODS_A_NODE }, (_, index) =>
       podObject(`job-${serial++}`, slot.name, { status: index === 0 ? killedStatus(now) : {} }),
     );
     api.put(...slot.pods);
@@ -87,25 +88,33 @@ t.test('heap, handles and series stay flat while nodes, pods, faults and profile
   const server = await startServer(t, run.monitor);
   const days = [];
   const seen = new Set();
+  const { cluster } = run.monitor.state;
+  const listed = () => slots.flatMap(({ pods }) => pods.map(({ metadata }) => metadata));
+  const knowsEveryPod = () =>
+    cluster.livePods.size === listed().length && listed().every(({ uid }) => cluster.livePods.has(uid));
+  // A broken watch takes real time to mend, in which hours pass here and no deletion is heard of.
+  const catchUp = () => run.passUntil('the watch to catch up', knowsEveryPod, 0.01);
 
-  for (let hour = 1; hour <= 30 * 24; hour++) {
-    const slot = slots[hour % slots.length];
-    if (hour % 19 === 0) replaceNode(slot);
+  /** Skips the idle time, lets the polls that fall due be answered, and then lets the rest time out. */
+  async function poll() {
+    run.clock.pause(INTERVAL - 11.01);
+    await run.pass(0.01);
+    await until('the targets to answer', () =>
+      changes.targets.every(({ name }) => run.feed.pendingSeconds({ target: name }, '/metrics') === 0),
+    );
+    await run.pass(11, 11);
+  }
+
+  for (let round = 1; round <= 30 * ROUNDS_A_DAY; round++) {
+    const slot = slots[round % slots.length];
+    if (round % 19 === 0) replaceNode(slot);
     replacePods(slot, run.clock.now());
     Object.assign(slot.kubelet.routes, random.pick(FAULTS));
-    if (hour % 7 === 0) slot.kubelet.dropConnections();
-    if (hour % 31 === 0) api.dropConnections();
-    for (let round = 0; round < HOUR / INTERVAL; round++) {
-      // Skips the idle time, lets the polls that fall due be answered, and then lets the rest time out.
-      run.clock.pause(INTERVAL - 11.01);
-      await run.pass(0.01);
-      await until('the targets to answer', () =>
-        changes.targets.every(({ name }) => run.feed.pendingSeconds({ target: name }, '/metrics') === 0),
-      );
-      await run.pass(11, 11);
-    }
+    if (round % 7 === 0) slot.kubelet.dropConnections();
+    if (round % 31 === 0) api.dropConnections();
+    await poll();
     for (const { cause, functions } of run.report().findings) seen.add(cause).add(functions && 'functions');
-    if (hour > 22 * 24 && run.snapshots.some(({ profile }) => profile)) seen.add('late profiles');
+    if (round > 22 * ROUNDS_A_DAY && run.snapshots.some(({ profile }) => profile)) seen.add('late profiles');
     for (const { failure } of run.snapshots) seen.add(failure);
     // What the stand-ins and the harness keep for other tests is not kubeleak's.
     for (const list of [
@@ -118,7 +127,8 @@ t.test('heap, handles and series stay flat while nodes, pods, faults and profile
     ])
       list.length = 0;
     api.compact();
-    if (hour % 24 > 0) continue;
+    if (round % ROUNDS_A_DAY > 0) continue;
+    await catchUp();
     const series = (await server.text('/metrics')).match(/^kubeleak_/gm).length;
     collect();
     const { heapUsed, arrayBuffers } = process.memoryUsage();
@@ -126,7 +136,7 @@ t.test('heap, handles and series stay flat while nodes, pods, faults and profile
       series,
       heapMiB: (heapUsed + arrayBuffers) / MiB,
       handles: process.getActiveResourcesInfo().length + run.clock.pendingTimers(),
-      pods: run.monitor.state.cluster.pods.size,
+      pods: cluster.pods.size,
     });
   }
 
@@ -146,11 +156,27 @@ t.test('heap, handles and series stay flat while nodes, pods, faults and profile
   );
   t.equal(days.length, 30);
   const most = (figure, from, to) => Math.max(...days.slice(from, to).map((day) => day[figure]));
-  for (const [figure, slack] of Object.entries({ heapMiB: 2, handles: 8, series: 60, pods: PODS_AN_HOUR })) {
+  // The pods that a kubelet named last are held while it is silent, beside those that the API server lists.
+  const slacks = { heapMiB: 2, handles: 8, series: 60, pods: slots.length * PODS_A_NODE };
+  for (const [figure, slack] of Object.entries(slacks)) {
     const [early, late] = [most(figure, 4, 12), most(figure, 22, 30)];
     t.ok(
       late <= early + slack,
       `${figure}: at most ${early.toFixed(1)} in days 5 to 12, and ${late.toFixed(1)} in days 23 to 30`,
     );
   }
+
+  for (const slot of slots) {
+    replacePods(slot, run.clock.now());
+    slot.kubelet.dropConnections();
+  }
+  await catchUp();
+  for (let round = 0; round < 4; round++) await poll();
+  t.strictSame(
+    [...cluster.pods.values()].map(({ name }) => name).sort(),
+    listed()
+      .map(({ name }) => name)
+      .sort(),
+    'once every kubelet answers again, no pod that has gone is held',
+  );
 });

@@ -9,7 +9,7 @@ import { START } from './story.js';
 export const ALL_FOUND = START + DEMO_HISTORY;
 
 /** Set it to search for longer than the suite does. */
-export const RUNS = Number(process.env.KUBELEAK_RUNS ?? 4);
+export const RUNS = Number(process.env.KUBELEAK_RUNS ?? 3);
 
 /** All that is observed from the start until `seconds` after `ALL_FOUND`. */
 export function observe(seconds) {

@@ -21,7 +21,6 @@ const STAND_INS =
   );
 const SHELL_ERROR = /not found|parse error|syntax error|bad substitution|unexpected|unmatched|bad pattern/i;
 
-t.setTimeout(120_000);
 const commandsIn = (steps) => steps.flatMap(({ commands }) => commands);
 const { alerting } = defaultSettings();
 const commands = [

@@ -13,7 +13,6 @@ import { startControlPlane } from '../support/control-plane.js';
 import { EVICTION } from '../support/deaths.js';
 import { output, runKubeleak, scratchFolder } from '../support/programs.js';
 
-t.setTimeout(120_000);
 const plane = await startControlPlane(t);
 const { kubectl } = plane;
 const shell = (command) => output('sh', ['-c', command], { env: { KUBECONFIG: plane.kubeconfig } });

@@ -41,6 +41,10 @@ const listed = await output(
 for (const path of listed.split('\0').filter((path) => path && existsSync(join(ROOT, path)))) {
   cpSync(join(ROOT, path), join(source, path));
 }
+// It is built three times, and checking its types, which `npm run typecheck` does, would be most of this test's time.
+const tsconfig = JSON.parse(readFileSync(join(source, 'tsconfig.json'), 'utf8'));
+tsconfig.compilerOptions.noCheck = true;
+writeFileSync(join(source, 'tsconfig.json'), JSON.stringify(tsconfig));
 
 async function exercise(t, kubeleak, env) {
   const cwd = scratchFolder();
@@ -75,7 +79,11 @@ async function install(t, what) {
   await output('npm', ['install', '--global', '--prefix', prefix, what], inFolder(prefix));
   const chart = join(prefix, 'lib/node_modules/kubeleak/deploy/kubeleak');
   const stack = join(chart, 'values-kube-prometheus-stack.yaml');
-  t.match(await output('helm', ['template', chart, '-f', stack, '--set=rulesOnly=true']), 'kind: PrometheusRule', 'the chart');
+  t.match(
+    await output('helm', ['template', chart, '-f', stack, '--set=rulesOnly=true']),
+    'kind: PrometheusRule',
+    'the chart',
+  );
   return join(prefix, 'bin/kubeleak');
 }
 

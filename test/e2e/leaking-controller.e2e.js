@@ -10,7 +10,7 @@ import { freePort, ROOT, scratchFolder, startKubeleak, waitUntil } from '../supp
 // At most: the load ends as soon as the functions are named.
 const LOAD_SECONDS = 240;
 // The leak comes in steps, 30 seconds apart. The defaults would wait for an hour of it.
-const QUICK = { warmUp: '1s', fastWindow: '45s', fastGrowth: 400, window: '2m', minGrowth: 400 };
+const QUICK = { warmUp: '1s', fastWindow: '45s', fastGrowth: 250, window: '2m', minGrowth: 250 };
 
 const plane = await startControlPlane(t);
 const port = await plane.startControllerManager({

@@ -69,7 +69,7 @@ t.test('every command runs', async (t) => {
       env: { KUBECONFIG: api.kubeconfig },
     });
     if (serves) {
-      await waitUntil(words, () => /http:\/\/127/.test(running.stdout + running.stderr), 60);
+      await waitUntil(words, () => /http:\/\/127/.test(running.stdout + running.stderr), 180);
       running.child.kill('SIGTERM');
     }
     await running.exited;

@@ -17,7 +17,6 @@ import {
   startServer,
 } from '../support/status-server.js';
 
-t.setTimeout(180_000);
 const browser = await launchBrowser();
 t.teardown(() => browser.close());
 const view = demoView();

@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const ROUND_SECONDS = 15;
-const CRDS_A_ROUND = 50;
-/** The controllers look for new resources every 30 seconds, so each CRD must live a little longer than that. */
-const ROUNDS_ALIVE = 3;
+const CRDS_A_ROUND = 30;
+/** The controllers look for new resources every 30 seconds, and lose a turn if one goes before they have listed it. */
+const ROUNDS_ALIVE = 5;
 
 function crd(round, index) {
   const [group, plural] = [`round${round}.example.com`, `things${index}`];

@@ -1,5 +1,6 @@
 // How well the causes do on simulated clusters: the deadlines of the five incidents, and healthy nodes.
 import { quantile } from '#src/trend/statistics.js';
+import { wordFinding } from '#src/report/finding.js';
 import { formatDuration } from '#src/text/format.js';
 import { CONTAINER_DAYS, crowdedTrial } from './containers.js';
 import { play, score, throughParsers } from './play.js';
@@ -53,10 +54,11 @@ export function printSimulated(values) {
   function falseAlarms(make, days, daysPerTrial) {
     let alarms = 0;
     for (const seed of seeds(Math.ceil(Number(days) / daysPerTrial))) {
-      for (const { cause, subject, at, summary } of play(make(seed))) {
+      for (const finding of play(make(seed))) {
+        const { cause, subject, at, since } = finding;
         alarms++;
         console.error(
-          `False alarm, seed ${seed}, after ${formatDuration(at)}: ${cause} on ${subject.pod ?? subject.node}: ${summary}`,
+          `False alarm, seed ${seed}, after ${formatDuration(at)}: ${cause} on ${subject.pod ?? subject.node}: ${wordFinding(finding, since).summary}`,
         );
       }
     }

@@ -9,7 +9,6 @@ const SAMPLE_OR_TYPE =
 
 const TEXT_PROFILE = /^(?:goroutine(?:leak)?|heap) profile:|^goroutine \d+ .*\[|^SIGQUIT/m;
 
-const COMMENT = /^[ \t]*#[ \t]*(?:HELP|TYPE|EOF)\b/m;
 const KERNEL = /oom-kill[:e]|ut of memory: Kill|Killed process \d|^\[ *\d+\.\d{6}\] /m;
 const YAML =
   /^[ -]{0,12}(?:apiVersion|kind|items|metadata|spec|status|(?:initC|c)ontainerStatuses|lastState|terminated):(?: [\w"/.[\]]+)?\s*$/m;
@@ -32,6 +31,11 @@ export function delimiterOf(head: string): string | undefined {
   return CSV.map((pattern) => pattern.exec(top)?.[1]).find(Boolean);
 }
 
+/** Only a metrics page has these. */
+export function hasComments(head: string): boolean {
+  return /^[ \t]*#[ \t]*(?:HELP|TYPE|EOF)\b/m.test(head);
+}
+
 /** pprof's protobuf has no signature, but its sample types come at or near the start. */
 export function isProtobufProfile(head: string): boolean {
   // eslint-disable-next-line no-control-regex -- a field of two small numbers
@@ -44,7 +48,7 @@ export function kindOf(head: string): Kind {
   if (/^\{[^\n]*"kubeleak"\s*:\s*"recording"/.test(start)) return 'recording';
   if (/^(?:\{\s*(?:"[^"]*"\s*:|\})|\[\s*[{\]])/.test(start)) return 'json';
   if (isProtobufProfile(head) || TEXT_PROFILE.test(start)) return 'profile';
-  if (COMMENT.test(start)) return 'metrics';
+  if (hasComments(start)) return 'metrics';
   if (/ =>\s+\S+ @\[\d/.test(start)) return 'promtool';
   if (YAML.test(start.split('\n', 20).join('\n'))) return 'yaml';
   if (DESCRIBED_POD.test(start)) return 'describe';

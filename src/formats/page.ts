@@ -3,6 +3,7 @@ import { UserError } from '../model/errors.js';
 import { formatCount, plural } from '../text/format.js';
 import { createCensus } from './census.js';
 import { ParseError } from './errors.js';
+import { hasComments } from './kind.js';
 import type { Saved } from './saved.js';
 import { wrongKind } from './wrong-kind.js';
 
@@ -36,7 +37,7 @@ export async function readPage(saved: Saved, warn: Warn): Promise<MetricsPage> {
   const page = census.end({ truncated: saved.cutShort || stoppedBy !== undefined });
   if (page.series === 0) {
     // A page of comments alone is a valid one with nothing to count.
-    if (stoppedBy || !/^#\s*(?:HELP|TYPE|EOF)/m.test(saved.head)) throw stoppedBy ?? wrongKind(saved.head);
+    if (stoppedBy || !hasComments(saved.head)) throw stoppedBy ?? wrongKind(saved.head);
   }
   if (page.malformed) warn(malformedWarning(page.malformed));
   if (page.truncated) warn(`${stoppedBy?.message ?? 'It was cut short.'} Its counts are lower bounds.`);

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { parse } from 'yaml';
 import t from '#tap';
 import { originOf } from '#src/sources/files/dumps.js';
 import { censusOf } from '#src/formats/census.js';
@@ -66,7 +67,7 @@ t.test('real pod and node lists', async (t) => {
   for (const name of readdirSync(dataPath('public/api'))) {
     const text = readFileSync(dataPath('public/api', name), 'utf8');
     const { pods, nodes } = (await readAny(text)).result;
-    t.equal(pods.length + nodes.length, JSON.parse(text).items.length, name);
+    t.equal(pods.length + nodes.length, parse(text).items.length, name);
     t.equal(
       sum(
         pods.flatMap(({ containers }) => containers),

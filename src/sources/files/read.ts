@@ -1,5 +1,5 @@
 import { KernelLog } from '../../formats/kernel-log.js';
-import { kindOf } from '../../formats/kind.js';
+import { hasComments, kindOf } from '../../formats/kind.js';
 import { emptyListing } from '../../formats/kubectl/listing.js';
 import { type Objects, readObjects } from '../../formats/objects.js';
 import { isMessage, readPage, type Warn } from '../../formats/page.js';
@@ -44,7 +44,7 @@ async function contentsOf(saved: Saved, { warn, onSnapshot, dateOrder }: Reading
   switch (kind) {
     case 'metrics': {
       const page = await readPage(saved, warn);
-      if (isMessage(page)) throw wrongKind(saved.head);
+      if (isMessage(page) && !hasComments(saved.head)) throw wrongKind(saved.head);
       return [{ page }];
     }
     case 'json':

@@ -1,6 +1,6 @@
 // The hot loop of the census. It compares each line with those just above, eight bytes at a time, hashes only
 // the label values that differ, and makes a string only for a new name.
-// test/parse/census.test.js holds it to a simple reference count.
+// test/formats/census.test.js holds it to a simple reference count.
 import { KiB } from '../model/units.js';
 import { formatCount } from '../text/format.js';
 import { DistinctValues, type Label } from './distinct.js';

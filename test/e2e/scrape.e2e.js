@@ -13,7 +13,7 @@ t.test('promtool finds no fault with /metrics', async (t) => {
   }
 });
 
-t.test('Prometheus scrapes over HTTPS with a token, and reads hostile names back unchanged', async (t) => {
+t.test('Prometheus scrapes over HTTPS with a token, and reads hostile names back as text', async (t) => {
   const authority = createAuthority();
   const { certFile, keyFile } = authority.server();
   const tokenFile = join(scratchFolder(), 'token');
@@ -32,9 +32,11 @@ t.test('Prometheus scrapes over HTTPS with a token, and reads hostile names back
 
   const values = async (query, label) =>
     (await prometheus.query(query)).map(({ metric }) => metric[label]).sort();
-  t.strictSame(await values('kubeleak_finding', 'pod'), HOSTILE_NAMES.toSorted());
+  // Only what would drive a terminal is spelt out.
+  const names = HOSTILE_NAMES.map((name) => name.replace('\u001b', '\\u001b').replace('\u202e', '\\u202e'));
+  t.strictSame(await values('kubeleak_finding', 'pod'), names.toSorted());
   t.strictSame(
     await values('kubeleak_family_series{node="__proto__"}', 'family'),
-    [...HOSTILE_NAMES, '(other)'].sort(),
+    [...names, '(other)'].sort(),
   );
 });

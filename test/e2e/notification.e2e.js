@@ -129,7 +129,7 @@ t.test('a hang notifies once, with its cause and node, and then resolves', async
     /^The kubelet on sick .* No answer comes from \/stats\/summary\./,
   );
   const runbook = await fetch(`http://${address}${new URL(received[0].annotations.runbook_url).pathname}`);
-  t.match(await runbook.text(), 'systemd will start containerd again', 'the exporter serves the runbook');
+  t.match(await runbook.text(), 'systemd will start it again', 'the exporter serves the runbook');
   const { pathname, search } = new URL(received[0].annotations.finding_url);
   const finding = await fetch(`http://${address}${pathname}${search}`);
   t.equal(finding.status, 200);

@@ -2,12 +2,12 @@
 // and filling caches by its own length and size, unless the limit is near or its replicas have shown the same.
 import { kubeletOf } from '../../history/cluster.js';
 import type { Life } from '../../history/container.js';
-import { read } from '../../history/series.js';
+import { HISTORY_SECONDS, read } from '../../history/series.js';
 import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
 import { followGrowth } from '../../trend/follow.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
 import { findGrowth, isDue, type Growth, type Search } from '../../trend/trend.js';
-import { paceOf } from '../../trend/window.js';
+import { DAYS_FROM, paceOf } from '../../trend/window.js';
 import { CLEAR, RECOVERING, type Container, type Context, type FollowUp, type Verdict } from '../cause.js';
 import { defaultsOf, option } from '../option.js';
 import { FEW_SAMPLES, isFading, LEAST_IN_SOAK, SHORT_SOAK } from './growth.js';
@@ -44,8 +44,10 @@ const FIRST_CLIMB_SHARE = 0.66;
 const CLOSE = 75 * MINUTE;
 /** Even beside the limit, less than this share of it is drift. */
 const LEAST_NEAR_LIMIT = 0.05;
-/** A short climb is the one most easily mistaken, so it must be the straightest. */
+/** A climb too short to set one day against another is the one most easily mistaken, so it must be the straightest. */
 const SHORT_CLIMB_STRICTNESS = 1.3;
+/** Nor may a part of it be this many times as steep as the rest: that is a step in a drift. */
+const STEEPEST = 3;
 /** An application's memory is less even than a kubelet's, so a pause says less. */
 const PATIENCE = 1.5;
 /** The share of a climb by which it must pass an earlier top, since no two tops are equal. */
@@ -126,9 +128,14 @@ function ownSearch(container: Container, life: Life, options: ClimbOptions, cont
     notBefore: context.notBefore,
     required: (seconds, level) =>
       Math.max(least(container, options), Math.min(byItself(seconds, level), nearLimit(seconds))),
-    strictness: (seconds) => (seconds < DAY ? SHORT_CLIMB_STRICTNESS : 1),
-    accept: (growth) => isNewHigh(life, growth) && !wasFaster(life, growth) && fillsWindow(life, growth),
+    strictness: (seconds) => (seconds < DAYS_FROM ? SHORT_CLIMB_STRICTNESS : 1),
+    accept: (growth) =>
+      !hasStep(growth) && isNewHigh(life, growth) && !wasFaster(life, growth) && fillsWindow(life, growth),
   };
+}
+
+function hasStep({ seconds, perSecond, high }: Growth): boolean {
+  return seconds >= LONGEST_UPSWING && seconds < DAYS_FROM && high > STEEPEST * perSecond;
 }
 
 /** A level that this life has lately reached, and come down from, is no news. */
@@ -176,7 +183,12 @@ function follow(
   const search = {
     shortest: options.minClimb,
     patience: PATIENCE,
-    required: () => least(container, options),
+    // A pace that the longest window would pass as drift is no longer a leak.
+    required: (seconds: number) =>
+      Math.max(
+        least(container, options),
+        (life.memory.value * options.minShare * DRIFT * seconds) / HISTORY_SECONDS,
+      ),
   };
   const next = followGrowth({ series: life.memory, restarts: NO_RESTARTS }, growth, search);
   if (next.state === 'growing') return climbing(next.growth, life.memory.time, { borrowed });

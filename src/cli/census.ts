@@ -4,6 +4,7 @@ import { censusToJson } from '../formats/census-json.js';
 import { ParseError } from '../formats/errors.js';
 import { type Kind, kindOf } from '../formats/kind.js';
 import { readPage } from '../formats/page.js';
+import { isOtherTool, wrongKind } from '../formats/wrong-kind.js';
 import { printableJson } from '../text/layout.js';
 import { EXIT } from './exit.js';
 import type { Flags } from './flags.js';
@@ -39,6 +40,8 @@ function count(input: string, flags: Flags): Promise<Census> {
     const isObjects = kind === 'json' && /"(?:nodeName|items|containers)"/.test(saved.head);
     const what = kind === 'json' && !isObjects ? undefined : FOR_CHECK[kind];
     if (what) throw new ParseError(`It is ${what}, not a metrics page. Give it to "kubeleak check".`);
+    // A memory.stat has the form of a page.
+    if (kind === 'log' && isOtherTool(saved.head)) throw wrongKind(saved.head);
     return readPage(saved, warn);
   });
 }

@@ -59,6 +59,9 @@ export function profiled({
   const figures = Object.fromEntries(
     Object.keys(FIELDS[kind]).map((key, at) => [key, [total, earlierTotal, matching][at]]),
   );
+  // The heap's figures lead, and would leave a goroutine leak unexplained.
+  const piled =
+    kind === 'heap' && earlierTotal !== undefined && functions.find(({ unit }) => unit !== 'bytes');
   const fields = {
     // A cause's own facts have the totals already, by the metrics.
     ...(own === undefined && FIELDS[kind]),
@@ -68,6 +71,7 @@ export function profiled({
   return {
     summary: [
       ...(earlierTotal === undefined ? pile(facts, top) : growth(facts, earlierTotal, top)),
+      piled && `Goroutines pile up too: ${formatCount(piled.flat)} more in ${code(piled.name)}.`,
       longestWaitSeconds !== undefined && `The oldest has waited ${formatDuration(longestWaitSeconds)}.`,
       overruled !== undefined && `By its metrics alone it had looked like ${overruled}.`,
       refusal,

@@ -90,3 +90,18 @@ t.test('a slow leak is named many hours ahead once it has outlasted a day of tra
   t.same(node.until(15 * HOUR), []);
   t.same(causesOf(node.until(18 * HOUR)), ['container-leak']);
 });
+
+t.test("a day's rise with a large step in it waits for more days, where an even one does not", async (t) => {
+  const rising = (step) => {
+    const change = (snapshot, time) => {
+      const sample = snapshot.summary?.pods[0]?.containers[0];
+      if (sample) sample.rssBytes = (40 + (16 * time) / DAY + (time > 19 * HOUR ? step : 0)) * MiB;
+      return snapshot;
+    };
+    return running({ limitBytes: 1024 * MiB }, { change, interval: 300 });
+  };
+  t.same(causesOf(rising(0).until(28 * HOUR)), ['container-leak']);
+  const stepped = rising(20);
+  t.same(stepped.until(28 * HOUR), []);
+  t.same(causesOf(stepped.until(4 * DAY)), ['container-leak']);
+});

@@ -78,6 +78,13 @@ t.test('a summary is sent to check', async (t) => {
   });
 });
 
+t.test("a cgroup's memory.stat is not counted as a page", async (t) => {
+  t.match(await runKubeleak(['census', '-'], { input: 'anon 4096\nfile 8192\nkernel 0\n' }), {
+    status: 2,
+    stderr: /memory\.stat/,
+  });
+});
+
 t.test('input past a limit is refused under a small heap', async (t) => {
   const bomb = (start, filler, times = 2 ** 20) =>
     fileWith(Buffer.concat([gzipSync(start), ...Array(4000).fill(gzipSync(filler.repeat(times)))]));

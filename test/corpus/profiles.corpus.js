@@ -51,6 +51,7 @@ t.test('with its recording they are one finding, and not churn-leak', async (t) 
     [['goroutine-leak', 'n1']],
   );
   t.match(findings[0].functions[0].from.toSorted().join(), /garbagecollector.*resourcequota/);
+  t.match(findings[0].summary, /Goroutines pile up too: 1,760 more in/);
 });
 
 t.test("the API server's heap grew by series, and its goroutines are steady", async (t) => {

@@ -34,7 +34,8 @@ export class KernelLog {
     for (const line of message.split('\n', 10)) this.read(line.slice(0, 2048), where);
   }
 
-  read(line: string, where?: Pick<KernelKill, 'node' | 'time'>): void {
+  read(pasted: string, where?: Pick<KernelKill, 'node' | 'time'>): void {
+    const line = pasted.replaceAll('\u00a0', ' ');
     if (!ANY_MARK.test(line)) return;
     const victim = VICTIM.exec(line);
     const task =

@@ -231,6 +231,8 @@ t.test("a kernel's log tells the node's memory from a cgroup's, in each of its f
       prefix,
     );
   }
+  const pasted = await listing(journal(Object.values(KERNEL).flat(), '').replaceAll(', ', ',\u00a0'));
+  t.same(plain(pasted.kernelKills), Object.values(expected), 'with the spaces of a web page');
   const grepped = await listing(journal([KERNEL.nodeWide[2], KERNEL.atLimit[6]]));
   t.strictSame(
     grepped.kernelKills.map(({ ranOut }) => ranOut),

@@ -10,7 +10,11 @@ const npm = (command) => execSync(`npm ${command} --global=false --location=proj
 // (https://github.com/npm/cli/issues/8440). So it fetches none, and links the clone, which is about to be
 // deleted, in place of the package's folder. Whatever npm had unpacked there is lost, hence `bundleDependencies`.
 if (env.npm_config_global === 'true' || env.npm_config_location === 'global') {
-  const place = join(env.npm_config_global_prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/kubeleak');
+  const place = join(
+    env.npm_config_global_prefix,
+    process.platform === 'win32' ? '' : 'lib',
+    'node_modules/kubeleak',
+  );
   if (env._PACOTE_NO_PREPARE_ && existsSync(place) && realpathSync(place) === process.cwd()) {
     unlinkSync(place);
     mkdirSync(place);

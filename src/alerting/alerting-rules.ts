@@ -37,7 +37,11 @@ export function alertingRules(alert: Alert, set: RuleSet, settings: RuleSettings
   const fleetFires = `on (${fleet}) ${fires('scope="fleet", ')}`;
   return [
     // Once it fires it stays to the last node, or a fleet that is being repaired would notify anew for each.
-    rule(`count by (${fleet}) (${kubelets}) and ${fleetFires}\nor ${many}`, describeFleet(alert, set, cluster), { scope: 'fleet' }),
+    rule(
+      `count by (${fleet}) (${kubelets}) and ${fleetFires}\nor ${many}`,
+      describeFleet(alert, set, cluster),
+      { scope: 'fleet' },
+    ),
     rule(
       `(\n${due()}${unlessOutranked}\nunless on (${fleet}) ${many}${goesOn}\n)\nunless ${fleetFires}`,
       describe(alert, cluster),
@@ -46,9 +50,16 @@ export function alertingRules(alert: Alert, set: RuleSet, settings: RuleSettings
 }
 
 /** An ignored alert stays due, so that its fault does not come back under another name. The exporter ignores for its own set. */
-function dueAndNotIgnored({ name, cause }: Alert, set: RuleSet, more: string, settings: RuleSettings): string {
+function dueAndNotIgnored(
+  { name, cause }: Alert,
+  set: RuleSet,
+  more: string,
+  settings: RuleSettings,
+): string {
   const due = (matchers: string): string => `${DUE}{alertname="${name}"${matchers}}`;
   if (set === 'exporter' || !cause) return due(more);
-  const ignored = settings.eachIgnore(cause)(({ matchers, conditions }) => ` unless (${due(matchers)}${conditions})`);
+  const ignored = settings.eachIgnore(cause)(
+    ({ matchers, conditions }) => ` unless (${due(matchers)}${conditions})`,
+  );
   return `(${due(more)}${ignored})`;
 }

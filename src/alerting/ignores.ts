@@ -25,8 +25,9 @@ export function exemptionsOf(ignores: Ignore[], cluster: string): Exemption[] {
     return {
       matchers: MATCH_FIELDS.map((field) => (subject[field] ? matcher(field, subject[field]) : '')).join(''),
       conditions:
-        (owners.length > 0 ? ` and on (${workloadLabels(cluster)}) ${OWNER.rulesOnly}{${owners.join('').slice(2)}}` : '') +
-        (until === undefined ? '' : ` and on () vector(time()) < ${until}`),
+        (owners.length > 0
+          ? ` and on (${workloadLabels(cluster)}) ${OWNER.rulesOnly}{${owners.join('').slice(2)}}`
+          : '') + (until === undefined ? '' : ` and on () vector(time()) < ${until}`),
     };
   });
 }
@@ -36,7 +37,9 @@ export function unfollowedIgnores(causes: Settings['causes']): string[] {
   return ALERTS.rulesOnly.flatMap(({ name, cause = '', scope }) =>
     (causes[cause]?.ignore ?? []).flatMap(({ node }, index) =>
       scope === 'workload' && node !== undefined
-        ? [`causes.${cause}.ignore[${index}] names a node, so it does nothing to ${name}, which is about a workload on all its nodes.`]
+        ? [
+            `causes.${cause}.ignore[${index}] names a node, so it does nothing to ${name}, which is about a workload on all its nodes.`,
+          ]
         : [],
     ),
   );

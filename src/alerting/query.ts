@@ -3,7 +3,10 @@ import type { Query } from '../model/guide.js';
 import type { RuleSettings } from './settings.js';
 
 /** `narrow` gives more matchers for a job. The user's come last, where the Helm chart can cut them off. */
-export function createQuery(settings: RuleSettings, narrow: (job: Job | ScrapedJob) => string[] = () => []): Query {
+export function createQuery(
+  settings: RuleSettings,
+  narrow: (job: Job | ScrapedJob) => string[] = () => [],
+): Query {
   return {
     cluster: settings.clusterLabel,
     jobs: settings.eachJob,

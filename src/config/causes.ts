@@ -57,7 +57,10 @@ function toOptions(options: Record<string, Option>, thresholds: Thresholds = {})
   );
 }
 
-export function toCauseSettings(raw: Record<string, RawCause> = {}, ownerLabels: string[] = []): Record<string, CauseSettings> {
+export function toCauseSettings(
+  raw: Record<string, RawCause> = {},
+  ownerLabels: string[] = [],
+): Record<string, CauseSettings> {
   const settings: Record<string, CauseSettings> = {};
   for (const { id, options } of causes) {
     if (!raw[id]) continue;

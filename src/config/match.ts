@@ -8,7 +8,12 @@ export type RawIgnore = Omit<Ignore, 'until'> & { until?: string };
 
 const FIELDS: Record<string, Schema> = {
   ...Object.fromEntries(MATCH_FIELDS.map((field) => [field, text()])),
-  labels: { type: 'object', description: 'By the keys in `ownerLabels`.', minProperties: 1, additionalProperties: text() },
+  labels: {
+    type: 'object',
+    description: 'By the keys in `ownerLabels`.',
+    minProperties: 1,
+    additionalProperties: text(),
+  },
 };
 
 /** An entry that names nothing would match everything. */
@@ -37,7 +42,9 @@ export const ignoreSchema = matching('ignore', {
 export function toMatch<Match extends SubjectMatch>(match: Match, key: string, ownerLabels: string[]): Match {
   const stray = Object.keys(match.labels ?? {}).find((label) => !ownerLabels.includes(label));
   if (stray === undefined) return match;
-  throw new UserError(`${key}.labels has "${showKey(stray)}", which kubeleak does not read. Add it to ownerLabels.`);
+  throw new UserError(
+    `${key}.labels has "${showKey(stray)}", which kubeleak does not read. Add it to ownerLabels.`,
+  );
 }
 
 export function toIgnore({ until, ...entry }: RawIgnore, key: string, ownerLabels: string[]): Ignore {

@@ -5,7 +5,9 @@ import { OWN_LABELS } from './promql-text.js';
 import { list, type Schema } from './schema-parts.js';
 
 /** Prometheus sets the last three. */
-const TAKEN = [...new Set([...OWN_LABELS, ...METRICS.findingInfo.labels, 'function', 'job', 'instance', 'le'])];
+const TAKEN = [
+  ...new Set([...OWN_LABELS, ...METRICS.findingInfo.labels, 'function', 'job', 'instance', 'le']),
+];
 
 export const ownerLabelsSchema: Schema = {
   ...list(
@@ -27,7 +29,10 @@ export const ownerLabelsSchema: Schema = {
 export function checkOwnerLabels(keys: string[], clusterLabel: string): string[] {
   const taken = new Set([...TAKEN, clusterLabel]);
   for (const [index, name] of keys.map(labelName).entries()) {
-    if (taken.has(name)) throw new UserError(`ownerLabels[${index}] would be the label "${name}", which is in use. Leave it out.`);
+    if (taken.has(name))
+      throw new UserError(
+        `ownerLabels[${index}] would be the label "${name}", which is in use. Leave it out.`,
+      );
     taken.add(name);
   }
   return keys;

@@ -37,7 +37,9 @@ export function formatQuantity(bytes: number): string {
 
 /** As in "a, b and c". */
 export function listOf(items: string[], conjunction = 'and'): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1) ?? ''}`;
+  return items.length < 2
+    ? items.join('')
+    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1) ?? ''}`;
 }
 
 /** The first few names, and how many more there are. */

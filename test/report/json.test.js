@@ -4,7 +4,8 @@ import { finding, NOW } from '../support/status-server.js';
 
 const subject = { node: 'worker-1', component: 'kubelet' };
 const first = (more, skew) =>
-  reportToJson({ time: NOW, findings: [finding('a-later-cause', subject, more)], unknown: [] }, skew).findings[0];
+  reportToJson({ time: NOW, findings: [finding('a-later-cause', subject, more)], unknown: [] }, skew)
+    .findings[0];
 
 t.test('an open finding has a null end, and no field that is unknown', async (t) => {
   t.strictSame(first({ signal: 'heapBytes', bytesPerSecond: NaN }), {
@@ -15,7 +16,7 @@ t.test('an open finding has a null end, and no field that is unknown', async (t)
     summary: 'It grows.',
     evidence: {},
     remedy: '',
- steps: [],
+    steps: [],
     commands: [],
   });
 });

@@ -23,7 +23,10 @@ export interface Board {
 const GRID_WIDTH = 24;
 
 /** Selects within the chosen cluster, and whatever else `narrow` gives. */
-export function inCluster(settings: RuleSettings, narrow: (job: Job | ScrapedJob) => string[] = () => []): Query {
+export function inCluster(
+  settings: RuleSettings,
+  narrow: (job: Job | ScrapedJob) => string[] = () => [],
+): Query {
   return createQuery(settings, (job) => [`${settings.clusterLabel}="$cluster"`, ...narrow(job)]);
 }
 
@@ -48,7 +51,9 @@ export function build(
     const title = label.replace(/^./, (first) => first.toUpperCase());
     const one = variable(label, title, `label_values(${series(inCluster(settings))}, ${label})`);
     // A pattern, because a list of 5,000 names would not fit in a query. It also matches a target that has no node.
-    return nodes.choose === 'one' ? one : one.multi(true).includeAll(true).allValue('.*').current({ text: 'All', value: '$__all' });
+    return nodes.choose === 'one'
+      ? one
+      : one.multi(true).includeAll(true).allValue('.*').current({ text: 'All', value: '$__all' });
   });
   const builder = new dashboard.DashboardBuilder(title)
     .uid(uid)

@@ -54,4 +54,3 @@ export function groupName(families: string[]): string {
   if (shared === 0) return `${first} and others`;
   return shared < 0 ? `${first}*` : `${words.slice(0, shared).join('_')}_*`;
 }
-

@@ -53,14 +53,12 @@ export async function openStaticTargets(settings: Settings, now: () => number): 
   const targets = [
     ...onNodes('kubelet', kubelets),
     ...onNodes('controller-manager', controllerManagers, !settings.auth.insecureControllerManager),
-    ...settings.targets
-      .filter(isOurs)
-      .map(({ name, url, interval, auth }) => ({
-        ...namedId(name),
-        url,
-        interval,
-        client: clientFor(url, auth),
-      })),
+    ...settings.targets.filter(isOurs).map(({ name, url, interval, auth }) => ({
+      ...namedId(name),
+      url,
+      interval,
+      client: clientFor(url, auth),
+    })),
   ];
   for (const client of clients.values()) await client.check();
   return { targets, withholdsToken, close: () => clients.forEach((client) => client.close()) };

@@ -77,7 +77,7 @@ export function findGrowth(watch: Watch, search: Search, all = false): Trend {
   for (let length = Math.max(1, shortest); ; length = longer(length)) {
     const seconds = Math.min(length, held);
     // The longer the window, the more seldom it is due.
-    if (!all && !isDue(series, seconds)) break;
+    if (!all && !isDue(series, isRestless(watch, seconds) ? seconds / 4 : seconds)) break;
     const window =
       mayHaveRisen(watch, search, seconds) && windowOf(series, series.time - seconds, watch.restarts);
     const found = window ? trendIn(window, watch, search, seconds) : undefined;
@@ -120,6 +120,11 @@ function trendIn(window: Window, watch: Watch, search: Search, seconds: number):
   if (rise - SWING_MARGIN * swingOf(series, seconds, restarts) < required) return { state: 'cyclic' };
   const growth = { ...rate, firstPerSecond: rate.perSecond, from: at(window.runs.times, 0), seconds };
   return (search.accept?.(growth) ?? true) ? { state: 'growing', growth } : { state: 'flat' };
+}
+
+/** A short window with several warm-ups in it can tell something only at some moments, which must not be missed. */
+function isRestless({ series, restarts }: Watch, seconds: number): boolean {
+  return seconds <= 4 * HOUR && (restarts.starts.at(-2) ?? -Infinity) > series.time - seconds;
 }
 
 function longer(seconds: number): number {

@@ -66,6 +66,14 @@ t.test('hourly restarts neither hide the leak nor split it into many findings', 
   );
 });
 
+t.test('hourly restarts do not delay it when the third hour ends just after a warm-up', async (t) => {
+  for (const first of [-3100, -3000, -2900, -2800]) {
+    const restarts = Array.from({ length: 4 }, (_, hour) => first + hour * HOUR);
+    const cluster = story({ controllerManagers: [leaking({ restarts })], churn: { podsPerHour: 1000 } });
+    t.same(causesOf(cluster.until(3 * HOUR)), ['churn-leak'], `from ${first} s`);
+  }
+});
+
 t.test('without real churn, or with too much growth for it, the same growth is a heap leak', async (t) => {
   t.same(causesOf(story({ controllerManagers: [leaking()], churn: { podsPerHour: 70 } }).until(8 * HOUR)), [
     'heap-leak',

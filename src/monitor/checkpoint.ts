@@ -50,9 +50,12 @@ export async function saveCheckpoint(path: string, state: MonitorState, stamp: S
       }),
     );
     for (const [table, size] of Object.entries(BLOCK_SIZES) as [Table, number][]) {
-      const entries = [...tableOf(state, table)];
-      for (let start = 0; start < entries.length; start += size)
-        await file.appendFile(encode({ table, entries: entries.slice(start, start + size) }));
+      const map = tableOf(state, table);
+      const keys = [...map.keys()];
+      for (let start = 0; start < keys.length; start += size) {
+        const left = keys.slice(start, start + size).filter((key) => map.has(key));
+        await file.appendFile(encode({ table, entries: left.map((key) => [key, map.get(key)]) }));
+      }
     }
     await file.appendFile(encode('end'));
     await file.sync();

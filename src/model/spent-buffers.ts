@@ -13,8 +13,6 @@ let spent = 0;
 function collector(): Collect {
   // Restoring and listing would grow the young generation to 32 MiB or more, which is then never filled.
   setFlagsFromString('--semi-space-growth-factor=1');
-  // Nearly all of the old generation is history that stays, so it needs little room to grow.
-  setFlagsFromString('--heap-growing-percent=15');
   setFlagsFromString('--expose-gc');
   return runInNewContext('gc') as Collect;
 }

@@ -1,5 +1,6 @@
 import { loadSettings } from '../config/load.js';
 import { watchConfig } from '../config/watch.js';
+import { tuneCollector } from '../model/collector.js';
 import type { Finding } from '../model/report.js';
 import type { Logger } from '../model/runtime.js';
 import { createMonitor } from '../monitor/monitor.js';
@@ -13,6 +14,7 @@ import { untilInterrupted } from './signals.js';
 import { openState } from './state.js';
 
 export async function run(flags: Flags): Promise<number> {
+  tuneCollector();
   const stopped = untilInterrupted();
   // By default it ends a process, and it may come before the config is watched.
   process.on('SIGHUP', () => undefined);

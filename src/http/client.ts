@@ -14,11 +14,11 @@ const REFUSAL_MS = 1000;
 
 export interface Asking {
   accept: string;
-  signal: AbortSignal;
+  signal?: AbortSignal;
   /** Read the body of any error. That of a 403 is always read, as only it tells who refused. */
   readErrors?: boolean;
-  /** The credentials are ready and a request leaves. */
-  onStart?(): void;
+  /** The credentials are ready and a request leaves, unless this throws. `cancel` is a cheaper `signal`. */
+  onStart?(cancel: () => void): void;
   /** The request is on a connection whose handshake is done. */
   onConnected?(): void;
   /** Whether the request may still be sent a second time. */
@@ -82,7 +82,7 @@ export class Client {
   }
 
   private async send(url: string, asking: Asking, secrets: Secrets, reuse: boolean): Promise<Answer> {
-    asking.signal.throwIfAborted();
+    asking.signal?.throwIfAborted();
     const secure = /^https:/i.test(url);
     const headers = [
       ['Accept', asking.accept],
@@ -107,7 +107,8 @@ export class Client {
         else socket.once(secure ? 'secureConnect' : 'connect', connected);
       });
     });
-    asking.onStart?.();
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- `destroy` does not reach a proxy that is being dialled
+    asking.onStart?.(() => request?.abort());
     let response: Response;
     try {
       // node-fetch would take a cut gzip stream for a whole one, so we inflate.

@@ -1,5 +1,5 @@
 import { createHistory } from '../history/cluster.js';
-import { spend } from '../model/spent-buffers.js';
+import { spend } from '../model/collector.js';
 import { upgradeHistory } from './checkpoint-migrate.js';
 import type { MonitorState } from './monitor.js';
 import { stringSharer } from './shared-strings.js';

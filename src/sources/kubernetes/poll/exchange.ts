@@ -11,7 +11,7 @@ import { failureOf, RequestFailure } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 import { PageInflater } from './page-inflater.js';
 import { type Content, partOf, type Reader, readerFor } from './readers.js';
-import { spend } from '../../../model/spent-buffers.js';
+import { spend } from '../../../model/collector.js';
 import { type AwakeTime, Stopwatch } from './stopwatch.js';
 import type { Target } from './target.js';
 import { turnToAsk, turnToCount } from './turns.js';
@@ -34,7 +34,7 @@ export interface ExchangeOptions {
 export class Exchange {
   readonly started: number;
   private readonly url: string;
-  private readonly abort = new AbortController();
+  private cancel?: () => void;
   private state: 'asking' | 'held' | 'over' = 'asking';
   private connected = false;
   private stopwatch?: Stopwatch;
@@ -68,7 +68,7 @@ export class Exchange {
     if (this.over) return;
     this.state = 'over';
     this.stopwatch?.stop();
-    this.abort.abort();
+    this.cancel?.();
   }
 
   private async run(): Promise<void> {
@@ -95,8 +95,9 @@ export class Exchange {
     await turnToAsk();
     const { body, gzipped, framed } = await this.target.client.get(this.url, {
       accept: this.path === PATHS.summary ? ACCEPT.json : ACCEPT.page,
-      signal: this.abort.signal,
-      onStart: () => {
+      onStart: (cancel) => {
+        this.throwIfOver();
+        this.cancel = cancel;
         this.connected = false;
         this.stopwatch ??= new Stopwatch(time, timeout, () => this.timeOut());
       },
@@ -112,7 +113,7 @@ export class Exchange {
         sliceBytes = 0;
         await turnToCount();
       }
-      this.abort.signal.throwIfAborted();
+      this.throwIfOver();
       sliceBytes += chunk.length;
       reader.write(chunk);
       spend(chunk.length);
@@ -133,6 +134,10 @@ export class Exchange {
       this.stopwatch?.resume();
     }
     this.stopwatch?.pause();
+  }
+
+  private throwIfOver(): void {
+    if (this.over) throw new Error('The request was closed.');
   }
 
   private timeOut(): void {

@@ -1,3 +1,4 @@
+// V8's defaults suit a busy server. A poller mostly waits, and takes in many bytes of which it keeps few.
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { MiB } from './units.js';
@@ -10,11 +11,15 @@ type Collect = (options: { type: 'minor' }) => void;
 let collect: Collect | undefined;
 let spent = 0;
 
-function collector(): Collect {
+/** For a process that polls, before it restores or lists anything. */
+export function tuneCollector(): Collect {
+  // What is made at start-up survives, so V8 would make all such objects in the old generation from then on.
+  // There a dead one keeps a whole page's census alive until the next full collection.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   // Restoring and listing would grow the young generation to 32 MiB or more, which is then never filled.
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--expose-gc');
-  return runInNewContext('gc') as Collect;
+  return (collect ??= runInNewContext('gc') as Collect);
 }
 
 /**
@@ -25,5 +30,5 @@ function collector(): Collect {
 export function spend(bytes: number): void {
   if ((spent += bytes) < COLLECT_BYTES) return;
   spent = 0;
-  (collect ??= collector())({ type: 'minor' });
+  (collect ?? tuneCollector())({ type: 'minor' });
 }

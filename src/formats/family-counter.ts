@@ -25,17 +25,26 @@ const SUFFIXES = new Map([
 ]);
 const TYPES = [...SUFFIXES.keys()];
 
-const sharedNames = new Map<string, string>();
+/** A sample's name, and the same cut before its last word. */
+export interface SplitName {
+  name: string;
+  stem: string;
+  suffix: string;
+}
 
-/** Thousands of nodes have the same names, and their history should hold one copy of each. */
-function shared(name: string): string {
+export function splitName(name: string): SplitName {
+  const cut = name.lastIndexOf('_');
+  return { name, stem: name.slice(0, cut), suffix: name.slice(cut) };
+}
+
+export function typeOf(declared: string): string {
+  return TYPES.find((known) => known === declared) ?? 'untyped';
+}
+
+function bounded(name: string): string {
   if (name.length > LIMITS.nameBytes) {
     throw pastLimit(`a name of more than ${formatCount(LIMITS.nameBytes)} characters`);
   }
-  const known = sharedNames.get(name);
-  if (known !== undefined) return known;
-  if (sharedNames.size === 4096) sharedNames.clear();
-  sharedNames.set(name, name);
   return name;
 }
 
@@ -49,22 +58,21 @@ export class Families {
   private labels = 0;
 
   declare(name: string, type: string): void {
-    (this.all.get(name) ?? this.add(name)).type = TYPES.find((known) => known === type) ?? 'untyped';
+    (this.all.get(name) ?? this.add(name)).type = type;
   }
 
-  ofSample(name: string): Family {
+  ofSample({ name, stem, suffix }: SplitName): Family {
     const own = this.all.get(name);
     if (own) return own;
-    const cut = name.lastIndexOf('_');
-    const parent = this.all.get(name.slice(0, cut));
-    return parent && SUFFIXES.get(parent.type)?.includes(name.slice(cut)) ? parent : this.add(name);
+    const parent = this.all.get(stem);
+    return parent && SUFFIXES.get(parent.type)?.includes(suffix) ? parent : this.add(name);
   }
 
   label(family: Family, name: string): Label {
     let label = (family.labels ??= new Map<string, Label>()).get(name);
     if (label) return label;
     if (this.labels === LIMITS.labels) throw pastLimit(`more than ${formatCount(this.labels)} labels`);
-    label = new Label(shared(name), Math.imul(++this.labels, 0x9e3779b1));
+    label = new Label(bounded(name), Math.imul(++this.labels, 0x9e3779b1));
     family.labels.set(label.name, label);
     return label;
   }
@@ -88,7 +96,7 @@ export class Families {
   private add(name: string): Family {
     if (this.all.size === LIMITS.families)
       throw pastLimit(`more than ${formatCount(this.all.size)} families`);
-    const family = { name: shared(name), type: 'untyped', series: 0, labels: undefined };
+    const family = { name: bounded(name), type: 'untyped', series: 0, labels: undefined };
     this.all.set(family.name, family);
     return family;
   }

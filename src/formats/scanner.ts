@@ -5,7 +5,8 @@ import { KiB } from '../model/units.js';
 import { formatCount } from '../text/format.js';
 import { DistinctValues, type Label } from './distinct.js';
 import { pastLimit } from './errors.js';
-import { Families, type Family } from './family-counter.js';
+import { Families, splitName, typeOf, type Family } from './family-counter.js';
+import { KnownText } from './known-text.js';
 import { LIMITS } from './limits.js';
 import { isVital, VitalsReader } from './vitals.js';
 
@@ -172,6 +173,16 @@ function nameAt(start: number, end: number): string {
   return bytes[start] === QUOTE ? textAt(start + 1, end - 1) : block.toString('latin1', start, end);
 }
 
+const LABEL_NAMES = new KnownText(view, nameAt);
+const SAMPLE_NAMES = new KnownText(view, (start, end) => {
+  const name = nameAt(start, end);
+  return Object.assign(splitName(name), { vital: isVital(name) });
+});
+const DECLARATIONS = new KnownText(view, (start, end) => {
+  const [, quoted, bare, type] = TYPE_LINE.exec(block.toString('utf8', start, end)) ?? [];
+  return type === undefined ? undefined : { name: bare ?? unescape(quoted ?? ''), type: typeOf(type) };
+});
+
 /** Text on an earlier line of the block, and what it stood for. */
 interface Seen {
   start: number;
@@ -235,10 +246,9 @@ export class Scanner {
   private comment(start: number): number {
     const newline = block.indexOf(NEWLINE, start);
     if (bytes[start + 2] === CAPITAL_H) return newline;
-    const text = block.toString('utf8', start, Math.min(newline, start + 2 * LIMITS.nameBytes));
-    const [, quoted, bare, type] = TYPE_LINE.exec(text) ?? [];
-    if (type !== undefined) {
-      this.families.declare(bare ?? unescape(quoted ?? ''), type);
+    const declared = DECLARATIONS.at(start, Math.min(newline, start + 2 * LIMITS.nameBytes));
+    if (declared) {
+      this.families.declare(declared.name, declared.type);
       this.recentNames = [];
     }
     return newline;
@@ -278,14 +288,9 @@ export class Scanner {
     }
     const end = skipName(start);
     if (end === BAD) return undefined;
-    const name = nameAt(start, end);
-    const seen = {
-      start,
-      length: end - start,
-      name,
-      family: this.families.ofSample(name),
-      vital: isVital(name),
-    };
+    const known = SAMPLE_NAMES.at(start, end);
+    const { name, vital } = known;
+    const seen = { start, length: end - start, name, family: this.families.ofSample(known), vital };
     if (this.recentNames.push(seen) > RECENT_NAMES) this.recentNames.shift();
     return seen;
   }
@@ -319,7 +324,7 @@ export class Scanner {
     if (bytes[equals] !== EQUALS) return undefined;
     const quote = skipBlanks(equals + 1);
     if (bytes[quote] !== QUOTE) return undefined;
-    const label = this.families.label(family, nameAt(start, end));
+    const label = this.families.label(family, LABEL_NAMES.at(start, end));
     return {
       start,
       length: 0,

@@ -37,6 +37,7 @@ export class Agents {
   private readonly agents = new Map<string, http.Agent>();
   private readonly tls: https.AgentOptions;
   private readonly proxy?: Proxy;
+  private onRequest?: (request: ClientRequest) => void;
 
   constructor(
     private readonly secrets: Secrets,
@@ -55,24 +56,13 @@ export class Agents {
     return ca === this.secrets.ca && cert === this.secrets.cert && key === this.secrets.key;
   }
 
-  /** An agent for one request, which it shows to `onRequest`: node-fetch keeps it to itself. */
+  /** The agent for a request that is about to be made, which it shows to `onRequest`: node-fetch keeps it to itself. */
   agent(secure: boolean, keepAlive: boolean, onRequest: (request: ClientRequest) => void): http.Agent {
     const name = `${String(secure)} ${String(keepAlive)}`;
-    const options = { keepAlive, keepAliveMsecs: KEEP_ALIVE_MS, timeout: IDLE_MS };
-    const shared =
-      this.agents.get(name) ??
-      this.proxy?.agent(secure, { ...options, ...this.tls }) ??
-      (secure ? new https.Agent({ ...options, ...this.tls }) : new http.Agent(options));
-    this.agents.set(name, shared);
-    // A connection keeps the agent of its first request for life, and must not keep that request's page with it.
-    let listener: typeof onRequest | undefined = onRequest;
-    return Object.assign(Object.create(shared) as http.Agent, {
-      addRequest(request: ClientRequest, ...rest: unknown[]) {
-        listener?.(request);
-        listener = undefined;
-        (shared as unknown as { addRequest(...args: unknown[]): void }).addRequest(request, ...rest);
-      },
-    });
+    const agent = this.agents.get(name) ?? this.create(secure, keepAlive);
+    this.agents.set(name, agent);
+    this.onRequest = onRequest;
+    return agent;
   }
 
   /** Closes idle connections now, and the others as their requests end. */
@@ -81,5 +71,20 @@ export class Agents {
       agent.maxFreeSockets = 0;
       for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
     }
+  }
+
+  private create(secure: boolean, keepAlive: boolean): http.Agent {
+    const options = { keepAlive, keepAliveMsecs: KEEP_ALIVE_MS, timeout: IDLE_MS };
+    const agent =
+      this.proxy?.agent(secure, { ...options, ...this.tls }) ??
+      (secure ? new https.Agent({ ...options, ...this.tls }) : new http.Agent(options));
+    const add = (agent as unknown as { addRequest(...args: unknown[]): void }).addRequest.bind(agent);
+    return Object.assign(agent, {
+      addRequest: (request: ClientRequest, ...rest: unknown[]) => {
+        this.onRequest?.(request);
+        this.onRequest = undefined;
+        add(request, ...rest);
+      },
+    });
   }
 }

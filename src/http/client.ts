@@ -1,5 +1,6 @@
 import type { ClientRequest } from 'node:http';
 import type { Socket } from 'node:net';
+import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fetch, { type Response } from 'node-fetch';
 import { codeOf, UserError } from '../model/errors.js';
@@ -28,7 +29,7 @@ export interface Asking {
 /** An answer with status 200. */
 export interface Answer {
   /** As sent; see `decode`. */
-  body: AsyncIterable<Buffer>;
+  body: Readable;
   gzipped: boolean;
   /** False when only the closing of the connection marks the end, so that a cut cannot be seen. */
   framed: boolean;
@@ -103,8 +104,9 @@ export class Client {
           socket.setKeepAlive(true, KEEP_ALIVE_MS);
           asking.onConnected?.();
         };
-        if (made.reusedSocket || !(secure || socket.connecting)) connected();
-        else socket.once(secure ? 'secureConnect' : 'connect', connected);
+        if (made.reusedSocket) asking.onConnected?.();
+        else if (secure || socket.connecting) socket.once(secure ? 'secureConnect' : 'connect', connected);
+        else connected();
       });
     });
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- `destroy` does not reach a proxy that is being dialled
@@ -143,7 +145,7 @@ export class Client {
 
 function answerOf({ headers, body }: Response): Answer {
   return {
-    body: body as AsyncIterable<Buffer>,
+    body: body as Readable,
     gzipped: /gzip/i.test(headers.get('content-encoding') ?? ''),
     framed: headers.has('content-length') || headers.has('transfer-encoding'),
   };

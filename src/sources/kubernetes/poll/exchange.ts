@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { recognise } from '../../../model/kinds.js';
 import type { PollSnapshot } from '../../../model/snapshot.js';
 import { idOf, type Path, PATHS } from '../../../model/target.js';
@@ -6,6 +7,7 @@ import { ParseError } from '../../../formats/errors.js';
 import { LIMITS } from '../../../formats/limits.js';
 import { formatDuration } from '../../../text/format.js';
 import { tooLarge } from '../../../http/body.js';
+import { bursts } from '../../../http/bursts.js';
 import { ACCEPT } from '../../../http/client.js';
 import { failureOf, RequestFailure } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
@@ -123,14 +125,16 @@ export class Exchange {
   }
 
   /** Runs the stopwatch only while we wait for the next chunk, never while we inflate or count the last. */
-  private async *timed(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  private async *timed(body: Readable): AsyncGenerator<Buffer> {
     let bytes = 0;
     this.stopwatch?.resume();
-    for await (const chunk of body) {
+    for await (const chunks of bursts(body)) {
       this.stopwatch?.pause();
-      // The readers limit what is inflated; this stops an endless gzip stream that inflates to nothing.
-      if ((bytes += chunk.length) > LIMITS.pageBytes) throw tooLarge(LIMITS.pageBytes);
-      yield chunk;
+      for (const chunk of chunks) {
+        // The readers limit what is inflated; this stops an endless gzip stream that inflates to nothing.
+        if ((bytes += chunk.length) > LIMITS.pageBytes) throw tooLarge(LIMITS.pageBytes);
+        yield chunk;
+      }
       this.stopwatch?.resume();
     }
     this.stopwatch?.pause();

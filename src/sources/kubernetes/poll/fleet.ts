@@ -5,6 +5,8 @@ import { type Stagger, TargetPoller } from './target-poller.js';
 /** So few polls are no burden even when they come together, and a small cluster shows results at once. */
 const FEW_TARGETS = 16;
 const FEW_TARGETS_GAP_SECONDS = 0.02;
+/** Targets polled at one moment. A process that wakes for each alone, with cold caches, takes a quarter more CPU. */
+const TOGETHER = 8;
 /** Multiples of it fill an interval evenly, however many there turn out to be. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
@@ -43,12 +45,13 @@ export class Fleet {
 
   private nextStagger(): Stagger {
     const { interval } = this.polling;
-    const share = (this.added++ * GOLDEN_RATIO) % 1;
+    const slowShare = (this.added * GOLDEN_RATIO) % 1;
+    const share = (Math.floor(this.added++ / TOGETHER) * GOLDEN_RATIO) % 1;
     if (this.pollers.size < FEW_TARGETS) {
-      const delay = Math.min(share * interval, this.pollers.size * FEW_TARGETS_GAP_SECONDS);
+      const delay = Math.min(slowShare * interval, this.pollers.size * FEW_TARGETS_GAP_SECONDS);
       return { metrics: delay, summary: delay, slowShare: 0 };
     }
     // Half an interval apart, the two paths share one connection and keep it from going idle.
-    return { metrics: share * interval, summary: ((share + 0.5) % 1) * interval, slowShare: share };
+    return { metrics: share * interval, summary: ((share + 0.5) % 1) * interval, slowShare };
   }
 }

@@ -75,14 +75,16 @@ export function asContainer(trace) {
 export function asKubelet(trace, signals = (value) => ({ residentBytes: value, heapBytes: value / 2 })) {
   return play('judgeProcess', (ingest) =>
     eachSample(trace, (time, value) => {
-      const { series = 1000, ...vitals } = signals(value, time - trace.start);
-      const page = { series, families: [], vitals: { startTime: trace.start - DAY, ...vitals } };
+      const { series = 1000, families = [], ...vitals } = signals(value, time - trace.start);
+      const page = { series, families, vitals: { startTime: trace.start - DAY, ...vitals } };
       ingest({ kind: 'sample', time, node: POD.node, component: 'kubelet', path: '/metrics', page });
     }),
   );
 }
 
 const withoutLimit = (trace) => ({ ...trace, limit: undefined });
+
+const family = (name, series) => ({ name, type: 'gauge', series, labels: [] });
 
 /** Slow leaks in a kubelet, over the noise of a Google job scaled to the signal's usual size. */
 const SLOW = [
@@ -95,18 +97,27 @@ const SLOW = [
   ],
   ['goroutine-leak', '300 goroutines a day', 400, 300, (value) => ({ goroutines: value })],
   ['series-leak', '150 series a day', 1500, 150, (value) => ({ series: value })],
+  [
+    'series-leak',
+    '150 series a day, in a family apart from the noise',
+    1500,
+    150,
+    (value, leaked) => ({
+      series: value,
+      families: [family('noisy', Math.round(value - leaked)), family('leaking', 1 + Math.round(leaked))],
+    }),
+  ],
 ];
 
 function slowLeaks(traces) {
   return SLOW.map(([cause, name, usual, perDay, signals]) => {
     const days = traces.map((trace) => {
       const { values, step, start } = scaledTo(trace, usual);
-      const leaking = values
-        .slice(0, (8 * DAY) / step)
-        .map((value, index) => value + perDay * Math.max(0, (index * step) / DAY - 1));
-      const found = asKubelet({ values: leaking, step, start }, signals).find(
-        (each) => each.cause === cause && each.at > start + DAY,
-      );
+      const leaked = (seconds) => perDay * Math.max(0, seconds / DAY - 1);
+      const leaking = values.slice(0, (8 * DAY) / step).map((value, index) => value + leaked(index * step));
+      const found = asKubelet({ values: leaking, step, start }, (value, seconds) =>
+        signals(value, leaked(seconds)),
+      ).find((each) => each.cause === cause && each.at > start + DAY);
       return found ? (found.at - start) / DAY - 1 : Infinity;
     });
     return { name, days };

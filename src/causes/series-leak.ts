@@ -1,4 +1,4 @@
-import type { PageHistory } from '../history/page.js';
+import { gainOf, type PageHistory } from '../history/page.js';
 import { isFresh } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Guide } from '../model/guide.js';
@@ -6,7 +6,7 @@ import { COMPONENTS } from '../model/kinds.js';
 import { METRICS, OTHER_FAMILY } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { PATHS, type Path } from '../model/target.js';
-import { HOUR, KiB, MINUTE } from '../model/units.js';
+import { DAY, HOUR, KiB, MINUTE } from '../model/units.js';
 import { kubeletPanel, topTen } from '../promql/panels.js';
 import { scrapedClimb } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
@@ -20,9 +20,9 @@ import { countSeries, COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } 
 import { defineCause, detected, type Context } from './cause.js';
 import { option } from './option.js';
 import { groupName, heaviestGroup, type FamilyGroup } from './shared/family-groups.js';
-import { judgeGrowth, restartsOf, slowest } from './shared/growth.js';
+import { judgeGrowth, restartsOf, slowest, type Candidate } from './shared/growth.js';
 import { bytesEach, outlook, perHour } from './shared/outlook.js';
-import { growthOptions } from './shared/thresholds.js';
+import { growthOptions, type GrowthOptions } from './shared/thresholds.js';
 import { seriesForResources } from './shared/served-resources.js';
 import { bytes, count, text, type Wording } from './wording.js';
 
@@ -250,25 +250,50 @@ export const seriesLeak = defineCause({
 
     // `/metrics/probes` is also asked during a hang, which makes no history to speak of.
     const paths = PAGES.filter((path) => path === PATHS.metrics || target.pages.has(path));
+    const totals = paths.map((path): Candidate => ({
+      signal: path,
+      series: target.pages.get(path)?.total,
+      cost: 'series',
+      source: { target, path },
+      perPod: perPod(path),
+      accept: (growth) => context.soak || !isFillingResources(target.pages.get(path), growth, restarts),
+    }));
     return judgeGrowth(target, options, context, {
-      candidates: paths.map((path) => ({
-        signal: path,
-        series: target.pages.get(path)?.total,
-        cost: 'series',
-        source: { target, path },
-        perPod: perPod(path),
-        accept: (growth) => context.soak || !isFillingResources(target.pages.get(path), growth, restarts),
-      })),
-      missing: 'No metrics page has been counted.',
+      candidates: totals.concat(...totals.map((total) => familiesOf(total, options, context))),
+      missing:
+        target.pages.size > 0 && context.open
+          ? 'What grew is missing from the latest page.'
+          : 'No metrics page has been counted.',
       needs: ({ perSecond }) => USUAL.bytes * perSecond,
       diagnose(growth, signal) {
-        const path = PAGES.find((candidate) => candidate === signal) ?? PATHS.metrics;
+        const path = PAGES.find((candidate) => candidate === signal.split(' ')[0]) ?? PATHS.metrics;
         const page = target.pages.get(path);
         return diagnose(target, path, page, page && growingGroup(page, growth, restarts), growth, context);
       },
     });
   },
 });
+
+/** Over days the rest of a page comes and goes, which can hide a slow leak in its total but not in its own family. */
+function familiesOf(
+  total: Candidate,
+  { minGrowth, minShare }: GrowthOptions,
+  { open }: Context,
+): Candidate[] {
+  const page = total.source?.target?.pages.get(total.source.path);
+  const candidates: Candidate[] = [];
+  for (const [name, family] of page?.risen ?? []) {
+    const signal = `${total.signal} ${name}`;
+    if (gainOf(family) < minGrowth && open?.signal !== signal) continue;
+    const accept = (growth: Growth): boolean => {
+      const rise = growth.perSecond * growth.seconds;
+      const matters = growth.seconds > DAY && rise >= minShare * ((page?.total.value ?? 0) - rise);
+      return matters && (total.accept?.(growth) ?? true);
+    };
+    candidates.push({ ...total, signal, series: family.series, accept });
+  }
+  return candidates;
+}
 
 /** An API server's page grows for weeks, as verbs are first used on each resource. That has a bound. */
 function isFillingResources(page: PageHistory | undefined, growth: Growth, restarts: Restarts): boolean {

@@ -14,6 +14,16 @@ const DEFAULT_TOLERATIONS = new Set<unknown>([
   'node.alpha.kubernetes.io/unreachable',
 ]);
 
+const MOST_SHARED = 4096;
+const recent = new Map<string, unknown>();
+
+/** Replicas are listed together, and their history should hold one copy of what they have in common. */
+function shared<Value>(key: string, value: Value): Value {
+  if (recent.size === MOST_SHARED) recent.clear();
+  if (!recent.has(key)) recent.set(key, value);
+  return recent.get(key) as Value;
+}
+
 function limitOf(holder: Fields): number | undefined {
   const { memory } = objectOf(objectOf(holder.resources).limits);
   const bytes = typeof memory === 'number' ? memory : parseQuantity(textOf(memory) ?? '');
@@ -58,9 +68,10 @@ function containersOf(spec: Fields, status: Fields): PodContainer[] {
     if (eviction && name === evicted) kills.push(eviction.kill);
     const setup = setupOf(own, inits.has(name), limitOf(spec));
     const failing = current.ready === false || 'waiting' in objectOf(current.state);
+    const image = textOf(own?.image) ?? textOf(current.image);
     return {
       name,
-      image: textOf(own?.image) ?? textOf(current.image),
+      image: image && shared(`image ${image}`, image),
       limitBytes: limitOf(current) ?? limitOf(own ?? {}) ?? limitOf(spec),
       kills,
       ...(setup && { setup }),
@@ -89,13 +100,14 @@ export function parsePod(object: unknown): Pod | undefined {
   const annotations = objectOf(metadata.annotations);
   // The summary knows a static pod by its config hash, not by its mirror pod's UID.
   const configHash = annotations['kubernetes.io/config.mirror'] ?? annotations['kubernetes.io/config.hash'];
+  const workload = workloadOf(name, owner, textOf(objectOf(metadata.labels)['pod-template-hash']));
   return {
     namespace,
     name,
     uid: textOf(configHash) ?? textOf(metadata.uid) ?? `${namespace}/${name}`,
     node: textOf(spec.nodeName),
     owner,
-    workload: workloadOf(name, owner, textOf(objectOf(metadata.labels)['pod-template-hash'])),
+    workload: shared(`workload ${workload.kind}/${workload.name}`, workload),
     ...labelsOf(metadata),
     ownTolerations: objectsOf(spec.tolerations).some(({ key }) => !DEFAULT_TOLERATIONS.has(key)),
     containers: containersOf(spec, objectOf(fields.status)),

@@ -98,8 +98,8 @@ export class VitalsReader {
     found.heapBytes ??= numberOf(
       goHeap(new Map(GO_HEAP.map((source) => [source.metric, sums.get(source)])), found.heapLimitBytes),
     );
-    const all: Vitals = {
-      ...found,
+    // Not a spread: with more fields after it, V8 makes a new hidden class for each page.
+    const all = Object.assign(found, {
       startTime: instantOf(found.startTime),
       runtime: this.runtime,
       version: version && version.length <= MAX_KEY_LENGTH ? version : undefined,
@@ -109,7 +109,7 @@ export class VitalsReader {
       mostWatched:
         watched.size > 0 ? [...watched].sort(([, a], [, b]) => b - a).slice(0, MOST_WATCHED) : undefined,
       queueDepths: queues.size > 0 ? [...queues] : undefined,
-    };
+    } satisfies Vitals);
     return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
   }
 

@@ -137,7 +137,7 @@ function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void
   if (vitals.leader && target.vitals.leader === false) addStart(target.starts, time);
   if (target.vitals.runningPods === undefined && vitals.runningPods !== undefined)
     target.signals.pods = undefined;
-  target.vitals = { ...vitals, version: vitals.version ?? target.vitals.version };
+  target.vitals = Object.assign({}, vitals, { version: vitals.version ?? target.vitals.version });
   for (const name of PAGE_SIGNALS) recordSignal(target, name, time, vitals[name]);
   recordSignal(target, 'pods', time, vitals.runningPods);
   recordSignal(target, 'podsLeft', time, target.podsLeft);

@@ -21,7 +21,7 @@ export interface FamilyView {
   name: string;
   series: number;
   /** Over the last hours; missing for a family that has not changed. */
-  seriesPerHour?: number;
+  seriesPerHour(): number | undefined;
   /** The labels with the most values, where they were counted. */
   labels: LabelCensus[];
 }

@@ -31,14 +31,12 @@ export function viewTarget(
   ): number | undefined => (isFresh(source.paths.get(path), series?.time, now) ? series?.value : undefined);
   const metrics = target.paths.get(PATHS.metrics);
   const known = isFresh(metrics, metrics?.lastSuccess, now) ? vitals : { version: vitals.version };
-  return {
-    ...idOf(target),
-    vitals: {
-      ...known,
+  return Object.assign(idOf(target), {
+    vitals: Object.assign({}, known, {
       residentBytes:
         known.residentBytes ?? fresh(PATHS.summary, signals.cgroupBytes, kubeletOf(cluster, node)),
       runningPods: known.runningPods ?? fresh(PATHS.summary, signals.pods),
-    },
+    }),
     runtimeBytes: fresh(PATHS.summary, signals.runtimeBytes),
     availableBytes: fresh(PATHS.summary, signals.availableBytes),
     paths: [...target.paths]
@@ -59,7 +57,7 @@ export function viewTarget(
           page: page && fresh(path, page.total) !== undefined ? viewPage(target, page, settings) : undefined,
         };
       }),
-  };
+  });
 }
 
 function viewPage(target: TargetHistory, page: PageHistory, settings: MetricsSettings): PathView['page'] {
@@ -68,7 +66,7 @@ function viewPage(target: TargetHistory, page: PageHistory, settings: MetricsSet
     series: page.counts.get(name) ?? 0,
     labels: page.labels.get(name) ?? [],
     // Only the page shows this, so a scrape of 5,000 nodes should not pay for it.
-    get seriesPerHour(): number | undefined {
+    seriesPerHour(): number | undefined {
       const pace = paceOf(page.risen.get(name)?.series, page.total.time - 2 * HOUR, {
         starts: target.starts.times,
         warmUp: 0,

@@ -26,6 +26,11 @@ export function labels(values: Record<string, string | undefined>): Labels {
   return given;
 }
 
+/** Not a spread: with more fields after it, V8 makes a new hidden class for each series, in the old generation. */
+export function adding(given: Labels, more: Labels): Labels {
+  return Object.assign({}, given, more);
+}
+
 /** Not through a Gauge: it merges series whose label values join alike, and cannot name a histogram's parts. */
 function format({ name, help, type }: MetricDefinition, values: Sample[]): Promise<string> {
   const registry = new Registry();

@@ -4,7 +4,7 @@ import { containerBehind, subjectOf } from '../../model/target.js';
 import { DURATION_BUCKETS, type PathView, type TargetView } from '../../model/view.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
-import { type Exposition, type Labels, labels } from './exposition.js';
+import { adding, type Exposition, type Labels, labels } from './exposition.js';
 
 const REQUEST_KINDS = new Set<string>([...STREAM_KINDS, 'stats', 'metrics']);
 const BOUNDS = DURATION_BUCKETS.map(String);
@@ -21,7 +21,7 @@ export function* writeTargets(out: Exposition, { view, pendingSeconds, clock }: 
     writeVitals(out, targetLabels, target.vitals);
     if (id.component === 'kubelet' && id.node !== '') writeNode(out, target);
     for (const path of target.paths) {
-      const pathLabels = { ...targetLabels, path: path.path };
+      const pathLabels = adding(targetLabels, { path: path.path });
       out.add(METRICS.targetUp, pathLabels, Number(path.up));
       out.add(METRICS.requestPending, pathLabels, toMillisecond(pendingSeconds(id, path.path)));
       if (path.lastSuccess !== undefined) {
@@ -39,7 +39,7 @@ function toMillisecond(seconds: number): number {
 }
 
 function writeVitals(out: Exposition, target: Labels, vitals: Vitals): void {
-  if (vitals.version) out.add(METRICS.targetInfo, { ...target, ...labels({ version: vitals.version }) }, 1);
+  if (vitals.version) out.add(METRICS.targetInfo, adding(target, labels({ version: vitals.version })), 1);
   out.add(METRICS.residentMemory, target, vitals.residentBytes);
   out.add(METRICS.heap, target, vitals.heapBytes);
   out.add(METRICS.goroutines, target, vitals.goroutines);
@@ -59,7 +59,7 @@ function writeVitals(out: Exposition, target: Labels, vitals: Vitals): void {
     const kind = REQUEST_KINDS.has(root) ? root : 'other';
     byKind.set(kind, (byKind.get(kind) ?? 0) + requests);
   }
-  for (const [kind, requests] of byKind) out.add(METRICS.inflight, { ...target, kind }, requests);
+  for (const [kind, requests] of byKind) out.add(METRICS.inflight, adding(target, { kind }), requests);
 }
 
 function writeNode(out: Exposition, target: TargetView): void {
@@ -74,9 +74,9 @@ function writeDurations(out: Exposition, path: Labels, { counts, count, sum }: P
   let cumulative = 0;
   for (const [index, le] of BOUNDS.entries()) {
     cumulative += counts[index] ?? 0;
-    out.add(metric, { ...path, le }, cumulative, '_bucket');
+    out.add(metric, adding(path, { le }), cumulative, '_bucket');
   }
-  out.add(metric, { ...path, le: '+Inf' }, count, '_bucket');
+  out.add(metric, adding(path, { le: '+Inf' }), count, '_bucket');
   out.add(metric, path, toMillisecond(sum), '_sum');
   out.add(metric, path, count, '_count');
 }
@@ -87,7 +87,7 @@ function writeCensus(out: Exposition, path: Labels, page: NonNullable<PathView['
   for (const { name, series } of page.families) {
     // A page may quote any name, ours too.
     if (name === OTHER_FAMILY) other += series;
-    else out.add(METRICS.familySeries, { ...path, ...labels({ family: name }) }, series);
+    else out.add(METRICS.familySeries, adding(path, labels({ family: name })), series);
   }
-  out.add(METRICS.familySeries, { ...path, family: OTHER_FAMILY }, other);
+  out.add(METRICS.familySeries, adding(path, { family: OTHER_FAMILY }), other);
 }

@@ -4,7 +4,7 @@ import type { Finding, Unknown } from '../../model/report.js';
 import { shortName } from '../../profiles/names.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
-import { type Exposition, type Labels, labels } from './exposition.js';
+import { adding, type Exposition, type Labels, labels } from './exposition.js';
 
 const LONGEST_FUNCTION = 100;
 
@@ -78,12 +78,12 @@ function workloadsFirst(findings: Findings): Findings {
 function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: number): void {
   const { culprit, exhaustion, lastKill } = finding;
   out.add(METRICS.finding, series, 1);
-  out.add(METRICS.findingInfo, { ...series, ...labels({ culprit }) }, 1);
+  out.add(METRICS.findingInfo, adding(series, labels({ culprit })), 1);
   const name = finding.functions?.[0]?.name;
   if (name !== undefined)
     out.add(
       METRICS.findingFunction,
-      { ...series, ...labels({ function: shortName(name).slice(0, LONGEST_FUNCTION) }) },
+      adding(series, labels({ function: shortName(name).slice(0, LONGEST_FUNCTION) })),
       1,
     );
   out.add(METRICS.findingSince, series, Math.floor(finding.since + skew));

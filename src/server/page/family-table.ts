@@ -30,8 +30,8 @@ export function familyTables({ path, page }: PathView): Content {
   </section>`;
 }
 
-function rateOf({ seriesPerHour = 0 }: FamilyView): number {
-  return seriesPerHour;
+function rateOf(family: FamilyView): number {
+  return family.seriesPerHour() ?? 0;
 }
 
 function line(family: FamilyView): Html {

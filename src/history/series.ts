@@ -33,6 +33,8 @@ const TIERS = { process: ladders(SIZES.process), small: ladders(SIZES.small) };
 /** A small series keeps logarithms in 16 bits: exact to 1 part in 4,000, up to 14 TB. */
 const STEPS_PER_E = 2164;
 const EMPTY = 0xffff;
+/** Filled as it is used. */
+const DECODED = new Float64Array(EMPTY);
 
 /**
  * A time series of fixed size, coarser with age. Each bucket keeps its lowest sample, because garbage and bursts come
@@ -72,7 +74,11 @@ function encode(series: Series, value: number): number {
 /** NaN for an empty bucket. */
 function decode(series: Series, stored: number): number {
   if (stored === Infinity) return NaN;
-  return !isSmall(series) ? stored : stored === EMPTY ? NaN : Math.expm1(stored / STEPS_PER_E);
+  return !isSmall(series)
+    ? stored
+    : stored === EMPTY
+      ? NaN
+      : (DECODED[stored] ||= Math.expm1(stored / STEPS_PER_E));
 }
 
 /** The floor of a bucket, or NaN if it has none. */
@@ -107,12 +113,13 @@ export function record(
     if (finest >= 0)
       Object.assign(series, create(isSmall(series) ? 'small' : 'process', finest, series.time, series.value));
   }
-  const [stored, empty] = [encode(series, value), isSmall(series) ? EMPTY : Infinity];
+  const stored = encode(series, value);
+  const empty = isSmall(series) ? EMPTY : Infinity;
   for (const tier of tiersOf(series)) {
     const { width, size, offset } = tier;
     const bucket = Math.floor(time / width);
-    const firstNew = Math.max(Math.floor(series.time / width) + 1, bucket - size + 1);
-    for (let next = firstNew; next <= bucket; next++) series.floors[offset + (next % size)] = empty;
+    for (let next = bucket; next * width > series.time && next > bucket - size; next--)
+      series.floors[offset + (next % size)] = empty;
     lower(series, tier, bucket, stored);
   }
   series.previousTime = series.time;
@@ -164,7 +171,8 @@ export function lowest(series: Series, from: number, to = series.time): number {
   const start = Math.max(from, series.since, series.time - HISTORY_SECONDS);
   const { width, size, offset } = tierFrom(series, start);
   const first = Math.floor(start / width);
-  let [least, slot] = [Infinity, first % size];
+  let least = Infinity;
+  let slot = first % size;
   for (let left = Math.floor(Math.min(to, series.time) / width) - first; left >= 0; left--) {
     least = Math.min(least, series.floors[offset + slot] ?? Infinity);
     slot = slot + 1 === size ? 0 : slot + 1;

@@ -12,7 +12,6 @@ import type { Finding, Growing, Report, Subject, Unknown } from '../model/report
 import type { Settings } from '../model/settings.js';
 import type { TimeSeries } from '../model/time-series.js';
 import { HOUR, MINUTE } from '../model/units.js';
-import { at } from '../trend/statistics.js';
 import { hasEnough, isDue } from '../trend/trend.js';
 import { fastest, growingOf } from './growing.js';
 import { containerSubject, judgeContainer, type Tracker } from './judge.js';
@@ -59,17 +58,18 @@ function trackOf(series: TimeSeries, index: number): Track {
 
 /** A file does not say when a process restarted, but a climb that falls back to where it began does. */
 function isRestart({ series: { values }, container: { life }, pod, next }: Track): boolean {
-  if (!life || at(values, next) > (1 - FALL.share) * life.memory.value) return false;
+  const value = values[next] ?? NaN;
+  if (!life || value > (1 - FALL.share) * life.memory.value) return false;
   const floor = lowest(life.memory, life.memory.time - HOUR);
   const fallen = Math.min((1 - FALL.share) * floor, (floor + life.lowest) / 2);
-  if (at(values, next) > fallen || values.subarray(next, next + FALL.samples).some((value) => value > fallen))
+  if (value > fallen || values.subarray(next, next + FALL.samples).some((later) => later > fallen))
     return false;
   return runOf(pod.name, life)?.perSecond !== undefined;
 }
 
 /** A file is about the past, so only its last hours are judged at every sample, and the rest about hourly. */
 function isWorthJudging({ series, container: { life }, last }: Track, time: number, soak: boolean): boolean {
-  const left = at(series.times, last) - time;
+  const left = (series.times[last] ?? NaN) - time;
   if (soak) return left === 0;
   return left <= RECENT || !life || life.samples === 1 || isDue(life.memory, RECENT);
 }
@@ -77,19 +77,17 @@ function isWorthJudging({ series, container: { life }, last }: Track, time: numb
 /** Plays the series of one workload side by side, so that they are evidence for each other. */
 function play(tracks: Track[], tracker: Tracker): void {
   const { statuses, cluster, onChange } = tracker;
-  const timeOf = ({ series, next }: Track): number => at(series.times, next);
+  const timeOf = ({ series, next }: Track): number => series.times[next] ?? NaN;
   const end = tracks.reduce(
-    (latest, { series, last }) => Math.max(latest, at(series.times, last)),
+    (latest, { series, last }) => Math.max(latest, series.times[last] ?? NaN),
     -Infinity,
   );
   const waiting = tracks.toSorted((a, b) => timeOf(b) - timeOf(a));
   let running: Track[] = [];
   while (running.length + waiting.length > 0) {
     const first = waiting.at(-1);
-    const time = running.reduce(
-      (soonest, track) => Math.min(soonest, timeOf(track)),
-      first ? timeOf(first) : Infinity,
-    );
+    let time = first ? timeOf(first) : Infinity;
+    for (const track of running) time = Math.min(time, timeOf(track));
     if (first && timeOf(first) === time) {
       running.push(...waiting.splice(-1));
       continue;
@@ -97,7 +95,7 @@ function play(tracks: Track[], tracker: Tracker): void {
     for (const track of running) {
       if (timeOf(track) > time) continue;
       const { series, container, pod, key, subject } = track;
-      const rssBytes = at(series.values, track.next);
+      const rssBytes = series.values[track.next] ?? NaN;
       if (rssBytes > 0) {
         if (isRestart(track)) endLife(container);
         recordMemory(container, time, { name: container.name, rssBytes });

@@ -1,6 +1,6 @@
 // Stage 5: test for a lasting rise. Every stretch of the window must rise (a sign test), at a good part of the usual
 // pace, up to its very end. A step, a burst, a cache that fills and a random wander each fail one of these.
-import { at, differences, median, quantile, sum } from './statistics.js';
+import { at, differences, median, quantileOf, sorted, sum } from './statistics.js';
 
 /** The slow end of the range, as a share of the median pace. Three even steps have a half. */
 const LEAST_EVENNESS = 0.45;
@@ -21,7 +21,12 @@ export interface Rate {
 }
 
 export function rateOf(paces: readonly number[]): Rate {
-  return { perSecond: median(paces), low: quantile(paces, RANGE), high: quantile(paces, 1 - RANGE) };
+  const order = sorted(paces);
+  return {
+    perSecond: quantileOf(order, 0.5),
+    low: quantileOf(order, RANGE),
+    high: quantileOf(order, 1 - RANGE),
+  };
 }
 
 /** `strictness` scales each bound on the paces. */

@@ -25,6 +25,9 @@ export interface Runs {
 }
 
 export function runsOf(points: Points, { starts, warmUp }: Restarts): Runs {
+  const { times, values } = points;
+  if (starts.length === 0 && times.length >= LEAST_POINTS)
+    return { times, values, spans: [[0, times.length]] };
   const runs: Runs = { times: [], values: [], spans: [] };
   let index = 0;
   for (let run = -1; run < starts.length; run++) {

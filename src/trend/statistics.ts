@@ -11,11 +11,31 @@ export function differences(values: readonly number[]): number[] {
   return values.slice(1).map((value, index) => value - at(values, index));
 }
 
+/** Up to this many, sorting by insertion is several times faster than calling a comparator. */
+const FEW = 64;
+
+export function sorted(values: readonly number[], start = 0, end = values.length): number[] {
+  const items = values.slice(start, end);
+  if (items.length > FEW) return items.sort((a, b) => a - b);
+  for (let next = 1; next < items.length; next++) {
+    const item = items[next] ?? NaN;
+    let place = next;
+    for (; place > 0 && (items[place - 1] ?? NaN) > item; place--) items[place] = items[place - 1] ?? NaN;
+    items[place] = item;
+  }
+  return items;
+}
+
+/** `items` are sorted. */
+export function quantileOf(items: readonly number[], share: number): number {
+  const position = share * (items.length - 1);
+  const index = Math.floor(position);
+  const below = items[index] ?? NaN;
+  return below + ((items[Math.ceil(position)] ?? NaN) - below) * (position - index);
+}
+
 export function quantile(values: readonly number[], share: number): number {
-  const sorted = values.length > 1 ? values.toSorted((a, b) => a - b) : values;
-  const position = share * (sorted.length - 1);
-  const below = at(sorted, Math.floor(position));
-  return below + (at(sorted, Math.ceil(position)) - below) * (position % 1);
+  return quantileOf(sorted(values), share);
 }
 
 export function median(values: readonly number[]): number {

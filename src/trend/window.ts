@@ -3,7 +3,7 @@
 import { read, valuesAt, type Series } from '../history/series.js';
 import { DAY } from '../model/units.js';
 import { join, runsOf, type Restarts, type Runs } from './runs.js';
-import { at, medianSlope, quantile } from './statistics.js';
+import { at, medianSlope, quantileOf, sorted } from './statistics.js';
 
 export const SLICES = 13;
 const FLOOR = 0.25;
@@ -41,12 +41,12 @@ export function windowOf(
   const count = byDay ? times.length : Math.min(SLICES, times.length);
   // Slices are of one size, and overlap if need be: a larger one would have a lower floor.
   const size = Math.round(times.length / count);
-  const starts = Array.from({ length: count }, (_, index) =>
-    Math.round((index * (times.length - size)) / (count - 1)),
-  );
+  const starts: number[] = [];
+  for (let index = 0; index < count; index++)
+    starts.push(Math.round((index * (times.length - size)) / (count - 1)));
   const slice = (values: number[]): number[] =>
     starts.map((start) =>
-      size === 1 ? at(values, start) : quantile(values.slice(start, start + size), FLOOR),
+      size === 1 ? at(values, start) : quantileOf(sorted(values, start, start + size), FLOOR),
     );
   const timesOfLevels = slice(times);
   return {

@@ -26,6 +26,8 @@ export class Table {
   private readonly malformed = { lines: 0, firstLine: 0 };
   private rows = 0;
   private last = { cell: '', time: NaN };
+  /** Rounded sizes mostly repeat the row above. */
+  private readonly above = { cells: [] as string[], bytes: [] as number[] };
 
   constructor(
     private readonly layout: Layout,
@@ -51,14 +53,17 @@ export class Table {
     const group = this.groupOf(cells);
     checkSize(this.groups.size * sizes.length, ++this.rows * sizes.length);
     group.times.push(this.last.time);
+    const { above } = this;
     let readable = true;
     sizes.forEach(({ index, unit }, place) => {
       const text = cells[index] ?? '';
-      const bytes = text === '' ? NaN : parseSize(text, mark, unit);
+      if (text !== above.cells[index]) above.bytes[place] = text === '' ? NaN : parseSize(text, mark, unit);
+      const bytes = above.bytes[place] ?? NaN;
       const valid = bytes >= 0 && bytes <= Number.MAX_SAFE_INTEGER;
       if (!valid && text !== '' && !isGap(text)) readable = false;
       group.columns[place]?.push(valid ? bytes : NaN);
     });
+    above.cells = cells;
     if (!(readable as boolean)) this.noteMalformed(line);
   }
 

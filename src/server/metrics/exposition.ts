@@ -4,8 +4,8 @@ import { printable } from '../../text/escape.js';
 import { Blocks } from '../blocks.js';
 import { runInSlices, type Steps } from '../slices.js';
 
-/** prom-client formats this many in about 3 ms. */
-const SLICE_SERIES = 1000;
+/** prom-client formats this many in a millisecond or two. */
+const SLICE_SERIES = 500;
 const PLAIN = /^[ -~]*$/;
 
 export type Labels = Record<string, string>;

@@ -54,6 +54,60 @@ t.test('a slow leak under any name is found in a day', async (t) => {
   t.strictSame([families, label], [['csi_calls'], 'id']);
 });
 
+/** Plays pages whose families have the sizes that `sizes` gives for each day, and gives every finding. */
+function afterDays(days, sizes) {
+  const { monitor } = story({});
+  for (let time = 0; time <= days * DAY; time += HOUR / 4) {
+    const families = Object.entries(sizes(time / DAY)).map(([name, size]) => ({
+      name,
+      type: 'gauge',
+      series: Math.round(size),
+      labels: [],
+    }));
+    const series = families.reduce((sum, family) => sum + family.series, 0);
+    const page = { series, families, vitals: { startTime: START - DAY } };
+    monitor.ingest({
+      kind: 'sample',
+      node: 'n',
+      component: 'kubelet',
+      path: '/metrics',
+      time: START + time,
+      page,
+    });
+  }
+  return monitor.report().findings;
+}
+
+t.test('a slow leak is found in its family while the rest of the page comes and goes', async (t) => {
+  const rest = (day) => [1500, 900, 1700, 1000, 800, 1600, 700][Math.floor(day / 1.3) % 7];
+  const finding = only(
+    t,
+    afterDays(7, (day) => ({ volumes: rest(day), calls: 20 + 150 * day })),
+    'series-leak',
+  );
+  t.match(finding, { culprit: 'calls', until: undefined, facts: { path: '/metrics' } });
+  near(t, finding.facts.seriesPerHour, 150 / 24, 0.1, 'growth');
+
+  t.same(
+    afterDays(7, (day) => ({ volumes: rest(day), calls: 20 })),
+    [],
+    'the rest alone',
+  );
+  t.same(
+    afterDays(7, (day) => ({ volumes: 20 * rest(day), calls: 20 + 150 * day })),
+    [],
+    'a small part of a large page',
+  );
+  t.same(causesOf(afterDays(12, (day) => ({ volumes: rest(day), calls: 20 + 150 * Math.min(day, 6) }))), [
+    'series-leak (ended)',
+  ]);
+  t.same(
+    causesOf(afterDays(7, (day) => ({ volumes: rest(day), ...(day < 6 && { calls: 20 + 150 * day }) }))),
+    ['series-leak (ended)'],
+    'the family is gone',
+  );
+});
+
 t.test('one page is enough when it is as bad as the incident', async (t) => {
   t.has(only(t, afterOnePage(leakedFamilies(205_992)), 'series-leak').facts, {
     series: 205_992,

@@ -134,6 +134,17 @@ t.test('a leak is named however far the limit; a first climb waits unless it is 
   );
 });
 
+t.test('a climb far below what the container has held before must be the larger', async (t) => {
+  const far = { limitBytes: 512 * GiB };
+  const after = (burst, seconds) => {
+    const mib = (age) => (age === HOUR ? burst : 100) + (100 * Math.max(0, age - DAY)) / HOUR;
+    return causesOf(play([{ name: 'a', from: 0, mib }], DAY + seconds, far).findings);
+  };
+  t.same(after(100, 6 * HOUR), ['container-leak']);
+  t.same(after(3000, 6 * HOUR), []);
+  t.same(after(3000, 20 * HOUR), ['container-leak']);
+});
+
 t.test('what rises without a verdict is listed with its figures, the fastest first', async (t) => {
   const pods = [climbing, flat, (age) => 300 + (50 * age) / HOUR].map((mib, index) => ({
     name: `p${index}`,

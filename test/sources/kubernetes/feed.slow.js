@@ -79,7 +79,7 @@ t.test('bodies are handed over on request', async (t) => {
 
 t.test('many targets are spread over the interval', async (t) => {
   const kubelet = await startKubelet(t);
-  const kubelets = Array.from({ length: 116 }, (_, i) => ({ name: `n${i}`, url: kubelet.url }));
+  const kubelets = Array.from({ length: 416 }, (_, i) => ({ name: `n${i}`, url: kubelet.url }));
   const run = await runFeed(t, {}, { kubelets, interval: 30, timeout: 29 });
   const perStep = [];
   for (let step = 0; step < 10; step++) {
@@ -90,8 +90,8 @@ t.test('many targets are spread over the interval', async (t) => {
     perStep.push(run.snapshots.length - before);
   }
   t.ok(
-    perStep.slice(1).every((polls) => polls >= 16 && polls <= 24),
-    `about 20 polls in each tenth: ${perStep}`,
+    perStep.slice(1).every((polls) => polls >= 64 && polls <= 96),
+    `about 80 polls in each tenth: ${perStep}`,
   );
-  t.equal(new Set(run.snapshots.map(({ node, path }) => node + path)).size, 232);
+  t.equal(new Set(run.snapshots.map(({ node, path }) => node + path)).size, 832);
 });

@@ -35,7 +35,7 @@ export const CLIMB_DEFAULTS = defaultsOf(CLIMB_OPTIONS);
 /** Daily traffic climbs for half a day. A climb only just longer must be this many times `minShare`. */
 const LONGEST_UPSWING = 16 * HOUR;
 const JUST_LONGER = 2.5;
-/** From two days up, this many times: a healthy application drifts further than a kubelet does. */
+/** The longer a healthy container is watched, the further it drifts: over a week, by this many times as much. */
 const DRIFT = 1.5;
 /** Within that half day, a container must gain this many times its size, for longer than a cache takes to fill. */
 const MANYFOLD = { times: 3, bytes: 256 * MiB, seconds: 4 * HOUR };
@@ -107,8 +107,9 @@ function ownSearch(container: Container, life: Life, options: ClimbOptions, cont
   const byItself = (seconds: number, level: number): number => {
     // One that idles far below its own record is not as small as it looks.
     const size = level + Math.max(0, life.highest - life.peak);
+    if (seconds >= 2 * DAY) return size * minShare * between(seconds, [2 * DAY, 1], [7 * DAY, DRIFT]);
     if (seconds >= LONGEST_UPSWING)
-      return size * minShare * between(seconds, [LONGEST_UPSWING, JUST_LONGER], [2 * DAY, DRIFT]);
+      return size * minShare * between(seconds, [LONGEST_UPSWING, JUST_LONGER], [2 * DAY, 1]);
     return seconds >= MANYFOLD.seconds ? Math.max(MANYFOLD.times * size, MANYFOLD.bytes) : Infinity;
   };
   const nearLimit = (seconds: number): number => {

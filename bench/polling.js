@@ -1,4 +1,4 @@
-// The CPU of `kubeleak serve` beside that of a bare poller, both polling the same stand-ins at the same time.
+// The CPU of `kubeleak serve` beside that of a bare poller, each polling the same stand-ins at the same time.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { columns } from '#src/text/layout.js';
 import { startBarePoller, startCluster, startServe } from './fleet/processes.js';
@@ -11,6 +11,7 @@ export default async function polling([page] = []) {
   const cluster = await startCluster({ nodes: NODES, interval: INTERVAL, page });
   const pollers = {
     'bare poller': await startBarePoller(cluster, INTERVAL),
+    'bare, eight at a time as kubeleak': await startBarePoller(cluster, INTERVAL, 8),
     'kubeleak serve': await startServe(cluster, { interval: INTERVAL, heap: 256 }),
   };
   const ask = () => Promise.all(Object.values(pollers).map((poller) => poller.ask()));
@@ -19,8 +20,8 @@ export default async function polling([page] = []) {
     await Promise.all([ask(), cluster.ask()]);
     await sleep(3 * INTERVAL * 1000);
     const [used, { polls }] = await Promise.all([ask(), cluster.ask()]);
-    // Two pollers, two paths and three rounds.
-    if (polls < 0.95 * 12 * NODES) throw new Error(`Only ${polls} polls were made.`);
+    // Three pollers, two paths and three rounds.
+    if (polls < 0.95 * 18 * NODES) throw new Error(`Only ${polls} polls were made.`);
     const rows = Object.keys(pollers).map((name, index) => {
       const { cores, fullCollections, peakMiB } = used[index];
       return [

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Agent, get } from 'node:https';
 import { createSecureContext } from 'node:tls';
 
-const { ports, caFile, interval } = JSON.parse(process.argv[2]);
+const { ports, caFile, interval, together } = JSON.parse(process.argv[2]);
 const agent = new Agent({
   keepAlive: true,
   secureContext: createSecureContext({ ca: readFileSync(caFile) }),
@@ -12,7 +12,7 @@ for (const [index, port] of ports.entries()) {
   for (const [half, path] of ['/metrics', '/stats/summary'].entries()) {
     const options = { host: '127.0.0.1', port, path, agent, headers: { 'accept-encoding': 'gzip' } };
     const poll = () => get(options, (response) => response.resume());
-    const share = (index / ports.length + half / 2) % 1;
+    const share = ((index - (index % together)) / ports.length + half / 2) % 1;
     setTimeout(() => setInterval(poll, interval * 1000) && poll(), share * interval * 1000);
   }
 }

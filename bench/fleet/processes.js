@@ -21,8 +21,8 @@ export async function start(script, args, execArgv = []) {
 
 export const startCluster = (options) => start('./cluster.js', [JSON.stringify(options)]);
 
-export const startBarePoller = ({ ports, caFile }, interval) =>
-  start('./bare-poller.js', [JSON.stringify({ ports, caFile, interval })], [PROBE]);
+export const startBarePoller = ({ ports, caFile }, interval, together = 1) =>
+  start('./bare-poller.js', [JSON.stringify({ ports, caFile, interval, together })], [PROBE]);
 
 /** `kubeleak serve` as the chart runs it. `heap` is the cap on V8's heap in MiB. */
 export async function startServe({ kubeconfig, caFile }, { interval, heap, flags = [], nodeFlags = [] }) {

@@ -15,10 +15,12 @@ const DEFAULT_TOLERATIONS = new Set<unknown>([
 ]);
 
 const MOST_SHARED = 4096;
+const LONGEST_SHARED = 512;
 const recent = new Map<string, unknown>();
 
 /** Replicas are listed together, and their history should hold one copy of what they have in common. */
 function shared<Value>(key: string, value: Value): Value {
+  if (key.length > LONGEST_SHARED) return value;
   if (recent.size === MOST_SHARED) recent.clear();
   if (!recent.has(key)) recent.set(key, value);
   return recent.get(key) as Value;

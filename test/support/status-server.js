@@ -104,6 +104,7 @@ export function kubelet(
     series: 1000,
     truncated: false,
     families: families.map((name) => ({
+      seriesPerHour: () => undefined,
       name,
       series: 10,
       labels: [{ name, values: 10, examples: [name] }],

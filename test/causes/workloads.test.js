@@ -145,6 +145,22 @@ t.test('a climb far below what the container has held before must be the larger'
   t.same(after(3000, 20 * HOUR), ['container-leak']);
 });
 
+t.test('a quarter gained in two days is a leak after a level day, and else may be drift', async (t) => {
+  const after = (before, days) => {
+    const mib = (age) => (age < DAY ? before(age) : 1000 + (125 * (age - DAY)) / DAY);
+    return causesOf(
+      play([{ name: 'a', from: 0, mib }], (1 + days) * DAY, { limitBytes: 512 * GiB }).findings,
+    );
+  };
+  const wandering = (age) => 1000 + 100 * Math.sin((Math.PI * age) / DAY) ** 8;
+  t.same(
+    after(() => 1000, 2),
+    ['container-leak'],
+  );
+  t.same(after(wandering, 2), []);
+  t.same(after(wandering, 4), ['container-leak']);
+});
+
 t.test('what rises without a verdict is listed with its figures, the fastest first', async (t) => {
   const pods = [climbing, flat, (age) => 300 + (50 * age) / HOUR].map((mib, index) => ({
     name: `p${index}`,

@@ -2,12 +2,12 @@
 // and filling caches by its own length and size, unless the limit is near or its replicas have shown the same.
 import { kubeletOf } from '../../history/cluster.js';
 import type { Life } from '../../history/container.js';
-import { HISTORY_SECONDS, read } from '../../history/series.js';
+import { HISTORY_SECONDS, lowest, read } from '../../history/series.js';
 import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
 import { followGrowth } from '../../trend/follow.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
 import { findGrowth, isDue, type Growth, type Search } from '../../trend/trend.js';
-import { DAYS_FROM, paceOf } from '../../trend/window.js';
+import { DAYS_FROM, paceOf, SLICES } from '../../trend/window.js';
 import { CLEAR, RECOVERING, type Container, type Context, type FollowUp, type Verdict } from '../cause.js';
 import { defaultsOf, option } from '../option.js';
 import { FEW_SAMPLES, isFading, LEAST_IN_SOAK, SHORT_SOAK } from './growth.js';
@@ -35,8 +35,10 @@ export const CLIMB_DEFAULTS = defaultsOf(CLIMB_OPTIONS);
 /** Daily traffic climbs for half a day. A climb only just longer must be this many times `minShare`. */
 const LONGEST_UPSWING = 16 * HOUR;
 const JUST_LONGER = 2.5;
-/** The longer a healthy container is watched, the further it drifts: over a week, by this many times as much. */
+/** A container that is still filling, or that wanders, drifts by this many times `minShare` within days. */
 const DRIFT = 1.5;
+/** One that has been level for this long does neither. */
+const SETTLED = 12 * HOUR;
 /** Within that half day, a container must gain this many times its size, for longer than a cache takes to fill. */
 const MANYFOLD = { times: 3, bytes: 256 * MiB, seconds: 4 * HOUR };
 /** A first climb is followed this far ahead: a share of its length, and no more than `CLOSE`. */
@@ -104,18 +106,26 @@ function ownSearch(container: Container, life: Life, options: ClimbOptions, cont
   const available =
     limitBytes === undefined ? kubeletOf(context.cluster, pod.node)?.signals.availableBytes : undefined;
   const room = limitBytes === undefined ? (available?.value ?? Infinity) : limitBytes - life.peak;
-  const byItself = (seconds: number, level: number): number => {
+  const byItself = (seconds: number, level: number, drift = 1): number => {
     // One that idles far below its own record is not as small as it looks.
     const size = level + Math.max(0, life.highest - life.peak);
-    if (seconds >= 2 * DAY) return size * minShare * between(seconds, [2 * DAY, 1], [7 * DAY, DRIFT]);
     if (seconds >= LONGEST_UPSWING)
-      return size * minShare * between(seconds, [LONGEST_UPSWING, JUST_LONGER], [2 * DAY, 1]);
+      return size * minShare * between(seconds, [LONGEST_UPSWING, JUST_LONGER], [2 * DAY, drift]);
     return seconds >= MANYFOLD.seconds ? Math.max(MANYFOLD.times * size, MANYFOLD.bytes) : Infinity;
   };
   const nearLimit = (seconds: number): number => {
     const isFirst = kills === undefined && seconds < LONGEST_UPSWING;
     const ahead = lookAhead * (isFirst ? Math.min(FIRST_CLIMB_SHARE * seconds, CLOSE) : seconds);
     return Math.max(LEAST_NEAR_LIMIT * (limitBytes ?? life.peak), (room * seconds) / ahead);
+  };
+  const mayBeDrift = (growth: Growth): boolean => {
+    const { from, seconds, perSecond } = growth;
+    const rise = perSecond * seconds;
+    const drifted = Math.min(
+      byItself(seconds, lowest(memory, from, from + seconds / SLICES), DRIFT),
+      nearLimit(seconds),
+    );
+    return seconds >= LONGEST_UPSWING && rise < drifted && (seconds >= 7 * DAY || !wasLevel(life, growth));
   };
   // Most containers have not risen enough for any short window, which are the ones that are often due.
   const risen = memory.value - life.lowest;
@@ -132,8 +142,19 @@ function ownSearch(container: Container, life: Life, options: ClimbOptions, cont
       Math.max(least(container, options), Math.min(byItself(seconds, level), nearLimit(seconds))),
     strictness: (seconds) => (seconds < DAYS_FROM ? SHORT_CLIMB_STRICTNESS : 1),
     accept: (growth) =>
-      !hasStep(growth) && isNewHigh(life, growth) && !wasFaster(life, growth) && fillsWindow(life, growth),
+      !hasStep(growth) &&
+      !mayBeDrift(growth) &&
+      isNewHigh(life, growth) &&
+      !wasFaster(life, growth) &&
+      fillsWindow(life, growth),
   };
+}
+
+/** Whether it moved, just before the climb, by under a quarter of what the climb adds in such a time. */
+function wasLevel({ memory }: Life, { from, perSecond }: Growth): boolean {
+  const { values } = read(memory, from - SETTLED, from);
+  const moved = Math.max(...values) - Math.min(...values);
+  return from - SETTLED >= memory.since && values.length > 1 && moved < (perSecond * SETTLED) / 4;
 }
 
 function hasStep({ seconds, perSecond, high }: Growth): boolean {

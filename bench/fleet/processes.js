@@ -29,12 +29,6 @@ export async function startServe({ kubeconfig, caFile }, { interval, heap, flags
   const address = `127.0.0.1:${await freePort()}`;
   const args = ['serve', '--kubeconfig', kubeconfig, '--ca-file', caFile, '--access', 'direct'];
   args.push('--interval', `${interval}s`, '--listen', address, '--log-level', 'error', ...flags);
-  const execArgv = [
-    ...process.execArgv,
-    ...nodeFlags,
-    PROBE,
-    `--max-old-space-size=${heap}`,
-    '--max-semi-space-size=4',
-  ];
+  const execArgv = [...process.execArgv, ...nodeFlags, PROBE, `--max-old-space-size=${heap}`];
   return { ...(await start(CLI, args, execArgv)), url: `http://${address}` };
 }

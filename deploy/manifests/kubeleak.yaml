@@ -132,7 +132,7 @@ spec:
                 fieldRef:
                   fieldPath: metadata.name
             - name: NODE_OPTIONS
-              value: --max-old-space-size=256 --max-semi-space-size=4
+              value: --max-old-space-size=256
           ports:
             - name: metrics
               containerPort: 9847

@@ -142,7 +142,7 @@ t.test('the heap cap follows the memory limit', async (t) => {
     const option = Deployment[0].spec.template.spec.containers[0].env.find(
       ({ name }) => name === 'NODE_OPTIONS',
     );
-    t.equal(option?.value, heap && `--max-old-space-size=${heap} --max-semi-space-size=4`, String(memory));
+    t.equal(option?.value, heap && `--max-old-space-size=${heap}`, String(memory));
   }
 });
 

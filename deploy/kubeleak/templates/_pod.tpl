@@ -60,7 +60,7 @@ spec:
         {{- range .Values.extraEnv }}{{ if eq .name "NODE_OPTIONS" }}{{ $limit = "" }}{{ end }}{{ end }}
         {{- with $limit }}
         - name: NODE_OPTIONS
-          value: --max-old-space-size={{ include "kubeleak.heapMiB" . }} --max-semi-space-size=4
+          value: --max-old-space-size={{ include "kubeleak.heapMiB" . }}
         {{- end }}
         {{- with .Values.extraEnv }}
         {{- toYaml . | nindent 8 }}

@@ -11,8 +11,11 @@ function queue(perPass: number): () => Promise<void> {
     });
 }
 
-/** Short of CPU, polls wait here, where they hold no memory, no connection and none of a kubelet's time. */
-export const turnToAsk = queue(4);
+/**
+ * Short of CPU, polls wait here, where they hold no memory, no connection and none of a kubelet's time. A scrape and
+ * a checkpoint each take a slice of every pass, so with fewer to a pass, polls fall behind while those run.
+ */
+export const turnToAsk = queue(16);
 
 /** However many big pages there are, they hold up the rest by one slice at a time. */
 export const turnToCount = queue(1);

@@ -3,10 +3,11 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-// What each folder of src/ may import, besides `model`, `text` and `profiles`. Only `cli` sees everything.
+// What each folder of src/ may import, besides `model`, `text`, `system` and `profiles`. Only `cli` sees everything.
 const layers = {
   model: [],
   text: [],
+  system: [],
   profiles: [],
   formats: [],
   http: ['formats'],
@@ -19,12 +20,13 @@ const layers = {
   alerting: ['causes', 'promql', 'report'],
   config: ['causes', 'alerting', 'formats'],
   sources: ['formats', 'http', 'promql'],
-  server: ['causes', 'alerting', 'report'],
   simulate: [],
+  check: ['formats', 'http', 'sources', 'history', 'trend', 'causes', 'monitor', 'report', 'config'],
+  serve: ['http', 'sources', 'history', 'causes', 'monitor', 'report', 'alerting', 'config', 'simulate'],
 };
 
 const importsRunOneWay = Object.entries(layers).map(([folder, below]) => {
-  const allowed = folder === 'model' ? [] : ['model', 'text', 'profiles', ...below];
+  const allowed = folder === 'model' ? [] : ['model', 'text', 'system', 'profiles', ...below];
   const others = [...Object.keys(layers), 'cli'].filter((name) => name !== folder && !allowed.includes(name));
   const pattern = {
     regex: `^(\\.\\./)+(${others.join('|')})/`,

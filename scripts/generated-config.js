@@ -1,7 +1,7 @@
 // The published schemas of the config and the chart's values, and the reference tables of keys and flags.
 import { readdir } from 'node:fs/promises';
 import { Command } from 'commander';
-import { growthOptions } from '#src/causes/shared/thresholds.js';
+import { growthOptions } from '#src/causes/evidence/thresholds.js';
 import { addCredentialFlags, addTargetFlags } from '#src/cli/flags.js';
 import { configSchema } from '#src/config/schema.js';
 import { code, keyRows, table, withSections } from './doc-sections.js';

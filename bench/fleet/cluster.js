@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { gzipSync } from 'node:zlib';
-import { openState } from '#src/cli/state.js';
+import { openState } from '#src/serve/state.js';
 import { loadSettings } from '#src/config/load.js';
 import { renderPage, renderSummary } from '#src/simulate/render.js';
 import { nodeObject, podObject, writeKubeconfig } from '../../test/support/api-server.js';

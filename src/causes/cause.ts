@@ -8,10 +8,11 @@ import type { Guide } from '../model/guide.js';
 import type { Cost } from '../model/kinds.js';
 import type { Diagnosis, UnknownReason } from '../model/report.js';
 import type { Component } from '../model/target.js';
+import type { RunKind } from '../trend/policies.js';
 import type { Claim } from '../trend/load.js';
 import type { Growth } from '../trend/trend.js';
 import type { Option } from './option.js';
-import type { InProfiles } from './shared/from-profiles.js';
+import type { InProfiles } from '../profiles/from-profiles.js';
 import type { Wording } from './wording.js';
 
 /** What a cause wants back when it next judges a finding that is still open. */
@@ -76,6 +77,7 @@ export interface Context {
   others: () => (FollowUp & { cause: string })[];
   /** The leaks that are open in the pods of this container's workload, if any is. */
   replicas?: FollowUp[];
+  run: RunKind;
   /** The load was steady, so the run is judged on the scale of its own length. */
   soak: boolean;
 }

@@ -16,11 +16,11 @@ import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, UPGRADE } from './advice/steps.js';
 import { CLEAR, defineCause, unknown, type Context } from './cause.js';
 import { option } from './option.js';
-import { judgeGrowth, restartsOf } from './shared/growth.js';
-import { memoryCandidates, residentSeries } from './shared/memory.js';
-import { outlook, perHour } from './shared/outlook.js';
-import { growthOptions } from './shared/thresholds.js';
-import { blindToPods } from './shared/visibility.js';
+import { judgeGrowth, restartsOf } from './evidence/growth.js';
+import { memoryCandidates, residentSeries } from './evidence/memory.js';
+import { outlook, perHour } from './evidence/outlook.js';
+import { growthOptions } from './evidence/thresholds.js';
+import { blindToPods } from './evidence/visibility.js';
 import { bytes, count, rows, text, type Wording } from './wording.js';
 
 const OWNERS_SHOWN = 5;

@@ -10,9 +10,9 @@ import { beside } from './advice/process.js';
 import { COMMONEST } from './advice/shell.js';
 import { GROUP_GOROUTINES, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause } from './cause.js';
-import { judgeGrowth, slowest } from './shared/growth.js';
-import { outlook, perHour } from './shared/outlook.js';
-import { growthOptions } from './shared/thresholds.js';
+import { judgeGrowth, slowest } from './evidence/growth.js';
+import { outlook, perHour } from './evidence/outlook.js';
+import { growthOptions } from './evidence/thresholds.js';
 import { count, type Wording } from './wording.js';
 
 /** A connection's buffers, and the goroutines or the thread that serve it. */

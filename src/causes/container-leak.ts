@@ -15,12 +15,12 @@ import type { Growth } from '../trend/trend.js';
 import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, RESTART, UPGRADE, isRollable, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, type Container, type Context } from './cause.js';
-import { CLIMB_OPTIONS, climbing, judgeClimb } from './shared/climb.js';
-import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './shared/kills.js';
-import { timeLeft } from './shared/outlook.js';
-import { replicaFacts } from './shared/replicas.js';
-import { FIT_HEAP, SETUP_FIELDS, setupFacts, setupSentences, type SetupFacts } from './shared/setup.js';
-import { blindToContainers, warmingUp } from './shared/visibility.js';
+import { CLIMB_OPTIONS, climbing, judgeClimb } from './evidence/climb.js';
+import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './evidence/kills.js';
+import { timeLeft } from './evidence/outlook.js';
+import { replicaFacts } from './evidence/replicas.js';
+import { FIT_HEAP, SETUP_FIELDS, setupFacts, setupSentences, type SetupFacts } from './evidence/setup.js';
+import { blindToContainers, warmingUp } from './evidence/visibility.js';
 import { bytes, rows, type Wording } from './wording.js';
 
 interface Facts extends SetupFacts {

@@ -11,10 +11,10 @@ import { paceOf } from '../trend/window.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { INSPECT_THREADS } from './advice/runtimes.js';
 import { CLEAR, defineCause } from './cause.js';
-import { judgeGrowth, slowest } from './shared/growth.js';
-import { outlook, perHour } from './shared/outlook.js';
-import { growthOptions } from './shared/thresholds.js';
-import { runsThreads } from './shared/runtimes.js';
+import { judgeGrowth, slowest } from './evidence/growth.js';
+import { outlook, perHour } from './evidence/outlook.js';
+import { growthOptions } from './evidence/thresholds.js';
+import { runsThreads } from './evidence/runtimes.js';
 import { count, type Wording } from './wording.js';
 
 /** A goroutine's stack, and what it points to. One that blocks in a system call takes a thread. */

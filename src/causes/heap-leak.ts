@@ -11,11 +11,11 @@ import { paceOf } from '../trend/window.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { INSPECT_HEAP } from './advice/runtimes.js';
 import { defineCause, unknown } from './cause.js';
-import { judgeGrowth, restartsOf, slowest } from './shared/growth.js';
-import { HEAP_SCALE, MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
-import { outlook, perHour } from './shared/outlook.js';
-import { awaitsCollections, lineThroughCollections, survivesCollection } from './shared/collections.js';
-import { residentFollowsHeap } from './shared/runtimes.js';
+import { judgeGrowth, restartsOf, slowest } from './evidence/growth.js';
+import { HEAP_SCALE, MEMORY_OPTIONS, memoryCandidates } from './evidence/memory.js';
+import { outlook, perHour } from './evidence/outlook.js';
+import { awaitsCollections, lineThroughCollections, survivesCollection } from './evidence/collections.js';
+import { residentFollowsHeap } from './evidence/runtimes.js';
 import { bytes, count, type Wording } from './wording.js';
 
 /** The heap is to blame for up to this many times what it usually keeps resident. */

@@ -8,8 +8,8 @@ import { formatBytes, formatDuration, listOf, plural } from '../text/format.js';
 import { sh } from './advice/shell.js';
 import { CLEAR, defineCause, detected } from './cause.js';
 import { option } from './option.js';
-import { noKills } from './shared/kills.js';
-import { blindToPods } from './shared/visibility.js';
+import { noKills } from './evidence/kills.js';
+import { blindToPods } from './evidence/visibility.js';
 import { bytes, count, duration, instant, rows, text, type Wording } from './wording.js';
 
 interface Facts {

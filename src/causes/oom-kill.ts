@@ -15,7 +15,7 @@ import { sh } from './advice/shell.js';
 import { LAST_WORDS, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, type Container } from './cause.js';
 import { option } from './option.js';
-import { climbTo, KILL_FIELDS, killFacts, noKills, recentKills, type KillFacts } from './shared/kills.js';
+import { climbTo, KILL_FIELDS, killFacts, noKills, recentKills, type KillFacts } from './evidence/kills.js';
 import {
   FIT_HEAP,
   limitForHeap,
@@ -23,9 +23,9 @@ import {
   setupFacts,
   setupSentences,
   type SetupFacts,
-} from './shared/setup.js';
-import { spikeEvidence } from './shared/spike.js';
-import { blindToPods } from './shared/visibility.js';
+} from './evidence/setup.js';
+import { spikeEvidence } from './evidence/spike.js';
+import { blindToPods } from './evidence/visibility.js';
 import { bytes, count, text, type Wording } from './wording.js';
 
 /** From this share of what a process held, shared memory is a suspect. */

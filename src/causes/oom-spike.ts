@@ -12,7 +12,7 @@ import { RAISE_LIMIT, roundLimit, whichLimit } from './advice/limit.js';
 import { LAST_WORDS, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, unknown } from './cause.js';
 import { option } from './option.js';
-import { KILL_FIELDS, killFacts, noKills, recentKills, type KillFacts } from './shared/kills.js';
+import { KILL_FIELDS, killFacts, noKills, recentKills, type KillFacts } from './evidence/kills.js';
 import {
   FIT_HEAP,
   limitForHeap,
@@ -20,9 +20,9 @@ import {
   setupFacts,
   setupSentences,
   type SetupFacts,
-} from './shared/setup.js';
-import { NEAR_LIMIT, SPIKE_DEFAULTS, spikeEvidence } from './shared/spike.js';
-import { blindToPods } from './shared/visibility.js';
+} from './evidence/setup.js';
+import { NEAR_LIMIT, SPIKE_DEFAULTS, spikeEvidence } from './evidence/spike.js';
+import { blindToPods } from './evidence/visibility.js';
 import { bytes, quantity, type Wording } from './wording.js';
 
 interface Facts extends KillFacts, SetupFacts {

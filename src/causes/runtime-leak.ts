@@ -8,9 +8,9 @@ import { formatBytes } from '../text/format.js';
 import { runtimeTool } from './advice/process.js';
 import { NODE_AT_RISK } from './advice/steps.js';
 import { defineCause } from './cause.js';
-import { judgeGrowth } from './shared/growth.js';
-import { outlook, perHour, timeLeft } from './shared/outlook.js';
-import { growthOptions } from './shared/thresholds.js';
+import { judgeGrowth } from './evidence/growth.js';
+import { outlook, perHour, timeLeft } from './evidence/outlook.js';
+import { growthOptions } from './evidence/thresholds.js';
 import { bytes, type Wording } from './wording.js';
 
 interface Facts {

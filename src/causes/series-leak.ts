@@ -19,11 +19,11 @@ import { isNeededByAlerts, relabelRule } from './advice/relabel.js';
 import { countSeries, COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause, detected, type Context } from './cause.js';
 import { option } from './option.js';
-import { groupName, heaviestGroup, type FamilyGroup } from './shared/family-groups.js';
-import { judgeGrowth, restartsOf, slowest, type Candidate } from './shared/growth.js';
-import { bytesEach, outlook, perHour } from './shared/outlook.js';
-import { growthOptions, type GrowthOptions } from './shared/thresholds.js';
-import { seriesForResources } from './shared/served-resources.js';
+import { groupName, heaviestGroup, type FamilyGroup } from './evidence/family-groups.js';
+import { judgeGrowth, restartsOf, slowest, type Candidate } from './evidence/growth.js';
+import { bytesEach, outlook, perHour } from './evidence/outlook.js';
+import { growthOptions, type GrowthOptions } from './evidence/thresholds.js';
+import { seriesForResources } from './evidence/served-resources.js';
 import { bytes, count, text, type Wording } from './wording.js';
 
 /** cAdvisor has some 300 series for each pod, where `/metrics` has a handful. */

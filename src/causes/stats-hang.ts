@@ -15,8 +15,8 @@ import { restart, runtimeTool } from './advice/process.js';
 import { inTurn, sh } from './advice/shell.js';
 import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
-import { outlook, timeLeft } from './shared/outlook.js';
-import { blindTo } from './shared/visibility.js';
+import { outlook, timeLeft } from './evidence/outlook.js';
+import { blindTo } from './evidence/visibility.js';
 import { bytes, count, instant, text, type Wording } from './wording.js';
 
 const RUNTIME_PATHS = [PATHS.summary, PATHS.metrics];

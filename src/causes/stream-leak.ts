@@ -17,10 +17,16 @@ import { paceOf } from '../trend/window.js';
 import { COMMONEST, inTurn, sh } from './advice/shell.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART } from './advice/steps.js';
 import { defineCause, type Context } from './cause.js';
-import { judgeGrowth, restartsOf, slowest, type Candidate } from './shared/growth.js';
-import { bytesEach, outlook, perHour } from './shared/outlook.js';
-import { growthOptions } from './shared/thresholds.js';
-import { FIND_WATCHER, mostWatched, USUAL_FOR_WATCH, WATCH_SCALE, watchCandidate } from './shared/watches.js';
+import { judgeGrowth, restartsOf, slowest, type Candidate } from './evidence/growth.js';
+import { bytesEach, outlook, perHour } from './evidence/outlook.js';
+import { growthOptions } from './evidence/thresholds.js';
+import {
+  FIND_WATCHER,
+  mostWatched,
+  USUAL_FOR_WATCH,
+  WATCH_SCALE,
+  watchCandidate,
+} from './evidence/watches.js';
 import { bytes, count, rows, text, type Wording } from './wording.js';
 
 const FDS_PER_STREAM = 2;

@@ -9,10 +9,10 @@ import { MiB } from '../model/units.js';
 import { sum } from '../trend/statistics.js';
 import type { Cause, Counted, Quantity } from './cause.js';
 import { pageFacts } from './series-leak.js';
-import { groupName, heaviestGroup } from './shared/family-groups.js';
-import { isWithinHeap, runsThreads, traitsOf } from './shared/runtimes.js';
-import { seriesForResources } from './shared/served-resources.js';
-import { claimsOn, loadsOn } from './shared/shares.js';
+import { groupName, heaviestGroup } from './evidence/family-groups.js';
+import { isWithinHeap, runsThreads, traitsOf } from './evidence/runtimes.js';
+import { seriesForResources } from './evidence/served-resources.js';
+import { claimsOn, loadsOn } from './evidence/shares.js';
 
 interface Rule {
   cause: string;
@@ -84,7 +84,15 @@ export function comparePages(
         causes
           .slice(0, index)
           .flatMap((earlier) => earlier.cause.counts?.(target, earlier.options, { cluster }) ?? []);
-      const context = { now: 0, notBefore: 0, soak: false, cluster, counted, others: () => [] };
+      const context = {
+        now: 0,
+        notBefore: 0,
+        soak: false,
+        run: 'two-moments' as const,
+        cluster,
+        counted,
+        others: () => [],
+      };
       return [...loadsOn(target, cost, options.perPod ?? 0, context), ...claimsOn(cost, 1, context)];
     }
     const grown = RULES.filter((rule) => rule.cause === cause.id && rule.applies?.(after) !== false).flatMap(

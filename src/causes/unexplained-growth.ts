@@ -15,11 +15,11 @@ import { COMMONEST } from './advice/shell.js';
 import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause, detected } from './cause.js';
 import { option } from './option.js';
-import { CLIMB_DEFAULTS, judgeClimb } from './shared/climb.js';
-import { judgeGrowth, restartsOf } from './shared/growth.js';
-import { MEMORY_OPTIONS, memoryCandidates } from './shared/memory.js';
-import { outlook, perHour, timeLeft } from './shared/outlook.js';
-import { isWithinHeap, runsThreads } from './shared/runtimes.js';
+import { CLIMB_DEFAULTS, judgeClimb } from './evidence/climb.js';
+import { judgeGrowth, restartsOf } from './evidence/growth.js';
+import { MEMORY_OPTIONS, memoryCandidates } from './evidence/memory.js';
+import { outlook, perHour, timeLeft } from './evidence/outlook.js';
+import { isWithinHeap, runsThreads } from './evidence/runtimes.js';
 import { bytes, count, type Wording } from './wording.js';
 
 const RESIDENT = 'process_resident_memory_bytes';

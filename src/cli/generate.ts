@@ -7,7 +7,7 @@ import { ruleSettings } from '../alerting/settings.js';
 import { UserError } from '../model/errors.js';
 import { printable } from '../text/escape.js';
 import { plural } from '../text/format.js';
-import { EXIT } from './exit.js';
+import { EXIT } from '../system/exit.js';
 
 export interface GenerateFlags {
   out: string;

@@ -1,22 +1,6 @@
 import type { Command } from 'commander';
 import { append } from './flags.js';
 
-export interface LookBackFlags {
-  prometheus?: string;
-  since?: string;
-  until?: string;
-  step?: string;
-  selector?: string;
-  header?: string[];
-}
-
-/** A flag that means nothing without --prometheus, if one was given. */
-export function strayLookBackFlag(flags: LookBackFlags): string | undefined {
-  return (['since', 'until', 'step', 'selector', 'header'] as const).find(
-    (name) => flags[name] !== undefined,
-  );
-}
-
 export function addLookBackFlags(command: Command): Command {
   return command
     .optionsGroup('Looking back:')

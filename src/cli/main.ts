@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { codeOf, UserError } from '../model/errors.js';
 import { printable } from '../text/escape.js';
-import { EXIT } from './exit.js';
+import { EXIT } from '../system/exit.js';
 import { runProgram } from './program.js';
 
 function complain(error: unknown): void {

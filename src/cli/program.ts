@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Declaration } from './declaration.js';
-import { EXIT } from './exit.js';
+import { EXIT } from '../system/exit.js';
 
 // In the order of --help.
 const COMMANDS = new Map<string, () => Promise<{ declaration: Declaration }>>([

@@ -130,6 +130,17 @@ export interface Growing {
   limitBytes?: number;
 }
 
+/** A subject whose growth was judged, with what that could have shown. */
+export interface Judged {
+  subject: Subject;
+  from: number;
+  to: number;
+  /** The slowest leak that this data would have shown. */
+  smallestVisibleBytesPerSecond: number;
+  /** How fast its memory changed, which may be a fall, and the range in which that lies. */
+  rate?: { bytesPerSecond: number; range: [low: number, high: number] };
+}
+
 /** One `ignore` entry of the config, and how many findings it kept out of the report. */
 export interface Ignored extends Pick<Ignore, 'reason' | 'until'> {
   cause: string;
@@ -145,4 +156,5 @@ export interface Report {
   ignored?: Ignored[];
   /** The fastest first. */
   growing?: Growing[];
+  judged?: Judged[];
 }

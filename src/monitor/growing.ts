@@ -1,5 +1,5 @@
 // What rises fastest without a finding, so that someone who waits for a verdict sees figures.
-import { residentSeries } from '../causes/shared/memory.js';
+import { residentSeries } from '../causes/evidence/memory.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import { podKey } from '../history/pods.js';
 import { lowest, type Series } from '../history/series.js';

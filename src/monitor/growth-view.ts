@@ -1,5 +1,5 @@
 // The growth of every process and workload, for the page's tables.
-import { residentSeries } from '../causes/shared/memory.js';
+import { residentSeries } from '../causes/evidence/memory.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import type { TargetHistory } from '../history/target.js';
 import { workloadKey } from '../history/workloads.js';

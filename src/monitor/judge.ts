@@ -9,7 +9,7 @@ import {
 import { suspectedChurn } from '../causes/churn-leak.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
-import { traitsOf } from '../causes/shared/runtimes.js';
+import { traitsOf } from '../causes/evidence/runtimes.js';
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory } from '../history/container.js';
 import { heldByOthers, podKey, type PodHistory } from '../history/pods.js';
@@ -221,6 +221,7 @@ function judge(
             newsAt,
             cluster,
             soak,
+            run: soak ? 'soak' : 'ongoing',
             notBefore: allowed.notBefore,
             open: allowed.open,
             counted: NONE,

@@ -1,6 +1,6 @@
 import type { Cause } from '../causes/cause.js';
 import { bugOfSignature } from '../causes/known-bugs.js';
-import { type Lead, longestWaitMinutes } from '../causes/shared/leads.js';
+import { type Lead, longestWaitMinutes } from '../profiles/leads.js';
 import type { Finding } from '../model/report.js';
 import { MINUTE } from '../model/units.js';
 import { totalOf } from '../profiles/figures.js';

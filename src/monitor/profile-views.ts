@@ -1,4 +1,4 @@
-import { type Comparison, compare } from '../causes/shared/leads.js';
+import { type Comparison, compare } from '../profiles/leads.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import { type Take, takesOf, type TargetProfiles } from '../history/profiles.js';
 import { PROFILE_KINDS, type ProfileFile } from '../model/profile.js';

@@ -1,7 +1,7 @@
 // Profiles add to the findings of a report. They leave the episodes alone, so a failed capture can change none.
 import type { Cause } from '../causes/cause.js';
-import { leadsByCause, provenLeads } from '../causes/shared/from-profiles.js';
-import { Attribution } from '../causes/shared/attribution.js';
+import { leadsByCause, provenLeads } from '../profiles/from-profiles.js';
+import { Attribution } from '../profiles/attribution.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import type { TargetProfiles } from '../history/profiles.js';
 import type { Finding, Report, Subject, Unknown } from '../model/report.js';

@@ -1,5 +1,5 @@
 // The deaths on a node that ran out of memory are one finding, which is the node's.
-import { containerName, runUpOf } from '../causes/shared/run-up.js';
+import { containerName, runUpOf } from '../causes/evidence/run-up.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory, Kill } from '../history/container.js';
 import type { PodHistory } from '../history/pods.js';

@@ -1,7 +1,7 @@
 // Memory over time, from a file. Each series is played as a container through the same history and causes.
-import { FEW_SAMPLES } from '../causes/shared/growth.js';
-import { runOf } from '../causes/shared/replicas.js';
-import { warmingUp } from '../causes/shared/visibility.js';
+import { FEW_SAMPLES } from '../causes/evidence/growth.js';
+import { runOf } from '../causes/evidence/replicas.js';
+import { warmingUp } from '../causes/evidence/visibility.js';
 import { byUrgency } from '../causes/urgency.js';
 import { createHistory } from '../history/cluster.js';
 import { endLife, recordMemory, type ContainerHistory } from '../history/container.js';

@@ -1,4 +1,4 @@
-import { residentSeries } from '../causes/shared/memory.js';
+import { residentSeries } from '../causes/evidence/memory.js';
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import type { PageHistory } from '../history/page.js';
 import { podKey } from '../history/pods.js';

@@ -1,7 +1,7 @@
 // What outlives a pod: the lives of its containers go into its workload's history, and a leak passes to its successor.
 import type { FollowUp } from '../causes/cause.js';
 import { causes } from '../causes/index.js';
-import { runOf } from '../causes/shared/replicas.js';
+import { runOf } from '../causes/evidence/replicas.js';
 import type { ContainerHistory } from '../history/container.js';
 import type { PodHistory } from '../history/pods.js';
 import { recordRun, workloadKey, type Workloads } from '../history/workloads.js';

@@ -1,6 +1,6 @@
 // Simulated processes of each runtime and kind.
 import t from '#tap';
-import { isInconclusive } from '#src/cli/check/soak.js';
+import { isInconclusive } from '#src/check/soak.js';
 import { commandsOf, watchProcess } from '../support/named-target.js';
 import { causesOf, GiB, MiB } from '../support/story.js';
 

@@ -1,5 +1,5 @@
 import t from '#tap';
-import { spikeEvidence } from '#src/causes/shared/spike.js';
+import { spikeEvidence } from '#src/causes/evidence/spike.js';
 import { recordMemory } from '#src/history/container.js';
 import { GiB, MiB, MINUTE, START } from '../support/story.js';
 

@@ -1,5 +1,5 @@
 import t from '#tap';
-import { checkInputs } from '#src/cli/check/inputs.js';
+import { checkInputs } from '#src/check/inputs.js';
 import { defaultSettings } from '#src/config/load.js';
 import { merge } from '#src/model/outcome.js';
 import { dataPath } from '../support/programs.js';

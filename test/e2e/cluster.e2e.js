@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
-import { systemClock } from '#src/cli/clock.js';
+import { systemClock } from '#src/system/clock.js';
 import { killedStatus, nodeObject, podObject } from '../support/api-server.js';
 import { startControlPlane } from '../support/control-plane.js';
 import { runFeed } from '../support/feed.js';

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
 import { LIST_REPLICAS } from '#src/causes/advice/steps.js';
-import { checkInputs } from '#src/cli/check/inputs.js';
+import { checkInputs } from '#src/check/inputs.js';
 import { defaultSettings } from '#src/config/load.js';
 import { containerLeak } from '#src/causes/container-leak.js';
 import { merge } from '#src/model/outcome.js';

@@ -1,5 +1,5 @@
 import t from '#tap';
-import { checkDumps } from '#src/cli/check/dumps.js';
+import { checkDumps } from '#src/check/dumps.js';
 import { defaultSettings } from '#src/config/load.js';
 import { pageOf } from '../support/named-target.js';
 import { causesOf, GiB, MiB, START } from '../support/story.js';

@@ -1,7 +1,7 @@
 // What a Prometheus would hold: values by series, one for each step, with holes where a series was absent.
 import { defaultSettings } from '#src/config/load.js';
 import { createMonitor } from '#src/monitor/monitor.js';
-import { renderMetrics } from '#src/server/metrics/scrape.js';
+import { renderMetrics } from '#src/serve/metrics/scrape.js';
 import { renderPage } from '#src/simulate/render.js';
 import { createSimulation } from '#src/simulate/simulation.js';
 

@@ -4,7 +4,7 @@ import { defaultSettings } from '#src/config/load.js';
 import { idOf, targetKey } from '#src/model/target.js';
 import { MiB } from '#src/model/units.js';
 import { createMonitor } from '#src/monitor/monitor.js';
-import { createServer } from '#src/server/server.js';
+import { createServer } from '#src/serve/server.js';
 import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
 import { createSimulation } from '#src/simulate/simulation.js';
 import { manualClock } from './manual-clock.js';

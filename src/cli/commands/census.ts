@@ -1,4 +1,4 @@
-import type { CensusFlags } from '../census.js';
+import type { CensusFlags } from '../../check/census.js';
 import { addCredentialFlags } from '../flags.js';
 import type { Declaration } from '../declaration.js';
 
@@ -27,5 +27,6 @@ export const declaration: Declaration = {
     '# What grew between two saved pages?',
     'kubeleak census monday.txt tuesday.txt.gz',
   ],
-  run: async (command) => (await import('../census.js')).run(command.args, command.opts<CensusFlags>()),
+  run: async (command) =>
+    (await import('../../check/census.js')).run(command.args, command.opts<CensusFlags>()),
 };

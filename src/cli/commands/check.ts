@@ -1,4 +1,4 @@
-import type { CheckFlags } from '../check.js';
+import type { CheckFlags } from '../../check/check.js';
 import { addTargetFlags } from '../flags.js';
 import { addLookBackFlags } from '../look-back-flags.js';
 import type { Declaration } from '../declaration.js';
@@ -59,5 +59,6 @@ export const declaration: Declaration = {
     '# Diagnose saved files, and paste the result in a ticket.',
     'kubeleak check metrics.txt pods.json --output markdown',
   ],
-  run: async (command) => (await import('../check.js')).run(command.args, command.opts<CheckFlags>()),
+  run: async (command) =>
+    (await import('../../check/check.js')).run(command.args, command.opts<CheckFlags>()),
 };

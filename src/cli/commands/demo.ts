@@ -10,5 +10,5 @@ export const declaration: Declaration = {
       ),
     ),
   examples: ['kubeleak demo', 'kubeleak demo --listen 127.0.0.1:8080'],
-  run: async (command) => (await import('../demo.js')).run(command.opts<Flags>()),
+  run: async (command) => (await import('../../serve/demo.js')).run(command.opts<Flags>()),
 };

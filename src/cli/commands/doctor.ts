@@ -15,5 +15,5 @@ export const declaration: Declaration = {
     '# One node, reached as the exporter in the cluster would reach it',
     'kubeleak doctor --access direct --node worker-1',
   ],
-  run: async (command) => (await import('../doctor.js')).run(command.opts<Flags>()),
+  run: async (command) => (await import('../../check/doctor.js')).run(command.opts<Flags>()),
 };

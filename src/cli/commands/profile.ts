@@ -1,5 +1,5 @@
 import { addCredentialFlags } from '../flags.js';
-import type { ProfileFlags } from '../profile.js';
+import type { ProfileFlags } from '../../check/profile.js';
 import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
@@ -25,5 +25,6 @@ export const declaration: Declaration = {
     '# What grew between two profiles?',
     'kubeleak profile before.pb.gz after.pb.gz',
   ],
-  run: async (command) => (await import('../profile.js')).run(command.args, command.opts<ProfileFlags>()),
+  run: async (command) =>
+    (await import('../../check/profile.js')).run(command.args, command.opts<ProfileFlags>()),
 };

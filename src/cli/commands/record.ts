@@ -1,6 +1,6 @@
 import { addTargetFlags } from '../flags.js';
 import type { Declaration } from '../declaration.js';
-import type { RecordFlags } from '../record.js';
+import type { RecordFlags } from '../../check/record.js';
 
 export const declaration: Declaration = {
   summary: 'save what serve would read, to check later or attach to a bug report',
@@ -25,5 +25,5 @@ export const declaration: Declaration = {
     'kubeleak record --node worker-1 --duration 2h --redact --out worker-1.jsonl.gz',
     'kubeleak check worker-1.jsonl.gz',
   ],
-  run: async (command) => (await import('../record.js')).run(command.opts<RecordFlags>()),
+  run: async (command) => (await import('../../check/record.js')).run(command.opts<RecordFlags>()),
 };

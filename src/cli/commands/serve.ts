@@ -15,5 +15,5 @@ export const declaration: Declaration = {
     '# One kubelet, directly.',
     'kubeleak serve --kubelet worker-1=https://worker-1:10250 --ca-file ca.crt --token-file token',
   ],
-  run: async (command) => (await import('../serve.js')).run(command.opts<Flags>()),
+  run: async (command) => (await import('../../serve/serve.js')).run(command.opts<Flags>()),
 };

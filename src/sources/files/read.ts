@@ -19,6 +19,10 @@ export type Content = { page: MetricsPage } | { profile: Profile } | Objects | {
 
 export interface Reading {
   warn: Warn;
+  /** Says, with the fix, that part of the input was cut, dropped or not understood. Such an input never passes. */
+  unread: (detail: string) => void;
+  /** Says in a line how the input was read, such as its time column and unit. The report shows it. */
+  readAs: (line: string) => void;
   /** A recording can be larger than memory, so it is handed on as it is read. */
   onSnapshot: (snapshot: Snapshot) => void;
   /** For time series. */

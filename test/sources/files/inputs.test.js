@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import t from '#tap';
-import { checkInputs } from '#src/cli/check/inputs.js';
+import { checkInputs } from '#src/check/inputs.js';
 import { defaultSettings } from '#src/config/load.js';
 import { merge } from '#src/model/outcome.js';
 import { wordFinding } from '#src/report/finding.js';

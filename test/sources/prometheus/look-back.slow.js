@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from '#tap';
-import { checkPrometheus } from '#src/cli/check/look-back.js';
+import { checkPrometheus } from '#src/check/look-back.js';
 import { defaultSettings } from '#src/config/load.js';
 import { stretchesOf } from '#src/sources/prometheus/steps.js';
 import { hang, listen, status } from '../../support/kubelet.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
 import type { Clock } from '../../../model/runtime.js';
-import { spend } from '../../../model/collector.js';
+import { spend } from '../../../system/collector.js';
 import { MINUTE, MiB } from '../../../model/units.js';
 import { type Fields, isObject, numberOf, objectOf, objectsOf, textOf } from '../../../formats/json.js';
 import { LIMITS } from '../../../formats/limits.js';

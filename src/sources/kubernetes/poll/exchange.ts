@@ -13,7 +13,7 @@ import { failureOf, RequestFailure } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 import { PageInflater } from './page-inflater.js';
 import { type Content, partOf, type Reader, readerFor } from './readers.js';
-import { spend } from '../../../model/collector.js';
+import { spend } from '../../../system/collector.js';
 import { type AwakeTime, Stopwatch } from './stopwatch.js';
 import type { Target } from './target.js';
 import { turnToAsk, turnToCount } from './turns.js';

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from '#tap';
-import { systemClock } from '#src/cli/clock.js';
+import { systemClock } from '#src/system/clock.js';
 import { createAuthority, selfSigned } from '../../../support/certificates.js';
 import { runFeed, until } from '../../../support/feed.js';
 import { hang, listen, METRICS_PAGE, stall, startKubelet, status } from '../../../support/kubelet.js';

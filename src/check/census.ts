@@ -1,0 +1,68 @@
+import type { Census } from '../model/census.js';
+import { PATHS } from '../model/target.js';
+import { censusToJson } from '../formats/census-json.js';
+import { ParseError } from '../formats/errors.js';
+import { type Kind, kindOf } from '../formats/kind.js';
+import { readPage } from '../formats/page.js';
+import { isOtherTool, wrongKind } from '../formats/wrong-kind.js';
+import { printableJson } from '../text/layout.js';
+import { EXIT } from '../system/exit.js';
+import type { Flags } from '../config/from-flags.js';
+import { checkOneStdin, isBareAddress, readInput } from './input.js';
+import { parseTop } from './top.js';
+
+export interface CensusFlags extends Flags {
+  output: 'table' | 'json';
+  top: string;
+}
+
+const FOR_CHECK: Partial<Record<Kind, string>> = {
+  recording: 'a recording',
+  profile: 'a profile or a goroutine dump',
+  json: 'the JSON of a summary, pods or nodes',
+  yaml: 'YAML',
+  describe: 'the description of a pod',
+  csv: 'a time series',
+  promtool: 'a time series',
+};
+
+/** A kubelet's address, as the other commands take it, stands for its metrics page. */
+function pageOf(input: string): string {
+  const url = isBareAddress(input) && URL.parse(input);
+  if (!url) return input;
+  url.pathname = url.pathname.replace(/\/?$/, PATHS.metrics);
+  return url.href;
+}
+
+function count(input: string, flags: Flags): Promise<Census> {
+  return readInput(pageOf(input), flags, (saved, warn) => {
+    const kind = kindOf(saved.head);
+    const isObjects = kind === 'json' && /"(?:nodeName|items|containers)"/.test(saved.head);
+    const what = kind === 'json' && !isObjects ? undefined : FOR_CHECK[kind];
+    if (what) throw new ParseError(`It is ${what}, not a metrics page. Give it to "kubeleak check".`);
+    // A memory.stat has the form of a page.
+    if (kind === 'log' && isOtherTool(saved.head)) throw wrongKind(saved.head);
+    return readPage(saved, warn);
+  });
+}
+
+async function render(
+  first: Census,
+  later: Census | undefined,
+  output: string,
+  top: number,
+): Promise<string> {
+  const growth = later && (await import('../report/census-growth.js')).growthBetween(first, later);
+  if (output === 'json') return printableJson(growth ?? censusToJson(first));
+  const { censusTable, growthTable } = await import('../report/census-table.js');
+  return (growth ? growthTable(growth, top) : censusTable(first, top)).join('\n');
+}
+
+export async function run(inputs: string[], flags: CensusFlags): Promise<number> {
+  checkOneStdin(inputs);
+  const top = parseTop(flags.top);
+  const first = await count(inputs[0] ?? '-', flags);
+  const later = inputs[1] === undefined ? undefined : await count(inputs[1], flags);
+  process.stdout.write(`${await render(first, later, flags.output, top)}\n`);
+  return (first.truncated ?? later?.truncated) ? EXIT.error : EXIT.done;
+}

@@ -1,0 +1,77 @@
+import { causes } from '../causes/index.js';
+import type { Outcome } from '../model/outcome.js';
+import type { Settings } from '../model/settings.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { PATHS, type TargetId } from '../model/target.js';
+import { HOUR } from '../model/units.js';
+import { startCheck } from '../monitor/check-run.js';
+import { listedTargets } from '../sources/kubernetes/static-targets.js';
+import { formatDuration, plural } from '../text/format.js';
+import { systemClock } from '../system/clock.js';
+import { watch } from './watch.js';
+import { planSoak } from './soak.js';
+
+const DEFAULT_SECONDS = 20;
+const LEAST_POLLS = 3;
+
+/** How long after its start a stuck request has either been called a hang or never will be. */
+function secondsToSettle({ causes: tuning, timeout, interval }: Settings): number {
+  const byDefault = causes.find(({ id }) => id === 'stats-hang')?.options.minDuration?.default ?? 0;
+  return (tuning['stats-hang']?.options.minDuration ?? byDefault) + timeout + 2 * interval;
+}
+
+/** Watches live targets for `duration`. With none given it watches briefly, but waits out a request that is stuck. */
+export async function checkLive(
+  given: Settings,
+  { keepInterval, soak, ...asked }: { duration?: number; keepInterval: boolean; soak?: boolean },
+): Promise<Outcome> {
+  const plan = soak ? planSoak(given, asked.duration, keepInterval) : undefined;
+  const duration = plan?.seconds ?? asked.duration;
+  const brisk = Math.max(1, (duration ?? DEFAULT_SECONDS) / LEAST_POLLS);
+  const interval = plan?.interval ?? (keepInterval ? given.interval : Math.min(given.interval, brisk));
+  // The last target to be polled must have had time to answer.
+  const seconds = duration ?? Math.max(DEFAULT_SECONDS, interval + given.timeout + 1);
+  const settings = { ...given, interval };
+  // A kill of the last hour is still news to someone who has just come to look.
+  const run = startCheck(settings, systemClock.now() - (soak ? 0 : HOUR), soak);
+  const kubelets = new Set<string>();
+  const expect = (target: TargetId): void => {
+    run.expect(target);
+    if (target.component === 'kubelet') kubelets.add(target.node);
+  };
+  listedTargets(settings).forEach(expect);
+
+  let polls = 0;
+  function onSnapshot(snapshot: Snapshot): void {
+    if (snapshot.kind === 'poll') {
+      polls++;
+      plan?.note(snapshot);
+    }
+    if (snapshot.kind === 'node' && snapshot.type === 'ADDED' && !snapshot.node.virtual) {
+      expect({ node: snapshot.node.name, component: 'kubelet' });
+    }
+    run.ingest(snapshot);
+  }
+
+  const settle = secondsToSettle(settings);
+  const watched = await watch(settings, {
+    onSnapshot,
+    wantedProfiles: () => run.wantedProfiles(),
+    tick(elapsed, feed) {
+      const status = `${soak ? 'Soak test of' : 'Watching'} ${run.targets()}: ${plural(polls, 'request')} made`;
+      if (elapsed < seconds)
+        return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;
+      if (plan?.needsMore(elapsed)) return `${status}. Some were late, so it goes on a little longer.`;
+      if (duration !== undefined || elapsed > seconds + settle) return undefined;
+      const waits = [...kubelets].flatMap((node) =>
+        [PATHS.summary, PATHS.metrics].map((path) =>
+          feed.pendingSeconds({ node, component: 'kubelet' }, path),
+        ),
+      );
+      const stuck = waits.filter((wait) => wait >= settings.timeout && wait < settle);
+      if (stuck.length === 0) return undefined;
+      return `${plural(stuck.length, 'request is', 'requests are')} stuck. Waiting up to ${formatDuration(Math.ceil(settle - Math.min(...stuck)))} to see if it is a hang.`;
+    },
+  });
+  return run.conclude([`${run.targets()} over ${formatDuration(Math.round(watched))}`], systemClock.now());
+}

@@ -1,0 +1,144 @@
+import { createHistory } from '../cluster.js';
+import { spend } from '../../system/collector.js';
+import { upgradeHistory } from './migrate.js';
+import type { MonitorState } from '../../monitor/monitor.js';
+import { stringSharer } from './shared-strings.js';
+import { upgradeStatus } from './upgrade-status.js';
+import { createHash, randomBytes } from 'node:crypto';
+import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { Deserializer, Serializer } from 'node:v8';
+
+/** When the shape of the history changes, raise the number and migrate from the old one. */
+const MAGIC = 'kubeleak checkpoint 2\n';
+const MAGIC_1 = 'kubeleak checkpoint 1\n';
+const HASH_BYTES = 32;
+const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
+/** Entries to a block, sized so that making one holds up polling for a few milliseconds. */
+const BLOCK_SIZES = { targets: 10, profiles: 1, pods: 300, workloads: 100, shortages: 100, statuses: 300 };
+
+export interface Stamp {
+  /** What the history is of. A checkpoint of anything else is foreign. */
+  identity: string;
+  time: number;
+}
+
+type Table = keyof typeof BLOCK_SIZES;
+type Block =
+  | { table: Table | 'casebook'; entries: [string, never][] }
+  | (Stamp & Pick<MonitorState['cluster'], 'churn' | 'killsSince'> & Pick<MonitorState, 'ended'>)
+  | 'end';
+
+function tableOf({ cluster, statuses }: MonitorState, table: Table): Map<string, unknown> {
+  return table === 'statuses' ? statuses : cluster[table];
+}
+
+/** Writes beside the old checkpoint and then takes its place, so a kill or a full disk leaves the old one whole. */
+export async function saveCheckpoint(path: string, state: MonitorState, stamp: Stamp): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  // Another process may share the folder.
+  const draft = `${path}.${randomBytes(4).toString('hex')}.draft`;
+  const file = await open(draft, 'w', 0o600);
+  try {
+    await file.appendFile(MAGIC);
+    await file.appendFile(
+      encode({
+        ...stamp,
+        churn: state.cluster.churn,
+        killsSince: state.cluster.killsSince,
+        ended: state.ended,
+      }),
+    );
+    for (const [table, size] of Object.entries(BLOCK_SIZES) as [Table, number][]) {
+      const map = tableOf(state, table);
+      const keys = [...map.keys()];
+      for (let start = 0; start < keys.length; start += size) {
+        const left = keys.slice(start, start + size).filter((key) => map.has(key));
+        await file.appendFile(encode({ table, entries: left.map((key) => [key, map.get(key)]) }));
+      }
+    }
+    await file.appendFile(encode('end'));
+    await file.sync();
+    await rename(draft, path);
+  } finally {
+    await file.close();
+    await rm(draft, { force: true });
+  }
+}
+
+/** Whose history a checkpoint holds, unless it is missing or damaged. */
+export async function identityIn(path: string): Promise<string | undefined> {
+  const file = await open(path).catch(() => undefined);
+  if (!file) return undefined;
+  try {
+    await take(file, MAGIC.length);
+    return ((await decode(file)) as Stamp).identity;
+  } catch {
+    return undefined;
+  } finally {
+    await file.close();
+  }
+}
+
+/** Throws if the file is missing, damaged or foreign. */
+export async function loadCheckpoint(
+  path: string,
+  stamp: Stamp,
+  formerIdentity?: string,
+): Promise<MonitorState> {
+  const file = await open(path);
+  try {
+    const magic = (await take(file, MAGIC.length)).toString();
+    if (magic !== MAGIC && magic !== MAGIC_1)
+      throw new Error('It is not a checkpoint of this release of kubeleak.');
+    const state: MonitorState = { cluster: createHistory(), statuses: new Map() };
+    const share = stringSharer();
+    for (let block = await decode(file); block !== 'end'; block = await decode(file)) {
+      if (magic === MAGIC_1) upgradeHistory(block);
+      if ('table' in block) {
+        for (const [key, value] of share(block.entries)) {
+          if (block.table === 'casebook') state.statuses.set(key, upgradeStatus(value));
+          else tableOf(state, block.table).set(key, value);
+        }
+      } else {
+        if (block.identity !== stamp.identity && block.identity !== formerIdentity)
+          throw new Error('It was written for another cluster or another shard.');
+        if (block.time > stamp.time + 60)
+          throw new Error('It was written in the future, so a clock is or was wrong.');
+        Object.assign(state.cluster, { churn: block.churn, killsSince: block.killsSince });
+        state.ended = block.ended;
+      }
+    }
+    return state;
+  } finally {
+    await file.close();
+  }
+}
+
+function encode(block: unknown): Buffer {
+  // Not v8.serialize, whose arrays would come back as views that keep each whole block in memory.
+  const serializer = new Serializer();
+  serializer.writeHeader();
+  serializer.writeValue(block);
+  const body = serializer.releaseBuffer();
+  const length = Buffer.alloc(4);
+  length.writeUInt32BE(body.length);
+  spend(2 * body.length);
+  return Buffer.concat([length, createHash('sha256').update(body).digest(), body]);
+}
+
+async function decode(file: FileHandle): Promise<Block> {
+  const head = await take(file, 4 + HASH_BYTES);
+  const body = await take(file, Math.min(head.readUInt32BE(), MAX_BLOCK_BYTES));
+  if (!createHash('sha256').update(body).digest().equals(head.subarray(4))) throw new Error('It is damaged.');
+  spend(body.length);
+  const deserializer = new Deserializer(body);
+  deserializer.readHeader();
+  return deserializer.readValue() as Block;
+}
+
+async function take(file: FileHandle, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, null);
+  if (bytesRead < length) throw new Error('It is cut short, or is not a checkpoint.');
+  return buffer;
+}

@@ -1,0 +1,88 @@
+import fc from 'fast-check';
+import t from '#tap';
+import { GiB, HOUR, MiB } from '#src/model/units.js';
+import { timeTicks, valueTicks } from '#src/serve/page/axes.js';
+import { chartFigure, sparkline } from '#src/serve/page/chart.js';
+import { plot, scale } from '#src/serve/page/plot.js';
+import { formatBytes } from '#src/text/format.js';
+import { NOW } from '../../support/status-server.js';
+
+const moment = { now: NOW, skew: 0 };
+const climb = [
+  [NOW - HOUR, 100 * MiB],
+  [NOW, 200 * MiB],
+];
+const draw = (chart, marks) =>
+  chartFigure('containerBytes', chart, moment, marks).markup.replace(/\s+/g, ' ');
+
+t.test('axes have round ticks', async (t) => {
+  t.strictSame(valueTicks(2.3 * GiB, 'bytes').map(formatBytes), ['0 B', '1 GiB', '2 GiB', '3 GiB']);
+  t.strictSame(valueTicks(1.4 * GiB, 'bytes').map(formatBytes), ['0 B', '512 MiB', '1 GiB', '1.5 GiB']);
+  t.strictSame(valueTicks(0, 'count'), [0, 1]);
+  t.strictSame(
+    timeTicks(NOW, NOW + 10 * HOUR).map(({ text }) => text),
+    ['20:00', '22:00', '06 Jan', '02:00', '04:00'],
+  );
+});
+
+t.test('the projection meets the limit at the time of exhaustion', async (t) => {
+  const figure = draw(
+    { points: climb, ceiling: 300 * MiB, kills: [NOW - HOUR / 2] },
+    { exhaustion: NOW + HOUR },
+  );
+  t.match(figure, '<line class="projection" x1="50%" y1="33.33%" x2="100%" y2="0%" />');
+  t.match(figure, '<text class="kill" x="25%"');
+  t.match(figure, /Runs out in 1 hour.*Limit 300 MiB/);
+});
+
+t.test('a distant end does not flatten the evidence', async (t) => {
+  const figure = draw({ points: climb, ceiling: 64 * GiB }, { exhaustion: NOW + 650 * HOUR });
+  t.match(figure, 'Runs out in 27 days');
+  t.notMatch(figure, 'GiB');
+});
+
+t.test('an old reading is shown with its age', async (t) => {
+  t.match(draw({ points: climb.slice(0, 1) }), /100 MiB<span>, <time.*>1 hour ago.*No reading/);
+  t.notOk(draw({ points: climb }).includes('No reading'));
+});
+
+t.test('a line breaks at an outage, not where history gets coarser', async (t) => {
+  const pieces = (times) =>
+    plot(
+      times.map((time) => [time, 1]),
+      scale(0, 100),
+      scale(2, 0),
+      100,
+    ).line.split('M').length - 1;
+  t.equal(pieces([0, 1, 2, 50, 51, 52]), 2);
+  t.equal(pieces([0, 30, 60, 61, 62, 63]), 1);
+});
+
+t.test('thinning keeps a spike', async (t) => {
+  const points = Array.from({ length: 10_000 }, (_, time) => [time, time === 4321 ? 10 : 5]);
+  const { line } = plot(points, scale(0, 10_000), scale(10, 0), 20);
+  t.match(line, ' 43.21,0 ');
+  t.ok(line.split(' ').length <= 42);
+});
+
+t.test('any history draws within its frame', async (t) => {
+  const values = fc.array(fc.oneof(fc.constant(0), fc.double({ min: 0, max: 1e13, noNaN: true })), {
+    minLength: 1,
+  });
+  const drawsInside = fc.property(
+    values,
+    fc.nat(1e6),
+    fc.option(fc.nat(), { nil: undefined }),
+    (list, left, ceiling) => {
+      const points = list.map((value, index) => [NOW - (list.length - index) * 30, value]);
+      const markup =
+        draw({ points, ceiling }, { exhaustion: NOW + left, bytesPerSecond: 1 }) +
+        sparkline({ points }).markup;
+      return (
+        !/NaN|Infinity/.test(markup) &&
+        [...markup.matchAll(/"([-\d.e]+)%"/g)].every(([, at]) => at >= 0 && at <= 100)
+      );
+    },
+  );
+  t.doesNotThrow(() => fc.assert(drawsInside, { seed: 1, numRuns: 200 }));
+});

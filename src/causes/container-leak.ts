@@ -11,6 +11,7 @@ import { recordedPanel } from '../promql/panels.js';
 import { own } from '../promql/series.js';
 import { waitsIfKillIsFar } from '../promql/urgency.js';
 import { formatBytes, formatDuration } from '../text/format.js';
+import { policyFor } from '../trend/policies.js';
 import type { Growth } from '../trend/trend.js';
 import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, RESTART, UPGRADE, isRollable, LIST_REPLICAS } from './advice/steps.js';
@@ -165,11 +166,14 @@ export const containerLeak = defineCause({
   judgesSeries: 'container',
   components: ['kubelet'],
   // Containers are too many to list as unknown one by one, so their node stands for them.
-  judgeProcess(target, { minClimb }, { now, soak }) {
+  judgeProcess(target, { minClimb }, context) {
+    const { now } = context;
     const seen = target.signals.availableBytes ?? target.signals.statsSeconds ?? target.signals.pods;
     return (
       blindToContainers(target, now) ??
-      (soak || (seen && seen.time - seen.since >= minClimb) ? CLEAR : warmingUp(minClimb))
+      (policyFor(context).steadyLoad || (seen && seen.time - seen.since >= minClimb)
+        ? CLEAR
+        : warmingUp(minClimb))
     );
   },
   judgeContainer(container, settings, context) {

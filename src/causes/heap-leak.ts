@@ -6,6 +6,7 @@ import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { memoryClimb } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
+import { policyFor } from '../trend/policies.js';
 import type { Growth } from '../trend/trend.js';
 import { paceOf } from '../trend/window.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
@@ -111,12 +112,13 @@ export const heapLeak = defineCause({
     const { heapBytes } = target.signals;
 
     const heapPace = ({ from }: Growth): number =>
-      Math.max(0, paceOf(heapBytes, from, restartsOf(target, context.soak ? { warmUp: 0 } : options)) ?? 0);
+      Math.max(0, paceOf(heapBytes, from, restartsOf(target, options, context)) ?? 0);
     const { heap, resident } = memoryCandidates(target, context, {
       heap: (growth) => survivesCollection(target.signals, growth),
       resident: (growth) => (MARGIN * heapPace(growth)) / HEAP_SCALE >= growth.perSecond,
     });
-    const line = context.soak ? lineThroughCollections(target.signals) : undefined;
+    const { steadyLoad } = policyFor(context);
+    const line = steadyLoad ? lineThroughCollections(target.signals) : undefined;
     const verdict = judgeGrowth(target, options, context, {
       candidates: [
         heap,
@@ -136,7 +138,7 @@ export const heapLeak = defineCause({
         signal: 'heapBytes',
       }),
     });
-    return context.soak && verdict.state === 'clear' && awaitsCollections(target.signals)
+    return steadyLoad && verdict.state === 'clear' && awaitsCollections(target.signals)
       ? UNCOLLECTED
       : verdict;
   },

@@ -12,6 +12,7 @@ import { scrapedClimb } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatBytes, formatCount, listOf, plural } from '../text/format.js';
+import { policyFor } from '../trend/policies.js';
 import type { Restarts } from '../trend/runs.js';
 import type { Growth } from '../trend/trend.js';
 import { paceOf } from '../trend/window.js';
@@ -211,7 +212,7 @@ export const seriesLeak = defineCause({
     })),
   components: COMPONENTS,
   judgeProcess(target, options, context) {
-    const restarts = restartsOf(target, context.soak ? { warmUp: 0 } : options);
+    const restarts = restartsOf(target, options, context);
     const perPod = (path: Path): number =>
       target.component === 'kubelet' ? options.perPod * (path === PATHS.cadvisor ? CADVISOR_SCALE : 1) : 0;
 
@@ -256,7 +257,8 @@ export const seriesLeak = defineCause({
       cost: 'series',
       source: { target, path },
       perPod: perPod(path),
-      accept: (growth) => context.soak || !isFillingResources(target.pages.get(path), growth, restarts),
+      accept: (growth) =>
+        policyFor(context).steadyLoad || !isFillingResources(target.pages.get(path), growth, restarts),
     }));
     return judgeGrowth(target, options, context, {
       candidates: totals.concat(...totals.map((total) => familiesOf(total, options, context))),

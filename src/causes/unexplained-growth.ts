@@ -8,6 +8,7 @@ import { memoryClimb } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
+import { policyFor } from '../trend/policies.js';
 import { paceOf } from '../trend/window.js';
 import { beside } from './advice/process.js';
 import { INSPECT_NATIVE } from './advice/runtimes.js';
@@ -184,7 +185,8 @@ export const unexplainedGrowth = defineCause({
         );
         const part = parts.find((each) => each === signal);
         // In a soak test, one more thread is dozens an hour.
-        const threadsGrow = signal === 'threads' || (!part && !context.soak && (threadPace ?? 0) * HOUR >= 2);
+        const threadsGrow =
+          signal === 'threads' || (!part && !policyFor(context).steadyLoad && (threadPace ?? 0) * HOUR >= 2);
         return {
           ...outlook(target, { from }, context),
           facts: {

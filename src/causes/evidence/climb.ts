@@ -5,6 +5,7 @@ import type { Life } from '../../history/container.js';
 import { HISTORY_SECONDS, lowest, read } from '../../history/series.js';
 import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
 import { followGrowth } from '../../trend/follow.js';
+import { policyFor } from '../../trend/policies.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
 import { findGrowth, isDue, type Growth, type Search } from '../../trend/trend.js';
 import { DAYS_FROM, paceOf, SLICES } from '../../trend/window.js';
@@ -64,8 +65,8 @@ export function climbing(growth: Growth, confirmedAt: number, more: FollowUp = {
 /** Finds a climb, or follows the one that is open. */
 export function judgeClimb(container: Container, options: ClimbOptions, context: Context): Climb {
   const { life } = container;
-  const { open, now, newsAt, soak } = context;
-  if (soak && life) {
+  const { open, now, newsAt } = context;
+  if (policyFor(context, 'container').steadyLoad && life) {
     const search = soakSearch(life.memory, LEAST_IN_SOAK.bytes);
     const trend =
       search && findGrowth({ series: life.memory, restarts: NO_RESTARTS, stepsFrom: 0 }, search, true);

@@ -5,6 +5,7 @@ import { PATHS, type Path } from '../../model/target.js';
 import { HOUR, MiB } from '../../model/units.js';
 import { formatDuration } from '../../text/format.js';
 import { followGrowth, type Followed } from '../../trend/follow.js';
+import { policyFor } from '../../trend/policies.js';
 import { settledShare, type Restarts } from '../../trend/runs.js';
 import { findGrowth, hasEnough, STEPS_FROM, type Growth, type Trend, type Watch } from '../../trend/trend.js';
 import { CLEAR, detected, RECOVERING, unknown, type Context, type Quantity, type Verdict } from '../cause.js';
@@ -31,8 +32,12 @@ export const LEAST_IN_SOAK: Record<Quantity, number> = {
   series: 50,
 };
 
-export function restartsOf(target: TargetHistory, { warmUp }: { warmUp: number }): Restarts {
-  return { starts: target.starts.times, warmUp };
+export function restartsOf(
+  target: TargetHistory,
+  { warmUp }: { warmUp: number },
+  context: Pick<Context, 'run'> = { run: 'ongoing' },
+): Restarts {
+  return { starts: target.starts.times, warmUp: policyFor(context).skipsWarmUp ? warmUp : 0 };
 }
 
 /** One history in which a cause looks for growth. */
@@ -67,7 +72,7 @@ export function judgeGrowth<Facts>(
   context: Context,
   question: GrowthQuestion<Facts>,
 ): Verdict<Facts> {
-  const open = context.soak ? undefined : context.open;
+  const open = policyFor(context).steadyLoad ? undefined : context.open;
   const followed = question.candidates.filter(({ signal, series }) => series && signal === open?.signal);
   // Any candidate may detect; otherwise the first that has anything to say decides.
   let verdict: Verdict | undefined;
@@ -105,9 +110,10 @@ function trendOf(
   { scale = 1, cost, accept }: Candidate,
   earlier: Growth | undefined,
   options: GrowthOptions,
-  { soak, newsAt, notBefore }: Context,
+  context: Context,
 ): Trend | Followed {
-  if (soak) {
+  const { newsAt, notBefore } = context;
+  if (policyFor(context).steadyLoad) {
     const search = soakSearch(watch.series, LEAST_IN_SOAK[cost]);
     return search ? findGrowth(watch, { ...search, accept }, true) : { state: 'insufficient' };
   }
@@ -122,11 +128,11 @@ function verdictOf(
   state: Exclude<(Trend | Followed)['state'], 'growing'>,
   { series, restarts }: Watch,
   options: GrowthOptions,
-  { soak }: Context,
+  context: Context,
   wasOpen: boolean,
 ): Verdict {
   if (state === 'recovering') return RECOVERING;
-  if (soak)
+  if (policyFor(context).steadyLoad)
     return state === 'insufficient' || (restarts.starts.at(-1) ?? 0) > series.since ? SHORT_SOAK : CLEAR;
   if (wasOpen) return state === 'insufficient' ? FEW_SAMPLES : CLEAR;
   const needed = Math.max(options.fastWindow, options.window / 2);
@@ -144,12 +150,12 @@ function watchOf(
 ): Watch {
   const { cost, scale = 1, perPod = options.perPod } = candidate;
   const restarts = candidate.restarts ?? restartsOf(target, options);
+  const { steadyLoad, skipsWarmUp } = policyFor(context);
   return {
     series,
-    restarts: context.soak ? { ...restarts, warmUp: 0 } : restarts,
-    stepsFrom: context.soak ? 0 : STEPS_FROM,
-    // Whoever runs a soak test vouches for its load.
-    loads: () => (context.soak ? [] : loadsOn(target, cost, perPod, context)),
+    restarts: skipsWarmUp ? restarts : { ...restarts, warmUp: 0 },
+    stepsFrom: steadyLoad ? 0 : STEPS_FROM,
+    loads: () => (steadyLoad ? [] : loadsOn(target, cost, perPod, context)),
     claims: () => claimsOn(cost, cost === 'bytes' ? scale : 1, context),
   };
 }

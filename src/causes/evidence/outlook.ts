@@ -20,8 +20,8 @@ export function outlook(
 ): Outlook {
   const series = residentSeries(target);
   // The warm-up is kept short here, since a leak that is found in minutes must also be costed in minutes.
-  const warmUp = context.soak ? 0 : context.now - from < HOUR ? 2 * MINUTE : 30 * MINUTE;
-  const pace = paceOf(series, from, restartsOf(target, { warmUp }));
+  const warmUp = context.now - from < HOUR ? 2 * MINUTE : 30 * MINUTE;
+  const pace = paceOf(series, from, restartsOf(target, { warmUp }, context));
   if (!series || pace === undefined) return { memory: {} };
   const memory = { residentBytes: series.value };
   const share = shareOf(pace, needs, context);

@@ -1,8 +1,8 @@
 import { isStructural, type LabelCensus } from '../../model/census.js';
 import type { FamilyView, PathView } from '../../model/view.js';
 import { formatCount, plural } from '../../text/format.js';
-import { type Content, html, type Html, joined } from './html.js';
-import { table } from './parts.js';
+import { type Content, html, type Html, joined } from '../../report/html/html.js';
+import { table } from '../../report/html/parts.js';
 
 const SHOWN = 10;
 const LABELS_SHOWN = 3;

@@ -2,7 +2,7 @@ import type { Finding } from '../../model/report.js';
 import { entriesOf, entryName } from '../../report/entries.js';
 import type { ServerContext } from '../context.js';
 import { findingsSections, openReport } from './findings.js';
-import { html } from './html.js';
+import { html } from '../../report/html/html.js';
 import { notFound, type Page } from './layout.js';
 import { overviewLink, type Query, SUBJECT_KEYS, subjectIn, targetLink } from './links.js';
 

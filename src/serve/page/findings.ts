@@ -3,8 +3,9 @@ import type { Finding, Report } from '../../model/report.js';
 import { entriesOf, type Entry } from '../../report/entries.js';
 import { formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { findingCard } from './finding-card.js';
-import { type Content, html, type Html } from './html.js';
+import { findingCard } from '../../report/html/finding-card.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
+import { cardContext } from './cards.js';
 import { findingLink, type Query, queryLink } from './links.js';
 import { paged } from './paging.js';
 import { findingTerms, matching } from './search.js';
@@ -38,7 +39,7 @@ export function findingsSections(
     const { shown, pager } = paged(entries, { name, size: PAGE_SIZE, page: query[name], link });
     const card = (entry: Entry, index: number): Html => {
       const state = { id: idOf(entry, ids), open: unfold && (index === 0 || shown.length <= MOST_UNFOLDED) };
-      return findingCard(entry, state, query, context);
+      return findingCard(entry, state, cardContext(query, context));
     };
     return [shown.map(card), pager];
   }

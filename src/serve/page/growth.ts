@@ -1,10 +1,11 @@
 import type { Finding, Growing } from '../../model/report.js';
 import { formatGrowth, GROWING_NOTE, GROWING_TITLE, growingSentence } from '../../report/growing.js';
 import type { ServerContext } from '../context.js';
-import { sparkline } from './chart.js';
-import { type Content, html } from './html.js';
+import { sparkline } from '../../report/html/chart.js';
+import { type Content, html } from '../../report/html/html.js';
+import { subjectLink } from './cards.js';
 import type { Query } from './links.js';
-import { MISSING, subjectLink } from './parts.js';
+import { MISSING } from '../../report/html/parts.js';
 import { matching, subjectTerms } from './search.js';
 import type { Column } from './sorted-table.js';
 

@@ -1,6 +1,6 @@
 import type { Report } from '../../model/report.js';
 import { ignoredSentence } from '../../report/ignored.js';
-import { type Content, html } from './html.js';
+import { type Content, html } from '../../report/html/html.js';
 
 /** What the config hides, so that a quiet page is not taken for a healthy cluster. */
 export function ignoredSection({ ignored = [], time }: Report): Content {

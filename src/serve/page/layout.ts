@@ -2,7 +2,7 @@ import { formatTime } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { version } from '../version.js';
 import { assetLink } from './assets/index.js';
-import { type Content, html, type Html } from './html.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
 import { overviewLink, type Query } from './links.js';
 import type { FastifyReply } from 'fastify';
 

@@ -5,7 +5,7 @@ import type { ServerContext } from '../context.js';
 import { excuseOf } from '../excuse.js';
 import type { Steps } from '../slices.js';
 import { growthByFindings } from './growth.js';
-import { STALE_SECONDS } from './parts.js';
+import { STALE_SECONDS } from '../../report/html/parts.js';
 import { sortNameOf } from './sorted-table.js';
 
 /** One line of the node table: a target, or a node that has none. */

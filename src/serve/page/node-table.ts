@@ -1,17 +1,19 @@
 import type { Signal } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
 import { subjectOf } from '../../model/target.js';
+import type { Tone } from '../../report/state.js';
 import { REASONS } from '../../report/unknown.js';
 import { plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { sparkline } from './chart.js';
+import { stateNow } from './cards.js';
+import { sparkline } from '../../report/html/chart.js';
 import { growthColumn } from './growth.js';
-import { type Content, html, type Html, joined } from './html.js';
+import { type Content, html, type Html, joined } from '../../report/html/html.js';
 import { type Query, targetLink } from './links.js';
 import type { NodeRow } from './node-rows.js';
-import { ago, badge, MISSING, momentOf, type Tone } from './parts.js';
-import { findingTerms, matching, oneOfEachCause, toneOf } from './search.js';
-import { FORMATS } from './signals.js';
+import { ago, badge, MISSING, momentOf } from '../../report/html/parts.js';
+import { findingTerms, matching, oneOfEachCause } from './search.js';
+import { FORMATS } from '../../report/html/signals.js';
 import { type Column, sortedTable } from './sorted-table.js';
 
 export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext): Html {
@@ -77,7 +79,7 @@ function states({ findings, failure, excuse, unknown, polled }: NodeRow): [Tone,
 
 function statusCell(row: NodeRow, context: ServerContext): Content {
   const badges = [
-    ...oneOfEachCause(row.findings).map((finding) => badge(toneOf(finding, context), finding.cause)),
+    ...oneOfEachCause(row.findings).map((finding) => badge(stateNow(finding, context).tone, finding.cause)),
     ...states(row).map(([tone, text]) => badge(tone, text)),
   ];
   const age =

@@ -1,7 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { nearest } from '../../text/nearest.js';
 import type { ServerContext } from '../context.js';
-import { html } from './html.js';
+import { html } from '../../report/html/html.js';
 import { notFound, sendPage } from './layout.js';
 
 const PLACES = ['node', 'finding', 'runbooks/', 'metrics', 'api/v1/report', 'healthz', 'readyz'];

@@ -4,17 +4,18 @@ import { outlookOf } from '../../report/finding.js';
 import { groupUnknown } from '../../report/unknown.js';
 import { formatCount, plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
+import { stateNow } from './cards.js';
 import { runInSlices } from '../slices.js';
 import { findingsSections, openReport } from './findings.js';
 import { growingSection } from './growth.js';
-import { type Content, html } from './html.js';
+import { type Content, html } from '../../report/html/html.js';
 import { ignoredSection } from './ignored.js';
 import type { Page } from './layout.js';
 import { findingLink, type Query } from './links.js';
 import { type NodeRow, nodeRows } from './node-rows.js';
 import { nodeTable } from './node-table.js';
-import { facts } from './parts.js';
-import { filterNotice, matchingUnknown, searchForm, toneOf } from './search.js';
+import { facts } from '../../report/html/parts.js';
+import { filterNotice, matchingUnknown, searchForm } from './search.js';
 import { unknownSection } from './unknown.js';
 import { workloadRows, workloadTable } from './workload-table.js';
 
@@ -64,7 +65,7 @@ function countNodes(rows: NodeRow[]): number {
 function alarm(first: Entry, entries: Entry[], query: Query, context: ServerContext): Headline {
   const [{ cause, subject }] = first;
   const outlook = outlookOf(first[0], context.clock.now());
-  const critical = entries.filter(([finding]) => toneOf(finding, context) === 'critical').length;
+  const critical = entries.filter(([finding]) => stateNow(finding, context).tone === 'critical').length;
   const unconfirmed = entries.filter(([finding]) => finding.unconfirmed).length;
   const counts = [
     entries.length > 1 ? `The most urgent of ${plural(entries.length, 'finding')}` : 'The only finding',

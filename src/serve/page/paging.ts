@@ -1,5 +1,5 @@
 import { formatCount } from '../../text/format.js';
-import { type Content, html } from './html.js';
+import { type Content, html } from '../../report/html/html.js';
 
 /** One page of `items`, and the links to its neighbours. A page that does not exist gives the nearest. */
 export function paged<Item>(

@@ -2,9 +2,9 @@ import type { PollRecord, TargetView } from '../../model/view.js';
 import { REASONS } from '../../report/unknown.js';
 import { formatDuration } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { type Content, html, type Html } from './html.js';
-import { ago, badge, momentOf, prose, table } from './parts.js';
-import { formatLatency } from './signals.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
+import { ago, badge, momentOf, prose, table } from '../../report/html/parts.js';
+import { formatLatency } from '../../report/html/signals.js';
 
 // Enough successes to show the pace of polling. Failures are all shown.
 const SUCCESSES_SHOWN = 3;

@@ -4,12 +4,12 @@ import type { About } from '../../report/advice.js';
 import { subjectName } from '../../report/subject.js';
 import { nearest } from '../../text/nearest.js';
 import type { ServerContext } from '../context.js';
-import { step } from './advice.js';
+import { step } from '../../report/html/advice.js';
 import { isAddressed } from './finding-page.js';
-import { html, type Html } from './html.js';
+import { html, type Html } from '../../report/html/html.js';
 import { notFound, type Page } from './layout.js';
 import { type Query, subjectIn } from './links.js';
-import { table } from './parts.js';
+import { table } from '../../report/html/parts.js';
 
 /** Those of alerts that are switched off too: a finding links to its runbook all the same. */
 function allRunbooks({ settings }: ServerContext, about?: About): RunbookPage[] {

@@ -1,11 +1,10 @@
-import { severityOf } from '../../causes/urgency.js';
 import type { Finding, Subject, Unknown } from '../../model/report.js';
 import { REASONS } from '../../report/unknown.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
-import { type Content, html, type Html } from './html.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
+import { stateNow } from './cards.js';
 import { type Query, queryLink, SUBJECT_KEYS } from './links.js';
-import type { Tone } from './parts.js';
 
 export type Terms = (string | false | undefined)[];
 
@@ -40,19 +39,6 @@ export function* matchingUnknown(unknown: Unknown[], query: Query): Steps<Unknow
   return found;
 }
 
-export function toneOf(finding: Finding, { clock, settings }: ServerContext): Tone {
-  if (finding.until !== undefined || finding.unconfirmed) return 'unknown';
-  if (finding.recovering) return 'info';
-  return severityOf(finding, clock.now(), settings().alerting.alerts);
-}
-
-/** The word on a finding's badge. */
-export function stateOf(finding: Finding, context: ServerContext): string {
-  if (finding.until !== undefined) return 'ended';
-  if (finding.unconfirmed) return 'unconfirmed';
-  return finding.recovering ? 'recovering' : toneOf(finding, context);
-}
-
 export function oneOfEachCause(findings: Finding[]): Finding[] {
   return findings.filter(({ cause }, at) => findings.findIndex((other) => other.cause === cause) === at);
 }
@@ -71,7 +57,7 @@ export function findingTerms(finding: Finding, context: ServerContext): Terms {
   return [
     cause,
     culprit,
-    stateOf(finding, context),
+    stateNow(finding, context).text,
     doubt,
     ...Object.values(labels),
     ...subjectTerms(subject),

@@ -1,7 +1,7 @@
-import { type Content, html, type Html } from './html.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
 import { type Query, queryLink } from './links.js';
 import { paged } from './paging.js';
-import { table } from './parts.js';
+import { table } from '../../report/html/parts.js';
 
 export interface Column<Row> {
   /** Its name in the address. */

@@ -1,9 +1,10 @@
 import type { UnknownReason } from '../../model/report.js';
 import { explainUnknown, REASONS, type UnknownGroup } from '../../report/unknown.js';
 import { plural, someOf } from '../../text/format.js';
-import { type Content, html, type Html } from './html.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
+import { subjectLink } from './cards.js';
 import type { Query } from './links.js';
-import { badge, prose, some, subjectLink } from './parts.js';
+import { badge, prose, some } from '../../report/html/parts.js';
 
 /** These call for no action, so they start folded. */
 const ROUTINE = new Set<UnknownReason>(['no-signal', 'warming-up']);

@@ -7,8 +7,8 @@ import { DAY, MiB } from '../../model/units.js';
 import type { TargetView } from '../../model/view.js';
 import { formatBytes, formatDuration, listOf } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { type Content, html } from './html.js';
-import { FORMATS } from './signals.js';
+import { type Content, html } from '../../report/html/html.js';
+import { FORMATS } from '../../report/html/signals.js';
 
 /** A rise that a reader would notice on the chart. */
 const VISIBLE = { share: 0.1, bytes: 8 * MiB };

@@ -2,13 +2,14 @@ import type { Finding, Subject } from '../../model/report.js';
 import type { WorkloadView } from '../../model/view.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
+import { stateNow } from './cards.js';
 import type { Steps } from '../slices.js';
-import { sparkline } from './chart.js';
+import { sparkline } from '../../report/html/chart.js';
 import { growthByFindings, growthColumn } from './growth.js';
-import { type Content, html, joined } from './html.js';
+import { type Content, html, joined } from '../../report/html/html.js';
 import { findingLink, type Query } from './links.js';
-import { badge, MISSING } from './parts.js';
-import { findingTerms, matching, oneOfEachCause, subjectTerms, toneOf } from './search.js';
+import { badge, MISSING } from '../../report/html/parts.js';
+import { findingTerms, matching, oneOfEachCause, subjectTerms } from './search.js';
 import { type Column, sortedTable, sortNameOf } from './sorted-table.js';
 
 interface WorkloadRow extends WorkloadView {
@@ -45,7 +46,7 @@ export function workloadTable(rows: WorkloadRow[], query: Query, context: Server
   ]);
   const findingBadge = (finding: Finding): Content =>
     html`<a href="${findingLink(finding.cause, finding.subject, query)}"
-      >${badge(toneOf(finding, context), finding.cause)}</a
+      >${badge(stateNow(finding, context).tone, finding.cause)}</a
     >`;
   const columns: [Column<WorkloadRow>, ...Column<WorkloadRow>[]] = [
     {

@@ -1,12 +1,6 @@
-// Assets are modules, so that tsc alone puts them in dist.
-import { chartStyle } from './chart-style.js';
-import { findingStyle } from './finding-style.js';
-import { icon } from './icon.js';
-import { pageStyle } from './page-style.js';
-import { profileStyle } from './profile-style.js';
+import { icon } from '../../../report/html/icon.js';
+import { STYLES } from '../../../report/html/styles/index.js';
 import { script } from './script.js';
-import { tableStyle } from './table-style.js';
-import { theme } from './theme.js';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -20,7 +14,7 @@ const morphdom = createRequire(import.meta.url).resolve('morphdom/dist/morphdom-
 
 export const ASSETS = {
   'morphdom.js': asset('text/javascript', readFileSync(morphdom, 'utf8')),
-  'page.css': asset('text/css', theme + pageStyle + findingStyle + chartStyle + tableStyle + profileStyle),
+  'page.css': asset('text/css', STYLES),
   'page.js': asset('text/javascript', script),
   'icon.svg': asset('image/svg+xml', icon),
 };

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import t from '#tap';
 import { GiB, HOUR, MiB } from '#src/model/units.js';
-import { timeTicks, valueTicks } from '#src/serve/page/axes.js';
-import { chartFigure, sparkline } from '#src/serve/page/chart.js';
-import { plot, scale } from '#src/serve/page/plot.js';
+import { timeTicks, valueTicks } from '#src/report/html/axes.js';
+import { chartFigure, sparkline } from '#src/report/html/chart.js';
+import { plot, scale } from '#src/report/html/plot.js';
 import { formatBytes } from '#src/text/format.js';
 import { NOW } from '../../support/status-server.js';
 

@@ -1,41 +1,39 @@
 import { causeNamed } from '../../causes/index.js';
 import type { Finding, KnownBug, Signal } from '../../model/report.js';
-import { entryName, replicasSentence, type Entry } from '../../report/entries.js';
-import type { Evidence } from '../../report/evidence.js';
-import { knownBugSentence, outlookOf, wordFinding } from '../../report/finding.js';
-import type { ServerContext } from '../context.js';
+import { entryName, replicasSentence, type Entry } from '../entries.js';
+import type { Evidence } from '../evidence.js';
+import { knownBugSentence, outlookOf, wordFinding } from '../finding.js';
+import { stateOf } from '../state.js';
+import type { CardContext } from './card-context.js';
 import { step } from './advice.js';
 import { chartFigure, sparkline } from './chart.js';
 import { type Content, html, type Html } from './html.js';
-import { findingLink, type Query, runbookLink, targetLink } from './links.js';
-import { ago, badge, momentOf, prose } from './parts.js';
+import { ago, badge, prose } from './parts.js';
 import { profileSection } from './profile.js';
-import { stateOf, toneOf } from './search.js';
 
 /** `id` tells the card from the others when the page is brought up to date. */
 export function findingCard(
   entry: Entry,
   { id, open }: { id: string; open: boolean },
-  query: Query,
-  context: ServerContext,
+  context: CardContext,
 ): Html {
   const [finding] = entry;
   const { cause, subject, since, until, signal = memorySignal(finding) } = finding;
-  const moment = momentOf(context.clock);
+  const { moment, history } = context;
   const { summary, evidence, advice } = wordFinding(finding, moment.now);
-  const tone = toneOf(finding, context);
+  const { tone, text: state } = stateOf(finding, moment.now, context.alerts);
   const replicas = replicasSentence(entry);
 
   return html`<details id="${id}" class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
     <summary>
-      <span>${badge(tone, stateOf(finding, context))}</span>
+      <span>${badge(tone, state)}</span>
       <div>
         <h3>${cause} <span class="muted">on</span> ${entryName(entry)}</h3>
         <p>
           ${Object.entries(finding.labels ?? {}).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${causeNamed(cause)?.description}
         </p>
       </div>
-      ${sparkline(context.view.chart(subject, signal === 'statsSeconds' ? memorySignal(finding) : signal))}
+      ${sparkline(history.chart(subject, signal === 'statsSeconds' ? memorySignal(finding) : signal))}
       <div class="clock">
         <strong
           >${until === undefined ? outlookOf(finding, moment.now) : ['ended ', ago(until, moment)]}</strong
@@ -53,10 +51,10 @@ export function findingCard(
         <ol class="steps">
           ${advice.map((each) => html`<li>${step(each)}</li>`)}
         </ol>
-        ${links(finding, query)}
+        ${context.links?.(finding)}
       </div>
       <div class="figures">${charts(finding, signal, context)} ${evidenceList(evidence)}</div>
-      ${profileSection(finding, context.view, context.clock.skew())}
+      ${profileSection(finding, context)}
     </div>
   </details>`;
 }
@@ -67,13 +65,13 @@ function memorySignal({ subject, signal }: Finding): Signal {
   return signal === 'runtimeBytes' ? signal : 'residentBytes';
 }
 
-function charts(finding: Finding, signal: Signal, { view, clock }: ServerContext): Content {
+function charts(finding: Finding, signal: Signal, { history, moment }: CardContext): Content {
   const { subject, since, bytesPerSecond, unconfirmed } = finding;
   const memory = memorySignal(finding);
   const signals = signal === memory || bytesPerSecond === undefined ? [signal] : [signal, memory];
   // An old forecast is not drawn into the present.
   const marksOf = (each: Signal): Partial<Finding> => (each === memory && !unconfirmed ? finding : { since });
-  return signals.map((each) => chartFigure(each, view.chart(subject, each), momentOf(clock), marksOf(each)));
+  return signals.map((each) => chartFigure(each, history.chart(subject, each), moment, marksOf(each)));
 }
 
 function knownBug(bug: KnownBug | undefined): Content {
@@ -98,14 +96,4 @@ function evidenceList(evidence: Evidence[]): Content {
         )}
       </dl>`
   );
-}
-
-function links({ cause, subject }: Finding, query: Query): Html {
-  const alert = causeNamed(cause)?.guide.alert.name;
-  const place = subject.target ?? subject.node;
-  return html`<div class="links">
-    <a class="button" href="${findingLink(cause, subject, query)}">Link to this finding</a>
-    ${alert && html`<a class="button" href="${runbookLink(alert, cause, subject, query)}">Runbook</a>`}
-    ${place !== undefined && html`<a class="button" href="${targetLink(subject, query)}">${place}</a>`}
-  </div>`;
 }

@@ -1,12 +1,8 @@
-import type { Subject } from '../../model/report.js';
+import type { Tone } from '../state.js';
 import type { Clock } from '../../model/runtime.js';
 import { MINUTE } from '../../model/units.js';
-import { subjectName } from '../../report/subject.js';
 import { formatCount, formatDuration, formatTime } from '../../text/format.js';
 import { type Content, html, type Html, joined } from './html.js';
-import { type Query, targetLink } from './links.js';
-
-export type Tone = 'critical' | 'warning' | 'info' | 'good' | 'unknown';
 
 /** The reader's time: instants are stored by a steady clock, and shown by the wall clock. */
 export interface Moment {
@@ -48,13 +44,6 @@ export function ago(time: number, { now, skew }: Moment): Html {
   const instant = formatTime(time + skew);
   const age = formatDuration(Math.max(0, Math.round(now - time)));
   return html`<time datetime="${instant}" title="${instant}">${age} ago</time>`;
-}
-
-export function subjectLink(subject: Subject, query: Query): Content {
-  const name = subjectName(subject);
-  return (subject.target ?? subject.node) === undefined
-    ? name
-    : html`<a href="${targetLink(subject, query)}">${name}</a>`;
 }
 
 /** Names the first few of `total` things. */

@@ -1,14 +1,14 @@
 // What the profiles say of a finding: its functions, a flame graph, and the files.
 import { type Suspect, unitOf } from '../../model/profile.js';
 import type { Finding } from '../../model/report.js';
-import { targetKey, targetOf } from '../../model/target.js';
-import type { MonitorView, ProfileView } from '../../model/view.js';
+import { targetOf } from '../../model/target.js';
+import type { ProfileView } from '../../model/view.js';
 import { type Bar, flameBars } from '../../profiles/flame.js';
 import { shortName } from '../../profiles/names.js';
 import { formatAmount, pathOf } from '../../profiles/words.js';
-import { functionsCaveat } from '../../report/profiled.js';
-import { formatBytes, formatDuration, formatTime } from '../../text/format.js';
-import { PROFILES_PATH } from '../profiles.js';
+import { functionsCaveat } from '../profiled.js';
+import { formatDuration } from '../../text/format.js';
+import type { CardContext } from './card-context.js';
 import { type Content, html, type Html } from './html.js';
 
 const ROW_PIXELS = 22;
@@ -66,16 +66,16 @@ function flameGraph(view: ProfileView): Content {
 }
 
 /** Nothing, unless the finding's process was profiled. */
-export function profileSection(finding: Finding, view: MonitorView, skew: number): Content {
+export function profileSection(finding: Finding, context: CardContext): Content {
   const { subject, functions, profiled, since } = finding;
   if (subject.component === undefined) return undefined;
   const id = targetOf(subject);
-  const files = view.profileFiles().filter((file) => targetKey(file) === targetKey(id));
-  if (!functions && files.length === 0) return undefined;
+  const files = context.downloads?.(finding);
+  if (!functions && !files) return undefined;
   const isGrowth = profiled?.earlierTotal !== undefined;
   const kinds = [...new Set(functions?.map(({ unit }) => unit))];
   const graphs = kinds.flatMap((unit) =>
-    view.profiles(id, since).filter(({ kind }) => unitOf(kind) === unit),
+    context.history.profiles(id, since).filter(({ kind }) => unitOf(kind) === unit),
   );
   return html`<section class="profiles">
     <h4>${!functions ? 'Profiles' : isGrowth ? 'The functions that grew' : 'The largest functions'}</h4>
@@ -89,18 +89,6 @@ export function profileSection(finding: Finding, view: MonitorView, skew: number
             <p class="muted">${functionsCaveat(finding)}</p>`
         : html`<p class="muted">No function stands out so far.</p>`
     }
-    ${graphs.map(flameGraph)}
-    ${
-      files.length > 0 &&
-      html`<p class="downloads">
-        <span class="muted">For <code>go tool pprof</code>:</span>
-        ${files.map(
-          ({ name, kind, time, bytes }) =>
-            html`<a href="${PROFILES_PATH.slice(1)}/${name}"
-              >${kind}, ${formatTime(time + skew)} (${formatBytes(bytes.length)})</a
-            >`,
-        )}
-      </p>`
-    }
+    ${graphs.map(flameGraph)} ${files}
   </section>`;
 }

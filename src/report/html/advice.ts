@@ -1,4 +1,4 @@
-import type { Advice } from '../../report/advice.js';
+import type { Advice } from '../advice.js';
 import { html, type Html } from './html.js';
 import { copyable, prose } from './parts.js';
 

@@ -1,6 +1,6 @@
 import t from '#tap';
-import { html } from '#src/serve/page/html.js';
-import { prose } from '#src/serve/page/parts.js';
+import { html } from '#src/report/html/html.js';
+import { prose } from '#src/report/html/parts.js';
 
 t.test('all that is put into a template is text, but for other templates', async (t) => {
   t.equal(html`${`<&>"'`}`.markup, '&#60;&#38;&#62;&#34;&#39;');

@@ -2,16 +2,20 @@ import { readFileSync } from 'node:fs';
 import t from '#tap';
 import { offeredNames } from './names.js';
 
-// Printed by names.js in a checkout of the release. Never edit it: a missing name breaks someone's script.
-const released = JSON.parse(readFileSync(new URL('fixtures/names-0.1.json', import.meta.url), 'utf8'));
-
-/** With no exporter, this link led nowhere. It is written once `alerting.url` or `runbookUrl` says where to. */
+/** With no exporter, this link of 0.1 led nowhere. It is written once `alerting.url` or `runbookUrl` says where to. */
 const isCorrected = (name) => /Suspected runbook_url$/.test(name);
 
-t.test('every name that 0.1 offered is still offered', async (t) => {
-  const offered = await offeredNames(t);
-  for (const [kind, names] of Object.entries(released)) {
-    const missing = names.filter((name) => !offered[kind]?.includes(name) && !isCorrected(name));
-    t.strictSame(missing, [], kind);
-  }
-});
+const offered = await offeredNames(t);
+
+for (const release of ['0.1', '0.2']) {
+  t.test(`every name that ${release} offered is still offered`, async (t) => {
+    // Printed by names.js in a checkout of the release. Never edit it: a missing name breaks someone's script.
+    const released = JSON.parse(
+      readFileSync(new URL(`fixtures/names-${release}.json`, import.meta.url), 'utf8'),
+    );
+    for (const [kind, names] of Object.entries(released)) {
+      const missing = names.filter((name) => !offered[kind]?.includes(name) && !isCorrected(name));
+      t.strictSame(missing, [], kind);
+    }
+  });
+}

@@ -1,17 +1,18 @@
 import { createHistory } from '../cluster.js';
 import { spend } from '../../system/collector.js';
-import { upgradeHistory } from './migrate.js';
-import type { MonitorState } from '../../monitor/monitor.js';
+import { fromFormat1 } from './from-format-1.js';
+import { fromFormat2 } from './from-format-2.js';
 import { stringSharer } from './shared-strings.js';
-import { upgradeStatus } from './upgrade-status.js';
+import type { State } from './state.js';
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Deserializer, Serializer } from 'node:v8';
 
-/** When the shape of the history changes, raise the number and migrate from the old one. */
-const MAGIC = 'kubeleak checkpoint 2\n';
-const MAGIC_1 = 'kubeleak checkpoint 1\n';
+/** Each turns one format into the next. A release that changes what is stored adds one, which raises the format. */
+const MIGRATIONS = [fromFormat1, fromFormat2];
+const FORMAT = MIGRATIONS.length + 1;
+const MAGIC = `kubeleak checkpoint ${FORMAT}\n`;
 const HASH_BYTES = 32;
 const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
 /** Entries to a block, sized so that making one holds up polling for a few milliseconds. */
@@ -26,15 +27,15 @@ export interface Stamp {
 type Table = keyof typeof BLOCK_SIZES;
 type Block =
   | { table: Table | 'casebook'; entries: [string, never][] }
-  | (Stamp & Pick<MonitorState['cluster'], 'churn' | 'killsSince'> & Pick<MonitorState, 'ended'>)
+  | (Stamp & Pick<State['cluster'], 'churn' | 'killsSince'> & Pick<State, 'ended'>)
   | 'end';
 
-function tableOf({ cluster, statuses }: MonitorState, table: Table): Map<string, unknown> {
+function tableOf({ cluster, statuses }: State, table: Table): Map<string, unknown> {
   return table === 'statuses' ? statuses : cluster[table];
 }
 
 /** Writes beside the old checkpoint and then takes its place, so a kill or a full disk leaves the old one whole. */
-export async function saveCheckpoint(path: string, state: MonitorState, stamp: Stamp): Promise<void> {
+export async function saveCheckpoint(path: string, state: State, stamp: Stamp): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   // Another process may share the folder.
   const draft = `${path}.${randomBytes(4).toString('hex')}.draft`;
@@ -81,25 +82,21 @@ export async function identityIn(path: string): Promise<string | undefined> {
 }
 
 /** Throws if the file is missing, damaged or foreign. */
-export async function loadCheckpoint(
+export async function loadCheckpoint<Status>(
   path: string,
   stamp: Stamp,
   formerIdentity?: string,
-): Promise<MonitorState> {
+): Promise<State<Status>> {
   const file = await open(path);
   try {
-    const magic = (await take(file, MAGIC.length)).toString();
-    if (magic !== MAGIC && magic !== MAGIC_1)
-      throw new Error('It is not a checkpoint of this release of kubeleak.');
-    const state: MonitorState = { cluster: createHistory(), statuses: new Map() };
+    const format = Number(/^kubeleak checkpoint (\d)\n$/.exec(String(await take(file, MAGIC.length)))?.[1]);
+    if (!(format <= FORMAT)) throw new Error('It is not a checkpoint of this release of kubeleak.');
+    const state: State<Status> = { cluster: createHistory(), statuses: new Map() };
     const share = stringSharer();
     for (let block = await decode(file); block !== 'end'; block = await decode(file)) {
-      if (magic === MAGIC_1) upgradeHistory(block);
       if ('table' in block) {
-        for (const [key, value] of share(block.entries)) {
-          if (block.table === 'casebook') state.statuses.set(key, upgradeStatus(value));
-          else tableOf(state, block.table).set(key, value);
-        }
+        const table = tableOf(state, block.table === 'casebook' ? 'statuses' : block.table);
+        for (const [key, value] of share(block.entries)) table.set(key, value);
       } else {
         if (block.identity !== stamp.identity && block.identity !== formerIdentity)
           throw new Error('It was written for another cluster or another shard.');
@@ -109,6 +106,7 @@ export async function loadCheckpoint(
         state.ended = block.ended;
       }
     }
+    for (const migrate of MIGRATIONS.slice(format - 1)) migrate(state);
     return state;
   } finally {
     await file.close();

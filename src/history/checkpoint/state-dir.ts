@@ -1,32 +1,32 @@
 import { codeOf, messageOf } from '../../model/errors.js';
 import type { Clock, Logger } from '../../model/runtime.js';
 import { loadCheckpoint, saveCheckpoint } from './file.js';
-import type { MonitorState } from '../../monitor/monitor.js';
+import type { State } from './state.js';
 import { checkpointPath, removeLeftovers } from './state-files.js';
 
 const LEAST_SECONDS_BETWEEN = 60;
 /** A large cluster's checkpoint takes seconds, and is written so seldom that it takes a hundredth of the time. */
 const REST_PER_SECOND_OF_WORK = 100;
 
-export interface StateDir {
+export interface StateDir<Status> {
   /** The last checkpoint, or nothing, with a warning if there was one that cannot be used. */
-  restore(): Promise<MonitorState | undefined>;
+  restore(): Promise<State<Status> | undefined>;
   /** Saves now and then. Returns a function that saves once more and stops. */
-  keep(state: MonitorState): () => Promise<void>;
+  keep(state: State<Status>): () => Promise<void>;
 }
 
 /** `formerIdentity` is how an earlier release named the same history. */
-export function openStateDir(
+export function openStateDir<Status>(
   dir: string,
   identity: string,
   clock: Clock,
   log: Logger,
   formerIdentity = identity,
-): StateDir {
+): StateDir<Status> {
   const identities = [identity, formerIdentity];
   let failing = false;
 
-  async function save(state: MonitorState): Promise<void> {
+  async function save(state: State<Status>): Promise<void> {
     const { path } = await checkpointPath(dir, identities);
     try {
       await removeLeftovers(dir);
@@ -52,7 +52,7 @@ export function openStateDir(
         return undefined;
       }
       try {
-        const state = await loadCheckpoint(path, { identity, time: clock.now() }, formerIdentity);
+        const state = await loadCheckpoint<Status>(path, { identity, time: clock.now() }, formerIdentity);
         log.info({ path, targets: state.cluster.targets.size }, 'Restored the history.');
         return state;
       } catch (error) {

@@ -1,5 +1,7 @@
-import { record, type Layout, type Series } from '../series.js';
+// Upgrades a checkpoint of release 0.1 to format 2.
 import { HOUR, MINUTE } from '../../model/units.js';
+import { record, type Layout, type Series } from '../series.js';
+import type { Fields, State } from './state.js';
 
 /** The rings of a series in checkpoint format 1, as [width, size], finest first. An empty bucket held NaN. */
 const RINGS_1: Record<Layout, [width: number, size: number][]> = {
@@ -38,15 +40,45 @@ function upgradeSeries({ layout, floors, since, time, value }: Series1): Series 
   return record(series, time, value, layout);
 }
 
-/** Replaces, in place, every series of format 1 that a block of a checkpoint holds. */
-export function upgradeHistory(value: unknown): unknown {
+/** Replaces, in place, every series that `value` holds. */
+function upgradeAllSeries(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if ('layout' in value && 'floors' in value) return upgradeSeries(value as Series1);
   if (value instanceof Map) {
-    for (const [key, entry] of value) value.set(key, upgradeHistory(entry));
+    for (const [key, entry] of value) value.set(key, upgradeAllSeries(entry));
   } else {
-    const fields = value as Record<string, unknown>;
-    for (const [key, entry] of Object.entries(fields)) fields[key] = upgradeHistory(entry);
+    const fields = value as Fields;
+    for (const [key, entry] of Object.entries(fields)) fields[key] = upgradeAllSeries(entry);
   }
   return value;
+}
+
+interface Status1 {
+  subject: unknown;
+  standings: Map<string, { open?: { finding: Fields; atFullPace: Fields; memo: unknown } }>;
+}
+
+/** A finding held its words, and no facts. */
+function upgradeFinding({ summary, evidence, ...finding }: Fields): Fields {
+  return { ...finding, storedWords: { summary, evidence } };
+}
+
+function upgradeStatus({ subject, standings }: Status1): Fields {
+  const byCause = new Map<string, Fields>();
+  for (const [cause, { open, ...status }] of standings) {
+    byCause.set(cause, {
+      ...status,
+      open: open && {
+        finding: upgradeFinding(open.finding),
+        atFullPace: upgradeFinding(open.atFullPace),
+        followUp: open.memo,
+      },
+    });
+  }
+  return { subject, byCause };
+}
+
+export function fromFormat1({ cluster, statuses }: State): void {
+  upgradeAllSeries(cluster);
+  for (const [key, status] of statuses) statuses.set(key, upgradeStatus(status as Status1));
 }

@@ -1,10 +1,8 @@
 import type { Census } from '../model/census.js';
 import { PATHS } from '../model/target.js';
 import { censusToJson } from '../formats/census-json.js';
-import { ParseError } from '../formats/errors.js';
-import { type Kind, kindOf } from '../formats/kind.js';
+import { requireFormat } from '../formats/formats.js';
 import { readPage } from '../formats/page.js';
-import { isOtherTool, wrongKind } from '../formats/wrong-kind.js';
 import { printableJson } from '../text/layout.js';
 import { EXIT } from '../system/exit.js';
 import type { Flags } from '../config/from-flags.js';
@@ -16,16 +14,6 @@ export interface CensusFlags extends Flags {
   top: string;
 }
 
-const FOR_CHECK: Partial<Record<Kind, string>> = {
-  recording: 'a recording',
-  profile: 'a profile or a goroutine dump',
-  json: 'the JSON of a summary, pods or nodes',
-  yaml: 'YAML',
-  describe: 'the description of a pod',
-  csv: 'a time series',
-  promtool: 'a time series',
-};
-
 /** A kubelet's address, as the other commands take it, stands for its metrics page. */
 function pageOf(input: string): string {
   const url = isBareAddress(input) && URL.parse(input);
@@ -36,12 +24,7 @@ function pageOf(input: string): string {
 
 function count(input: string, flags: Flags): Promise<Census> {
   return readInput(pageOf(input), flags, (saved, warn) => {
-    const kind = kindOf(saved.head);
-    const isObjects = kind === 'json' && /"(?:nodeName|items|containers)"/.test(saved.head);
-    const what = kind === 'json' && !isObjects ? undefined : FOR_CHECK[kind];
-    if (what) throw new ParseError(`It is ${what}, not a metrics page. Give it to "kubeleak check".`);
-    // A memory.stat has the form of a page.
-    if (kind === 'log' && isOtherTool(saved.head)) throw wrongKind(saved.head);
+    requireFormat(saved, 'census');
     return readPage(saved, warn);
   });
 }

@@ -1,6 +1,5 @@
 import { basename, relative } from 'node:path';
-import { ParseError } from '../formats/errors.js';
-import { WrongKind } from '../formats/wrong-kind.js';
+import { ParseError, WrongKind } from '../formats/errors.js';
 import { RequestFailure } from '../http/failure.js';
 import type { Outcome } from '../model/outcome.js';
 import type { Settings } from '../model/settings.js';
@@ -87,7 +86,8 @@ async function readFolder(folder: string, flags: InputFlags, settings: Settings)
       results.push(await read(file, name, flags, settings));
     } catch (error) {
       if (!(error instanceof ParseError)) throw error;
-      if (!(error.cause instanceof WrongKind)) results.push([unread(name, error.message)]);
+      if (!(error.cause instanceof WrongKind) || error.cause.failedSave)
+        results.push([unread(name, error.message)]);
     }
   }
   const others = files.length - results.length;

@@ -1,7 +1,5 @@
-import { ParseError } from '../formats/errors.js';
-import { kindOf } from '../formats/kind.js';
+import { requireFormat } from '../formats/formats.js';
 import { readProfile } from '../formats/profile/read.js';
-import { WrongKind, wrongKind } from '../formats/wrong-kind.js';
 import { UserError } from '../model/errors.js';
 import { type Profile, type Stack, unitOf } from '../model/profile.js';
 import { difference, functionFigures } from '../profiles/figures.js';
@@ -27,13 +25,8 @@ function profileAt(input: string): string {
 
 function read(input: string, flags: Flags, withSites: boolean): Promise<Profile> {
   return readInput(profileAt(input), flags, async (saved, warn) => {
-    if (['metrics', 'recording'].includes(kindOf(saved.head)))
-      throw new ParseError(
-        'It holds metrics, not a profile. Give it to "kubeleak check", or take /debug/pprof/heap.',
-      );
-    const profile = await readProfile(saved, { withSites }).catch((error: unknown) => {
-      throw error instanceof WrongKind ? wrongKind(saved.head, 'profile') : error;
-    });
+    requireFormat(saved, 'profile');
+    const profile = await readProfile(saved, { withSites });
     if (profile.cutShort) warn('It is cut short, so these figures are not the whole. Take it again.');
     if (!hasNames(profile))
       warn(

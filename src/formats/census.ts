@@ -4,7 +4,7 @@ import { pastLimit } from './errors.js';
 import { LIMITS } from './limits.js';
 import { isIdlePrompt } from './preamble.js';
 import { block, BLOCK_BYTES, lineTooLong, Scanner } from './scanner.js';
-import { wrongKind } from './wrong-kind.js';
+import { refusal } from './unreadable.js';
 
 export interface CensusOptions {
   /** `large` keeps labels and examples only where they could show a leak, which suits a page read at every poll. */
@@ -79,7 +79,7 @@ class PageCensus implements CensusWriter {
     const before = this.scanner.series;
     const line = this.partial.toString('latin1', 0, this.partialBytes);
     if (line !== '' && !isIdlePrompt(line)) this.writeBlock(NEWLINE);
-    if (this.malformed && this.malformed.lines > this.scanner.series) throw wrongKind(this.head);
+    if (this.malformed && this.malformed.lines > this.scanner.series) throw refusal(this.head, 'census');
     return this.scanner.series === before && /^[\w:]+(?:\{|\s*$)/.test(line);
   }
 
@@ -88,7 +88,8 @@ class PageCensus implements CensusWriter {
     if (this.head.length < HEAD_CHARS) {
       this.head += block.toString('latin1', start, Math.min(end + 1, start + HEAD_CHARS));
     }
-    if (++this.malformed.lines > this.scanner.series + LIMITS.hopelessLines) throw wrongKind(this.head);
+    if (++this.malformed.lines > this.scanner.series + LIMITS.hopelessLines)
+      throw refusal(this.head, 'census');
   }
 }
 

@@ -12,6 +12,16 @@ export class ParseError extends UserError {
   }
 }
 
+/** No reader could use it. In a folder it is passed over, unless it is what a command left when it failed. */
+export class WrongKind extends ParseError {
+  constructor(
+    message: string,
+    readonly failedSave = false,
+  ) {
+    super(message);
+  }
+}
+
 /** `what` completes "It has ...", as in `more than 20,000 families`. */
 export function pastLimit(what: string, fix = ''): ParseError {
   return new ParseError(`It has ${what}, which is past kubeleak's limit. ${fix}`.trimEnd(), 'too-large');

@@ -1,18 +1,14 @@
 import { messageOf } from '../model/errors.js';
-import type { Summary } from '../model/summary.js';
-import type { TimeSeries } from '../model/time-series.js';
 import { boundJson } from './bounded-json.js';
 import { ParseError } from './errors.js';
+import type { Content } from './format.js';
 import { isObject, objectOf } from './json.js';
-import type { Kind } from './kind.js';
-import { type Listing, ListingReader } from './kubectl/listing.js';
+import { ListingReader } from './kubectl/listing.js';
 import { LIMITS } from './limits.js';
 import { bytesOf, type Saved } from './saved.js';
 import { parseSummary } from './summary.js';
 import { rangeReplyOf } from './time-series/range-reply.js';
-import { wrongKind } from './wrong-kind.js';
-
-export type Objects = { summary: Summary } | { series: TimeSeries[] } | { listing: Listing };
+import { refusal } from './unreadable.js';
 
 /** The values in a file: one, or those that several commands printed one below another. */
 async function readJson(saved: Saved): Promise<unknown[]> {
@@ -40,7 +36,10 @@ async function readJson(saved: Saved): Promise<unknown[]> {
 }
 
 /** Reads a stats summary, the answer to a range query, or pods, nodes and events as kubectl prints them. */
-export async function readObjects(saved: Saved, kind: Kind = 'json'): Promise<Objects> {
+export async function readObjects(
+  saved: Saved,
+  kind: 'json' | 'yaml' | 'describe' = 'json',
+): Promise<Content> {
   const reader = new ListingReader();
   const add = (document: unknown): void => reader.add(document);
   if (kind === 'yaml') await (await import('./kubectl/yaml.js')).readYaml(saved, add);
@@ -54,6 +53,6 @@ export async function readObjects(saved: Saved, kind: Kind = 'json'): Promise<Ob
     values.forEach(add);
   }
   const listing = reader.finish();
-  if (!listing) throw wrongKind(saved.head);
+  if (!listing) throw refusal(saved.head);
   return { listing };
 }

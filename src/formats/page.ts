@@ -3,9 +3,9 @@ import { UserError } from '../model/errors.js';
 import { formatCount, plural } from '../text/format.js';
 import { createCensus } from './census.js';
 import { ParseError } from './errors.js';
-import { hasComments } from './kind.js';
 import type { Saved } from './saved.js';
-import { wrongKind } from './wrong-kind.js';
+import { COMMENT } from './signatures.js';
+import { refusal } from './unreadable.js';
 
 export type Warn = (message: string) => void;
 
@@ -35,10 +35,10 @@ export async function readPage(saved: Saved, warn: Warn): Promise<MetricsPage> {
     stoppedBy = error;
   }
   const page = census.end({ truncated: saved.cutShort || stoppedBy !== undefined });
-  if (page.series === 0) {
-    // A page of comments alone is a valid one with nothing to count.
-    if (stoppedBy || !hasComments(saved.head)) throw stoppedBy ?? wrongKind(saved.head);
-  }
+  if (page.series === 0 && stoppedBy) throw stoppedBy;
+  // A page of comments alone is a valid one with nothing to count.
+  if ((page.series === 0 || isMessage(page)) && !COMMENT.test(saved.head))
+    throw refusal(saved.head, 'census');
   if (page.malformed) warn(malformedWarning(page.malformed));
   if (page.truncated) warn(`${stoppedBy?.message ?? 'It was cut short.'} Its counts are lower bounds.`);
   return page;

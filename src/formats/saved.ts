@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { formatBytes } from '../text/format.js';
 import { pastLimit } from './errors.js';
 import { type Chunks, GzipError, inflate, isGzip } from './gzip.js';
@@ -52,9 +52,9 @@ async function* inflated(head: Buffer, rest: Chunks, saved: Saved): AsyncGenerat
   }
 }
 
-async function* decoded(head: Buffer, rest: Chunks): AsyncGenerator<Uint8Array> {
-  const toUtf8 = (await import('./text.js')).utf8From(head);
-  for await (const chunk of joined(head, rest)) yield toUtf8(chunk);
+async function* decoded(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Array> {
+  const decoder = new TextDecoder(encoding);
+  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
 }
 
 /** Excel for the Mac ends its lines in a bare carriage return. */
@@ -79,8 +79,8 @@ export async function openSaved(source: Chunks): Promise<Saved> {
   for (let layer = 0; layer < 2 && isGzip(withoutPreamble(head)[1]); layer++) {
     [head, rest] = await peek(inflated(withoutPreamble(head)[1], rest, saved));
   }
-  // Loading the decoder would add a tenth to the time of a census, for nothing.
-  if (!isAscii(head)) [head, rest] = await peek(decoded(head, rest));
+  const encoding = getBOMEncoding(head);
+  if (encoding) [head, rest] = await peek(decoded(joined(head, rest), encoding));
   saved.binary = CONTROL.test(head.toString('latin1', 0, 256));
   const [blank, body] = saved.binary ? [Buffer.alloc(0), head] : withoutPreamble(head);
   saved.head = body.toString('latin1', 0, PREAMBLE_BYTES);

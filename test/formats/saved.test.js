@@ -95,7 +95,7 @@ t.test('a file of the wrong kind is told what it seems to be', async (t) => {
     ['Forbidden (user=x, verb=get, resource=nodes, subresource=metrics)', /nodes\/metrics/],
     ['{\n "kind": "Status",\n "status": "Failure",\n "reason": "NotFound"\n}', /Kubernetes Status error/],
     ['404 page not found\n', /path was wrong/],
-    [utf16('go_goroutines 7\n'), /UTF-16 with no byte-order mark/],
+    [utf16('go_goroutines 7\n'), /save it as UTF-8/],
     ['k8s\0\n\r\n\x02v1\x12\x07PodList', /Kubernetes protobuf/],
     ['\x4f\n\x0dgo_goroutines\x12\x05help.\x18\x01"\x0b', /binary, perhaps a protobuf/],
     ['apiVersion: v1\nkind: Service\n', /YAML, but not of pods/],
@@ -113,7 +113,7 @@ t.test('a file of the wrong kind is told what it seems to be', async (t) => {
     ['NAME    READY   STATUS\ncart    1/1     Running\n', /table from kubectl/],
     ['{"kind": "PodList",\n"items": [{"a": 1},\n{"b"', /cut short or broken/],
     ['{"hello": 1}', /JSON of another kind/],
-    ['Dear reader,\nthis is prose.\n', /not Prometheus metrics/],
+    ['Dear reader,\nthis is prose.\n', /of no kind that kubeleak reads/],
   ];
   for (const [content, message] of cases) await t.rejects(readAny(content), message, String(message));
 });

@@ -1,11 +1,11 @@
 import type { Profile } from '../../model/profile.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import { pastLimit } from '../errors.js';
-import { isProtobufProfile } from '../kind.js';
 import { LIMITS } from '../limits.js';
 import { forEachLine } from '../lines.js';
 import { bytesOf, type Saved } from '../saved.js';
-import { wrongKind } from '../wrong-kind.js';
+import { PROTOBUF_PROFILE } from '../signatures.js';
+import { refusal } from '../unreadable.js';
 import { PROFILE_LIMITS } from './limits.js';
 import { TextProfile } from './text.js';
 
@@ -22,7 +22,7 @@ export interface ProfileReading {
 }
 
 async function readText(saved: Saved, onLine: ProfileReading['onLine']): Promise<Profile> {
-  if (/^\s*$|\0/.test(saved.head)) throw wrongKind(saved.head);
+  if (/^\s*$|\0/.test(saved.head)) throw refusal(saved.head, 'profile');
   const text = new TextProfile();
   let bytes = 0;
   let lines = 0;
@@ -37,7 +37,7 @@ async function readText(saved: Saved, onLine: ProfileReading['onLine']): Promise
     onLine?.(line);
     text.read(line.slice(0, LONGEST_FRAME).replace(LOG_PREFIX, ''), ended);
   });
-  if (!text.begun) throw wrongKind(saved.head);
+  if (!text.begun) throw refusal(saved.head, 'profile');
   return text.finish();
 }
 
@@ -46,7 +46,7 @@ export async function readProfile(
   saved: Saved,
   { withSites, onLine }: ProfileReading = {},
 ): Promise<Profile> {
-  const profile = isProtobufProfile(saved.head)
+  const profile = PROTOBUF_PROFILE.test(saved.head)
     ? (await import('./protobuf.js')).decodeProfile(
         await bytesOf(saved, PROFILE_LIMITS.bytes, 'profile'),
         withSites,

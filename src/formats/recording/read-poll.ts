@@ -11,7 +11,7 @@ import { LIMITS } from '../limits.js';
 import { isMessage } from '../page.js';
 import { failureOfStatus } from '../status.js';
 import { parseSummary } from '../summary.js';
-import { wrongKind } from '../wrong-kind.js';
+import { refusal } from '../unreadable.js';
 import { ERRORS } from './format.js';
 
 type Outcome = Pick<PollSnapshot, 'failure' | 'detail' | 'page' | 'summary'>;
@@ -52,7 +52,7 @@ function pageOfBody(body: string, path: Path): Outcome {
     const page = census.end();
     // A kubelet whose pods have no probes has nothing to put on that page.
     if (page.series === 0 && path !== PATHS.probes) throw new ParseError('The page is empty.');
-    if (isMessage(page)) throw wrongKind(body);
+    if (isMessage(page)) throw refusal(body, 'census');
     return { page };
   } catch (error) {
     if (!(error instanceof ParseError) || error.failure !== 'too-large') throw error;

@@ -3,7 +3,7 @@ import type { TimeSeries } from '../../model/time-series.js';
 import { KiB } from '../../model/units.js';
 import { formatBytes, formatCount, plural } from '../../text/format.js';
 import { ParseError, pastLimit } from '../errors.js';
-import { delimiterOf } from '../kind.js';
+import { delimiterOf } from '../signatures.js';
 import { LIMITS } from '../limits.js';
 import type { Warn } from '../page.js';
 import type { Saved } from '../saved.js';
@@ -45,11 +45,8 @@ async function forEachRow(saved: Saved, delimiter: string, onRow: (row: Row) => 
         throw pastLimit('far more blank lines than rows');
     }
   };
-  let bytes = 0;
   let unended = 0;
   for await (const chunk of saved.chunks) {
-    bytes += chunk.length;
-    if (bytes > LIMITS.pageBytes) throw pastLimit(`more than ${formatBytes(LIMITS.pageBytes)}`);
     // The parser's own bound counts no delimiters.
     unended = chunk.includes(10) ? 0 : unended + chunk.length;
     if (unended > LIMITS.csvRowBytes)

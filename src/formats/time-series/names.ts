@@ -1,7 +1,7 @@
 type Labels = Record<string, string>;
 
 const PAIR = /(?:^|[{,\s])"?([a-zA-Z_][\w.]*)"?\s*(?:=|:(?=\s*"))\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,}"]+))/g;
-const PLACE = /^(?:exported_|kubernetes_|k8s[_.])?(namespace|pod|container)(?:[_. ]name)?$/i;
+const PLACE = /^(?:exported_|kubernetes_|k8s[_.])?(cluster|node|namespace|pod|container)(?:[_. ]name)?$/i;
 const NAME = '[a-z0-9][a-z0-9.-]*';
 /** Only a pod's name, with its ordinal or its random end, tells `shop/cart-0/api` from any other path. */
 const PATH = new RegExp(

@@ -10,6 +10,11 @@ const REQUEST = /^request(?:s|ed)?$/;
 const MEASURE =
   /^(?:mem(?:ory)?|bytes|[kmgt]i?b|usage|used?|rss|wss|working|set|kube|pod|container|resources?|spec|of)$/;
 const MEMORY_METRIC = /bytes|mem|rss|heap|working_?set|limit|request|usage|^value/i;
+const MEASURES = [
+  ['available', /avail|free/i],
+  ['working-set', /working.?set|wss/i],
+  ['rss', /rss|resident/i],
+] as const;
 /** No process is smaller, so such numbers are in another unit. */
 const LEAST_BYTES = 64 * KiB;
 /** A setting changes now and then, and usage all the time. */
@@ -130,7 +135,10 @@ export function subjectsOf(all: TimeSeries[], warn: Warn, limitBytes?: number): 
       only ??
       NaN;
     const limit = limitBytes ?? (column > 0 && last <= ROUNDING * column ? column : undefined);
-    return limit === undefined ? series : { ...series, limitBytes: limit };
+    const measures = MEASURES.find(([, pattern]) =>
+      pattern.test(series.labels.__name__ ?? wordsOf(series).join(' ')),
+    )?.[0];
+    return { ...series, ...(measures && { measures }), ...(limit !== undefined && { limitBytes: limit }) };
   });
   return withDistinctNames(subjects);
 }

@@ -1,10 +1,11 @@
 import { DAY, HOUR, MINUTE } from '../../model/units.js';
 import { formatCount } from '../../text/format.js';
 import { ParseError } from '../errors.js';
+import type { DateOrder } from '../format.js';
 import { instantOf } from '../json.js';
 import type { Warn } from '../page.js';
 
-export type DateOrder = 'dmy' | 'mdy';
+export type { DateOrder };
 
 const DATE =
   /^(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?(?:(?:T|,?\s+)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(?:UTC|GMT|Z)?(?:([-+])(\d\d):?(\d\d)?)?(?: [A-Z]{3,4})?)?$/i;

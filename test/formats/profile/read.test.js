@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import t from '#tap';
-import { kindOf } from '#src/formats/kind.js';
+import { formatOf } from '#src/formats/formats.js';
 import { PROFILE_LIMITS } from '#src/formats/profile/limits.js';
 import { readProfile } from '#src/formats/profile/read.js';
 import { mergeStacks, totalOf } from '#src/profiles/figures.js';
@@ -43,7 +43,7 @@ t.test('every form gives back the stacks that it was made of, however it arrives
       const saved = await savedAs(FORMS[form](stacks), size);
       const profile = await readProfile(saved);
       const same = plain(profile).join('\n') === plain(profileOf('heap', stacks)).join('\n');
-      return same && !profile.cutShort && kindOf(saved.head) === 'profile';
+      return same && !profile.cutShort && formatOf(saved.head).command === 'profile';
     },
   );
   await t.resolves(fc.assert(property, { seed: 1, numRuns: 150 }));

@@ -1,0 +1,111 @@
+// The table of formats. A new format is one row here, or in unreadable.ts if it has no reader.
+import { WrongKind } from './errors.js';
+import type { Content, Format } from './format.js';
+import { LIMITS } from './limits.js';
+import type { Saved } from './saved.js';
+import { COMMENT, PROTOBUF_PROFILE, SAMPLE, TIME_TABLE } from './signatures.js';
+import { FAILED_SAVES, OTHER_KINDS, OTHER_TOOLS, refusal, SAVE } from './unreadable.js';
+
+/** Any text may be a journal, with a goroutine dump or the kernel's kills further down. */
+export const readLog: NonNullable<Format['read']> = async (saved) =>
+  (await import('./log.js')).readLog(saved);
+
+const readObjects =
+  (kind: 'json' | 'yaml' | 'describe') =>
+  async (saved: Saved): Promise<Content[]> => [await (await import('./objects.js')).readObjects(saved, kind)];
+
+const PAGE: Omit<Format, 'start'> = {
+  name: 'a metrics page',
+  advice: SAVE.page,
+  command: 'census',
+  read: async (saved, { warn }) => [{ page: await (await import('./page.js')).readPage(saved, warn) }],
+};
+
+const PROFILE: Omit<Format, 'start'> = {
+  name: 'a profile or a goroutine dump',
+  advice: SAVE.profile,
+  command: 'profile',
+  read: readLog,
+};
+
+/** The first row that fits wins, so those with a sure signature come first. */
+export const FORMATS: Format[] = [
+  {
+    name: 'a recording',
+    start: /^\{[^\n]*"kubeleak"\s*:\s*"recording"/,
+    advice: 'To make one: kubeleak record --duration 1h',
+    async read(saved, { onSnapshot, warn }) {
+      await (await import('./recording/read.js')).readRecording(saved, onSnapshot, warn);
+      return [{ replayed: true }];
+    },
+  },
+  ...FAILED_SAVES,
+  {
+    name: 'the JSON of a summary, pods, nodes or a query',
+    start: /^(?:\{\s*(?:"[^"]*"\s*:|\})|\[\s*[{\]])/,
+    advice: 'Save less at a time, such as one namespace.',
+    read: readObjects('json'),
+  },
+  { ...PROFILE, start: PROTOBUF_PROFILE },
+  { ...PROFILE, start: /^(?:goroutine(?:leak)?|heap) profile:|^goroutine \d+ .*\[|^SIGQUIT/m },
+  { ...PAGE, start: COMMENT },
+  {
+    name: 'a time series from promtool',
+    start: / =>\s+\S+ @\[\d/,
+    advice: 'Ask for fewer series, or use a longer step.',
+    maxBytes: LIMITS.pageBytes,
+    read: async (saved, { warn }) => [
+      { series: await (await import('./time-series/range-reply.js')).readPromtoolRange(saved, warn) },
+    ],
+  },
+  {
+    name: 'YAML',
+    start:
+      /^(?:[^\n]*\n){0,19}?[ -]{0,12}(?:apiVersion|kind|items|metadata|spec|status|(?:initC|c)ontainerStatuses|lastState|terminated):(?: [\w"/.[\]]+)?[ \t\r]*(?:\n|$)/,
+    advice: SAVE.pods,
+    read: readObjects('yaml'),
+  },
+  {
+    name: 'the description of a pod',
+    start:
+      /^\s{0,12}(?:(?:Last )?State:\s+(?:Running|Waiting|Terminated)|Reason:\s+Evicted|Node:\s+(?:\S+\/|<none>))/m,
+    advice: SAVE.pods,
+    read: readObjects('describe'),
+  },
+  {
+    name: 'a kernel log',
+    start: /oom-kill[:e]|ut of memory: Kill|Killed process \d|^\[ *\d+\.\d{6}\] /m,
+    advice: 'To save one: journalctl -k --since -7d',
+    command: 'profile',
+    read: readLog,
+  },
+  ...OTHER_TOOLS,
+  // A label's value may hold anything, so a page without comments is known by its first line.
+  { ...PAGE, start: { test: (head) => SAMPLE.test(head.split('\n', 1).join()) } },
+  {
+    name: 'a time series',
+    start: TIME_TABLE,
+    advice: 'Export fewer series, or use a longer step.',
+    maxBytes: LIMITS.pageBytes,
+    read: async (saved, { warn, dateOrder }) => [
+      { series: await (await import('./time-series/csv.js')).readCsv(saved, warn, dateOrder) },
+    ],
+  },
+  { ...PAGE, start: SAMPLE },
+  ...OTHER_KINDS,
+];
+
+export function formatOf(head: string): Format | undefined {
+  const text = head.trimStart();
+  // A protobuf may start with a byte that is white space.
+  return FORMATS.find(({ start }) => start.test(start === PROTOBUF_PROFILE ? head : text));
+}
+
+/** Throws unless the file may be what `command` reads. */
+export function requireFormat({ head }: Saved, command: 'census' | 'profile'): void {
+  const format = formatOf(head);
+  if (format?.command === command || (command === 'profile' && !format?.read)) return;
+  if (!format?.read) throw refusal(head, command);
+  const wanted = command === 'census' ? PAGE : PROFILE;
+  throw new WrongKind(`It is ${format.name}, not ${wanted.name}. Give it to "kubeleak check".`);
+}

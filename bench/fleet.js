@@ -38,8 +38,8 @@ async function scrapeFor(url, seconds) {
 /** The polls of healthy nodes that kubeleak timed at over 0.1 s. */
 function slowPolls(page, leaking) {
   let slow = 0;
-  const buckets = /^kubeleak_request_duration_seconds_bucket\{node="(.*?)".*le="(0\.1|\+Inf)"\} (\d+)$/gm;
-  for (const [, node, bound, count] of page.matchAll(buckets))
+  const buckets = /^kubeleak_request_duration_seconds_bucket\{le="(0\.1|\+Inf)",node="(.*?)".* (\d+)$/gm;
+  for (const [, bound, node, count] of page.matchAll(buckets))
     if (!leaking.includes(node)) slow += bound === '0.1' ? -Number(count) : Number(count);
   return slow;
 }

@@ -193,7 +193,7 @@ t.test('no series appears twice', async (t) => {
   t.equal(new Set(lines.map((line) => line.slice(0, line.lastIndexOf(' ')))).size, lines.length);
   t.ok(
     lines.includes(
-      'kubeleak_family_series{node="a",component="kubelet",path="/metrics",family="(other)"} 1000',
+      'kubeleak_family_series{family="(other)",node="a",component="kubelet",path="/metrics"} 1000',
     ),
   );
 });

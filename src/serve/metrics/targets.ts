@@ -7,7 +7,7 @@ import type { Steps } from '../slices.js';
 import { adding, type Exposition, type Labels, labels } from './exposition.js';
 
 const REQUEST_KINDS = new Set<string>([...STREAM_KINDS, 'stats', 'metrics']);
-const BOUNDS = DURATION_BUCKETS.map(String);
+const BOUNDS = DURATION_BUCKETS.map((bound) => ({ le: String(bound) }));
 
 export function* writeTargets(out: Exposition, { view, pendingSeconds, clock }: ServerContext): Steps {
   const skew = clock.skew();
@@ -72,13 +72,13 @@ function writeNode(out: Exposition, target: TargetView): void {
 function writeDurations(out: Exposition, path: Labels, { counts, count, sum }: PathView['durations']): void {
   const metric = METRICS.requestDuration;
   let cumulative = 0;
-  for (const [index, le] of BOUNDS.entries()) {
+  for (const [index, bound] of BOUNDS.entries()) {
     cumulative += counts[index] ?? 0;
-    out.add(metric, adding(path, { le }), cumulative, '_bucket');
+    out.add(metric, path, cumulative, bound, '_bucket');
   }
-  out.add(metric, adding(path, { le: '+Inf' }), count, '_bucket');
-  out.add(metric, path, toMillisecond(sum), '_sum');
-  out.add(metric, path, count, '_count');
+  out.add(metric, path, count, { le: '+Inf' }, '_bucket');
+  out.add(metric, path, toMillisecond(sum), {}, '_sum');
+  out.add(metric, path, count, {}, '_count');
 }
 
 function writeCensus(out: Exposition, path: Labels, page: NonNullable<PathView['page']>): void {
@@ -87,7 +87,7 @@ function writeCensus(out: Exposition, path: Labels, page: NonNullable<PathView['
   for (const { name, series } of page.families) {
     // A page may quote any name, ours too.
     if (name === OTHER_FAMILY) other += series;
-    else out.add(METRICS.familySeries, adding(path, labels({ family: name })), series);
+    else out.add(METRICS.familySeries, path, series, labels({ family: name }));
   }
-  out.add(METRICS.familySeries, adding(path, { family: OTHER_FAMILY }), other);
+  out.add(METRICS.familySeries, path, other, { family: OTHER_FAMILY });
 }

@@ -6,7 +6,7 @@ import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
 import { adding, type Exposition, type Labels, labels } from './exposition.js';
 
-const LONGEST_FUNCTION = 100;
+const MAX_FUNCTION_LENGTH = 100;
 
 /** The most urgent first. */
 type Findings = [series: Labels, finding: Finding][];
@@ -83,7 +83,7 @@ function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: n
   if (name !== undefined)
     out.add(
       METRICS.findingFunction,
-      adding(series, labels({ function: shortName(name).slice(0, LONGEST_FUNCTION) })),
+      adding(series, labels({ function: shortName(name).slice(0, MAX_FUNCTION_LENGTH) })),
       1,
     );
   out.add(METRICS.findingSince, series, Math.floor(finding.since + skew));

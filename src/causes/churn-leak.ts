@@ -21,7 +21,7 @@ import { memoryCandidates, residentSeries } from './evidence/memory.js';
 import { outlook, perHour } from './evidence/outlook.js';
 import { growthOptions } from './evidence/thresholds.js';
 import { blindToPods } from './evidence/visibility.js';
-import { bytes, count, rows, text, type Wording } from './wording.js';
+import { bytes, choice, count, rows, text, type Wording } from './wording.js';
 
 const OWNERS_SHOWN = 5;
 /** A rollout replaces a node's pod once; this many an hour is a loop. */
@@ -49,16 +49,26 @@ interface Facts {
   growingQueues: { name: string; depth: number; perHour: number }[];
 }
 
-const OWNER = { owner: text(''), deletedPerHour: count('deleted per hour') };
+const OWNER = { owner: text(''), deletedPerHour: count('pods deleted per hour') };
 
 const wording: Wording<Facts> = {
   evidence: {
     bytesPerDeletedPod: bytes('memory per deleted pod'),
     deletedPodsPerHour: count('deleted pods per hour'),
     livePods: count('live pods'),
-    replicas: rows('replicas', { node: text(''), leader: text('leader'), residentBytes: bytes('memory') }),
-    owners: rows('owners', { ...OWNER, ownTolerations: text('own tolerations') }),
-    loopingDaemonSets: rows('looping DaemonSets', { ...OWNER, node: text('node') }),
+    replicas: rows('replicas', {
+      node: text(''),
+      leader: choice('', { true: 'the leader', false: 'a standby' }),
+      residentBytes: bytes('holding'),
+    }),
+    owners: rows('owners', {
+      ...OWNER,
+      ownTolerations: choice('', {
+        true: 'with tolerations of their own',
+        false: 'with the default tolerations',
+      }),
+    }),
+    loopingDaemonSets: rows('looping DaemonSets', { ...OWNER, node: text('on') }),
     growingQueues: rows('growing queues', {
       name: text(''),
       depth: count('depth'),

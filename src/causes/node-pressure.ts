@@ -32,16 +32,16 @@ const wording: Wording<Facts> = {
   evidence: {
     victimCount: count('deaths'),
     victims: rows('victims', {
-      name: text('container'),
-      how: text('end'),
+      name: text(''),
+      how: text(''),
       time: instant('at'),
-      usedBytes: bytes('held'),
-      limitBytes: bytes('limit'),
+      usedBytes: bytes('holding'),
+      limitBytes: bytes('with a limit of'),
     }),
     nodeAvailableBytes: bytes('left on the node'),
     lostBytes: bytes('lost beforehand'),
     lostInSeconds: duration('lost in'),
-    growers: rows('what grew', { name: text('name'), grewBytes: bytes('by') }),
+    growers: rows('what grew', { name: text(''), grewBytes: bytes('by') }),
   },
   summary({ victimCount, victims, lostBytes, lostInSeconds = 0, growers = [] }) {
     const last = victims.at(-1);
@@ -58,6 +58,10 @@ const wording: Wording<Facts> = {
             : 'which no container or process that kubeleak watches accounts for.'),
     ];
   },
+  involved: ({ victims, growers = [] }) => [
+    ...growers.flatMap(({ subject }) => (subject ? { role: 'culprit' as const, subject } : [])),
+    ...victims.flatMap(({ subject }) => (subject ? { role: 'victim' as const, subject } : [])),
+  ],
 };
 
 const grew =

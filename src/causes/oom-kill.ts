@@ -24,7 +24,7 @@ import {
   setupSentences,
   type SetupFacts,
 } from './evidence/setup.js';
-import { spikeEvidence } from './evidence/spike.js';
+import { spikeEvidence, wasCalm } from './evidence/spike.js';
 import { blindToPods } from './evidence/visibility.js';
 import { bytes, count, text, type Wording } from './wording.js';
 
@@ -42,6 +42,8 @@ interface Facts extends KillFacts, SetupFacts {
   podUid?: string;
   /** Neither the kernel nor the node's own figures rule out that the node ran out. */
   mayBeNode: boolean;
+  /** The container's memory did not grow before its heap filled. */
+  wasLevel?: true;
   suggestedLimitBytes?: number;
 }
 
@@ -70,6 +72,14 @@ function whatHappened({
   return `The container was OOM-killed${times}${where}${age}${held}.`;
 }
 
+function whyUndecided({ wasLevel, highestBytes }: Facts): string {
+  if (wasLevel)
+    return "The container's memory was level beforehand, which points to a short peak. A leak is not ruled out, since a heap can fill inside memory that it already holds.";
+  const seen =
+    highestBytes === undefined ? 'Its memory was never sampled' : 'Its memory history does not settle why';
+  return `${seen}, so this may be a leak or a short peak, whose remedies are opposite.`;
+}
+
 const wording: Wording<Facts> = {
   evidence: {
     ...KILL_FIELDS,
@@ -87,7 +97,6 @@ const wording: Wording<Facts> = {
       restarts = 0,
       heapOf,
       heapTooLarge,
-      highestBytes,
       usedBytes = 0,
       sharedBytes = 0,
       othersBytes,
@@ -101,7 +110,7 @@ const wording: Wording<Facts> = {
       !!othersBytes && `The others held ${formatBytes(othersBytes)} of it.`,
       sharedBytes > MUCH_SHARED * (usedBytes + sharedBytes) &&
         `It had also mapped ${formatBytes(sharedBytes)} of tmpfs or shared memory.`,
-      `${highestBytes === undefined ? 'Its memory was never sampled' : 'Its memory was seen neither to climb nor to stay calm'}, so this may be a leak or a short peak, whose remedies are opposite.`,
+      whyUndecided(facts),
       mayBeNode && 'A node that runs out of memory also kills under this name.',
     ];
   },
@@ -217,6 +226,7 @@ function diagnose({ pod }: Container, kill: Kill): Diagnosis<Facts> {
     othersBytes,
     podUid: pod.namespace === '' && /^[\da-f-]{32,36}$/.test(pod.name) ? pod.name : undefined,
     mayBeNode: !heapOf && !ranOut && nodeAvailableBytes < Math.max(1, roomAt(kill)),
+    wasLevel: heapOf && wasCalm(kill) ? true : undefined,
     suggestedLimitBytes,
   };
   const culprit = setup.heapTooLarge

@@ -72,6 +72,7 @@ const guide: Guide<Facts> = {
         text: 'Restart the runtime (`crio` for CRI-O) to free the memory for now. Containers keep running.',
         on: 'node',
         needs: ['systemd'],
+        restarts: true,
         command: ({ traits }) => `systemctl restart ${traits.k3s ?? 'containerd'}`,
       },
       {

@@ -140,6 +140,7 @@ const guide: Guide<Facts> = {
         text: "Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault. On k3s, restarting its unit restarts containerd too.",
         on: 'node',
         needs: ['systemd'],
+        restarts: true,
         // Not `kill` with the unit's MainPID: that is 0 for a unit that is down, and 0 means the reader's own shell.
         command: (names) =>
           names.traits.k3s

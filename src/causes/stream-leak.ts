@@ -27,7 +27,7 @@ import {
   WATCH_SCALE,
   watchCandidate,
 } from './evidence/watches.js';
-import { bytes, count, rows, text, type Wording } from './wording.js';
+import { bytes, choice, count, rows, text, type Wording } from './wording.js';
 
 const FDS_PER_STREAM = 2;
 /** Measured on a 1.25 kubelet. Part of a stream's state lives in the runtime, and old kubelets had a thread for each. */
@@ -65,7 +65,7 @@ interface Facts extends Omit<KindFacts, 'kind'>, Partial<Pick<KindFacts, 'kind'>
 }
 
 const KIND_FIELDS = {
-  kind: text('kind'),
+  kind: choice('kind', NAMES),
   streams: count('streams'),
   streamsPerHour: count('streams per hour'),
 };
@@ -75,7 +75,7 @@ const wording: Wording<Facts> = {
     ...KIND_FIELDS,
     otherKinds: rows('also leaking', KIND_FIELDS),
     resource: text('resource'),
-    estimated: text('estimated'),
+    estimated: choice('counted', { true: 'by estimate' }),
     bytesPerStream: bytes('memory per stream'),
     openFds: count('open descriptors'),
     fdsPerHour: count('descriptors per hour'),

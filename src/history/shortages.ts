@@ -1,3 +1,4 @@
+import type { Subject } from '../model/report.js';
 import type { Kill } from './container.js';
 
 export const VICTIMS_KEPT = 20;
@@ -7,6 +8,7 @@ export interface Victim extends Pick<Kill, 'noticedAt' | 'limitBytes' | 'usedByt
   time?: number;
   /** Such as `shop/cart-0 (api)`. */
   name: string;
+  subject?: Subject;
   how: 'evicted' | 'OOM-killed';
   /** It is known to have had no limit, so it may itself have taken the memory. */
   unlimited?: true;
@@ -18,6 +20,8 @@ export interface Victim extends Pick<Kill, 'noticedAt' | 'limitBytes' | 'usedByt
 export interface Grower {
   name: string;
   kind: 'kubelet' | 'runtime' | 'container';
+  /** For a container. */
+  subject?: Subject;
   grewBytes: number;
 }
 

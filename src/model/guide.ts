@@ -163,6 +163,8 @@ export interface Step<Facts = unknown> extends Omit<Command, 'run'> {
   when?: Template<[facts: Facts, finding: Finding], boolean>;
   /** It serves to find the function, so a finding that names one leaves it out. */
   findsFunction?: true;
+  /** It restarts something for relief, so a finding that has ended leaves it out. */
+  restarts?: true;
   /** The kinds of process that it is for; by default all. */
   kinds?: Component[];
   /** The runtimes that it is for; by default all. A runbook has those for Go. */

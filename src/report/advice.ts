@@ -69,6 +69,7 @@ export function adviceFor(runbook: Runbook, finding: Finding): Advice[] {
   } = finding.subject;
   const applies = (step: Step): boolean =>
     step.only !== 'runbook' &&
+    !(step.restarts && finding.until !== undefined) &&
     !(step.findsFunction && finding.functions) &&
     (!step.when || (finding.facts !== undefined && step.when(finding.facts, finding)));
   return word(runbook, applies, [namesOf(finding, component)], finding);

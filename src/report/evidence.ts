@@ -44,6 +44,10 @@ function read(field: Field, value: Json): Pick<Evidence, 'value' | 'shown'> {
       row.map(({ label, shown }) => [label, ...shown].join(' ').trim()).join(', ');
     return { value: rows.map(evidenceToJson), shown: rows.map(line) };
   }
+  if (field.unit === 'choice') {
+    const name = (value as string | boolean).toString();
+    return { value, shown: [field.words[name] ?? name] };
+  }
   if (typeof value === 'number' && field.unit !== 'text') {
     const shown = FORMATS[field.unit](value);
     return { value: field.unit === 'instant' ? shown : value, shown: [shown] };

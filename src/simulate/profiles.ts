@@ -1,5 +1,7 @@
 // The profiles of a simulated kubelet that leaks a context at each pod sync, as 1.36.0 does.
-import type { WantedProfile } from '../model/profile.js';
+import { gzipSync } from 'node:zlib';
+import * as pprof from 'pprof-format';
+import type { Stack, WantedProfile } from '../model/profile.js';
 import type { ProfileSnapshot } from '../model/snapshot.js';
 import { idOf } from '../model/target.js';
 import { HOUR, MiB } from '../model/units.js';
@@ -44,7 +46,27 @@ export function demoProfiles(wanted: WantedProfile[], start: number, time: numbe
     value: Math.round(bytes + share * leaked),
   }));
   const profile = { kind: 'heap', type: 'inuse_space', stacks } as const;
+  const file = encode(stacks, time);
   return wanted
     .filter(({ node }) => node === PROFILED.node)
-    .map((target) => ({ kind: 'profile', time, ...idOf(target), reason: target.reason, profile }));
+    .map((target) => ({ kind: 'profile', time, ...idOf(target), reason: target.reason, profile, file }));
+}
+
+/** As a kubelet sends it, so that it can be downloaded and opened. Each function has one location, with the same id. */
+function encode(stacks: Stack[], time: number): Uint8Array {
+  const stringTable = new pprof.StringTable();
+  const names = [...new Set(stacks.flatMap(({ functions }) => functions))];
+  const idOfName = (name: string): number => names.indexOf(name) + 1;
+  const inUse = { type: stringTable.dedup('inuse_space'), unit: stringTable.dedup('bytes') };
+  const profile = new pprof.Profile({
+    stringTable,
+    sampleType: [inUse],
+    periodType: inUse,
+    sample: stacks.map(({ functions, value }) => ({ value: [value], locationId: functions.map(idOfName) })),
+    location: names.map(idOfName).map((id) => ({ id, mappingId: 1, line: [{ functionId: id }] })),
+    function: names.map((name) => ({ id: idOfName(name), name: stringTable.dedup(name) })),
+    mapping: [{ id: 1, filename: stringTable.dedup('/usr/bin/kubelet'), hasFunctions: true }],
+    timeNanos: BigInt(Math.floor(time)) * 1_000_000_000n,
+  });
+  return gzipSync(profile.encode());
 }

@@ -183,7 +183,8 @@ export function simulateControllerManager(
         STANDBY_SIZE + (leader ? (1 - STANDBY_SIZE) * filled : 0),
       );
       const state = {
-        families,
+        // A family that only a kubelet has would make it pass for one too, as on k3s.
+        families: families.map((each) => ({ ...each, name: each.name.replace(/^kubelet_/, 'simulated_') })),
         vitals: { ...vitals, inflight: undefined, leader: saysLeader ? leader : undefined },
       };
       return outage(scenario.events, path, time) ?? { kind: 'page', seconds: 0.03, state };

@@ -53,6 +53,7 @@ export function countSeries(names: Names, path: string): ReturnType<typeof fromP
 
 export const RESTART: Step = {
   text: 'To free the memory for now, restart the process once you have saved the evidence.',
+  restarts: true,
   command: restart,
 };
 

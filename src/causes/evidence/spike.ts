@@ -21,7 +21,7 @@ export function spikeEvidence(
   return (ageAt(kill) ?? Infinity) <= shortLife ? 'short life' : undefined;
 }
 
-function wasCalm(kill: Kill, minSamples: number): boolean {
+export function wasCalm(kill: Kill, minSamples = SPIKE_DEFAULTS.minSamples): boolean {
   const { life, limitBytes = 0, othersBytes = 0, time } = kill;
   if (!life || life.samples < minSamples || (climbTo(kill) ?? climbTo(kill, 'workingSet'))) return false;
   const { memory } = life;

@@ -1,5 +1,7 @@
+import type { Runtime } from './signals.js';
 import type { TargetId } from './target.js';
 
+/** A `goroutine` profile may be a JVM's threads, and a `heap` profile a dump of objects. */
 export type ProfileKind = 'heap' | 'goroutine';
 
 export const PROFILE_KINDS: readonly ProfileKind[] = ['heap', 'goroutine'];
@@ -8,6 +10,10 @@ export const PROFILE_KINDS: readonly ProfileKind[] = ['heap', 'goroutine'];
 export interface Stack {
   /** Innermost first, inlined ones included. */
   functions: string[];
+  /** Where each of them stands, as `file:line`, or '' where the profile does not say. */
+  lines?: string[];
+  /** In a thread dump, the pattern of the threads' names. */
+  threads?: string;
   value: number;
   /** The longest that any of the goroutines has been blocked; only full dumps say. */
   waitMinutes?: number;
@@ -15,9 +21,76 @@ export interface Stack {
   site?: string;
 }
 
-/** A Go heap or goroutine profile, or a goroutine dump. */
+/** A place in the source code. */
+export interface SourceLine {
+  file?: string;
+  line?: number;
+}
+
+/** The objects of one class, and their own bytes. */
+export interface TypeFigures {
+  name: string;
+  bytes: number;
+  objects: number;
+}
+
+/** What keeps a holder alive, where that is more than an ordinary reference. */
+export type HeldBy = 'static field' | 'ThreadLocal' | 'listeners' | 'closure' | 'timer' | 'local variable';
+
+/** A place where memory piles up, such as a map or an array. Between two dumps, its figures are of growth. */
+export interface Holder extends SourceLine {
+  /** The shortest path to it, from a global, a static field or a variable. */
+  path: string;
+  type: string;
+  /** What would be freed with it. */
+  bytes: number;
+  /** Its entries, or the links of a chain. */
+  objects: number;
+  /** The type of its entries. */
+  holds?: string;
+  heldBy?: HeldBy;
+  /** Where `path` starts at a variable: the path to the closure that has captured it. */
+  reachedFrom?: string;
+  /** How many objects have this path, if more than one does. */
+  instances?: number;
+  /** Something else holds most of its entries too, so `bytes` would be freed only if both let go. */
+  shared?: true;
+}
+
+/** The objects of one type that one path leads to. `global.users[].name` is one place for all the users. */
+export interface Place extends SourceLine {
+  /** The index of the place before it on the path, which is lower than its own. */
+  parent: number;
+  /** What it adds to the path. */
+  step: string;
+  /** Its path is written from here, as from a variable. */
+  startsPath?: true;
+  heldBy?: HeldBy;
+  type: string;
+  instances: number;
+  /** In all its collections, or the links of its chains. */
+  entries: number;
+  /** Its objects refer to one another, as in a linked list. */
+  isChain?: true;
+  /** The bytes that nothing else keeps alive. */
+  retained: number;
+  /** The bytes whose shortest path leads through it. */
+  reached: number;
+}
+
+/** What is kept of a dump of objects. It has no value of any of them. */
+export interface ObjectSummary {
+  bytes: number;
+  types: TypeFigures[];
+  /** A class histogram has none. */
+  places?: Place[];
+}
+
+/** A profile of stacks, or a dump of objects. */
 export interface Profile {
   kind: ProfileKind;
+  /** Go, unless it says otherwise. */
+  runtime?: Runtime;
   /** pprof's name for what the values measure, such as `inuse_space`. */
   type: string;
   /** When it was taken, where it says. */
@@ -28,10 +101,11 @@ export interface Profile {
   /** It has less than was written, so its figures are lower bounds. */
   cutShort?: true;
   stacks: Stack[];
+  objects?: ObjectSummary;
 }
 
 /** A function's own share, and that with all it calls. */
-export interface FunctionFigures {
+export interface FunctionFigures extends SourceLine {
   name: string;
   flat: number;
   cum: number;
@@ -75,6 +149,10 @@ export function profilePath(kind: ProfileKind): string {
 /** What the profiles say of a finding, besides its functions. */
 export interface ProfileFacts {
   kind: ProfileKind;
+  runtime?: Runtime;
+  /** From dumps of objects, the largest growth first. */
+  holders?: Holder[];
+  types?: TypeFigures[];
   /** Bytes or goroutines in the latest profile. */
   total: number;
   /** The same of the earlier one, where the figures are of growth. */

@@ -1,4 +1,5 @@
 import type { Suspect } from '../model/profile.js';
+import type { Runtime } from '../model/signals.js';
 import { formatBytes, formatCount, plural } from '../text/format.js';
 import { shortName } from './names.js';
 
@@ -11,8 +12,8 @@ export function formatFigure(value: number, unit: Suspect['unit'], signed = fals
 }
 
 /** For a sentence: `38 MiB` or `1,760 goroutines`. */
-export function formatAmount(value: number, unit: Suspect['unit']): string {
-  return unit === 'bytes' ? formatBytes(value) : plural(value, 'goroutine');
+export function formatAmount(value: number, unit: Suspect['unit'], runtime?: Runtime): string {
+  return unit === 'bytes' ? formatBytes(value) : plural(value, runtime === 'jvm' ? 'thread' : 'goroutine');
 }
 
 /** What lies on either side of a function, such as `through buffer.NewRing; reached from a.B and c.D`. */

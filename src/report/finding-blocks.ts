@@ -4,7 +4,7 @@ import type { Advice } from './advice.js';
 import type { Block } from './blocks.js';
 import { entryName, replicasSentence, type Entry } from './entries.js';
 import { knownBugSentence, outlookOf, wordFinding } from './finding.js';
-import { functionLines, functionsCaveat } from './profiled.js';
+import { tableLines, tablesOfFinding } from './profile-tables.js';
 
 // One cause on a thousand nodes is one story: a few tell it in full, some more get a line, the rest a count.
 const TOLD_IN_FULL = 3;
@@ -58,8 +58,10 @@ function inFull(entry: Entry, now: number, timeless: boolean): Block[] {
     { kind: 'paragraph', text: timeless ? summary : withPeriod(summary, finding) },
     replicas !== undefined && { kind: 'paragraph', text: replicas },
     rows.length > 0 && { kind: 'facts', rows },
-    finding.functions && { kind: 'labelled', label: 'Functions', text: functionsCaveat(finding) },
-    finding.functions && { kind: 'code', language: 'text', lines: functionLines(finding) },
+    ...tablesOfFinding(finding).flatMap((table): Block[] => [
+      { kind: 'labelled', label: table.title, text: table.caveat },
+      { kind: 'code', language: 'text', lines: tableLines(table) },
+    ]),
     knownBug && {
       kind: 'labelled',
       label: 'Known bug',

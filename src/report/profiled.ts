@@ -3,7 +3,7 @@ import { bytes, count, duration, text, type Sentences } from '../causes/wording.
 import type { ProfileFacts, Suspect } from '../model/profile.js';
 import type { Finding } from '../model/report.js';
 import { shortName } from '../profiles/names.js';
-import { formatAmount, formatFigure, pathOf, WHO_ALLOCATED } from '../profiles/words.js';
+import { formatFigure, WHO_ALLOCATED } from '../profiles/words.js';
 import { formatBytes, formatCount, formatDuration, listOf } from '../text/format.js';
 import { evidenceOf, type Part } from './evidence.js';
 
@@ -84,20 +84,7 @@ export function profiled({
   };
 }
 
-/** A finding's functions as lines of plain text, each with the path to it. */
-export function functionLines({ functions = [], profiled: facts }: Finding): string[] {
-  const amounts = functions.map(
-    ({ flat, unit }) => (facts?.earlierTotal === undefined ? '' : '+') + formatAmount(flat, unit),
-  );
-  const width = Math.max(...amounts.map(({ length }) => length));
-  return functions.flatMap((suspect, at) => {
-    const path = pathOf(suspect);
-    const line = `${(amounts[at] ?? '').padStart(width)}  ${suspect.name}`;
-    return path ? [line, `${' '.repeat(width + 4)}${path}`] : line;
-  });
-}
-
-/** What a reader of those lines must know. */
+/** What a reader of a finding's functions must know. */
 export function functionsCaveat({ functions = [] }: Finding): string {
   return functions.some(({ unit }) => unit === 'bytes') ? WHO_ALLOCATED : '';
 }

@@ -6,7 +6,8 @@ import type { TargetHistory } from '../history/target.js';
 import type { WorkloadHistory } from '../history/workloads.js';
 import type { Guide } from '../model/guide.js';
 import type { Cost } from '../model/kinds.js';
-import type { Diagnosis, UnknownReason } from '../model/report.js';
+import type { Diagnosis, Unknown, UnknownReason } from '../model/report.js';
+import type { SeriesId } from '../model/snapshot.js';
 import type { Component } from '../model/target.js';
 import type { RunKind } from '../trend/policies.js';
 import type { Claim } from '../trend/load.js';
@@ -29,16 +30,20 @@ export interface FollowUp {
   fading?: boolean;
   /** It has been too short to distort anything, so the history before it still counts. */
   brief?: boolean;
+  /** Only saved profiles show it, so it hides nothing in the metrics. */
+  fromProfiles?: boolean;
 }
 
 /** Without `Facts`, a verdict that detects nothing. */
 export type Verdict<Facts = never> =
-  | { state: 'detected'; diagnosis: Diagnosis<Facts>; followUp: FollowUp }
+  /** `cause` is given where profiles show that the growth is another cause's. */
+  | { state: 'detected'; diagnosis: Diagnosis<Facts>; followUp: FollowUp; cause?: string }
   /** `mistaken` withdraws an open finding: what looked like the fault has turned out not to be it. */
   | { state: 'clear'; mistaken?: true }
   /** Keeps an open finding, though what leaked is gone for now: it is too soon to say that the leak is. */
   | { state: 'recovering' }
-  | { state: 'unknown'; reason: UnknownReason; detail: string };
+  /** `neverRead` says that nothing at all has come from where the cause looks. */
+  | ({ state: 'unknown'; neverRead?: true } & Omit<Unknown, 'cause' | 'subject'>);
 
 export const CLEAR: Verdict = { state: 'clear' };
 
@@ -78,8 +83,6 @@ export interface Context {
   /** The leaks that are open in the pods of this container's workload, if any is. */
   replicas?: FollowUp[];
   run: RunKind;
-  /** The load was steady, so the run is judged on the scale of its own length. */
-  soak: boolean;
 }
 
 /** Under a limit that its pod's containers share, `limitBytes` is what the others leave. */
@@ -110,8 +113,10 @@ export interface Cause<Key extends string = string, Facts = unknown> {
   ): Counted[];
   /** Its finding on a pod that is replaced passes to the new one. */
   outlivesPod?: true;
-  /** `judgeContainer` is asked about time series too: those whose labels name a container, or the others. */
-  judgesSeries?: 'container' | 'other';
+  /** `judgeContainer` is asked about the time series that show this, and only about those unless it is `container`. */
+  judgesSeries?: SeriesId['shows'];
+  /** For a time series, these stand in for the defaults of `options`. */
+  seriesOptions?: Record<string, Option>;
   inProfiles?: InProfiles;
   /** The processes that `judgeProcess` is asked about. */
   components: Component[];

@@ -16,7 +16,7 @@ import { COMMONEST } from './advice/shell.js';
 import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause, detected } from './cause.js';
 import { option } from './option.js';
-import { CLIMB_DEFAULTS, judgeClimb } from './evidence/climb.js';
+import { CLIMB_DEFAULTS, CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
 import { judgeGrowth, restartsOf } from './evidence/growth.js';
 import { MEMORY_OPTIONS, memoryCandidates } from './evidence/memory.js';
 import { outlook, perHour, timeLeft } from './evidence/outlook.js';
@@ -151,8 +151,9 @@ export const unexplainedGrowth = defineCause({
   yieldsTo: ['stats-hang'],
   components: COMPONENTS,
   judgesSeries: 'other',
-  judgeContainer(series, _, context) {
-    const climb = judgeClimb(series, CLIMB_DEFAULTS, context);
+  seriesOptions: CLIMB_OPTIONS,
+  judgeContainer(series, options, context) {
+    const climb = judgeClimb(series, { ...CLIMB_DEFAULTS, ...options }, context);
     if (climb.state !== 'climbing') return climb;
     const { life, limitBytes = Infinity } = series;
     const { perSecond } = climb.growth;

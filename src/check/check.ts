@@ -1,29 +1,27 @@
-import { byUrgency } from '../causes/urgency.js';
 import { namesTargets } from '../config/from-flags.js';
 import { loadSettings, parseDuration } from '../config/load.js';
 import { UserError } from '../model/errors.js';
-import { merge, type Outcome } from '../model/outcome.js';
-import type { Subject } from '../model/report.js';
+import type { Outcome } from '../model/outcome.js';
 import type { Settings } from '../model/settings.js';
-import { reportToJson } from '../report/json.js';
+import { judgedToJson, reportToJson } from '../report/json.js';
 import { toMarkdown } from '../report/markdown.js';
 import { outline } from '../report/outline.js';
 import { toTerminal } from '../report/terminal.js';
 import { printableJson } from '../text/layout.js';
-import { checkInputs } from './inputs.js';
-import { isInconclusive } from './soak.js';
-import type { TimeSeriesFlags } from './time-series.js';
+import { type FileFlags, observeFiles } from './files.js';
+import { parseLimit } from './limit.js';
+import { Run } from './run.js';
 import { systemClock } from '../system/clock.js';
 import { EXIT } from '../system/exit.js';
-import type { Flags } from '../config/from-flags.js';
 import { checkOneStdin, isBareAddress, isUrl } from './input.js';
 import { strayLookBackFlag, type LookBackFlags } from './look-back-flags.js';
 
-export interface CheckFlags extends Flags, LookBackFlags, TimeSeriesFlags {
+export interface CheckFlags extends FileFlags, LookBackFlags {
   output: 'table' | 'json' | 'markdown';
   duration?: string;
   soak?: boolean;
   namespace?: string;
+  limit?: string;
 }
 
 type TargetFlag = 'kubelet' | 'controllerManager' | 'target';
@@ -59,28 +57,28 @@ async function withTargets(given: CheckFlags, urls: string[]): Promise<CheckFlag
   return flags;
 }
 
-/** The findings of several inputs are one list. */
-function ranked(outcome: Outcome, { alerting }: Settings): Outcome {
-  const { report } = outcome;
-  return {
-    ...outcome,
-    report: { ...report, findings: byUrgency(report.findings, report.time, alerting.alerts) },
-  };
+function startRun(settings: Settings, { namespace, soak, limit }: CheckFlags): Run {
+  if (!/^[a-z\d][a-z\d-]{0,62}$/.test(namespace ?? 'default'))
+    throw new UserError('--namespace must be the name of one namespace.');
+  return new Run(settings, {
+    namespace,
+    soak,
+    limitBytes: limit === undefined ? undefined : parseLimit(limit),
+  });
 }
 
-async function diagnosePast(url: string, inputs: string[], flags: CheckFlags): Promise<Outcome> {
+async function lookBack(url: string, inputs: string[], flags: CheckFlags): Promise<Run> {
   if (inputs.length > 0 || namesTargets(flags) || flags.duration !== undefined || flags.soak) {
     throw new UserError(
       '--prometheus takes no other input, no target, no --soak and no --duration. Use --since and --node.',
     );
   }
-  const { checkPrometheus } = await import('./look-back.js');
-  const settings = await loadSettings(flags);
-  return ranked(await checkPrometheus(url, flags, settings), settings);
+  const run = startRun(await loadSettings(flags), flags);
+  await (await import('./look-back.js')).observePrometheus(run, url, flags);
+  return run;
 }
 
-async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
-  if (given.prometheus !== undefined) return diagnosePast(given.prometheus, inputs, given);
+async function lookNow(inputs: string[], given: CheckFlags): Promise<Run> {
   const stray = strayLookBackFlag(given);
   if (stray) throw new UserError(`--${stray} is for looking back. Add --prometheus URL.`);
   const saved = inputs.filter((input) => !isTarget(input, given));
@@ -93,55 +91,51 @@ async function diagnose(inputs: string[], given: CheckFlags): Promise<Outcome> {
   if (duration !== undefined && !live)
     throw new UserError('--duration is for live targets. Files are read whole.');
   // The report says what failed, so by default the log does not say it too.
-  const settings = await loadSettings({ logLevel: 'error', ...flags });
+  const run = startRun(await loadSettings({ logLevel: 'error', ...flags }), flags);
 
-  const outcomes = await checkInputs(saved, flags, settings);
-  if (live && flags.namespace !== undefined && !namesTargets(flags)) {
+  await observeFiles(run, saved, flags);
+  if (!live) return run;
+  const { observeLive, observeNamespace } = await import('./live.js');
+  if (flags.namespace !== undefined && !namesTargets(flags)) {
     if (duration !== undefined)
       console.error('kubeleak: --namespace lists the pods once, so --duration has no effect.');
-    outcomes.push(await (await import('./namespace.js')).checkNamespace(flags.namespace, settings));
-  } else if (live) {
-    const { checkLive } = await import('./live.js');
-    outcomes.push(
-      await checkLive(settings, { duration, keepInterval: flags.interval !== undefined, soak: flags.soak }),
-    );
-  }
-  return ranked(merge(outcomes), settings);
+    await observeNamespace(run, flags.namespace);
+  } else await observeLive(run, { duration, keepInterval: flags.interval !== undefined });
+  return run;
 }
 
-/** Nodes and the cluster belong to no namespace, and stay. */
-function within(namespace: string | undefined, outcome: Outcome): Outcome {
-  const keeps = ({ subject }: { subject: Subject }): boolean =>
-    !namespace || (subject.namespace ?? namespace) === namespace;
-  const { report } = outcome;
-  return {
-    ...outcome,
-    report: {
-      ...report,
-      findings: report.findings.filter(keeps),
-      unknown: report.unknown.filter(keeps),
-      growing: report.growing?.filter(keeps),
-    },
-  };
+/** Judges whatever the inputs and flags name. */
+export async function check(inputs: string[], flags: CheckFlags): Promise<Outcome> {
+  checkOneStdin(inputs);
+  const run = await (flags.prometheus === undefined
+    ? lookNow(inputs, flags)
+    : lookBack(flags.prometheus, inputs, flags));
+  const outcome = run.conclude();
+  for (const idle of run.idleFlags()) console.error(`kubeleak: ${idle}`);
+  return outcome;
+}
+
+/** A pass needs evidence: all was read, and what had to be judged was. */
+export function exitStatusOf({ report, unread, inconclusive }: Outcome): number {
+  if (report.findings.length > 0) return EXIT.finding;
+  return unread.length > 0 || inconclusive ? EXIT.blind : EXIT.done;
 }
 
 function render(outcome: Outcome, format: CheckFlags['output']): string {
   if (format !== 'json') return (format === 'table' ? toTerminal : toMarkdown)(outline(outcome));
-  const { report, unread, goroutineDumps } = outcome;
+  const { report, unread, readAs, goroutineDumps } = outcome;
   const dumps = goroutineDumps.map((dump) => ({ ...dump, stacks: dump.stacks.slice(0, STACKS_IN_JSON) }));
   return printableJson({
     ...reportToJson(report),
+    judged: judgedToJson(report.judged ?? []),
     unread: unread.length > 0 ? unread : undefined,
+    readAs: readAs.length > 0 ? readAs : undefined,
     goroutineDumps: dumps.length > 0 ? dumps : undefined,
   });
 }
 
 export async function run(inputs: string[], flags: CheckFlags): Promise<number> {
-  checkOneStdin(inputs);
-  if (!/^[a-z\d][a-z\d-]{0,62}$/.test(flags.namespace ?? 'default'))
-    throw new UserError('--namespace must be the name of one namespace.');
-  const outcome = within(flags.namespace, await diagnose(inputs, flags));
+  const outcome = await check(inputs, flags);
   process.stdout.write(`${render(outcome, flags.output)}\n`);
-  if (outcome.report.findings.length > 0) return EXIT.finding;
-  return outcome.unread.length > 0 || (flags.soak && isInconclusive(outcome)) ? EXIT.blind : EXIT.done;
+  return exitStatusOf(outcome);
 }

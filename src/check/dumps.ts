@@ -1,50 +1,54 @@
-import type { Outcome } from '../model/outcome.js';
-import type { Finding } from '../model/report.js';
-import type { Settings } from '../model/settings.js';
-import { type CheckRun, startCheck } from '../monitor/check-run.js';
-import { withComparison } from '../monitor/two-pages.js';
-import { commonNode, type Dump, idOfPage, observationsOf } from '../sources/files/dumps.js';
+import type { TargetId } from '../model/target.js';
+import { commonNode, type Dump, observationsOf } from '../sources/files/dumps.js';
 import { pairPages } from '../sources/files/page-pairs.js';
-import { describeProfiles } from '../sources/files/profiles.js';
+import { describeProfiles, processesOf, type SavedProfile } from '../sources/files/profiles.js';
+import { systemClock } from '../system/clock.js';
 import { plural } from '../text/format.js';
-import { ingestProfiles } from './profiles.js';
+import type { Run } from './run.js';
+import type { Timeline } from './timeline.js';
 
 const NAMED_FILES = 6;
 
-/** The name of a file is no node's, so a command that would use it gets a placeholder to fill in. */
-function withPlaceholder(finding: Finding, files: string[]): Finding {
-  return files.includes(finding.subject.node ?? '') ? { ...finding, nodeUnknown: true } : finding;
+/** Saved responses are one moment of one cluster. A profile may belong to a recording that was read before. */
+export function observeDumps(run: Run, dumps: Dump[], time = systemClock.now()): Timeline {
+  const recorded = [...run.timelines];
+  const { pairs, latest } = pairPages(dumps);
+  const node = commonNode(latest, run.settings.cluster.nodes);
+  const files = dumps.map(({ name }) => name);
+  // Whoever saved a pod list wants to hear of every kill in it, however old.
+  const timeline = run.addTimeline({ timeless: true, killsSince: -Infinity, fileNames: new Set(files) });
+  timeline.sources = files.length > NAMED_FILES ? [plural(files.length, 'file')] : files;
+  timeline.first = time;
+  observationsOf(latest, pairs, node, time).forEach(timeline.observe);
+
+  const profiles = dumps.filter((dump) => 'profile' in dump);
+  observeProfiles(profiles, timeline, recorded, node, time);
+  const { unread, goroutineDumps } = describeProfiles(profiles);
+  run.unread.push(...unread);
+  run.goroutineDumps.push(...goroutineDumps);
+  return timeline;
 }
 
-/** Judges saved responses together, as one moment of one cluster. A profile may go to one of the `recorded` runs instead. */
-export function checkDumps(
-  dumps: Dump[],
-  settings: Settings,
+/** Gives profiles to the timeline that has their process, where only one can be meant, and else to that of the files. */
+function observeProfiles(
+  files: SavedProfile[],
+  saved: Timeline,
+  recorded: Timeline[],
+  node: string | undefined,
   time: number,
-  recorded: CheckRun[] = [],
-): Outcome {
-  const { pairs, latest } = pairPages(dumps);
-  const node = commonNode(latest, settings.cluster.nodes);
-  const responses = latest.filter((dump) => !('profile' in dump));
-  const profiles = dumps.filter((dump) => 'profile' in dump);
-  // Whoever saved a pod list wants to hear of every kill in it, however old.
-  const run = startCheck(settings, -Infinity);
-  if (responses.length > 0) observationsOf(responses, node, time).forEach(run.ingest);
-  ingestProfiles(profiles, { saved: run, node, recorded }, time);
-  const files = dumps.map(({ name }) => name);
-  const outcome = run.conclude(files.length > NAMED_FILES ? [plural(files.length, 'file')] : files, time);
-  const report = pairs.reduce(
-    (alone, [first, last]) =>
-      withComparison(alone, { id: idOfPage(last, node), before: first.page, after: last.page }, settings),
-    outcome.report,
-  );
-  const findings = report.findings.map((finding) => withPlaceholder(finding, files));
-  const { unread, goroutineDumps } = describeProfiles(profiles);
-  return {
-    ...outcome,
-    report: { ...report, findings },
-    unread: [...(responses.length > 0 ? outcome.unread : []), ...unread],
-    goroutineDumps,
-    timeless: true,
-  };
+): void {
+  const processes = processesOf(files);
+  for (const { name, component, profiles } of processes) {
+    const sole = processes.filter((each) => each.component === component).length === 1;
+    // A cluster has many kubelets, so a page and a profile need not be of the same one.
+    const homes = [...recorded, ...(component === 'kubelet' ? [] : [saved])].flatMap((timeline) =>
+      timeline.monitor
+        .targetIds()
+        .flatMap((id): [Timeline, TargetId][] => (id.component === component ? [[timeline, id]] : [])),
+    );
+    const own: TargetId = { node: (sole ? node : undefined) ?? name, component };
+    const [timeline, id] = (sole && homes.length === 1 ? homes[0] : undefined) ?? [saved, own];
+    for (const profile of profiles)
+      timeline.observe({ kind: 'profile', time: timeline === saved ? time : timeline.last, ...id, profile });
+  }
 }

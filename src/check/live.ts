@@ -1,14 +1,17 @@
 import { causes } from '../causes/index.js';
-import type { Outcome } from '../model/outcome.js';
+import { emptyListing } from '../formats/kubectl/listing.js';
+import { RequestFailure } from '../http/failure.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { PATHS, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
-import { startCheck } from '../monitor/check-run.js';
+import { listPodsOf } from '../sources/kubernetes/namespace-pods.js';
 import { listedTargets } from '../sources/kubernetes/static-targets.js';
 import { formatDuration, plural } from '../text/format.js';
 import { systemClock } from '../system/clock.js';
 import { watch } from './watch.js';
+import { observeDumps } from './dumps.js';
+import type { Run } from './run.js';
 import { planSoak } from './soak.js';
 
 const DEFAULT_SECONDS = 20;
@@ -21,10 +24,14 @@ function secondsToSettle({ causes: tuning, timeout, interval }: Settings): numbe
 }
 
 /** Watches live targets for `duration`. With none given it watches briefly, but waits out a request that is stuck. */
-export async function checkLive(
-  given: Settings,
-  { keepInterval, soak, ...asked }: { duration?: number; keepInterval: boolean; soak?: boolean },
-): Promise<Outcome> {
+export async function observeLive(
+  run: Run,
+  { keepInterval, ...asked }: { duration?: number; keepInterval: boolean },
+): Promise<void> {
+  const {
+    settings: given,
+    question: { soak },
+  } = run;
   const plan = soak ? planSoak(given, asked.duration, keepInterval) : undefined;
   const duration = plan?.seconds ?? asked.duration;
   const brisk = Math.max(1, (duration ?? DEFAULT_SECONDS) / LEAST_POLLS);
@@ -33,13 +40,15 @@ export async function checkLive(
   const seconds = duration ?? Math.max(DEFAULT_SECONDS, interval + given.timeout + 1);
   const settings = { ...given, interval };
   // A kill of the last hour is still news to someone who has just come to look.
-  const run = startCheck(settings, systemClock.now() - (soak ? 0 : HOUR), soak);
+  const timeline = run.addTimeline({ killsSince: systemClock.now() - (soak ? 0 : HOUR) });
   const kubelets = new Set<string>();
   const expect = (target: TargetId): void => {
-    run.expect(target);
+    timeline.expect(target);
     if (target.component === 'kubelet') kubelets.add(target.node);
   };
-  listedTargets(settings).forEach(expect);
+  listedTargets(settings)
+    .filter(({ node }) => run.selection.keeps({ node }))
+    .forEach(expect);
 
   let polls = 0;
   function onSnapshot(snapshot: Snapshot): void {
@@ -50,15 +59,15 @@ export async function checkLive(
     if (snapshot.kind === 'node' && snapshot.type === 'ADDED' && !snapshot.node.virtual) {
       expect({ node: snapshot.node.name, component: 'kubelet' });
     }
-    run.ingest(snapshot);
+    timeline.observe(snapshot);
   }
 
   const settle = secondsToSettle(settings);
   const watched = await watch(settings, {
     onSnapshot,
-    wantedProfiles: () => run.wantedProfiles(),
+    wantedProfiles: () => timeline.monitor.wantedProfiles(),
     tick(elapsed, feed) {
-      const status = `${soak ? 'Soak test of' : 'Watching'} ${run.targets()}: ${plural(polls, 'request')} made`;
+      const status = `${soak ? 'Soak test of' : 'Watching'} ${timeline.describeTargets()}: ${plural(polls, 'request')} made`;
       if (elapsed < seconds)
         return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;
       if (plan?.needsMore(elapsed)) return `${status}. Some were late, so it goes on a little longer.`;
@@ -73,5 +82,24 @@ export async function checkLive(
       return `${plural(stuck.length, 'request is', 'requests are')} stuck. Waiting up to ${formatDuration(Math.ceil(settle - Math.min(...stuck)))} to see if it is a hang.`;
     },
   });
-  return run.conclude([`${run.targets()} over ${formatDuration(Math.round(watched))}`], systemClock.now());
+  timeline.sources = [`${timeline.describeTargets()} over ${formatDuration(Math.round(watched))}`];
+  timeline.monitor.advance(systemClock.now());
+}
+
+const ONLY_KILLS =
+  'Pods tell of their last kill, but not of their memory or their nodes. For growth, export a memory graph as CSV and give it to "kubeleak check", or use --prometheus URL.';
+
+/** What a namespace's pods tell, as a saved list of them would. */
+export async function observeNamespace(run: Run, namespace: string): Promise<void> {
+  const name = `the namespace ${namespace}`;
+  try {
+    const pods = await listPodsOf(namespace, run.settings, systemClock);
+    if (pods.length === 0) return void run.unread.push({ name, detail: 'It has no pods. Check its name.' });
+    const listing = { ...emptyListing(), pods, listsPods: true };
+    const timeline = observeDumps(run, [{ name: `${plural(pods.length, 'pod')} of ${name}`, listing }]);
+    timeline.gaps = [{ cause: 'container-leak', subject: {}, detail: ONLY_KILLS }];
+  } catch (error) {
+    if (!(error instanceof RequestFailure)) throw error;
+    run.unread.push({ name, detail: error.message });
+  }
 }

@@ -1,6 +1,5 @@
 import type { Prometheus } from '../sources/prometheus/api.js';
 import { findClusters } from '../sources/prometheus/clusters.js';
-import { withGaps } from '../sources/prometheus/gaps.js';
 import { lookBack, nothingFound, type LookBack } from '../sources/prometheus/look-back.js';
 import { equals, narrowed } from '../sources/prometheus/scope.js';
 import type { Resolution } from '../sources/prometheus/steps.js';
@@ -8,15 +7,12 @@ import { prometheusUrl } from '../config/addresses.js';
 import { applyFlags, type Flags } from '../config/from-flags.js';
 import { defaultSettings, parseDuration } from '../config/load.js';
 import { UserError } from '../model/errors.js';
-import { merge, type Outcome } from '../model/outcome.js';
-import type { Subject } from '../model/report.js';
-import type { Settings } from '../model/settings.js';
 import { DAY, HOUR, MINUTE } from '../model/units.js';
-import { startCheck } from '../monitor/check-run.js';
 import { printable } from '../text/escape.js';
 import { formatDuration, formatTime } from '../text/format.js';
 import { systemClock } from '../system/clock.js';
 import type { LookBackFlags } from './look-back-flags.js';
+import type { Run } from './run.js';
 import { createProgress } from '../system/progress.js';
 import { openPrometheus, QUERY_TIMEOUT, scopeOf } from '../sources/prometheus/connect.js';
 
@@ -62,32 +58,14 @@ function rangeOf(flags: LookBackFlags): Omit<Search, 'scope'> {
   return { from, until, resolution: isLong ? LONG_RANGE : [{ age: Infinity, step }] };
 }
 
-function inCluster(outcome: Outcome, cluster: string): Outcome {
-  const { report, unread } = outcome;
-  const placed = <Entry extends { subject: Subject }>(entry: Entry): Entry => ({
-    ...entry,
-    subject: { cluster, ...entry.subject },
-  });
-  return {
-    ...outcome,
-    report: {
-      ...report,
-      findings: report.findings.map(placed),
-      unknown: report.unknown.map(placed),
-      growing: report.growing?.map(placed),
-    },
-    unread: unread.map(({ name, detail }) => ({ name: `${name} in ${cluster}`, detail })),
-  };
-}
-
-async function checkCluster(
+async function observeCluster(
+  run: Run,
   prometheus: Prometheus,
   search: Search,
-  settings: Settings,
   cluster?: string,
-): Promise<Outcome | undefined> {
-  const { nodes } = settings.cluster;
-  const run = startCheck(settings);
+): Promise<void> {
+  const { nodes } = run.settings.cluster;
+  const timeline = run.addTimeline({ cluster });
   const progress = createProgress();
   const where = cluster ? ` at ${printable(cluster)}` : '';
   const found = await lookBack(prometheus, {
@@ -100,51 +78,41 @@ async function checkCluster(
     countFamilies: true,
     isWanted: (node) => nodes.length === 0 || nodes.includes(node),
     onStep(observations, time, share) {
-      observations.forEach(run.ingest);
+      observations.forEach(timeline.observe);
       progress.show(`Looking back${where}: ${Math.floor(100 * share)}%, at ${formatTime(time)}.`);
     },
   }).finally(() => progress.clear());
-  if (!found) return undefined;
+  if (!found) return void run.timelines.pop();
   const { first, last, gaps, absentJobs } = found;
-  const extent = `${formatDuration(last - first)} of ${run.targets()}, up to ${formatTime(last)}`;
-  const concluded = run.conclude([`${cluster ? `cluster ${cluster}` : 'Prometheus'} (${extent})`]);
+  const extent = `${formatDuration(last - first)} of ${timeline.describeTargets()}, up to ${formatTime(last)}`;
+  timeline.sources = [`${cluster ? `cluster ${cluster}` : 'Prometheus'} (${extent})`];
+  timeline.gaps = gaps;
   // Of several clusters, not each need run every job.
-  const absent =
-    cluster === undefined ? absentJobs.map((job) => ({ name: `the job ${job}`, detail: ABSENT_JOB })) : [];
-  const outcome = {
-    ...concluded,
-    report: withGaps(concluded.report, gaps),
-    unread: [...concluded.unread, ...absent],
-  };
-  return cluster ? inCluster(outcome, cluster) : outcome;
+  if (cluster === undefined)
+    for (const job of absentJobs) run.unread.push({ name: `the job ${job}`, detail: ABSENT_JOB });
 }
 
 /** Judges what a Prometheus already holds, as if kubeleak had been watching each of its clusters. */
-export async function checkPrometheus(
-  url: string,
-  flags: Flags & LookBackFlags,
-  settings: Settings,
-): Promise<Outcome> {
-  const search = { ...rangeOf(flags), scope: scopeOf(settings, flags.selector) };
+export async function observePrometheus(run: Run, url: string, flags: Flags & LookBackFlags): Promise<void> {
+  const search = { ...rangeOf(flags), scope: scopeOf(run.settings, flags.selector) };
   // The config's credentials are the kubelets', so only those of the command line go to Prometheus.
   const { auth, timeout } = applyFlags({ ...defaultSettings(), timeout: QUERY_TIMEOUT }, flags);
   const prometheus = await openPrometheus(
     { url: prometheusUrl(url, '--prometheus'), auth, timeout },
     flags.header,
   );
-  const outcomes: Outcome[] = [];
   try {
     const clusters = await findClusters(prometheus, search.scope, search.from, search.until);
-    for (const cluster of clusters.length > 0 ? clusters : [undefined]) {
-      const outcome = await checkCluster(prometheus, search, settings, cluster);
-      if (outcome) outcomes.push(outcome);
-    }
+    for (const cluster of clusters.length > 0 ? clusters : [undefined])
+      await observeCluster(run, prometheus, search, cluster);
   } finally {
     prometheus.close();
   }
-  if (outcomes.length === 0) throw nothingFound(search);
+  if (run.timelines.length === 0) throw nothingFound(search);
   for (const warning of prometheus.warnings)
-    process.stderr.write(`Prometheus warned: ${printable(warning)}\n`);
+    run.unread.push({
+      name: 'Prometheus',
+      detail: `Its answer came with a warning, so it may be partial: ${warning}`,
+    });
   if (prometheus.needsNames) process.stderr.write(`${NEEDS_NAMES}\n`);
-  return merge(outcomes);
 }

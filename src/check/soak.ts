@@ -1,6 +1,6 @@
 import { SOAK } from '../causes/evidence/thresholds.js';
 import { UserError } from '../model/errors.js';
-import type { Outcome } from '../model/outcome.js';
+import type { Report } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { PollSnapshot } from '../model/snapshot.js';
 import { PATHS, targetKey } from '../model/target.js';
@@ -65,13 +65,12 @@ export function planSoak(settings: Settings, duration: number | undefined, keepI
 }
 
 /** Whether finding nothing proves nothing. A signal that a process lacks is no doubt, unless it shows no memory at all. */
-export function isInconclusive({ report, timeless }: Outcome): boolean {
+export function isInconclusive(report: Report): boolean {
   const doubts = report.unknown.filter(({ subject }) => Object.keys(subject).length > 0);
   const lacking = (cause: string): string[] =>
     doubts.filter((doubt) => doubt.cause === cause).map(({ subject }) => JSON.stringify(subject));
   return (
-    timeless === true ||
-    doubts.some(({ reason }) => reason !== 'no-signal' && reason !== 'no-limit') ||
+    doubts.some(({ reason }) => reason !== 'no-signal') ||
     lacking('heap-leak').some((subject) => lacking('unexplained-growth').includes(subject))
   );
 }

@@ -118,7 +118,7 @@ export function controllerManagers(cluster: ClusterHistory): TargetHistory[] {
   return [...cluster.targets.values()].filter((target) => target.component === 'controller-manager');
 }
 
-function targetFor(cluster: ClusterHistory, id: TargetId): TargetHistory {
+export function targetFor(cluster: ClusterHistory, id: TargetId): TargetHistory {
   const target = cluster.targets.get(targetKey(id)) ?? createTarget(id);
   cluster.targets.set(targetKey(id), target);
   return target;

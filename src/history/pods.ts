@@ -1,5 +1,5 @@
 import type { Pod } from '../model/pod.js';
-import type { PodSnapshot } from '../model/snapshot.js';
+import type { PodSnapshot, SeriesId, SeriesPoint } from '../model/snapshot.js';
 import type { PodMemory } from '../model/summary.js';
 import { MINUTE } from '../model/units.js';
 import { endLife, recordMemory, type ContainerHistory } from './container.js';
@@ -19,13 +19,35 @@ export interface PodHistory {
   containers: ContainerHistory[];
   /** The last word of it from the API server or its kubelet. */
   seenAt: number;
+  /** It stands for a time series from a file, which is its one container. */
+  series?: SeriesId;
 }
 
 /** By namespace and name, not by uid: a static pod has one uid in the summary and another in the API. */
 export type Pods = Map<string, PodHistory>;
 
-export function podKey({ namespace, name }: { namespace: string; name: string }): string {
-  return `${namespace}/${name}`;
+export function podKey({
+  namespace,
+  name,
+  series,
+}: Pick<PodHistory, 'namespace' | 'name' | 'series'>): string {
+  return series?.subject.series ?? `${namespace}/${name}`;
+}
+
+/** The history that a point of a time series belongs to. */
+export function seriesFor(pods: Pods, { id, time }: SeriesPoint): [PodHistory, ContainerHistory] {
+  const { namespace = '', node, series = '', pod: name = series, container = '' } = id.subject;
+  const pod = pods.get(series) ?? {
+    namespace,
+    name,
+    node,
+    deleted: false,
+    containers: [],
+    seenAt: time,
+    series: id,
+  };
+  if (pod.containers.length === 0) pods.set(series, pod);
+  return [pod, containerFor(pod, container)];
 }
 
 export function recordPodEvent(
@@ -110,8 +132,11 @@ export function dropEndedLives(pod: PodHistory, heardAt: number): void {
   }
 }
 
-export function isControllerManager(pod: { namespace: string }, container: { name: string }): boolean {
-  return pod.namespace === 'kube-system' && container.name === 'kube-controller-manager';
+export function isControllerManager(
+  pod: Pick<PodHistory, 'namespace' | 'series'>,
+  container: { name: string },
+): boolean {
+  return pod.namespace === 'kube-system' && container.name === 'kube-controller-manager' && !pod.series;
 }
 
 function podFor(

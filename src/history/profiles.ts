@@ -2,6 +2,7 @@ import { type PackedProfile, PROFILE_KINDS, type ProfileKind } from '../model/pr
 import type { ProfileSnapshot } from '../model/snapshot.js';
 import { idOf, type TargetId, targetKey } from '../model/target.js';
 import { DAY, MiB } from '../model/units.js';
+import { type Comparison, compare } from '../profiles/leads.js';
 import { pack } from '../profiles/packed.js';
 import type { TargetHistory } from './target.js';
 
@@ -53,6 +54,22 @@ export function sizeOf(target: TargetHistory | undefined): Size {
 export function takesOf(profiles: TargetProfiles): Take[] {
   const all = PROFILE_KINDS.flatMap((kind) => profiles[kind] ?? []);
   return [...new Set(all.flatMap(({ baseline, pair = [] }) => [...pair, baseline]))];
+}
+
+const compared = new WeakMap<Take | Take[], Comparison>();
+
+/** Of each kind, the latest pair or else the one profile. What was captured before `since` is of another episode. */
+export function comparisonsOf(profiles: TargetProfiles, since: number): Comparison[] {
+  const isCurrent = ({ time }: Take): boolean => !profiles.captures || time >= since;
+  return PROFILE_KINDS.flatMap((kind) => {
+    const { baseline, pair } = profiles[kind] ?? {};
+    const source = pair && isCurrent(pair[1]) ? pair : baseline && isCurrent(baseline) && baseline;
+    if (!source) return [];
+    const comparison =
+      compared.get(source) ?? (Array.isArray(source) ? compare(source[1], source[0]) : compare(source));
+    compared.set(source, comparison);
+    return comparison;
+  });
 }
 
 export function addProfile(

@@ -73,6 +73,7 @@ export function createTarget(id: TargetId): TargetHistory {
 export function recordSample(target: TargetHistory, sample: Sample): void {
   const { time, path, page, summary } = sample;
   const look = recordLook(target, sample);
+  if (sample.limitBytes !== undefined) target.limitBytes = sample.limitBytes;
   dropStandIns(target, path);
   // A timeout tells only when kubeleak stopped waiting, so it is no latency.
   if (summary) recordSignal(target, 'statsSeconds', time, look.seconds);

@@ -1,4 +1,6 @@
-import type { Ignored, Report } from './report.js';
+import type { AlertingSettings } from './alerting-settings.js';
+import type { Report } from './report.js';
+import type { MonitorView } from './view.js';
 
 export interface StackGroup {
   goroutines: number;
@@ -6,43 +8,27 @@ export interface StackGroup {
   waitMinutes?: number;
 }
 
-/** What came of checking one input, or all of them. */
+/** Something that is said of one input or target. */
+export interface Remark {
+  name: string;
+  detail: string;
+}
+
+/** What came of one run of `check`. */
 export interface Outcome {
   report: Report;
   /** What was looked at, each a phrase that follows "in". */
   sources: string[];
-  /** Targets that never gave a full answer, each with the reason. */
-  unread: { name: string; detail: string }[];
+  /** What was cut, dropped, not understood or never answered, each with the reason. */
+  unread: Remark[];
+  /** How each input that left room for doubt was read. */
+  readAs: Remark[];
+  /** A time series or a soak test could not be judged, so the lack of a finding proves nothing. */
+  inconclusive: boolean;
   goroutineDumps: { name: string; goroutines: number; stacks: StackGroup[] }[];
   /** Saved files show one moment, so when their findings began is not known. */
-  timeless?: boolean;
-}
-
-export function merge(outcomes: Outcome[]): Outcome {
-  const reports = outcomes.map(({ report }) => report);
-  return {
-    report: {
-      time: Math.max(...reports.map(({ time }) => time)),
-      findings: reports.flatMap(({ findings }) => findings),
-      unknown: reports.flatMap(({ unknown }) => unknown),
-      ignored: addUp(reports.flatMap(({ ignored = [] }) => ignored)),
-      growing: reports
-        .flatMap(({ growing = [] }) => growing)
-        .sort((a, b) => b.bytesPerSecond - a.bytesPerSecond),
-    },
-    sources: outcomes.flatMap(({ sources }) => sources),
-    unread: outcomes.flatMap(({ unread }) => unread),
-    goroutineDumps: outcomes.flatMap(({ goroutineDumps }) => goroutineDumps),
-    timeless: outcomes.every(({ timeless }) => timeless),
-  };
-}
-
-/** Every input lists the same entries of the config. */
-function addUp(lists: Ignored[]): Ignored[] {
-  const sums = new Map<string, Ignored>();
-  for (const { findings, ...entry } of lists) {
-    const key = JSON.stringify(entry);
-    sums.set(key, { ...entry, findings: findings + (sums.get(key)?.findings ?? 0) });
-  }
-  return [...sums.values()];
+  timeless: boolean;
+  history: Pick<MonitorView, 'chart' | 'profiles'>;
+  /** As the config tunes them, which decides each finding's severity. */
+  alerts: AlertingSettings['alerts'];
 }

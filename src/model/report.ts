@@ -4,28 +4,11 @@ import type { Traits } from './kinds.js';
 import type { Ignore, SubjectMatch } from './settings.js';
 import type { Signal } from './signals.js';
 import type { Failure } from './snapshot.js';
-import type { Component } from './target.js';
-
-/** The labels of `kubeleak_finding`: a process, a container, or (all missing) the cluster. */
-export interface Subject {
-  /** Only in a look back over several clusters. */
-  cluster?: string;
-  node?: string;
-  component?: Component;
-  /** The name of a process that is not known by its node. */
-  target?: string;
-  namespace?: string;
-  /** The name of the Deployment, CronJob or the like. */
-  workload?: string;
-  pod?: string;
-  container?: string;
-  /** A time series from a file: its column's header, or its labels as text. */
-  series?: string;
-}
+import type { Subject } from './subject.js';
 
 export type Json = string | number | boolean | null | undefined | Json[] | { [key: string]: Json };
 
-export type { Signal };
+export type { Signal, Subject };
 
 export interface KnownBug {
   /** Such as `kubernetes/kubernetes#73587`. */
@@ -109,7 +92,7 @@ export interface Finding extends Diagnosis {
   nodeUnknown?: true;
 }
 
-export type UnknownReason = Failure | 'warming-up' | 'no-signal' | 'stale' | 'no-limit' | 'few-samples';
+export type UnknownReason = Failure | 'warming-up' | 'no-signal' | 'stale' | 'few-samples';
 
 /** A cause that cannot be judged now. A finding that was open stays open meanwhile. */
 export interface Unknown {
@@ -117,6 +100,13 @@ export interface Unknown {
   subject: Subject;
   reason: UnknownReason;
   detail: string;
+  /** How much history it takes, while there is too little. */
+  needsSeconds?: number;
+}
+
+/** Why a source lacks what a cause reads. Without a subject, it explains each `no-signal` verdict of that cause. */
+export interface Gap extends Pick<Unknown, 'cause' | 'detail'> {
+  subject?: Subject;
 }
 
 /** A subject whose memory rises, and which has no finding. */
@@ -145,6 +135,7 @@ export interface Judged {
 export interface Ignored extends Pick<Ignore, 'reason' | 'until'> {
   cause: string;
   match: SubjectMatch;
+  expired?: true;
   findings: number;
 }
 

@@ -1,7 +1,8 @@
 import type { MetricsPage } from './census.js';
 import type { Namespace, NodeState, Pod } from './pod.js';
 import type { CaptureReason, Profile } from './profile.js';
-import type { Summary } from './summary.js';
+import type { Subject } from './subject.js';
+import type { CgroupMemory, Summary } from './summary.js';
 import type { Path, TargetId } from './target.js';
 
 /** Why a target gave nothing to read. */
@@ -25,6 +26,8 @@ interface Shown extends TargetId {
   /** A `timeout` or `too-large` may still carry the truncated page. */
   page?: MetricsPage;
   summary?: Summary;
+  /** Of the process's memory, where the user has said. */
+  limitBytes?: number;
 }
 
 /** What a target showed at a time, and no more, as a saved file or a Prometheus tells it. */
@@ -42,6 +45,22 @@ export interface PollSnapshot extends Shown {
 }
 
 export type Sample = PlainSample | PollSnapshot;
+
+/** A time series from a file. Of `other` memory, nothing is known but the name of its column. */
+export interface SeriesId {
+  subject: Subject;
+  shows: 'container' | 'node' | 'other';
+}
+
+export interface SeriesPoint {
+  kind: 'series';
+  time: number;
+  id: SeriesId;
+  /** For a node, what is in use. */
+  memory: CgroupMemory;
+  /** Set on the last point. One more follows, with no memory, to say `gone` if its replicas go on. */
+  end?: 'last' | 'gone';
+}
 
 export type EventType = 'ADDED' | 'MODIFIED' | 'DELETED';
 
@@ -109,7 +128,7 @@ export type Snapshot =
   | ProfileSnapshot;
 
 /** The one form that all input takes: live polls, recordings, simulations, files and Prometheus. */
-export type Observation = Snapshot | PlainSample;
+export type Observation = Snapshot | PlainSample | SeriesPoint;
 
 export function isSample(observation: Observation): observation is Sample {
   return observation.kind === 'poll' || observation.kind === 'sample';

@@ -6,10 +6,10 @@ import { PATHS, targetKey, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import { close } from './status.js';
 import { containerKey, containerSubject, type Tracker } from './judge.js';
-import { bequeath, retireLives } from './workloads.js';
+import { archiveRuns, handOverFinding } from './workloads.js';
 
 /** Of one pod. Past this, a kubelet is inventing names. */
-const MOST_CONTAINERS = 250;
+const MAX_CONTAINERS = 250;
 
 export function forgetTarget({ cluster, statuses, onChange }: Tracker, id: TargetId, now: number): void {
   cluster.targets.delete(targetKey(id));
@@ -47,6 +47,8 @@ export function forgetGonePods(tracker: Tracker, now: number, only?: PodHistory[
   const toJudge: PodHistory[] = [];
   if (!only) for (const { podList } of tracker.cluster.targets.values()) if (podList) podList.held = 0;
   for (const pod of only ?? tracker.cluster.pods.values()) {
+    // A file says when its series end.
+    if (pod.series) continue;
     // A node that is silent says nothing of its pods, unless the API server has already deleted them.
     const kubelet = kubeletOf(tracker.cluster, pod.node);
     const heardAt = pod.deleted
@@ -57,7 +59,7 @@ export function forgetGonePods(tracker: Tracker, now: number, only?: PodHistory[
       continue;
     }
     dropEndedLives(pod, heardAt);
-    if (pod.containers.length > MOST_CONTAINERS) forgetStoppedContainers(tracker, pod, now);
+    if (pod.containers.length > MAX_CONTAINERS) forgetStoppedContainers(tracker, pod, now);
     if (!only && kubelet?.podList) kubelet.podList.held += weightOf(pod);
     const changes = pod.containers.some(
       ({ name, kills, life }) =>
@@ -76,12 +78,14 @@ function forgetStoppedContainers({ statuses, onChange }: Tracker, pod: PodHistor
   pod.containers = pod.containers.filter((container) => !gone.has(container));
 }
 
-function forgetPod({ cluster, statuses, onChange }: Tracker, pod: PodHistory, now: number): void {
+export function forgetPod({ cluster, statuses, onChange }: Tracker, pod: PodHistory, now: number): void {
   cluster.pods.delete(podKey(pod));
   for (const container of pod.containers) {
     const key = containerKey(pod, container.name);
-    retireLives(cluster.workloads, pod, container, containerSubject(pod, container.name), true);
-    bequeath(statuses, key, pod, now);
+    archiveRuns(cluster.workloads, pod, container, containerSubject(pod, container.name), true);
+    // Its successor is heard of no more often than it was.
+    const { time = 0, previousTime = 0 } = container.life?.memory ?? {};
+    handOverFinding(statuses, key, pod, now, time - previousTime);
     close(statuses, key, now, onChange);
   }
 }

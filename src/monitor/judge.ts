@@ -1,15 +1,19 @@
 import {
   CLEAR,
+  detected,
   type Cause,
   type Context,
   type Counted,
   type FollowUp,
   type Verdict,
 } from '../causes/cause.js';
+import { judgeByProfiles } from '../causes/by-profiles.js';
 import { suspectedChurn } from '../causes/churn-leak.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
 import { traitsOf } from '../causes/evidence/runtimes.js';
+import { tooLittleOf } from '../causes/evidence/visibility.js';
+import { judgeTwoPages } from '../causes/two-pages.js';
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory } from '../history/container.js';
 import { heldByOthers, podKey, type PodHistory } from '../history/pods.js';
@@ -18,23 +22,28 @@ import type { TargetHistory } from '../history/target.js';
 import { workloadKey } from '../history/workloads.js';
 import { staticPodComponent } from '../model/kinds.js';
 import type { KnownBug, Subject } from '../model/report.js';
+import type { SeriesId } from '../model/snapshot.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
 import { guessWorkload } from '../model/workload-names.js';
-import { ignoredBy } from './ignoring.js';
+import type { RunKind } from '../trend/policies.js';
 import { addVictim, ONE_WAVE } from './shortages.js';
 import { enter, precedence, type Statuses, type OnChange, type SubjectStatus } from './status.js';
-import type { TunedCause } from './tuning.js';
-import { inherit, noteLeak, retireLives, type Leaking } from './workloads.js';
+import { ignoredBy, type TunedCause } from './tuning.js';
+import { inherit, noteLeak, archiveRuns, type Leaking } from './workloads.js';
 
 /** All that judging needs. */
 export interface Tracker {
   cluster: ClusterHistory;
   statuses: Statuses;
   tuned: TunedCause[];
-  /** Those of them that judge containers. */
-  forContainers: TunedCause[];
+  /** Those of them that judge containers, and each kind of time series. */
+  forContainers: Record<'pod' | SeriesId['shows'], TunedCause[]>;
   leaking: Leaking;
-  soak: boolean;
+  run: RunKind;
+  /** The moment by which an ignore expires, if it is not the time of the data. */
+  today?: number;
+  /** The names that stand for nodes that are not known. */
+  fileNames?: Set<string>;
   onChange: OnChange;
 }
 
@@ -45,6 +54,7 @@ export function containerKey(pod: PodHistory, container: string): string {
 }
 
 export function containerSubject(pod: PodHistory, container: string): Subject {
+  if (pod.series) return pod.series.subject;
   // A fragment or a kernel's log tells of a container, but not of its place in the cluster.
   if (pod.namespace === '') return { node: pod.node, pod: pod.name, container };
   const workload = pod.workload?.name ?? guessWorkload(pod.name);
@@ -53,9 +63,7 @@ export function containerSubject(pod: PodHistory, container: string): Subject {
 
 export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number, newsAt?: number): void {
   const { cluster } = tracker;
-  const { node, component } = target;
-  const version =
-    target.vitals.version ?? (component === 'kubelet' ? cluster.nodes.get(node)?.kubeletVersion : undefined);
+  const { component } = target;
   const tuned = tracker.tuned.filter(({ cause }) => cause.components.includes(component));
   const behind = containerBehind(target);
   const pod = behind && cluster.pods.get(podKey({ namespace: behind.namespace, name: behind.pod }));
@@ -72,37 +80,80 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
         tuned.findIndex(({ cause }) => cause === later),
       )
       .flatMap((tuning) => {
-        const options = tuning.ignoredBy(subject, now) ? undefined : tuning.optionsFor(subject);
+        const options = tuning.ignoredBy(subject, tracker.today ?? now)
+          ? undefined
+          : tuning.optionsFor(subject);
         const open = tracker.statuses.get(key)?.byCause.get(tuning.cause.id)?.open?.followUp;
         if (isOpen && !open) return [];
         return (options && tuning.cause.counts?.(target, options, { cluster, open })) ?? [];
       });
-  judge(
-    tracker,
-    tuned,
-    key,
-    { subject, workloadKind: pod?.workload?.kind },
-    now,
-    newsAt,
-    (cause, options, context) => {
-      context.counted = () => countedBefore(cause, context.open !== undefined && !context.soak);
-      const verdict = cause.judgeProcess?.(target, options, context);
-      if (verdict?.state === 'detected') {
-        const { diagnosis, followUp } = verdict;
-        diagnosis.traits = traitsOf(target);
-        diagnosis.knownBug = knownBug(cause.id, component, version, diagnosis.culprit);
-        diagnosis.deletedPodsPerSecond = suspectedChurn(cause.id, target, followUp.growth, context);
-      }
-      return verdict;
-    },
+  const about = { subject, workloadKind: pod?.workload?.kind };
+  judge(tracker, tuned, key, about, now, newsAt, (cause, options, context) => {
+    context.counted = () => countedBefore(cause, context.open !== undefined && context.run === 'ongoing');
+    const verdict =
+      (context.run === 'two-moments' ? judgeTwoPages(cause, target, options, context) : undefined) ??
+      cause.judgeProcess?.(target, options, context) ??
+      CLEAR;
+    // A closer look that shows nothing leaves the container's verdict as it was.
+    if (behind && verdict.state === 'unknown' && !context.open) return CLEAR;
+    if (verdict.state === 'detected') {
+      const { diagnosis, followUp } = verdict;
+      diagnosis.traits = traitsOf(target);
+      diagnosis.knownBug = knownBug(cause.id, component, versionOf(cluster, target), diagnosis.culprit);
+      diagnosis.deletedPodsPerSecond = suspectedChurn(cause.id, target, followUp.growth, context);
+      // The container runtime is judged with its node's kubelet, but is another process.
+      if (diagnosis.signal === 'runtimeBytes') return verdict;
+    }
+    return cluster.profiles.size > 0 ? withProfiles(tracker, target, cause, verdict) : verdict;
+  });
+}
+
+function versionOf(
+  { nodes }: ClusterHistory,
+  { vitals, node, component }: TargetHistory,
+): string | undefined {
+  return vitals.version ?? (component === 'kubelet' ? nodes.get(node)?.kubeletVersion : undefined);
+}
+
+function withProfiles(
+  { cluster, statuses, tuned }: Tracker,
+  target: TargetHistory,
+  cause: Cause,
+  verdict: Verdict<unknown>,
+): Verdict<unknown> {
+  const profiles = cluster.profiles.get(targetKey(target));
+  if (!profiles) return verdict;
+  const open = [...(statuses.get(targetKey(target))?.byCause.values() ?? [])].flatMap((status) =>
+    status.open && !status.open.followUp.fromProfiles ? status.open.finding : [],
   );
+  return judgeByProfiles(cause, verdict, {
+    target,
+    profiles,
+    version: versionOf(cluster, target),
+    found: open.map((finding) => finding.cause),
+    since: Math.min(...open.map(({ since }) => since)),
+    isOn: (id) => tuned.some((each) => each.cause.id === id && each.optionsFor(subjectOf(target))),
+  });
+}
+
+/** A checkpoint of format 2 holds findings apart from what their profiles say. */
+export function joinStoredProfiles(tracker: Tracker): void {
+  for (const key of tracker.cluster.profiles.keys()) {
+    const target = tracker.cluster.targets.get(key);
+    for (const cause of causes) {
+      const open = tracker.statuses.get(key)?.byCause.get(cause.id)?.open;
+      if (!target || !open || open.finding.profiled || open.finding.signal === 'runtimeBytes') continue;
+      const verdict = withProfiles(tracker, target, cause, detected(open.finding));
+      if (verdict.state === 'detected')
+        Object.assign(open.finding, verdict.diagnosis, { cause: verdict.cause });
+    }
+  }
 }
 
 export function judgePods(tracker: Tracker, pods: Iterable<PodHistory>, now: number, newsAt?: number): void {
   for (const pod of pods) {
     for (const container of pod.containers) {
-      const [key, subject] = [containerKey(pod, container.name), containerSubject(pod, container.name)];
-      judgeContainer(tracker, { key, subject, pod, container }, now, newsAt);
+      judgeContainer(tracker, pod, container, now, newsAt);
       if (container.kills) judgeVictim(tracker, pod, container, now);
     }
   }
@@ -110,17 +161,14 @@ export function judgePods(tracker: Tracker, pods: Iterable<PodHistory>, now: num
 
 export function judgeContainer(
   tracker: Tracker,
-  {
-    key,
-    subject,
-    pod,
-    container,
-  }: { key: string; subject: Subject; pod: PodHistory; container: ContainerHistory },
+  pod: PodHistory,
+  container: ContainerHistory,
   now: number,
   newsAt?: number,
 ): void {
+  const [key, subject] = [containerKey(pod, container.name), containerSubject(pod, container.name)];
   const { cluster, statuses, leaking } = tracker;
-  if (container.previous ?? container.kills) retireLives(cluster.workloads, pod, container, subject);
+  if (container.previous ?? container.kills) archiveRuns(cluster.workloads, pod, container, subject);
   const replicas = leaking.size > 0 ? leaking.get(workloadKey(subject)) : undefined;
   if (replicas) inherit(statuses, key, subject, container);
   const workload = cluster.workloads.size > 0 ? cluster.workloads.get(workloadKey(subject)) : undefined;
@@ -129,15 +177,26 @@ export function judgeContainer(
     container.limitBytes && container.limitBytes - (setup?.sharesLimit ? heldByOthers(pod, container) : 0);
   const judged = { pod, name, limitBytes, life, kills, setup, workload };
   const about = { subject, workloadKind: pod.namespace === '' ? undefined : pod.workload?.kind };
-  judge(tracker, tracker.forContainers, key, about, now, newsAt, (cause, options, context) => {
-    context.replicas = replicas;
-    const verdict = cause.judgeContainer?.(judged, options, context);
-    if (verdict?.state === 'detected')
-      verdict.diagnosis.knownBug ??= staticPodBug(cause.id, pod, container, cluster);
-    if (cause.outlivesPod && verdict?.state === 'detected' && !context.open)
-      noteLeak(leaking, subject, verdict.followUp);
-    return verdict;
-  });
+  judge(
+    tracker,
+    tracker.forContainers[pod.series?.shows ?? 'pod'],
+    key,
+    about,
+    now,
+    newsAt,
+    (cause, options, context) => {
+      context.replicas = replicas;
+      const verdict = cause.judgeContainer?.(judged, options, context);
+      if (verdict?.state === 'detected')
+        verdict.diagnosis.knownBug ??= staticPodBug(cause.id, pod, container, cluster);
+      if (cause.outlivesPod && verdict?.state === 'detected' && !context.open)
+        noteLeak(leaking, subject, verdict.followUp);
+      // A cluster's containers are too many to list as unknown, so their node stands for them. A series has none.
+      return (
+        (pod.series && verdict?.state === 'clear' && tooLittleOf(life?.memory, options, context)) || verdict
+      );
+    },
+  );
 }
 
 function judgeVictim(tracker: Tracker, pod: PodHistory, container: ContainerHistory, now: number): void {
@@ -197,7 +256,7 @@ function othersOpen({ byCause }: SubjectStatus, own: string): (FollowUp & { caus
 }
 
 function judge(
-  { cluster, statuses, soak, onChange }: Tracker,
+  { cluster, statuses, run, today, fileNames, onChange }: Tracker,
   tuned: TunedCause[],
   key: string,
   { subject, workloadKind }: Pick<SubjectStatus, 'subject' | 'workloadKind'>,
@@ -206,32 +265,35 @@ function judge(
   ask: Ask,
 ): void {
   let entry = statuses.get(key);
-  const isIgnored = (cause: string): boolean => ignoredBy(tuned, { cause, subject }, now) !== undefined;
+  const isIgnored = (cause: string): boolean =>
+    ignoredBy(tuned, { cause, subject }, today ?? now) !== undefined;
   for (const tuning of tuned) {
     const { cause } = tuning;
     const options = tuning.optionsFor(subject);
     const allowed = options ? precedence(entry, cause, causes, isIgnored) : CLEAR;
     const known = entry;
     const others = known ? () => othersOpen(known, cause.id) : NONE;
-    const verdict =
+    const given =
       'state' in allowed
         ? allowed
         : (ask(cause, options ?? {}, {
             now,
             newsAt,
             cluster,
-            soak,
-            run: soak ? 'soak' : 'ongoing',
+            run,
             notBefore: allowed.notBefore,
             open: allowed.open,
             counted: NONE,
             others,
             replicas: undefined,
           }) ?? CLEAR);
+    // Whoever saved one kind of file is not asking about the others.
+    const verdict = run === 'two-moments' && given.state === 'unknown' && given.neverRead ? CLEAR : given;
     if (!entry && verdict.state === 'clear') continue;
     if (!entry) statuses.set(key, (entry = { subject, byCause: new Map() }));
     entry.subject = subject;
     entry.workloadKind = workloadKind;
+    if (fileNames?.has(subject.node ?? '')) entry.nodeUnknown = true;
     enter(entry, cause.id, verdict, now, onChange);
   }
   if (entry?.byCause.size === 0) statuses.delete(key);

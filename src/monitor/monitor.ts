@@ -1,6 +1,6 @@
 import { causes } from '../causes/index.js';
 import { byUrgency } from '../causes/urgency.js';
-import { addPodEvent, addSample, createHistory, type ClusterHistory } from '../history/cluster.js';
+import { addPodEvent, addSample, createHistory, targetFor, type ClusterHistory } from '../history/cluster.js';
 import { addProfile } from '../history/profiles.js';
 import type { TargetHistory } from '../history/target.js';
 import type { WantedProfile } from '../model/profile.js';
@@ -10,22 +10,29 @@ import type { Observation } from '../model/snapshot.js';
 import { idOf, subjectOf, targetKey } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
+import type { RunKind } from '../trend/policies.js';
 import { adopt, type Adopted } from './adopt.js';
+import { assembleReport, type Verdicts, withOwner } from './assemble.js';
 import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { listGrowing } from './growing.js';
 import { targetGrowth, viewWorkloads } from './growth-view.js';
-import { judgeCluster, judgePods, judgeShortage, judgeTarget, type Tracker } from './judge.js';
+import {
+  joinStoredProfiles,
+  judgeCluster,
+  judgePods,
+  judgeShortage,
+  judgeTarget,
+  type Tracker,
+} from './judge.js';
 import { wantedProfiles } from './profile-plan.js';
 import { viewProfileFiles, viewProfiles } from './profile-views.js';
-import { applyProfiles, withLastProfiles } from './profiled.js';
-import { ignoredBy, withoutIgnored } from './ignoring.js';
 import { Owners } from './owners.js';
 import { listStatuses, type Statuses } from './status.js';
-import { joinProcesses } from './suspects.js';
-import { tuneCauses, type TunedCause } from './tuning.js';
+import { ingestPoint } from './series.js';
+import { ignoredBy, tuneCauses, type TunedCause } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
-import { sweepWorkloads, withReplicas } from './workloads.js';
+import { sweepWorkloads } from './workloads.js';
 
 /** A wait becomes a hang between polls, so targets that keep us waiting are judged this often. */
 const TICK_SECONDS = 5;
@@ -36,13 +43,13 @@ const CONFIRM_SECONDS = 10 * MINUTE;
 
 type Tuning = Pick<Settings, 'causes' | 'metrics'> & Partial<Pick<Settings, 'alerting' | 'ownerLabels'>>;
 
-export interface MonitorOptions extends Tuning {
+export interface MonitorOptions extends Tuning, Pick<Tracker, 'today' | 'fileNames'> {
   /** Kills before this raise nothing. By default, the time of the first snapshot. */
   killsSince?: number;
   /** Keeps findings that have ended in the report, for a run of bounded length. */
   keepEnded?: boolean;
-  /** The load was steady: the run is judged whole, on the scale of its own length, and only its last verdicts count. */
-  soak?: boolean;
+  /** By default `ongoing`. */
+  run?: RunKind;
   /** False for the shards that leave cluster-wide causes to the first. */
   clusterWide?: boolean;
   /** Called when a finding opens, and again, with `until` set, when it ends. */
@@ -70,15 +77,21 @@ export interface Monitor extends MonitorView {
   wantedProfiles(): WantedProfile[];
   /** Puts a history from before its own under it, in steps between which other work may be done. */
   adopt(older: ClusterHistory): Generator<undefined, Adopted, undefined>;
+  /** What the causes have said, for a report on several monitors. `clusterWide` also asks what they miss of the cluster. */
+  verdicts(clusterWide: boolean): Verdicts;
   readonly state: MonitorState;
 }
 
-function tuned(settings: Tuning, owners: Owners): Record<'tuned' | 'forContainers', TunedCause[]> {
+function tuned(settings: Tuning, owners: Owners): Pick<Tracker, 'tuned' | 'forContainers'> {
   const all = tuneCauses(settings.causes, owners);
-  const forContainers = all.filter(
-    ({ cause }) => 'judgeContainer' in cause && cause.judgesSeries !== 'other',
+  const judging = (shows: string): TunedCause[] => all.filter(({ cause }) => cause.judgesSeries === shows);
+  const pod = all.filter(
+    ({ cause }) => 'judgeContainer' in cause && (cause.judgesSeries ?? 'container') === 'container',
   );
-  return { tuned: all, forContainers };
+  return {
+    tuned: all,
+    forContainers: { pod, container: judging('container'), node: judging('node'), other: judging('other') },
+  };
 }
 
 export function createMonitor(options: MonitorOptions): Monitor {
@@ -91,27 +104,28 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const waiting = new Set<TargetHistory>();
   const unconfirmed = { keys: new Set<string>(), since: undefined as number | undefined };
   const owners = new Owners(options.ownerLabels ?? []);
-  const withOwner = (finding: Finding): Finding => {
-    const labels = owners.of(finding.subject);
-    return labels ? { ...finding, labels } : finding;
-  };
-  const isShown = (finding: Finding): boolean => !ignoredBy(tracker.tuned, finding, now);
+  const ownerOf = owners.of.bind(owners);
+  const { run = 'ongoing', today, fileNames } = options;
+  const isShown = (finding: Finding): boolean => !ignoredBy(tracker.tuned, finding, today ?? now);
   const tracker: Tracker = {
     cluster,
     statuses,
     ...tuned(options, owners),
     leaking: new Map(),
-    soak: options.soak ?? false,
-    onChange(changed, mistaken) {
-      const finding =
-        changed.until === undefined ? changed : withLastProfiles(changed, cluster, tracker.tuned);
-      if (finding.until !== undefined && !mistaken && !(options.soak && (finding.memory ?? finding.room))) {
-        if (options.keepEnded) ended.push(withOwner(finding));
-        else keepEnded(ended, withOwner(finding));
+    run,
+    today,
+    fileNames,
+    onChange(finding, mistaken) {
+      // A soak test is judged whole and saved files together, so only their last verdict on growth counts.
+      const isDraft = run === 'two-moments' || (run === 'soak' && (finding.memory ?? finding.room));
+      if (finding.until !== undefined && !mistaken && !isDraft) {
+        if (options.keepEnded) ended.push(withOwner(finding, ownerOf));
+        else keepEnded(ended, withOwner(finding, ownerOf));
       }
       if (isShown(finding)) options.onChange?.(finding);
     },
   };
+  joinStoredProfiles(tracker);
   let { metrics, alerting } = options;
   let growing = { at: NaN, list: [] as Growing[] };
   let [now, lastTick, lastSweep] = [-Infinity, -Infinity, -Infinity];
@@ -172,6 +186,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
         judgePods(tracker, pods, now, snapshot.time);
         break;
       }
+      case 'series':
+        ingestPoint(tracker, snapshot);
+        break;
       case 'pod': {
         owners.hear(snapshot);
         const pod = addPodEvent(cluster, snapshot);
@@ -183,9 +200,15 @@ export function createMonitor(options: MonitorOptions): Monitor {
         if (snapshot.type === 'DELETED') forgetNode(tracker, snapshot.node.name, now);
         else cluster.nodes.set(snapshot.node.name, snapshot.node);
         break;
-      case 'profile':
+      case 'profile': {
         addProfile(cluster, snapshot);
+        // A saved profile may be all that is known of its process.
+        const target = snapshot.reason
+          ? cluster.targets.get(targetKey(snapshot))
+          : targetFor(cluster, snapshot);
+        if (target) judgeTarget(tracker, target, now);
         break;
+      }
       case 'namespace':
         owners.hear(snapshot);
         break;
@@ -197,8 +220,30 @@ export function createMonitor(options: MonitorOptions): Monitor {
     }
   }
 
+  function verdicts(clusterWide: boolean): Verdicts {
+    const time = Number.isFinite(now) ? now : 0;
+    if (clusterWide && run !== 'two-moments') judgeCluster(tracker, time);
+    const { findings, unknown } = listStatuses(statuses);
+    return {
+      time,
+      open: findings,
+      ended: options.keepEnded ? ended : [],
+      unknown,
+      growing() {
+        if (!(time - growing.at < SWEEP_SECONDS) || options.keepEnded)
+          growing = { at: time, list: listGrowing(cluster, statuses, time) };
+        return growing.list;
+      },
+      judged: () => [],
+      tuned: tracker.tuned,
+      today: today ?? time,
+      ownerOf,
+    };
+  }
+
   return {
     state,
+    verdicts,
     ingest,
     advance,
     adopt: (older) => adopt(tracker, older, () => now),
@@ -215,32 +260,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
       Object.assign(tracker, tuned(settings, owners));
       ({ metrics, alerting } = settings);
     },
-    report() {
-      const time = Number.isFinite(now) ? now : 0;
-      if (options.clusterWide !== false) judgeCluster(tracker, time);
-      const { findings: open, unknown } = joinProcesses(
-        applyProfiles(listStatuses(statuses), cluster, tracker.tuned),
-      );
-      const findings = withReplicas(open);
-      return withoutIgnored(
-        {
-          time,
-          findings: byUrgency(
-            [...findings.map(withOwner), ...(options.keepEnded ? ended : [])],
-            time,
-            alerting?.alerts,
-          ),
-          unknown,
-          // A scrape does not ask for it, and should not pay for it.
-          get growing() {
-            if (!(time - growing.at < SWEEP_SECONDS) || options.keepEnded)
-              growing = { at: time, list: listGrowing(cluster, statuses, time) };
-            return growing.list;
-          },
-        },
-        tracker.tuned,
-      );
-    },
+    report: () => assembleReport([verdicts(options.clusterWide !== false)], alerting),
     ended: () => endedLately(options.keepEnded ? [...ended] : ended, now).filter(isShown),
     wantedProfiles: () =>
       wantedProfiles(

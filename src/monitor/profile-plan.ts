@@ -5,9 +5,8 @@ import { isOverdue } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
 import type { CaptureReason, WantedProfile } from '../model/profile.js';
 import type { Finding } from '../model/report.js';
-import { idOf, PATHS } from '../model/target.js';
+import { idOf, PATHS, targetKey, targetOf } from '../model/target.js';
 import { KiB, MiB, MINUTE } from '../model/units.js';
-import { profiledKey } from './profiled.js';
 
 /** Growth that a heap profile's sampling cannot hide, and that is a tenth of what was there. */
 const SHOWS: Size & { share: number } = { bytes: 8 * MiB, goroutines: 200, share: 0.1 };
@@ -58,8 +57,10 @@ function reasonFor(
 export function wantedProfiles(cluster: ClusterHistory, findings: Finding[], now: number): WantedProfile[] {
   const byTarget = new Map<string, Finding[]>();
   for (const finding of findings) {
-    const key = profiledKey(finding);
-    if (key !== undefined) byTarget.set(key, [...(byTarget.get(key) ?? []), finding]);
+    // The container runtime is judged with its node's kubelet, but is another process.
+    if (finding.subject.component === undefined || finding.signal === 'runtimeBytes') continue;
+    const key = targetKey(targetOf(finding.subject));
+    byTarget.set(key, [...(byTarget.get(key) ?? []), finding]);
   }
   // When a whole fleet leaks, a few tell all; profiling the others would only push these out.
   const full =

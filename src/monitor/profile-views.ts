@@ -1,27 +1,10 @@
-import { type Comparison, compare } from '../profiles/leads.js';
 import type { ClusterHistory } from '../history/cluster.js';
-import { type Take, takesOf, type TargetProfiles } from '../history/profiles.js';
-import { PROFILE_KINDS, type ProfileFile } from '../model/profile.js';
+import { comparisonsOf, takesOf } from '../history/profiles.js';
+import type { ProfileFile } from '../model/profile.js';
 import { idOf, type TargetId, targetKey } from '../model/target.js';
 import type { ProfileView } from '../model/view.js';
 import { difference } from '../profiles/figures.js';
 import { formatTime } from '../text/format.js';
-
-const compared = new WeakMap<Take | Take[], Comparison>();
-
-/** Of each kind, the latest pair or else the one profile. What was captured before `since` is of another episode. */
-export function comparisonsOf(profiles: TargetProfiles, since: number): Comparison[] {
-  const isCurrent = ({ time }: Take): boolean => !profiles.captures || time >= since;
-  return PROFILE_KINDS.flatMap((kind) => {
-    const { baseline, pair } = profiles[kind] ?? {};
-    const source = pair && isCurrent(pair[1]) ? pair : baseline && isCurrent(baseline) && baseline;
-    if (!source) return [];
-    const comparison =
-      compared.get(source) ?? (Array.isArray(source) ? compare(source[1], source[0]) : compare(source));
-    compared.set(source, comparison);
-    return comparison;
-  });
-}
 
 /** One capture runs at a time, so its kind and its millisecond name a file. */
 export function viewProfileFiles(cluster: ClusterHistory): (ProfileFile & TargetId)[] {

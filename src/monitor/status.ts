@@ -11,7 +11,7 @@ interface Open {
 /** Where one cause stands on one subject. */
 export interface CauseStatus {
   open?: Open;
-  unknown?: Pick<Unknown, 'reason' | 'detail'>;
+  unknown?: Omit<Unknown, 'cause' | 'subject'>;
   /** When its last finding ended. */
   endedAt?: number;
 }
@@ -19,6 +19,7 @@ export interface CauseStatus {
 export interface SubjectStatus {
   subject: Subject;
   workloadKind?: string;
+  nodeUnknown?: true;
   /** By cause id. A cause that has always been clear has no entry. */
   byCause: Map<string, CauseStatus>;
 }
@@ -42,7 +43,7 @@ export function precedence(
   let notBefore = own?.endedAt ?? -Infinity;
   for (const id of entry ? (cause.yieldsTo ?? []) : []) {
     const other = entry?.byCause.get(id);
-    if (other && isIgnored(id)) continue;
+    if (other && (isIgnored(id) || other.open?.followUp.fromProfiles)) continue;
     if (other?.open) return all.find((candidate) => candidate.id === id)?.blinds ? BLINDED : CLEAR;
     notBefore = Math.max(notBefore, other?.endedAt ?? -Infinity);
   }
@@ -63,16 +64,19 @@ export function enter(
   if (verdict.state === 'detected') {
     // Not a spread, which is many times slower when more fields follow it.
     const finding = Object.assign(verdict.diagnosis, {
-      cause,
+      cause: verdict.cause ?? cause,
       workloadKind: entry.workloadKind,
+      nodeUnknown: entry.nodeUnknown,
       subject: before?.subject ?? entry.subject,
       since: before?.since ?? now,
       seenAt: now,
     });
-
+    const height = status.open?.atFullPace;
+    // A new profile is worth remembering it by, even as it fades.
+    const keepsHeight = verdict.followUp.fading && height?.profiled?.total === finding.profiled?.total;
     status.open = {
       finding,
-      atFullPace: (verdict.followUp.fading && status.open?.atFullPace) || finding,
+      atFullPace: (keepsHeight && height) || finding,
       followUp: verdict.followUp,
     };
     if (!before) onChange(finding);
@@ -112,7 +116,8 @@ export function listStatuses(statuses: Statuses): { findings: Finding[]; unknown
     for (const [cause, { open, unknown }] of byCause) {
       const unconfirmed = unknown && { reason: unknown.reason, detail: unknown.detail };
       if (open) lists.findings.push(unconfirmed ? { ...open.finding, unconfirmed } : open.finding);
-      if (unconfirmed) lists.unknown.push({ cause, subject, ...unconfirmed });
+      if (unconfirmed)
+        lists.unknown.push({ cause, subject, ...unconfirmed, needsSeconds: unknown.needsSeconds });
     }
   }
   return lists;

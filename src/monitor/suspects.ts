@@ -4,7 +4,7 @@ import type { Finding, Report, Subject } from '../model/report.js';
 import { containerBehind, ownPageOf, type SuspectContainer } from '../model/target.js';
 
 const CONTAINER_LEAK = 'container-leak';
-const LEAST_SHARE = 0.1;
+const MIN_SHARE = 0.1;
 
 /** The containers that are worth a look at their own page, the most urgent first. */
 export function suspectsIn({ findings, growing = [] }: Report): SuspectContainer[] {
@@ -34,34 +34,27 @@ function nameOfProcess(subject: Subject): string | undefined {
 }
 
 /** The process's finding says what leaks, and the container's since when and how long is left. */
-export function joinProcesses<Lists extends Pick<Report, 'findings' | 'unknown'>>(lists: Lists): Lists {
+export function joinProcesses(all: Finding[]): Finding[] {
   const containers = new Map<string | undefined, Finding>();
-  for (const finding of lists.findings)
+  for (const finding of all)
     if (finding.cause === CONTAINER_LEAK)
       for (const name of namesOfContainer(finding.subject)) containers.set(name, finding);
   const unexplained = new Set(
-    lists.findings.flatMap(({ signal, subject }) =>
-      signal === 'residentBytes' ? (nameOfProcess(subject) ?? []) : [],
-    ),
+    all.flatMap(({ signal, subject }) => (signal === 'residentBytes' ? (nameOfProcess(subject) ?? []) : [])),
   );
   const refined = new Set<Finding>();
-  const findings = lists.findings.flatMap((finding) => {
+  const findings = all.flatMap((finding) => {
     const container = containers.get(nameOfProcess(finding.subject));
     if (!container || finding.signal === 'containerBytes' || !finding.signal) return finding;
     // That resident memory grows is what the container's finding already says.
     if (finding.signal === 'residentBytes') return [];
     // A small leak beside a large one is a second fault, and does not take over the large one's finding.
     const share = (finding.bytesPerSecond ?? Infinity) / (container.bytesPerSecond ?? 0);
-    if (share < LEAST_SHARE || unexplained.has(nameOfProcess(finding.subject) ?? '')) return finding;
+    if (share < MIN_SHARE || unexplained.has(nameOfProcess(finding.subject) ?? '')) return finding;
     refined.add(container);
     const { bytesPerSecond, exhaustion, room, replicas } = container;
     const since = Math.min(finding.since, container.since);
     return { ...finding, since, bytesPerSecond, exhaustion, room, replicas };
   });
-  return {
-    ...lists,
-    findings: findings.filter((finding) => !refined.has(finding)),
-    // A closer look that shows nothing leaves the container's verdict as it was.
-    unknown: lists.unknown.filter(({ subject }) => !containerBehind(subject)),
-  };
+  return findings.filter((finding) => !refined.has(finding));
 }

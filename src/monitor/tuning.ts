@@ -1,5 +1,6 @@
 import type { Cause } from '../causes/cause.js';
 import { causes } from '../causes/index.js';
+import { defaultsOf } from '../causes/option.js';
 import type { Subject } from '../model/report.js';
 import { MATCH_FIELDS, type CauseSettings, type Ignore, type SubjectMatch } from '../model/settings.js';
 import { escapeRegex } from '../text/escape.js';
@@ -12,16 +13,26 @@ export interface TunedCause {
   optionsFor(subject: Subject): Record<string, number> | undefined;
   ignores: Ignore[];
   /** The first of those that holds for a subject. */
-  ignoredBy(subject: Subject, now: number): Ignore | undefined;
+  ignoredBy(subject: Subject, today: number): Ignore | undefined;
+}
+
+export function hasExpired({ until = Infinity }: Ignore, today: number): boolean {
+  return today >= until;
+}
+
+export function ignoredBy(
+  tuned: TunedCause[],
+  { cause, subject }: { cause: string; subject: Subject },
+  today: number,
+): Ignore | undefined {
+  return tuned.find((tuning) => tuning.cause.id === cause)?.ignoredBy(subject, today);
 }
 
 export function tuneCauses(settings: Record<string, CauseSettings>, owners?: Owners): TunedCause[] {
   return causes.map((cause) => {
     const { enabled = true, options, ignore = [], overrides = [] } = settings[cause.id] ?? {};
-    const defaults = Object.fromEntries(
-      Object.entries(cause.options).map(([key, option]) => [key, option.default]),
-    );
-    const base = { ...defaults, ...options };
+    const base = { ...defaultsOf(cause.options), ...options };
+    const forSeries = cause.seriesOptions ? { ...defaultsOf(cause.seriesOptions), ...options } : base;
     const ignored = ignore.map((entry) => ({ entry, matches: matcher(entry, owners) }));
     const special = overrides.map((override) => ({ ...override, matches: matcher(override.match, owners) }));
     return {
@@ -30,12 +41,12 @@ export function tuneCauses(settings: Record<string, CauseSettings>, owners?: Own
         if (!enabled) return undefined;
         return special.reduce(
           (merged, override) => (override.matches(subject) ? { ...merged, ...override.options } : merged),
-          base,
+          subject.series === undefined ? base : forSeries,
         );
       },
       ignores: ignore,
-      ignoredBy: (subject, now) =>
-        ignored.find(({ entry, matches }) => now < (entry.until ?? Infinity) && matches(subject))?.entry,
+      ignoredBy: (subject, today) =>
+        ignored.find(({ entry, matches }) => !hasExpired(entry, today) && matches(subject))?.entry,
     };
   });
 }

@@ -19,7 +19,7 @@ const HAS_NO_SUCCESSOR = new Set(['Job', 'CronJob', 'Pod']);
 const isReplaced = ({ workload }: PodHistory): boolean => !HAS_NO_SUCCESSOR.has(workload?.kind ?? '');
 
 /** Enters each life that has ended in the workload's history, once. With `gone`, the running one has ended too. */
-export function retireLives(
+export function archiveRuns(
   workloads: Workloads,
   pod: PodHistory,
   { life, previous, kills }: ContainerHistory,
@@ -35,7 +35,13 @@ export function retireLives(
 }
 
 /** Sets aside the leak of a pod that is going, for the pod that replaces it. */
-export function bequeath(statuses: Statuses, key: string, pod: PodHistory, now: number): void {
+export function handOverFinding(
+  statuses: Statuses,
+  key: string,
+  pod: PodHistory,
+  now: number,
+  interval: number,
+): void {
   const entry = statuses.get(key);
   if (!entry || !isReplaced(pod)) return;
   const waitingKey = WAITING + workloadKey(entry.subject);
@@ -43,7 +49,10 @@ export function bequeath(statuses: Statuses, key: string, pod: PodHistory, now: 
     const status = entry.byCause.get(id);
     if (!status?.open || statuses.has(waitingKey)) continue;
     entry.byCause.delete(id);
-    const open = { ...recovering(status.open, now), followUp: { ...status.open.followUp, confirmedAt: now } };
+    const open = {
+      ...recovering(status.open, now),
+      followUp: { ...status.open.followUp, confirmedAt: now + interval },
+    };
     statuses.set(waitingKey, { ...entry, byCause: new Map([[id, { open }]]) });
   }
 }
@@ -52,7 +61,7 @@ export function bequeath(statuses: Statuses, key: string, pod: PodHistory, now: 
 export function inherit(statuses: Statuses, key: string, subject: Subject, { life }: ContainerHistory): void {
   const waitingKey = WAITING + workloadKey(subject);
   const waiting = statuses.get(waitingKey);
-  if (!waiting || statuses.has(key)) return;
+  if (!waiting || [...(statuses.get(key)?.byCause.values() ?? [])].some(({ open }) => open)) return;
   for (const { open } of waiting.byCause.values()) {
     if (!open || (life?.memory.since ?? Infinity) <= (open.followUp.growth?.from ?? Infinity)) return;
     [open.finding, open.atFullPace] = [

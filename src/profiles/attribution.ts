@@ -3,7 +3,7 @@ import type { ProfileKind, Stack } from '../model/profile.js';
 import type { Component } from '../model/target.js';
 import { MiB } from '../model/units.js';
 import { totalOf } from './figures.js';
-import type { Cause } from '../causes/cause.js';
+import type { InProfiles } from './from-profiles.js';
 import { type Signature, SIGNATURES } from './signatures.js';
 import {
   type Comparison,
@@ -18,11 +18,16 @@ import {
 /** Less may be chance: a heap profile has one sample for each 512 KiB, and goroutines come and go with requests. */
 const NOTICEABLE = { heap: 3 * MiB, goroutine: 50 };
 
+interface Cause {
+  id: string;
+  inProfiles?: InProfiles;
+}
+
 interface Sorted {
   whole: Comparison;
   signatureOf: (stack: Stack) => Signature | undefined;
   signed: Lead[];
-  /** By the causes that were asked about. A report is made for every scrape. */
+  /** By the causes that were asked about. They are asked at every poll. */
   leads: Map<string, Lead | undefined>;
 }
 
@@ -53,16 +58,15 @@ export class Attribution {
   }
 
   /** The cause that the growth belongs to, if `guess` is only a guess and a signature says otherwise. */
-  overrules(guess: Cause | undefined): string | undefined {
-    const kind = guess?.inProfiles?.kind;
+  overrules(guess: Cause): string | undefined {
+    const kind = guess.inProfiles?.kind;
     const signature = kind && this.dominant(kind);
     if (!signature || names(signature, guess.id)) return undefined;
     return signature[this.dominant('goroutine') === signature ? 'goroutine' : kind]?.cause;
   }
 
   /** What to tell of a finding of `cause`, the most telling first. `open` are all the causes found on its subject. */
-  leadsOf(cause: Cause | undefined, open: string[]): Lead[] {
-    if (!cause) return [];
+  leadsOf(cause: Cause, open: string[]): Lead[] {
     const [heap, goroutines] = (['heap', 'goroutine'] as const).map((kind) => {
       const sorted = this.sorted.find(({ whole }) => whole.kind === kind);
       const key = [cause.id, ...open].join();

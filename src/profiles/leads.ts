@@ -1,6 +1,5 @@
 // Sorts the stacks of a target's profiles by signature, and measures each group.
-import type { Take } from '../history/profiles.js';
-import type { ProfileKind, Stack, Suspect } from '../model/profile.js';
+import type { PackedProfile, ProfileKind, Stack, Suspect } from '../model/profile.js';
 import type { Component } from '../model/target.js';
 import { difference, mergeStacks, totalOf } from './figures.js';
 import { isHelper } from './names.js';
@@ -29,7 +28,12 @@ export interface Lead {
   suspects: Suspect[];
 }
 
-export function compare(latest: Take, earlier?: Take): Comparison {
+interface Timed {
+  time: number;
+  profile: PackedProfile;
+}
+
+export function compare(latest: Timed, earlier?: Timed): Comparison {
   const [now, before] = [unpack(latest.profile), earlier && unpack(earlier.profile)];
   const seconds = Math.round(latest.time - (earlier?.time ?? Infinity));
   return { kind: now.kind, latest: now.stacks, earlier: before?.stacks, ...(seconds > 0 && { seconds }) };

@@ -1,6 +1,16 @@
 import type { Suspect } from '../model/profile.js';
 import type { OwnerLabels } from '../model/owner.js';
-import type { Finding, Ignored, Growing, Json, KnownBug, Report, Subject, Unknown } from '../model/report.js';
+import type {
+  Finding,
+  Ignored,
+  Growing,
+  Json,
+  Judged,
+  KnownBug,
+  Report,
+  Subject,
+  Unknown,
+} from '../model/report.js';
 import type { Need } from '../model/shell.js';
 import { formatTime } from '../text/format.js';
 import type { Advice } from './advice.js';
@@ -74,6 +84,24 @@ export function reportToJson(report: Report, skewSeconds = 0): ReportJson {
       })),
     }),
   };
+}
+
+/** A cluster may have 100,000 containers. */
+const MAX_JUDGED = 1000;
+
+/** For `check`. Those come first in which the most could have been missed. */
+export function judgedToJson(
+  judged: Judged[],
+): (Omit<Judged, 'from' | 'to' | 'rate'> & Record<'from' | 'to', string>)[] {
+  return judged
+    .toSorted((a, b) => b.smallestVisibleBytesPerSecond - a.smallestVisibleBytesPerSecond)
+    .slice(0, MAX_JUDGED)
+    .map(({ subject, from, to, smallestVisibleBytesPerSecond }) => ({
+      subject,
+      from: formatTime(from),
+      to: formatTime(to),
+      smallestVisibleBytesPerSecond,
+    }));
 }
 
 function findingToJson(finding: Finding, now: number, skewSeconds: number): FindingJson {

@@ -3,6 +3,7 @@ import type { Outcome, StackGroup } from '../model/outcome.js';
 import type { Unknown } from '../model/report.js';
 import { formatDuration, plural, someOf } from '../text/format.js';
 import type { Block } from './blocks.js';
+import { coverageLines, whyGrowthIsUnjudged } from './coverage.js';
 import { entriesOf, type Entry } from './entries.js';
 import { findingBlocks } from './finding-blocks.js';
 import { GROWING_NOTE, GROWING_TITLE, growingSentence } from './growing.js';
@@ -39,23 +40,33 @@ function unknownItems(unknown: Unknown[], told: string[], timeless: boolean): st
   });
 }
 
-function title(findings: Entry[], { sources, unread }: Outcome): string {
+function title(findings: Entry[], outcome: Outcome): string {
+  const { sources, unread } = outcome;
   const byCause = new Map<string, number>();
   for (const [{ cause }] of findings) byCause.set(cause, (byCause.get(cause) ?? 0) + 1);
   const counts = [...byCause].map(([cause, count]) => (count > 1 ? `${count} ${cause}` : cause));
   const where = someOf(sources, NAMED);
   if (findings.length > 0) return `${plural(findings.length, 'finding')} in ${where}: ${counts.join(', ')}.`;
-  if (unread.length === 0) return `No finding in ${where}.`;
-  return `No finding in ${where}. That is no all-clear: ${plural(unread.length, 'source')} could not be read.`;
+  const none = sources.length > 0 ? `No finding in ${where}` : 'No finding';
+  if (unread.length > 0)
+    return `${none}. That is no all-clear: ${plural(new Set(unread.map(({ name }) => name)).size, 'source')} could not be read whole.`;
+  const doubt = whyGrowthIsUnjudged(outcome);
+  return doubt === undefined ? `${none}.` : `${none}, but ${doubt}.`;
 }
 
 export function outline(outcome: Outcome): Block[] {
-  const { report, unread, goroutineDumps, timeless = false } = outcome;
+  const { report, unread, readAs, goroutineDumps, timeless } = outcome;
   const entries = entriesOf(report.findings);
   const blocks: Block[] = [
     { kind: 'title', text: title(entries, outcome) },
+    ...readAs
+      .slice(0, LISTED)
+      .map(({ name, detail }): Block => ({ kind: 'labelled', label: name, text: detail })),
     ...findingBlocks(entries, report.time, timeless),
   ];
+  const covered = coverageLines(report);
+  if (covered.length > 0)
+    blocks.push({ kind: 'heading', text: 'Judged, with no finding' }, { kind: 'list', items: covered });
   for (const { name, goroutines, stacks } of goroutineDumps) {
     blocks.push(
       {
@@ -74,7 +85,7 @@ export function outline(outcome: Outcome): Block[] {
     );
   }
   if (report.ignored?.length) {
-    const items = report.ignored.map((entry) => ignoredSentence(entry, report.time));
+    const items = report.ignored.map(ignoredSentence);
     blocks.push({ kind: 'heading', text: 'Ignored by the config' }, { kind: 'list', items });
   }
   if (unread.length > 0) {
@@ -86,7 +97,7 @@ export function outline(outcome: Outcome): Block[] {
           LISTED,
         )}.`,
       );
-    blocks.push({ kind: 'heading', text: 'Never read' }, { kind: 'list', items });
+    blocks.push({ kind: 'heading', text: 'Not read whole' }, { kind: 'list', items });
   }
   if (report.unknown.length > 0) {
     const told = unread.slice(0, NAMED).map(({ detail }) => detail);

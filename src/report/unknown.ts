@@ -12,7 +12,6 @@ export const REASONS: Record<UnknownReason, string> = {
   'bad-response': 'Unreadable answer',
   'too-large': 'Answer too large',
   stale: 'No recent data',
-  'no-limit': 'No memory limit',
   'few-samples': 'Too few samples',
   'no-signal': 'No signal',
   'warming-up': 'Warming up',

@@ -1,6 +1,5 @@
 // Simulated processes of each runtime and kind.
 import t from '#tap';
-import { isInconclusive } from '#src/check/soak.js';
 import { commandsOf, watchProcess } from '../support/named-target.js';
 import { causesOf, GiB, MiB } from '../support/story.js';
 
@@ -62,13 +61,13 @@ t.test("Node's climbing heap is a leak only once a full collection has left it",
       { hours: 0.04, step: 1, soak: true },
     );
   const garbage = soak(() => 1);
-  t.strictSame([garbage.findings, isInconclusive(garbage.outcome)], [[], true]);
+  t.strictSame([garbage.findings, garbage.outcome.inconclusive], [[], true]);
   t.strictSame(causesOf(soak((seconds) => Math.floor(seconds / 40)).findings), ['heap-leak']);
 });
 
 t.test('a soak test passes only on evidence', async (t) => {
   const inconclusive = (samples, hours) =>
-    isInconclusive(watchProcess(() => samples, { hours, step: 2, soak: true }).outcome);
+    watchProcess(() => samples, { hours, step: 2, soak: true }).outcome.inconclusive;
   const flat = { process_resident_memory_bytes: 50 * MiB };
   t.strictSame(
     [inconclusive(flat, 0.04), inconclusive(flat, 0.02), inconclusive({ orders_total: 1 }, 0.04)],

@@ -1,7 +1,8 @@
 import t from '#tap';
 import { defaultSettings } from '#src/config/load.js';
 import { createMonitor } from '#src/monitor/monitor.js';
-import { judgeTimeSeries } from '#src/monitor/time-series.js';
+import { observeSeries } from '#src/check/files.js';
+import { Run } from '#src/check/run.js';
 import { daily, T0 } from '../support/series.js';
 import { causesOf, DAY, GiB, HOUR, MiB, MINUTE, near } from '../support/story.js';
 
@@ -182,7 +183,11 @@ function timeSeries(name, labels, seconds, mib, limitBytes) {
   const times = Float64Array.from({ length: seconds / STEP }, (_, index) => T0 + index * STEP);
   return { name, labels, times, values: times.map((time) => MiB * mib(time - T0)), limitBytes };
 }
-const judged = (...series) => judgeTimeSeries(series, defaultSettings());
+function judged(...series) {
+  const run = new Run(defaultSettings());
+  observeSeries(run, 'file', series);
+  return run.conclude().report;
+}
 
 t.test(
   'a time series is a container leak where its labels name one, and otherwise unexplained',
@@ -206,8 +211,8 @@ t.test(
     t.same(
       unknown.map(({ subject, reason }) => [subject.series, reason]),
       [
-        ['brief', 'warming-up'],
         ['empty', 'few-samples'],
+        ['brief', 'warming-up'],
       ],
     );
   },

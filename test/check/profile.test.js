@@ -1,10 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
-import { checkInputs } from '#src/check/inputs.js';
+import { checkPaths } from '../support/check.js';
 import { run } from '#src/check/profile.js';
-import { defaultSettings } from '#src/config/load.js';
-import { merge } from '#src/model/outcome.js';
 import { MiB } from '#src/model/units.js';
 import { reportToJson } from '#src/report/json.js';
 import { fullDump } from '../support/pages.js';
@@ -18,8 +16,8 @@ function save(...contents) {
   );
 }
 
-async function check(contents, settings = defaultSettings()) {
-  const { report, unread } = merge(await checkInputs(save(...contents), {}, settings));
+async function check(contents, config) {
+  const { report, unread } = await checkPaths(save(...contents), { config });
   return { ...reportToJson(report), unread };
 }
 const causesIn = async (...contents) => (await check(contents)).findings.map(({ cause }) => cause);
@@ -202,11 +200,8 @@ t.test("one node's hang is not lost beside another's healthy dump", async (t) =>
 });
 
 t.test('a cause that is switched off finds nothing in profiles either', async (t) => {
-  const settings = {
-    ...defaultSettings(),
-    causes: { 'stats-hang': { enabled: false, options: {}, ignore: [], overrides: [] } },
-  };
-  t.strictSame((await check([dump([38_000, STATS])], settings)).findings, []);
+  const config = { causes: { 'stats-hang': { enabled: false } } };
+  t.strictSame((await check([dump([38_000, STATS])], config)).findings, []);
 });
 
 t.test('a cut file is never healthy, and is no baseline', async (t) => {

@@ -1,11 +1,9 @@
 import t from '#tap';
-import { checkInputs } from '#src/check/inputs.js';
-import { defaultSettings } from '#src/config/load.js';
-import { merge } from '#src/model/outcome.js';
+import { checkPaths } from '../support/check.js';
 import { dataPath } from '../support/programs.js';
 
 async function causesIn(...path) {
-  const { report, unread } = merge(await checkInputs([dataPath(...path)], {}, defaultSettings()));
+  const { report, unread } = await checkPaths([dataPath(...path)]);
   return [...report.findings.map(({ cause }) => cause).sort(), ...unread];
 }
 

@@ -3,10 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
 import { LIST_REPLICAS } from '#src/causes/advice/steps.js';
-import { checkInputs } from '#src/check/inputs.js';
-import { defaultSettings } from '#src/config/load.js';
+import { checkPaths } from '../support/check.js';
 import { containerLeak } from '#src/causes/container-leak.js';
-import { merge } from '#src/model/outcome.js';
 import { adviceFor } from '#src/report/advice.js';
 import { wordFinding } from '#src/report/finding.js';
 import { startControlPlane } from '../support/control-plane.js';
@@ -130,7 +128,7 @@ const named = (findings) =>
 async function findingsIn(...args) {
   const file = join(folder, 'saved');
   writeFileSync(file, await kubectl(args));
-  return merge(await checkInputs([file], {}, defaultSettings())).report.findings;
+  return (await checkPaths([file])).report.findings;
 }
 
 t.test('JSON, YAML, a description and a dump give the same findings', async (t) => {

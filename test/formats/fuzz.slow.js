@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import t from '#tap';
-import { startCheck } from '#src/monitor/check-run.js';
+import { Run } from '#src/check/run.js';
 import { outline } from '#src/report/outline.js';
 import { defaultSettings } from '#src/config/load.js';
 import { ParseError } from '#src/formats/errors.js';
@@ -70,9 +70,9 @@ async function outcomeOf(bytes, chunkSize) {
 }
 
 function replay(snapshots) {
-  const run = startCheck(defaultSettings());
-  snapshots.forEach(run.ingest);
-  const outcome = run.conclude([]);
+  const run = new Run(defaultSettings());
+  snapshots.forEach(run.addTimeline().observe);
+  const outcome = run.conclude();
   return [outline(outcome), reportToJson(outcome.report)];
 }
 

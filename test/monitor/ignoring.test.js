@@ -1,5 +1,5 @@
 import t from '#tap';
-import { merge } from '#src/model/outcome.js';
+import { assembleReport } from '#src/monitor/assemble.js';
 import { ignoredSentence } from '#src/report/ignored.js';
 import { reportToJson } from '#src/report/json.js';
 import { loadText, refusal } from '../config/support.js';
@@ -30,12 +30,12 @@ t.test('an ignored finding is counted with its reason, and shows once the entry 
     { cause: 'stream-leak', match: { node: 'other' }, findings: 0 },
   ]);
   t.equal(
-    ignoredSentence(report.ignored[0], report.time),
+    ignoredSentence(report.ignored[0]),
     `stream-leak where node=worker-*: 1 finding hidden, until ${until}. Reason: A known client.`,
   );
-  const outcome = { report, sources: [], unread: [], goroutineDumps: [] };
+  const verdicts = story.monitor.verdicts(true);
   t.strictSame(
-    merge([outcome, outcome]).report.ignored.map(({ findings }) => findings),
+    assembleReport([verdicts, verdicts]).ignored.map(({ findings }) => findings),
     [2, 0],
   );
   t.match(
@@ -48,7 +48,7 @@ t.test('an ignored finding is counted with its reason, and shows once the entry 
     ['stream-leak'],
   );
   const later = story.monitor.report();
-  t.match(ignoredSentence(later.ignored[0], later.time), 'expired');
+  t.match(ignoredSentence(later.ignored[0]), 'expired');
 });
 
 t.test('an ignored hang does not blind the other causes', async (t) => {

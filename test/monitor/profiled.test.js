@@ -125,7 +125,8 @@ t.test('a signature overrules a guess, and other profiles leave it standing', as
 
 t.test('a refusal is told, and changes no verdict', async (t) => {
   const run = nodeStory({ faults: [LEAK] });
-  const [before] = run.until(4 * HOUR);
+  const [before] = nodeStory({ faults: [LEAK] }).until(4.1 * HOUR);
+  run.until(4 * HOUR);
   run.monitor.ingest({
     kind: 'profile',
     time: START + 4 * HOUR,
@@ -133,7 +134,7 @@ t.test('a refusal is told, and changes no verdict', async (t) => {
     reason: 'finding',
     refusal: 'No.',
   });
-  const [{ profileRefusal, summary, ...after }] = run.until(4 * HOUR);
+  const [{ profileRefusal, summary, ...after }] = run.until(4.1 * HOUR);
   t.strictSame({ ...after, summary: before.summary }, before);
   t.equal(profileRefusal, 'No.');
   t.match(summary, 'could not be taken. No.');

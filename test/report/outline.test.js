@@ -48,6 +48,7 @@ const outcomeOf = (report) => ({
   report: { time: NOW, unknown: [], ...report },
   sources: ['a test'],
   unread: [],
+  readAs: [],
   goroutineDumps: [],
 });
 

@@ -82,8 +82,8 @@ t.test('a scrape matches the golden page (UPDATE_GOLDEN=1 rewrites it)', async (
     unknown: [
       { cause: 'churn-leak', subject: {}, reason: 'no-signal' },
       { cause: 'runtime-leak', subject: worker, reason: 'warming-up' },
-      { cause: 'oom-spike', subject: container('web', 'web-1'), reason: 'no-limit' },
-      { cause: 'oom-spike', subject: container('web', 'web-2'), reason: 'no-limit' },
+      { cause: 'oom-spike', subject: container('web', 'web-1'), reason: 'few-samples' },
+      { cause: 'oom-spike', subject: container('web', 'web-2'), reason: 'few-samples' },
     ],
     nodes: [
       node('worker-1'),

@@ -1,7 +1,7 @@
 // A made-up process, played through the real page reader and monitor.
 import { defaultSettings } from '#src/config/load.js';
 import { censusOf } from '#src/formats/census.js';
-import { startCheck } from '#src/monitor/check-run.js';
+import { Run } from '#src/check/run.js';
 import { wordFinding } from '#src/report/finding.js';
 import { HOUR, START } from './story.js';
 
@@ -15,16 +15,17 @@ export const pageOf = (samples, more = '') =>
 
 /** `samplesAt(hours)` gives its page. The result is the report, with each finding's `summary` and `advice`. */
 export function watchProcess(samplesAt, { hours = 24, step = 1200, soak = false, id, more = '' } = {}) {
-  const run = startCheck(defaultSettings(), undefined, soak);
+  const run = new Run(defaultSettings(), { soak });
+  const { observe } = run.addTimeline();
   for (let seconds = 0; seconds <= hours * HOUR; seconds += step) {
     const page = pageOf(
       { process_start_time_seconds: START - 48 * HOUR, ...samplesAt(seconds / HOUR) },
       more,
     );
     const target = id ?? { node: '', component: 'process', target: 'shop' };
-    run.ingest({ kind: 'sample', time: START + seconds, ...target, path: '/metrics', page });
+    observe({ kind: 'sample', time: START + seconds, ...target, path: '/metrics', page });
   }
-  const outcome = run.conclude([]);
+  const outcome = run.conclude();
   const findings = outcome.report.findings.map((finding) => ({ ...finding, ...wordFinding(finding, START) }));
   return { ...outcome.report, findings, outcome };
 }

@@ -156,7 +156,7 @@ export function hostileView() {
     unknown: HOSTILE_NAMES.map((name) => ({
       cause: 'container-leak',
       subject: container(name),
-      reason: 'no-limit',
+      reason: 'few-samples',
       detail: name,
     })),
   });

@@ -5,13 +5,15 @@ import type { Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
 import { PATHS, type Path } from '../../model/target.js';
 import { formatDuration } from '../../text/format.js';
-import { unknown, type Verdict } from '../cause.js';
+import { hasEnough } from '../../trend/trend.js';
+import { type Context, unknown, type Verdict } from '../cause.js';
 
 /** Why nothing current is known from a path, if that is so. */
 export function blindTo(target: TargetHistory | undefined, path: Path, now: number): Verdict | undefined {
   const history = target?.paths.get(path);
   const last = history?.recent.at(-1);
-  if (!last) return unknown('no-signal', `${path} has not been read.`);
+  if (!last)
+    return { state: 'unknown', reason: 'no-signal', detail: `${path} has not been read.`, neverRead: true };
   if (last.failure)
     return unknown(last.failure, last.detail ?? `The last request for ${path} failed (${last.failure}).`);
   if (history?.overdue) return unknown('timeout', `${path} answers only after the timeout.`);
@@ -49,7 +51,21 @@ export function current(
 }
 
 export function warmingUp(seconds: number): Verdict {
-  return unknown('warming-up', `It takes ${formatDuration(seconds)} of history to rule this out.`);
+  const detail = `It takes ${formatDuration(seconds)} of history to rule this out.`;
+  return { state: 'unknown', reason: 'warming-up', detail, needsSeconds: seconds };
+}
+
+/** Why a time series that shows no growth has not ruled it out, if that is so. */
+export function tooLittleOf(
+  series: Series | undefined,
+  { minClimb = 0 }: Record<string, number>,
+  { run }: Context,
+): Verdict | undefined {
+  if (series && run === 'soak') return undefined;
+  if (series && series.time - series.since < minClimb) return warmingUp(minClimb);
+  return series && hasEnough(series)
+    ? undefined
+    : unknown('few-samples', 'Its history has too few samples to show a trend.');
 }
 
 /** Why pod events are not arriving, if that is so. */

@@ -3,7 +3,7 @@ import { ignoredSentence } from '../../report/ignored.js';
 import { type Content, html } from '../../report/html/html.js';
 
 /** What the config hides, so that a quiet page is not taken for a healthy cluster. */
-export function ignoredSection({ ignored = [], time }: Report): Content {
+export function ignoredSection({ ignored = [] }: Report): Content {
   return (
     ignored.length > 0 &&
     html`<section id="ignored">
@@ -12,7 +12,7 @@ export function ignoredSection({ ignored = [], time }: Report): Content {
         <p>By the config.</p>
       </div>
       <ul class="card lines">
-        ${ignored.map((entry) => html`<li>${ignoredSentence(entry, time)}</li>`)}
+        ${ignored.map((entry) => html`<li>${ignoredSentence(entry)}</li>`)}
       </ul>
     </section>`
   );

@@ -5,12 +5,15 @@ import type { Profile } from '../../model/profile.js';
 import type { Observation } from '../../model/snapshot.js';
 import type { Summary } from '../../model/summary.js';
 import { type Component, type Path, PATHS, type TargetId } from '../../model/target.js';
+import { MINUTE } from '../../model/units.js';
 import { podsOf } from './pods.js';
 
 /** What a file shows of one moment. `name` stands for its node until something better is known. */
 export type Dump = { name: string } & (
   { page: MetricsPage } | { summary: Summary } | { listing: Listing } | { profile: Profile }
 );
+
+export type PageDump = Dump & { page: MetricsPage };
 
 /** A page does not say who served it, or where, but its families do. */
 export function originOf(page: MetricsPage): { component: Component; path: Path } {
@@ -24,10 +27,7 @@ export function originOf(page: MetricsPage): { component: Component; path: Path 
 }
 
 /** A kubelet or a controller-manager is known by its node. Any other process takes the name of its file. */
-export function idOfPage(
-  { name, page }: { name: string; page: MetricsPage },
-  node: string | undefined,
-): TargetId {
+function idOfPage({ name, page }: { name: string; page: MetricsPage }, node: string | undefined): TargetId {
   const { component } = originOf(page);
   const onNode = component === 'kubelet' || component === 'controller-manager';
   return onNode ? { node: node ?? name, component } : { node: '', component, target: name };
@@ -65,11 +65,18 @@ function sampleOf(dump: Dump, node: string | undefined, time: number): Observati
 }
 
 /** Saved responses as one moment of one cluster. Nodes and pods come first, as the rest is judged by what is known of them. */
-export function observationsOf(dumps: Dump[], node: string | undefined, time: number): Observation[] {
+export function observationsOf(
+  dumps: Dump[],
+  pairs: [PageDump, PageDump][],
+  node: string | undefined,
+  time: number,
+): Observation[] {
   const lists = dumps.filter((dump) => 'listing' in dump);
   const nodes = lists.flatMap(({ listing }) => listing.nodes);
   const tellsOfPods = lists.some(({ listing }) => listing.listsPods || listing.nodes.length === 0);
   return [
+    // Pages have no times. An earlier one needs only to come before the rest.
+    ...pairs.flatMap(([earlier, { name }]) => sampleOf({ ...earlier, name }, node, time - MINUTE)),
     ...(nodes.length > 0 ? [{ kind: 'source', time, source: 'nodes' } as const] : []),
     ...(tellsOfPods ? [{ kind: 'source', time, source: 'pods' } as const] : []),
     ...nodes.map((each): Observation => ({ kind: 'node', time, type: 'ADDED', node: each })),

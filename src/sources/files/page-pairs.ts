@@ -1,8 +1,5 @@
-import type { MetricsPage } from '../../model/census.js';
 import { PATHS } from '../../model/target.js';
-import { originOf, type Dump } from './dumps.js';
-
-type PageDump = Dump & { page: MetricsPage };
+import { originOf, type Dump, type PageDump } from './dumps.js';
 
 /** A start time is worked out from the boot time, and wobbles by a second. */
 const SAME_START = 1;

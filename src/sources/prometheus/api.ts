@@ -40,7 +40,14 @@ export class Prometheus {
 
   range(query: string, { start, step, steps }: Stretch): Promise<Result[]> {
     const end = start + (steps - 1) * step;
-    return this.ask('query_range', { query, start: String(start), end: String(end), step: String(step) });
+    return this.ask('query_range', {
+      query,
+      start: String(start),
+      end: String(end),
+      step: String(step),
+      // Thanos reads its downsampled history only when asked to.
+      max_source_resolution: 'auto',
+    });
   }
 
   instant(query: string, time: number): Promise<Result[]> {
@@ -57,7 +64,8 @@ export class Prometheus {
     const { url: base, timeout } = this.connection;
     const { signal: closed } = this.closing;
     // The server is told the timeout, so that it stops working on what we no longer wait for.
-    const query = new URLSearchParams({ ...parameters, timeout: String(timeout) });
+    // Thanos would otherwise turn a store's error into a warning, beside what the other stores had.
+    const query = new URLSearchParams({ ...parameters, timeout: String(timeout), partial_response: 'false' });
     const url = `${base}/api/v1/${path}?${query.toString()}`;
     const timedOut = AbortSignal.timeout(Math.ceil(timeout * 1000));
     try {

@@ -1,11 +1,12 @@
 import { UserError } from '../../model/errors.js';
+import type { Gap } from '../../model/report.js';
 import type { Observation } from '../../model/snapshot.js';
 import { printable } from '../../text/escape.js';
 import { formatTime } from '../../text/format.js';
 import type { Prometheus } from './api.js';
 import { readChunk } from './chunks.js';
 import { Containers } from './containers.js';
-import type { Gaps } from './gaps.js';
+import { gapsOf } from './gaps.js';
 import { Pods } from './pods.js';
 import { jobsOf, type Scope } from './scope.js';
 import { inParts, stretchesOf, timeAt, type Resolution } from './steps.js';
@@ -29,7 +30,7 @@ export interface LookedBack {
   /** When the data begins and ends, which may be well inside the range asked for. */
   first: number;
   last: number;
-  gaps: Gaps;
+  gaps: Gap[];
   /** The names of the jobs that were asked for and have no series. */
   absentJobs: string[];
 }
@@ -79,7 +80,7 @@ export async function lookBack(prometheus: Prometheus, options: LookBack): Promi
   if (first > last) return undefined;
   const pageSizes = readers.flatMap(({ uncounted }) => [...uncounted]);
   const absentJobs = readers.flatMap(({ job, found }) => (found || job.optional ? [] : (job.name ?? [])));
-  return { first, last, gaps: { ...missing, pageSizes }, absentJobs };
+  return { first, last, gaps: gapsOf({ ...missing, pageSizes }), absentJobs };
 }
 
 export function nothingFound({

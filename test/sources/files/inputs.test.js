@@ -1,29 +1,20 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import t from '#tap';
-import { checkInputs } from '#src/check/inputs.js';
-import { defaultSettings } from '#src/config/load.js';
-import { merge } from '#src/model/outcome.js';
+import { checkPaths, saveFiles } from '../../support/check.js';
 import { wordFinding } from '#src/report/finding.js';
 import { deadPod, evictedPod, EVICTION, journal, KERNEL, UID } from '../../support/deaths.js';
-import { scratchFolder } from '../../support/programs.js';
 
 const MiB = 2 ** 20;
 const list = (...items) => JSON.stringify({ kind: 'List', items });
 
 /** Checks a folder of these files. */
 async function check(files, flags = {}) {
-  const folder = scratchFolder();
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  const { report, unread } = merge(await checkInputs([folder], flags, defaultSettings()));
+  const { report, unread, readAs } = await checkPaths([saveFiles(files).folder], flags);
   return {
     findings: report.findings,
     causes: report.findings.map(({ cause }) => cause).sort(),
     unread: unread.map(({ name }) => name),
+    readAs: readAs.map(({ detail }) => detail),
   };
 }
 
@@ -79,9 +70,8 @@ t.test('a fragment is not taken to have no limit, and its commands guess no name
 });
 
 t.test('a folder: other files are counted, and a damaged or partial list is not health', async (t) => {
-  const said = t.capture(console, 'error');
   const page = JSON.stringify({ kind: 'PodList', metadata: { continue: 'x' }, items: [] });
-  const { causes, unread } = await check({
+  const { causes, unread, readAs } = await check({
     'shop/pods.json': list(deadPod()),
     'shop/services.json': list({ kind: 'Service' }),
     'shop/cart/logs.txt': '{"level": "info"',
@@ -90,12 +80,7 @@ t.test('a folder: other files are counted, and a damaged or partial list is not 
     '.git/HEAD': 'x',
   });
   t.strictSame([causes, unread], [['oom-kill'], ['data/pods.json', 'more/pods.json']]);
-  t.match(
-    said()
-      .map(({ args }) => args[0])
-      .join('\n'),
-    /^[^\n]*Read 3 files, and passed over 2 of other kinds\.$/,
-  );
+  t.strictSame(readAs, ['read 3 files, and passed over 2 of other kinds']);
   await t.rejects(check({ notes: 'Dear reader' }), /1 file, and none of a kind/);
 });
 
@@ -104,7 +89,7 @@ t.test('--namespace narrows saved pods, and a mistyped one is not health', async
   const files = { shop: list(deadPod()), data: list(other) };
   const { causes, unread } = await check(files, { namespace: 'shop' });
   t.strictSame([causes, unread], [['oom-kill'], []]);
-  t.strictSame((await check(files, { namespace: 'shpo' })).unread, ['data', 'shop']);
+  t.strictSame((await check(files, { namespace: 'shpo' })).unread, ['data, shop']);
 });
 
 t.test('--limit gives a time series its time left', async (t) => {

@@ -1,5 +1,6 @@
 import t from '#tap';
-import { checkDumps } from '#src/check/dumps.js';
+import { observeDumps } from '#src/check/dumps.js';
+import { Run } from '#src/check/run.js';
 import { defaultSettings } from '#src/config/load.js';
 import { pageOf } from '../support/named-target.js';
 import { causesOf, GiB, MiB, START } from '../support/story.js';
@@ -20,7 +21,9 @@ function compare(changes, { reversed = false, settings = defaultSettings() } = {
     name,
     page: pageOf(samples),
   }));
-  return causesOf(checkDumps(reversed ? dumps.reverse() : dumps, settings, START).report.findings);
+  const run = new Run(settings);
+  observeDumps(run, reversed ? dumps.reverse() : dumps, START);
+  return causesOf(run.conclude().report.findings);
 }
 
 t.test('growth between two pages is a finding only far beyond load, and once', async (t) => {

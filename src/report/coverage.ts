@@ -1,0 +1,50 @@
+// What a pass covered, and what it could not have seen.
+import type { Outcome } from '../model/outcome.js';
+import type { Judged, Report, Subject } from '../model/report.js';
+import { formatDuration, plural } from '../text/format.js';
+import { formatGrowth } from './growing.js';
+
+function nounsFor({ container, component, series }: Subject): [one: string, many: string] {
+  if (component !== undefined) return ['process', 'processes'];
+  return container !== undefined || series === undefined ? ['container', 'containers'] : ['series', 'series'];
+}
+
+function lineFor(judged: Judged[], nouns: [string, string]): string {
+  const rate = (bytesPerSecond: number): string => formatGrowth(bytesPerSecond).replace('+', '');
+  const [spans, rates] = [
+    judged.map(({ from, to }) => to - from),
+    judged.map(({ smallestVisibleBytesPerSecond }) => smallestVisibleBytesPerSecond),
+  ].map((values) => values.sort((a, b) => a - b)) as [number[], number[]];
+  const [shortest, longest] = [spans[0], spans.at(-1)].map((seconds = 0) =>
+    formatDuration(Math.round(seconds)),
+  );
+  const [usual = 0, worst = 0] = [rates[Math.floor((rates.length - 1) / 2)], rates.at(-1)];
+  return [
+    `${plural(judged.length, ...nouns)}, ${shortest === longest ? longest : `${shortest} to ${longest}`}:`,
+    `no leak of ${rate(worst)} or more${usual < worst / 2 ? `, and in half of them none of ${rate(usual)}` : ''}.`,
+  ].join(' ');
+}
+
+/** A line for each kind of subject that was judged and has no finding. */
+export function coverageLines({ judged = [], findings }: Report): string[] {
+  const found = new Set(findings.map(({ subject }) => JSON.stringify(subject)));
+  const clear = judged.filter(({ subject }) => !found.has(JSON.stringify(subject)));
+  const kinds = new Map(clear.map(({ subject }) => nounsFor(subject)).map((nouns) => [nouns[0], nouns]));
+  return [...kinds.values()].map((nouns) =>
+    lineFor(
+      clear.filter(({ subject }) => nounsFor(subject)[0] === nouns[0]),
+      nouns,
+    ),
+  );
+}
+
+/** Why the lack of a finding says nothing of growth, if it does not. */
+export function whyGrowthIsUnjudged({ report, timeless, inconclusive }: Outcome): string | undefined {
+  const needed = report.unknown.reduce((most, { needsSeconds = 0 }) => Math.max(most, needsSeconds), 0);
+  if (timeless) {
+    const how = needed > 0 ? `${formatDuration(needed)} of watching` : 'memory over time';
+    return `growth could not be judged from saved moments: that takes ${how}`;
+  }
+  if (!inconclusive && (report.judged?.length || needed === 0)) return undefined;
+  return `growth could not be judged${needed > 0 ? `: that takes ${formatDuration(needed)} of history` : ''}`;
+}

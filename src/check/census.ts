@@ -23,9 +23,11 @@ function pageOf(input: string): string {
 }
 
 function count(input: string, flags: Flags): Promise<Census> {
-  return readInput(pageOf(input), flags, (saved, warn) => {
+  return readInput(pageOf(input), flags, async (saved, warn) => {
     requireFormat(saved, 'census');
-    return readPage(saved, warn);
+    const page = await readPage(saved, warn);
+    if (saved.cutShort) warn('It was cut short. Its counts are lower bounds.');
+    return page;
   });
 }
 

@@ -1,6 +1,6 @@
 // The table of formats. A new format is one row here, or in unreadable.ts if it has no reader.
 import { WrongKind } from './errors.js';
-import type { Content, Format } from './format.js';
+import type { Content, Format, Reading } from './format.js';
 import { LIMITS } from './limits.js';
 import type { Saved } from './saved.js';
 import { COMMENT, PROTOBUF_PROFILE, SAMPLE, TIME_TABLE } from './signatures.js';
@@ -12,13 +12,15 @@ export const readLog: NonNullable<Format['read']> = async (saved) =>
 
 const readObjects =
   (kind: 'json' | 'yaml' | 'describe') =>
-  async (saved: Saved): Promise<Content[]> => [await (await import('./objects.js')).readObjects(saved, kind)];
+  async (saved: Saved, reading: Reading): Promise<Content[]> => [
+    await (await import('./objects.js')).readObjects(saved, kind, reading),
+  ];
 
 const PAGE: Omit<Format, 'start'> = {
   name: 'a metrics page',
   advice: SAVE.page,
   command: 'census',
-  read: async (saved, { warn }) => [{ page: await (await import('./page.js')).readPage(saved, warn) }],
+  read: async (saved, { unread }) => [{ page: await (await import('./page.js')).readPage(saved, unread) }],
 };
 
 const PROFILE: Omit<Format, 'start'> = {
@@ -34,8 +36,8 @@ export const FORMATS: Format[] = [
     name: 'a recording',
     start: /^\{[^\n]*"kubeleak"\s*:\s*"recording"/,
     advice: 'To make one: kubeleak record --duration 1h',
-    async read(saved, { onSnapshot, warn }) {
-      await (await import('./recording/read.js')).readRecording(saved, onSnapshot, warn);
+    async read(saved, { onSnapshot, unread }) {
+      await (await import('./recording/read.js')).readRecording(saved, onSnapshot, unread);
       return [{ replayed: true }];
     },
   },
@@ -54,8 +56,8 @@ export const FORMATS: Format[] = [
     start: / =>\s+\S+ @\[\d/,
     advice: 'Ask for fewer series, or use a longer step.',
     maxBytes: LIMITS.pageBytes,
-    read: async (saved, { warn }) => [
-      { series: await (await import('./time-series/range-reply.js')).readPromtoolRange(saved, warn) },
+    read: async (saved, { unread }) => [
+      { series: await (await import('./time-series/range-reply.js')).readPromtoolRange(saved, unread) },
     ],
   },
   {
@@ -87,8 +89,8 @@ export const FORMATS: Format[] = [
     start: TIME_TABLE,
     advice: 'Export fewer series, or use a longer step.',
     maxBytes: LIMITS.pageBytes,
-    read: async (saved, { warn, dateOrder }) => [
-      { series: await (await import('./time-series/csv.js')).readCsv(saved, warn, dateOrder) },
+    read: async (saved, { unread, dateOrder }) => [
+      { series: await (await import('./time-series/csv.js')).readCsv(saved, unread, dateOrder) },
     ],
   },
   { ...PAGE, start: SAMPLE },

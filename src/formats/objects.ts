@@ -1,7 +1,7 @@
 import { messageOf } from '../model/errors.js';
 import { boundJson } from './bounded-json.js';
 import { ParseError } from './errors.js';
-import type { Content } from './format.js';
+import type { Content, Reading } from './format.js';
 import { isObject, objectOf } from './json.js';
 import { ListingReader } from './kubectl/listing.js';
 import { LIMITS } from './limits.js';
@@ -38,7 +38,8 @@ async function readJson(saved: Saved): Promise<unknown[]> {
 /** Reads a stats summary, the answer to a range query, or pods, nodes and events as kubectl prints them. */
 export async function readObjects(
   saved: Saved,
-  kind: 'json' | 'yaml' | 'describe' = 'json',
+  kind: 'json' | 'yaml' | 'describe',
+  reading: Reading,
 ): Promise<Content> {
   const reader = new ListingReader();
   const add = (document: unknown): void => reader.add(document);
@@ -48,7 +49,7 @@ export async function readObjects(
     const values = await readJson(saved);
     const [only] = values.length === 1 ? values : [];
     if (isObject(objectOf(only).node)) return { summary: parseSummary(only) };
-    const series = rangeReplyOf(only);
+    const series = rangeReplyOf(values, reading);
     if (series) return { series };
     values.forEach(add);
   }

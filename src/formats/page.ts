@@ -24,7 +24,7 @@ export function malformedWarning({ lines, firstLine }: { lines: number; firstLin
  * The census of a saved page. One that breaks off or passes a limit gives what was counted, marked as
  * truncated, because a page too big to finish is itself evidence of a leak.
  */
-export async function readPage(saved: Saved, warn: Warn): Promise<MetricsPage> {
+export async function readPage(saved: Saved, unread: Warn): Promise<MetricsPage> {
   const census = createCensus();
   let stoppedBy: UserError | undefined;
   try {
@@ -39,7 +39,8 @@ export async function readPage(saved: Saved, warn: Warn): Promise<MetricsPage> {
   // A page of comments alone is a valid one with nothing to count.
   if ((page.series === 0 || isMessage(page)) && !COMMENT.test(saved.head))
     throw refusal(saved.head, 'census');
-  if (page.malformed) warn(malformedWarning(page.malformed));
-  if (page.truncated) warn(`${stoppedBy?.message ?? 'It was cut short.'} Its counts are lower bounds.`);
+  if (page.malformed) unread(malformedWarning(page.malformed));
+  if (stoppedBy) unread(`${stoppedBy.message} Its counts are lower bounds.`);
+  else if (page.truncated) saved.cutShort = true;
   return page;
 }

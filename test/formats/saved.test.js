@@ -80,7 +80,7 @@ t.test('a gzip cut short gives a lower bound, and a damaged one an error', async
   const zipped = gzipSync(pageWith(2000));
   const { result, warnings } = await readAny(zipped.subarray(0, zipped.length / 2));
   t.ok(result.truncated && result.series > 10_000 && result.series < 48_000);
-  t.match(warnings, [/cut short.*lower bounds/]);
+  t.match(warnings, [/cut short/]);
   zipped[zipped.length - 6] ^= 1;
   await t.rejects(readAny(zipped), /damaged gzip/);
 });

@@ -1,12 +1,17 @@
 import { readSaved } from '#src/sources/files/read.js';
 import { savedAs } from './pages.js';
 
-/** What `check` reads from a file: `{result, warnings}`. For a recording, `result` is its snapshots. */
+/**
+ * What `check` reads from a file: `{result, warnings}`. For a recording, `result` is its snapshots. The warnings
+ * are of what was not read.
+ */
 export async function readAny(content, chunkSize, options) {
   const warnings = [];
   const snapshots = [];
   const [first] = await readSaved(await savedAs(content, chunkSize), {
-    warn: (message) => warnings.push(message),
+    warn: () => undefined,
+    unread: (detail) => warnings.push(detail),
+    readAs: () => undefined,
     onSnapshot: (snapshot) => snapshots.push(snapshot),
     ...options,
   });

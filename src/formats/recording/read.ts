@@ -95,7 +95,7 @@ function checkVersion({ version }: Fields): void {
 export async function readRecording(
   saved: Saved,
   onSnapshot: (snapshot: Snapshot) => void,
-  warn: Warn,
+  unread: Warn,
 ): Promise<void> {
   const malformed = { lines: 0, firstLine: 0 };
   let lineNumber = 0;
@@ -129,10 +129,9 @@ export async function readRecording(
     latest = snapshot.time;
     onSnapshot(snapshot);
   });
-  if (malformed.lines > 0) warn(malformedWarning(malformed));
+  if (malformed.lines > 0) unread(malformedWarning(malformed));
   if (saved.breaks > 0)
-    warn(
+    unread(
       `It breaks off and goes on again in ${plural(saved.breaks, 'place')}. What was being written there is lost; the rest was read.`,
     );
-  if (saved.cutShort) warn('It was cut short. Everything before the cut was read.');
 }

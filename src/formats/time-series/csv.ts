@@ -96,6 +96,5 @@ export async function readCsv(saved: Saved, warn: Warn, dateOrder?: DateOrder): 
     cells += row.cells.length;
     if (rows >= SAMPLE.rows || (rows >= SAMPLE.leastRows && cells >= SAMPLE.cells)) table = begin();
   });
-  if (saved.cutShort) warn('It was cut short. Everything before the cut was read.');
   return (table ?? begin()).series(warn);
 }

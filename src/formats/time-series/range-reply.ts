@@ -1,6 +1,7 @@
 // The answer to a range query, as Prometheus sends it and as promtool and Grafana's inspector save it.
 import type { TimeSeries } from '../../model/time-series.js';
 import { ParseError } from '../errors.js';
+import type { Reading } from '../format.js';
 import { type Fields, isObject, objectOf, objectsOf, textOf } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { forEachLine } from '../lines.js';
@@ -66,7 +67,10 @@ function fromFrame({ schema, data }: Fields): TimeSeries[] {
   });
 }
 
-function seriesIn(json: unknown): TimeSeries[] | undefined {
+/** Prometheus warns of a query's style too, which loses no data. */
+const HARMLESS = /^PromQL (?:info|warning)/;
+
+function seriesIn(json: unknown, unread: Warn): TimeSeries[] | undefined {
   const [first] = objectsOf(json);
   if (isObject(first?.metric)) return fromMatrix(objectsOf(json));
   if (isObject(first?.schema)) return objectsOf(json).flatMap(fromFrame);
@@ -75,16 +79,24 @@ function seriesIn(json: unknown): TimeSeries[] | undefined {
   if (root.status === 'error')
     throw new ParseError('It is an error from Prometheus. Its "error" says what failed.');
   const data = isObject(root.data) ? root.data : root;
-  if (typeof data.resultType === 'string') return fromMatrix(objectsOf(data.result));
+  if (typeof data.resultType === 'string') {
+    if (root.isPartial === true || listOf(root.warnings).some((text) => !HARMLESS.test(String(text))))
+      unread('The reply is marked as partial, or has "warnings", so series may be missing. Query again.');
+    return fromMatrix(objectsOf(data.result));
+  }
   if (!isObject(root.results)) return undefined;
-  return Object.values(root.results).flatMap((each) => objectsOf(objectOf(each).frames).flatMap(fromFrame));
+  const queries = Object.values(root.results).map(objectOf);
+  if (queries.some(({ error }) => textOf(error)))
+    unread('A query in it failed, and its "error" says why. Export the panel again.');
+  return queries.flatMap(({ frames }) => objectsOf(frames).flatMap(fromFrame));
 }
 
-/** `undefined` for JSON of another kind. */
-export function rangeReplyOf(json: unknown): TimeSeries[] | undefined {
-  const series = seriesIn(json);
-  if (series) checkSize(series.length, 0);
-  return series;
+/** The series in one reply, or in several that were appended. `undefined` for JSON of another kind. */
+export function rangeReplyOf(documents: unknown[], reading: Reading): TimeSeries[] | undefined {
+  const replies = documents.map((json) => seriesIn(json, (detail) => reading.unread(detail)));
+  if (!replies.every((series) => series !== undefined)) return undefined;
+  checkSize(replies.flat().length, 0);
+  return replies.flat();
 }
 
 /** What `promtool query range` prints: `name{labels} =>`, and then a line `value @[time]` for each point. */

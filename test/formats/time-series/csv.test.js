@@ -198,7 +198,10 @@ t.test('a range reply reads alike from Prometheus, promtool and Grafana', async 
   ];
   const printed = `${name} =>\n${result[0].values.map(([time, value]) => `${value} @[${time}]\n`).join('')}`;
   for (const content of [...saves.map((json) => JSON.stringify(json, null, 1)), printed])
-    t.strictSame(await read(content), { warnings: [], series: [{ ...API, name, labels: metric }] });
+    t.strictSame(await read(content), {
+      warnings: [],
+      series: [{ ...API, name, labels: metric, measures: 'rss' }],
+    });
 
   const replying = (data) => read(JSON.stringify({ status: 'success', data }));
   await t.rejects(

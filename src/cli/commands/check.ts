@@ -35,6 +35,11 @@ export const declaration: Declaration = {
             'only this namespace; with no input, it needs only the right to list its pods',
           )
           .option('--limit <size>', 'the memory limit of each time series, such as 512Mi')
+          .option('--unit <unit>', "the unit of a table's numbers that have none: B, KiB, MiB, GiB or %")
+          .option(
+            '--time-column <name>',
+            "a table's time column, by name or number; for elapsed time, add its unit, as in t:ms",
+          )
           .addOption(
             command
               .createOption(

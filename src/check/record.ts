@@ -7,7 +7,7 @@ import { shellQuote } from '../text/escape.js';
 import { formatBytes, formatDuration, plural } from '../text/format.js';
 import { EXIT } from '../system/exit.js';
 import type { Flags } from '../config/from-flags.js';
-import { RecordingFile } from './recording-file.js';
+import { lockRecording, RecordingFile } from './recording-file.js';
 import { watch } from './watch.js';
 
 export interface RecordFlags extends Flags {
@@ -20,6 +20,7 @@ export interface RecordFlags extends Flags {
 export async function run(flags: RecordFlags): Promise<number> {
   const duration = flags.duration === undefined ? Infinity : parseDuration(flags.duration, '--duration');
   const settings = await loadSettings({ logLevel: 'warn', ...flags });
+  await lockRecording(flags.out);
   const recording = new RecordingFile(flags.out);
   const redact = flags.redact ? createRedactor() : undefined;
   const bodies = new WeakMap<Snapshot, string>();

@@ -1,34 +1,15 @@
-import { closeSync, openSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { HEADER_LINE } from '../formats/recording/write.js';
-import { codeOf, messageOf, UserError } from '../model/errors.js';
+import { messageOf, UserError } from '../model/errors.js';
+import { tryLock } from '../system/lock.js';
 
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
-}
-
-/** Marks a file as this process's until it exits. The mark of one that was killed is taken over. */
-function lock(path: string): void {
-  const mark = `${realpathSync(path)}.lock`;
-  try {
-    writeFileSync(mark, String(process.pid), { flag: 'wx' });
-  } catch (error) {
-    // A file may be writable in a folder that is not.
-    if (codeOf(error) !== 'EEXIST') return;
-    const pid = Number(readFileSync(mark, 'utf8'));
-    // An empty mark is being written.
-    if (pid === 0 || isRunning(pid)) {
-      throw new UserError(
-        `Another kubeleak is recording to ${path}. Give --out another file, or if none is, delete ${mark}.`,
-      );
-    }
-    writeFileSync(mark, String(process.pid));
-  }
-  process.once('exit', () => rmSync(mark, { force: true }));
+/** Makes a file this process's to record to, until it exits. A pipe or a device needs no lock. */
+export async function lockRecording(path: string): Promise<void> {
+  const exists = existsSync(path);
+  if (path === '-' || (exists && !statSync(path).isFile())) return;
+  if (!(await tryLock(`${exists ? realpathSync(path) : path}.lock`)))
+    throw new UserError(`Another kubeleak is recording to ${path}. Stop it, or give --out another file.`);
 }
 
 /** Lines are saved in batches, each a gzip member of its own, so a kill loses at most the last batch. */
@@ -51,9 +32,8 @@ export class RecordingFile {
     this.bytes += data.length;
     try {
       if (this.path === '-') process.stdout.write(data);
-      else writeFileSync((this.file ??= this.open()), data);
+      else writeFileSync((this.file ??= openSync(this.path, 'w')), data);
     } catch (error) {
-      if (error instanceof UserError) throw error;
       const next =
         this.file === undefined
           ? 'Give --out a file in a folder that you can write to.'
@@ -65,13 +45,5 @@ export class RecordingFile {
   close(): void {
     this.save();
     if (this.file !== undefined) closeSync(this.file);
-  }
-
-  private open(): number {
-    if (statSync(this.path, { throwIfNoEntry: false })?.isFile() !== false) {
-      closeSync(openSync(this.path, 'a'));
-      lock(this.path);
-    }
-    return openSync(this.path, 'w');
   }
 }

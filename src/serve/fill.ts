@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { getHeapStatistics } from 'node:v8';
 import { shardOf } from '../sources/kubernetes/shard.js';
 import type { Prometheus } from '../sources/prometheus/api.js';
 import { findClusters } from '../sources/prometheus/clusters.js';
@@ -17,6 +16,7 @@ import type { Observation } from '../model/snapshot.js';
 import { DAY, HOUR, MINUTE } from '../model/units.js';
 import { createMonitor, type Monitor } from '../monitor/monitor.js';
 import { runInSlices, type Steps } from './slices.js';
+import { requireMemory } from '../system/memory-left.js';
 import { formatDuration } from '../text/format.js';
 import { openPrometheus, QUERY_TIMEOUT, scopeOf } from '../sources/prometheus/connect.js';
 
@@ -30,24 +30,12 @@ const RESOLUTION: Resolution = [
   { age: Infinity, step: 6 * HOUR },
 ];
 const POINTS_HELD = 400_000;
-/** Of the heap's limit and of the container's. */
-const MOST_MEMORY = 0.8;
 const RETRY_SECONDS = [30, 2 * MINUTE, 10 * MINUTE, HOUR];
 
 export interface Fill {
   /** Begins once the exporter polls. It never throws: the exporter works without it. */
   run(monitor: Monitor): Promise<void>;
   stop(): void;
-}
-
-/** The replay is a second history until it is adopted, and must not get the exporter killed. */
-function requireRoom(): void {
-  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  if (
-    used > MOST_MEMORY * limit ||
-    process.memoryUsage.rss() > MOST_MEMORY * (process.constrainedMemory() || Infinity)
-  )
-    throw new UserError('It would take more memory than is left. Raise the limit, or add shards.');
 }
 
 function* ingesting(monitor: Monitor, observations: Observation[]): Steps {
@@ -86,7 +74,7 @@ async function replay(
       (nodes.length === 0 || nodes.includes(node)) &&
       (nodeSelector === undefined || live.nodes.size === 0 || live.nodes.has(node)),
     onStep(observations) {
-      requireRoom();
+      requireMemory();
       return runInSlices(ingesting(past, observations));
     },
   });

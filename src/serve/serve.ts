@@ -11,6 +11,7 @@ import { startExporter } from './exporter.js';
 import type { Flags } from '../config/from-flags.js';
 import { createLogger } from '../system/logger.js';
 import { untilInterrupted } from '../system/signals.js';
+import { runInSlices } from './slices.js';
 import { openState } from './state.js';
 
 export async function run(flags: Flags): Promise<number> {
@@ -21,6 +22,7 @@ export async function run(flags: Flags): Promise<number> {
   const settings = await loadSettings(flags);
   const log = createLogger(settings.logLevel);
   const stateDir = await openState(settings, log);
+  await stateDir?.lock();
   const { url } = settings.prometheus;
   const fill =
     url === undefined ? undefined : await (await import('./fill.js')).prepareFill(url, settings, clock, log);
@@ -36,7 +38,10 @@ export async function run(flags: Flags): Promise<number> {
   });
   monitor.restartInput();
   const exporter = await startExporter(settings, monitor, log);
-  const stopKeeping = stateDir?.keep(monitor.state);
+  const stopKeeping = stateDir?.keep(monitor.state, async (other) => {
+    const { targets, pods } = await runInSlices(monitor.adopt(other));
+    return targets + pods > 0;
+  });
   const stopWatching = watchConfig(flags, {
     clock,
     log,

@@ -61,7 +61,7 @@ t.test('a finding gets a baseline, then a profile once it has grown, and with it
     'a finding that has ended keeps it',
   );
   await saveCheckpoint(path, run.monitor.state, stamp);
-  const restored = createMonitor({ ...defaultSettings(), state: await loadCheckpoint(path, stamp) });
+  const restored = createMonitor({ ...defaultSettings(), state: await loadCheckpoint(path) });
   t.equal(restored.profileFiles().length, 2);
   t.strictSame(
     restored.profileFiles(),

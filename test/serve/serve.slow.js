@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import t from '#tap';
 import { causes } from '#src/causes/index.js';
@@ -107,4 +107,23 @@ t.test('the demo says that it is simulated, and shows every cause', async (t) =>
   const pending = /^kubeleak_request_pending_seconds\{node="worker-3".*summary"\} [1-9]/m;
   await waitUntil('a live poll of the hung node', async () => pending.test(await text(`${url}/metrics`)), 60);
   t.same((await findings(url)).map(({ cause }) => cause).sort(), causes.map(({ id }) => id).sort());
+});
+
+t.test('a second exporter is refused the history of the first, and gets it after a kill', async (t) => {
+  const dir = scratchFolder();
+  const argsFor = async (name) => {
+    const config = join(dir, `${name}.yaml`);
+    writeFileSync(config, JSON.stringify({ kubelets: [{ name, url: (await startKubelet(t)).url }] }));
+    return ['--config', config, '--state-dir', dir];
+  };
+  const first = await serve(t, await argsFor('a'));
+  const second = await argsFor('b');
+  t.match(await runKubeleak(['serve', '--listen', `127.0.0.1:${await freePort()}`, ...second]), {
+    status: 2,
+    stderr: /Another kubeleak keeps its history in .* its own --state-dir/,
+  });
+  await first.running.stop('SIGKILL');
+  const { running } = await serve(t, second);
+  t.equal((await running.stop()).status, 0);
+  t.strictSame(readdirSync(dir).sort(), ['a.yaml', 'b.yaml', 'history.checkpoint']);
 });

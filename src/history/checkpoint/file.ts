@@ -25,10 +25,8 @@ export interface Stamp {
 }
 
 type Table = keyof typeof BLOCK_SIZES;
-type Block =
-  | { table: Table | 'casebook'; entries: [string, never][] }
-  | (Stamp & Pick<State['cluster'], 'churn' | 'killsSince'> & Pick<State, 'ended'>)
-  | 'end';
+type Head = Stamp & Pick<State['cluster'], 'churn' | 'killsSince'> & Pick<State, 'ended'>;
+type Block = { table: Table | 'casebook'; entries: [string, unknown][] } | 'end';
 
 function tableOf({ cluster, statuses }: State, table: Table): Map<string, unknown> {
   return table === 'statuses' ? statuses : cluster[table];
@@ -67,13 +65,20 @@ export async function saveCheckpoint(path: string, state: State, stamp: Stamp): 
   }
 }
 
-/** Whose history a checkpoint holds, unless it is missing or damaged. */
-export async function identityIn(path: string): Promise<string | undefined> {
+async function readHead(file: FileHandle): Promise<{ format: number; head: Head }> {
+  const format = Number(/^kubeleak checkpoint (\d+)/.exec(String(await take(file, MAGIC.length)))?.[1]);
+  if (!format) throw new Error('It is not a checkpoint.');
+  if (format > FORMAT) throw new Error('It was written by a newer release of kubeleak.');
+  return { format, head: await decode<Head>(file) };
+}
+
+/** Nothing if the file is missing, damaged or of a newer format. */
+export async function readStamp(path: string): Promise<Stamp | undefined> {
   const file = await open(path).catch(() => undefined);
   if (!file) return undefined;
   try {
-    await take(file, MAGIC.length);
-    return ((await decode(file)) as Stamp).identity;
+    const { identity, time } = (await readHead(file)).head;
+    return { identity, time };
   } catch {
     return undefined;
   } finally {
@@ -81,30 +86,18 @@ export async function identityIn(path: string): Promise<string | undefined> {
   }
 }
 
-/** Throws if the file is missing, damaged or foreign. */
-export async function loadCheckpoint<Status>(
-  path: string,
-  stamp: Stamp,
-  formerIdentity?: string,
-): Promise<State<Status>> {
+/** Throws if the file is missing, damaged or of a newer format. */
+export async function loadCheckpoint<Status>(path: string): Promise<State<Status>> {
   const file = await open(path);
   try {
-    const format = Number(/^kubeleak checkpoint (\d)\n$/.exec(String(await take(file, MAGIC.length)))?.[1]);
-    if (!(format <= FORMAT)) throw new Error('It is not a checkpoint of this release of kubeleak.');
-    const state: State<Status> = { cluster: createHistory(), statuses: new Map() };
+    const { format, head } = await readHead(file);
+    const cluster = { ...createHistory(head.killsSince), churn: head.churn };
+    const state: State<Status> = { cluster, statuses: new Map(), ended: head.ended };
     const share = stringSharer();
-    for (let block = await decode(file); block !== 'end'; block = await decode(file)) {
-      if ('table' in block) {
-        const table = tableOf(state, block.table === 'casebook' ? 'statuses' : block.table);
-        for (const [key, value] of share(block.entries)) table.set(key, value);
-      } else {
-        if (block.identity !== stamp.identity && block.identity !== formerIdentity)
-          throw new Error('It was written for another cluster or another shard.');
-        if (block.time > stamp.time + 60)
-          throw new Error('It was written in the future, so a clock is or was wrong.');
-        Object.assign(state.cluster, { churn: block.churn, killsSince: block.killsSince });
-        state.ended = block.ended;
-      }
+    for (let block; (block = await decode<Block>(file)) !== 'end';) {
+      // Format 1 had another name for the statuses.
+      const table = tableOf(state, block.table === 'casebook' ? 'statuses' : block.table);
+      for (const [key, value] of share(block.entries)) table.set(key, value);
     }
     for (const migrate of MIGRATIONS.slice(format - 1)) migrate(state);
     return state;
@@ -125,14 +118,14 @@ function encode(block: unknown): Buffer {
   return Buffer.concat([length, createHash('sha256').update(body).digest(), body]);
 }
 
-async function decode(file: FileHandle): Promise<Block> {
+async function decode<Part extends Head | Block>(file: FileHandle): Promise<Part> {
   const head = await take(file, 4 + HASH_BYTES);
   const body = await take(file, Math.min(head.readUInt32BE(), MAX_BLOCK_BYTES));
   if (!createHash('sha256').update(body).digest().equals(head.subarray(4))) throw new Error('It is damaged.');
   spend(body.length);
   const deserializer = new Deserializer(body);
   deserializer.readHeader();
-  return deserializer.readValue() as Block;
+  return deserializer.readValue() as Part;
 }
 
 async function take(file: FileHandle, length: number): Promise<Buffer> {

@@ -95,8 +95,9 @@ t.test('a damaged or foreign checkpoint costs one warning and a cold start', asy
     [saved, { time: 0 }, /future/],
   ];
   for (const [bytes, options, problem] of cases) {
-    writeFileSync(path, bytes);
-    const state = stateDir(dir, options);
+    const folder = scratchFolder();
+    writeFileSync(join(folder, 'history.checkpoint'), bytes);
+    const state = stateDir(folder, options);
     t.equal(await state.restore(), undefined);
     t.match(state.warnings, { length: 1, 0: problem });
   }

@@ -5,11 +5,12 @@ set -eu
 cd "$(dirname "$0")/.."
 
 DEBIAN_PACKAGES='prometheus prometheus-alertmanager victoria-metrics chromium mawk time jq zsh
-  python3-prometheus-client golang-github-prometheus-client-golang-dev'
+  python3-prometheus-client golang-github-prometheus-client-golang-dev default-jdk-headless'
 KUBERNETES='etcd=3.4.16 kubernetes-server=1.34.3 kubernetes-client=1.34.3 kubernetes-helm=4.2.0'
 IMAGE_NODE='nodejs=24.16.0'
 NEWEST_NODE='nodejs=26.10.0'
 GO='go-nocgo=1.26.3'
+DOTNET='dotnet-sdk=10.0.401'
 POLICY=/usr/sbin/policy-rc.d
 
 fail() {
@@ -61,5 +62,6 @@ install_conda kubernetes "$KUBERNETES"
 install_conda node24 "$IMAGE_NODE"
 install_conda node26 "$NEWEST_NODE"
 install_conda go "$GO"
+install_conda dotnet "$DOTNET"
 install_debian
 echo 'The programs are installed.'

@@ -4,8 +4,8 @@ import { json } from 'node:stream/consumers';
 import { listen } from './kubelet.js';
 import { freePort, scratchFolder, start, waitUntil } from './programs.js';
 
-/** A real Alertmanager that notifies of each alert by itself, at once: `{address, received}`. */
-export async function startAlertmanager(t) {
+/** A real Alertmanager that by default notifies of each alert by itself, at once: `{address, received}`. */
+export async function startAlertmanager(t, { groupBy = ['...'], groupWait = '0s' } = {}) {
   const received = [];
   const { url } = await listen(t, async (request, response) => {
     received.push(...(await json(request)).alerts);
@@ -13,7 +13,7 @@ export async function startAlertmanager(t) {
   });
   const [address, folder] = [`127.0.0.1:${await freePort()}`, scratchFolder()];
   const config = {
-    route: { receiver: 'hook', group_by: ['...'], group_wait: '0s', group_interval: '1s' },
+    route: { receiver: 'hook', group_by: groupBy, group_wait: groupWait, group_interval: '1s' },
     receivers: [{ name: 'hook', webhook_configs: [{ url }] }],
   };
   writeFileSync(join(folder, 'config.yml'), JSON.stringify(config));

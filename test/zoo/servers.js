@@ -1,0 +1,80 @@
+// Real etcd, Prometheus and Alertmanager, each under a steady load that lasts as long as the server does.
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { startAlertmanager } from '../support/alertmanager.js';
+import { listen } from '../support/kubelet.js';
+import { freePort, scratchFolder, start, startPrometheus } from '../support/programs.js';
+
+/** Calls `request` with a rising count, `perSecond` times a second, for the test or twice `seconds`. */
+function load(t, seconds, perSecond, request) {
+  let count = 0;
+  const timer = setInterval(() => {
+    if (++count > 2 * seconds * perSecond) clearInterval(timer);
+    // The server may not be up yet, or any more.
+    else request(count).catch(() => {});
+  }, 1000 / perSecond);
+  t.teardown(() => clearInterval(timer));
+}
+
+async function post(url, body) {
+  const headers = { 'content-type': 'application/json' };
+  return (await fetch(url, { method: 'POST', headers, body: JSON.stringify(body) })).text();
+}
+
+/** Each starts a server for test `t`, and gives its address. */
+export const SERVERS = {
+  /** The same 50 keys are written again and again. */
+  async etcd(t, behaviour, { seconds, orderBytes }) {
+    const [url, peer] = [`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`];
+    start(t, 'etcd', [
+      `--data-dir=${join(scratchFolder(), 'etcd')}`,
+      `--listen-client-urls=${url}`,
+      `--advertise-client-urls=${url}`,
+      `--listen-peer-urls=${peer}`,
+      `--initial-advertise-peer-urls=${peer}`,
+      `--initial-cluster=default=${peer}`,
+      '--unsafe-no-fsync',
+      '--log-level=error',
+      // Its Raft log keeps the last 5,000 writes in memory whatever is set, so the twin is warm only after those.
+      ...(behaviour === 'compacted' ? ['--auto-compaction-retention=10s', '--snapshot-count=500'] : []),
+    ]);
+    const put = (key) => ({
+      requestPut: { key: btoa(`order-${key}`), value: randomBytes(orderBytes / 16).toString('base64') },
+    });
+    load(t, seconds, 20, (count) =>
+      post(`${url}/v3/kv/txn`, { success: [0, 1, 2, 3, 4].map((key) => put((5 * count + key) % 50)) }),
+    );
+    return url;
+  },
+
+  /** It scrapes 500 series every 5 seconds. Under `churn`, each scrape has new values for a label. */
+  async prometheus(t, behaviour) {
+    let scrapes = 0;
+    const target = await listen(t, (_request, response) => {
+      const first = behaviour === 'churn' ? 500 * scrapes++ : 0;
+      const line = (_, index) => `shop_orders_total{customer="c${first + index}"} ${scrapes}\n`;
+      response.end(Array.from({ length: 500 }, line).join(''));
+    });
+    const job = { job_name: 'shop', static_configs: [{ targets: [new URL(target.url).host] }] };
+    const config = { global: { scrape_interval: '5s' }, scrape_configs: [job] };
+    return (await startPrometheus(t, { config })).url;
+  },
+
+  /** The same 20 alerts are sent again and again, or under `new-alerts` ever new ones that last a day. */
+  async alertmanager(t, behaviour, { seconds, orderBytes }) {
+    const { address } = await startAlertmanager(t, { groupBy: ['alertname'], groupWait: '1h' });
+    const endsAt = new Date(Date.now() + 86_400_000);
+    const alert = (id) => ({
+      labels: { alertname: 'OrderLate', order: String(behaviour === 'steady' ? id % 20 : id) },
+      annotations: { description: 'late '.repeat(orderBytes / 10) },
+      endsAt,
+    });
+    load(t, seconds, 2, (count) =>
+      post(
+        `http://${address}/api/v2/alerts`,
+        Array.from({ length: 10 }, (_, index) => alert(10 * count + index)),
+      ),
+    );
+    return `http://${address}`;
+  },
+};

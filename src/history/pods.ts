@@ -36,11 +36,10 @@ export function podKey({
 
 /** The history that a point of a time series belongs to. */
 export function seriesFor(pods: Pods, { id, time }: SeriesPoint): [PodHistory, ContainerHistory] {
-  const { namespace = '', node, series = '', pod: name = series, container = '' } = id.subject;
+  const { namespace = '', series = '', pod: name = series, container = '' } = id.subject;
   const pod = pods.get(series) ?? {
     namespace,
     name,
-    node,
     deleted: false,
     containers: [],
     seenAt: time,

@@ -104,7 +104,15 @@ export interface MetricsSettings {
   maxContainerFindings: number;
 }
 
-export const MATCH_FIELDS = ['node', 'component', 'target', 'namespace', 'workload', 'container'] as const;
+export const MATCH_FIELDS = [
+  'node',
+  'component',
+  'target',
+  'namespace',
+  'workload',
+  'container',
+  'series',
+] as const;
 
 /** All given fields must match. `*` in a pattern matches any text. */
 export interface SubjectMatch extends Partial<Record<(typeof MATCH_FIELDS)[number], string>> {

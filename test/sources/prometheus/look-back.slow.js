@@ -3,14 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from '#tap';
-import { checkPrometheus } from '#src/check/look-back.js';
-import { defaultSettings } from '#src/config/load.js';
 import { stretchesOf } from '#src/sources/prometheus/steps.js';
+import { checkPaths } from '../../support/check.js';
 import { hang, listen, status } from '../../support/kubelet.js';
 import { runKubeleak, scratchFolder } from '../../support/programs.js';
 
-const check = (url, flags = {}, settings = defaultSettings()) =>
-  checkPrometheus(url, { since: '20m', ...flags }, settings);
+const check = (url, flags = {}) => checkPaths([], { prometheus: url, since: '20m', ...flags });
 
 const says = (code, body) => (_, response) => response.writeHead(code).end(body);
 
@@ -46,11 +44,25 @@ t.test(
     );
     const file = join(scratchFolder(), 'headers');
     writeFileSync(file, 'X-Scope-OrgID: a\r\nX-Team: b\r\n');
-    const settings = { ...defaultSettings(), auth: { tokenFile: file, allowTokenOverHttp: true } };
-    await check(url, { header: [`@${file}`] }, settings);
+    const config = { auth: { tokenFile: file, allowTokenOverHttp: true } };
+    await check(url, { header: [`@${file}`], config });
     t.hasStrict(seen.at(-1), { 'x-scope-orgid': 'a', 'x-team': 'b', authorization: undefined });
   },
 );
+
+t.test('Thanos is asked for whole answers, and one that comes with a warning is no pass', async (t) => {
+  const asked = [];
+  const { url } = await listen(t, (request, response) => {
+    asked.push(new URL(request.url, 'http://x').searchParams.get('partial_response'));
+    const end = response.end.bind(response);
+    response.end = (body) =>
+      end(JSON.stringify({ ...JSON.parse(body), warnings: ['store gateway is down'] }));
+    onlyUp(request, response);
+  });
+  t.match(await check(url), { status: 3, unread: [{ name: 'Prometheus', detail: /store gateway is down/ }] });
+  t.strictSame(new Set(asked), new Set(['false']));
+  t.equal((await check((await listen(t, onlyUp)).url)).status, 0);
+});
 
 t.test('no answer, however malformed, is a crash', async (t) => {
   const odd = fc.oneof(

@@ -5,17 +5,17 @@ import type { ClusterHistory } from './cluster.js';
 import { KILLS_KEPT, type ContainerHistory } from './container.js';
 import { prepend, valuesAt, type Series } from './series.js';
 import type { SignalName, TargetHistory } from './target.js';
-import { recordRun, type Workloads } from './workloads.js';
+import { recordRun, type Run, type Workloads } from './workloads.js';
 
 /** Two sources date one start or kill at most this far apart. */
 const SAME_MOMENT = 5 * MINUTE;
 
-/** When the oldest history of any target begins. */
-export function historyBegins({ targets }: ClusterHistory): number {
-  let first = Infinity;
-  for (const { signals } of targets.values())
-    first = Math.min(first, signals.residentBytes?.since ?? Infinity);
-  return first;
+/** Adds the events that the live history missed, before it began or in a hole. */
+function mergeByTime<Event>(live: Event[], older: Event[], timeOf: (event: Event) => number): Event[] {
+  const missed = older.filter((event) =>
+    live.every((own) => Math.abs(timeOf(own) - timeOf(event)) > SAME_MOMENT),
+  );
+  return [...missed, ...live].sort((a, b) => timeOf(a) - timeOf(b));
 }
 
 function extend(series: Series | undefined, older: Series | undefined): void {
@@ -67,11 +67,7 @@ export function adoptTarget(target: TargetHistory, older: TargetHistory): void {
   // Prometheus may have been served another format, with more series, or have kept no count at all.
   const [total, olderTotal] = [target, older].map(({ pages }) => pages.get(PATHS.metrics)?.total);
   if (meet(total, olderTotal, 0.05)) extend(total, olderTotal);
-  const { starts } = target;
-  starts.times = [
-    ...older.starts.times.filter((time) => time < (starts.times[0] ?? Infinity) - SAME_MOMENT),
-    ...starts.times,
-  ];
+  target.starts.times = mergeByTime(target.starts.times, older.starts.times, (time) => time);
 }
 
 export function adoptChurn({ churn }: ClusterHistory, { churn: older }: ClusterHistory): void {
@@ -83,11 +79,12 @@ export function adoptChurn({ churn }: ClusterHistory, { churn: older }: ClusterH
 
 export function adoptContainer(container: ContainerHistory, older: ContainerHistory): void {
   const { life, kills = [] } = container;
-  const earlier = older.kills?.filter(({ time }) => time < (kills[0]?.time ?? Infinity) - SAME_MOMENT) ?? [];
-  if (earlier.length > 0) container.kills = [...earlier, ...kills].slice(-KILLS_KEPT);
+  if (older.kills) container.kills = mergeByTime(kills, older.kills, ({ time }) => time).slice(-KILLS_KEPT);
   if (!older.life) return;
-  if (!life || (life.startTime ?? -Infinity) > older.life.memory.time) {
-    container.previous ??= older.life;
+  const startedAfter = life ? (life.startTime ?? -Infinity) - older.life.memory.time : 0;
+  if (!life || startedAfter > 0) {
+    // One that went on past the end of the older history is known to the live one.
+    if (startedAfter < HOUR) container.previous ??= older.life;
     return;
   }
   extend(life.memory, older.life.memory);
@@ -102,7 +99,9 @@ export function adoptWorkloads(workloads: Workloads, older: Workloads): void {
     const own = workloads.get(key);
     workloads.set(key, past);
     if (!own) continue;
-    past.runs = past.runs.filter(({ ended }) => ended < (own.runs[0]?.ended ?? Infinity) - SAME_MOMENT);
-    for (const run of own.runs) recordRun(workloads, key, run, own.memory);
+    const isMissed = ({ pod, began, ended }: Run): boolean =>
+      !own.runs.some((run) => run.pod === pod && run.began <= ended && began <= run.ended);
+    const runs = [...past.runs.splice(0).filter(isMissed), ...own.runs].sort((a, b) => a.ended - b.ended);
+    for (const run of runs) recordRun(workloads, key, run, own.memory);
   }
 }

@@ -1,4 +1,5 @@
 import { KINDS } from '../model/kinds.js';
+import type { OwnerLabels } from '../model/owner.js';
 import type { NodeState } from '../model/pod.js';
 import type { PodSnapshot, Sample, SourceSnapshot } from '../model/snapshot.js';
 import type { PodMemory, Summary } from '../model/summary.js';
@@ -30,6 +31,8 @@ export interface ClusterHistory {
   pods: Pods;
   workloads: Workloads;
   shortages: Shortages;
+  /** The owner labels of namespaces by name, and of pods by `podKey`. */
+  owners: Map<string, OwnerLabels>;
   /** Every pod that the API server lists, other shards' too. */
   livePods: Set<string>;
   churn: Churn;
@@ -47,6 +50,7 @@ export function createHistory(killsSince?: number): ClusterHistory {
     pods: new Map(),
     workloads: new Map(),
     shortages: new Map(),
+    owners: new Map(),
     livePods: new Set(),
     churn,
     sources: new Map(),

@@ -1,5 +1,6 @@
 import { causes } from '../causes/index.js';
 import { byUrgency } from '../causes/urgency.js';
+import type { State } from '../history/checkpoint/state.js';
 import { addPodEvent, addSample, createHistory, targetFor, type ClusterHistory } from '../history/cluster.js';
 import { addProfile } from '../history/profiles.js';
 import type { TargetHistory } from '../history/target.js';
@@ -28,7 +29,7 @@ import {
 import { wantedProfiles } from './profile-plan.js';
 import { viewProfileFiles, viewProfiles } from './profile-views.js';
 import { Owners } from './owners.js';
-import { listStatuses, type Statuses } from './status.js';
+import { listStatuses, type SubjectStatus } from './status.js';
 import { ingestPoint } from './series.js';
 import { ignoredBy, tuneCauses, type TunedCause } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
@@ -58,12 +59,7 @@ export interface MonitorOptions extends Tuning, Pick<Tracker, 'today' | 'fileNam
   state?: MonitorState;
 }
 
-export interface MonitorState {
-  cluster: ClusterHistory;
-  statuses: Statuses;
-  /** The findings that ended lately. */
-  ended?: Finding[];
-}
+export type MonitorState = State<SubjectStatus>;
 
 export interface Monitor extends MonitorView {
   /** Snapshots come in time order. */
@@ -103,7 +99,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const ended = (state.ended ??= []);
   const waiting = new Set<TargetHistory>();
   const unconfirmed = { keys: new Set<string>(), since: undefined as number | undefined };
-  const owners = new Owners(options.ownerLabels ?? []);
+  const owners = new Owners(options.ownerLabels ?? [], cluster.owners);
   const ownerOf = owners.of.bind(owners);
   const { run = 'ongoing', today, fileNames } = options;
   const isShown = (finding: Finding): boolean => !ignoredBy(tracker.tuned, finding, today ?? now);

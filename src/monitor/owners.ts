@@ -7,15 +7,27 @@ import { HOUR } from '../model/units.js';
 /** A finding may be made, or last, for a while after its pod has gone. */
 const KEPT_SECONDS = HOUR;
 
-/** Whose each pod is. Not in the checkpoint, since pods and namespaces are listed again at every start. */
+/** Whose each pod is. */
 export class Owners {
-  readonly #labels = new Map<string, OwnerLabels>();
+  readonly #labels: Map<string, OwnerLabels>;
+  /** Those from a checkpoint. They hold for as long as nothing of their kind can be listed. */
+  readonly #restored = { pod: [] as string[], namespace: [] as string[] };
   readonly #goneAt = new Map<string, number>();
 
-  constructor(public keys: string[]) {}
+  /** `labels` is by namespace or `podKey`, and is kept up to date for the checkpoint. */
+  constructor(
+    public keys: string[],
+    labels: Map<string, OwnerLabels>,
+  ) {
+    this.#labels = labels;
+    if (keys.length === 0) labels.clear();
+    for (const key of labels.keys()) this.#restored[key.includes('/') ? 'pod' : 'namespace'].push(key);
+  }
 
   hear(event: PodSnapshot | NamespaceSnapshot): void {
     if (this.keys.length === 0) return;
+    // The list has begun, and will name those that are still there.
+    for (const key of this.#restored[event.kind].splice(0)) this.#goneAt.set(key, event.time);
     const [key, { labels }] =
       event.kind === 'pod' ? [podKey(event.pod), event.pod] : [event.namespace.name, event.namespace];
     const picked = pickLabels(labels, this.keys);

@@ -2,12 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { shardOf } from '../sources/kubernetes/shard.js';
 import type { Prometheus } from '../sources/prometheus/api.js';
 import { findClusters } from '../sources/prometheus/clusters.js';
-import { lookBack, nothingFound, type LookBack } from '../sources/prometheus/look-back.js';
+import { lookBack, nothingFound, type LookBack, type LookedBack } from '../sources/prometheus/look-back.js';
 import type { Resolution } from '../sources/prometheus/steps.js';
 import { causes } from '../causes/index.js';
-import { historyBegins } from '../history/adopt.js';
 import type { ClusterHistory } from '../history/cluster.js';
-import { HISTORY_SECONDS } from '../history/series.js';
+import { findHoles, type Span } from '../history/holes.js';
 import { RequestFailure } from '../http/failure.js';
 import { messageOf, UserError } from '../model/errors.js';
 import type { Clock, Logger } from '../model/runtime.js';
@@ -17,7 +16,7 @@ import { DAY, HOUR, MINUTE } from '../model/units.js';
 import { createMonitor, type Monitor } from '../monitor/monitor.js';
 import { runInSlices, type Steps } from './slices.js';
 import { requireMemory } from '../system/memory-left.js';
-import { formatDuration } from '../text/format.js';
+import { formatDuration, formatTime } from '../text/format.js';
 import { openPrometheus, QUERY_TIMEOUT, scopeOf } from '../sources/prometheus/connect.js';
 
 /** As fine as the history is at each age, and no finer: about 460 steps for 30 days. */
@@ -29,6 +28,8 @@ const RESOLUTION: Resolution = [
   { age: 9 * DAY, step: 3 * HOUR },
   { age: Infinity, step: 6 * HOUR },
 ];
+/** Read on both sides of a hole, since a process is recognised by where the two histories meet. */
+const OVERLAP_SECONDS = HOUR;
 const POINTS_HELD = 400_000;
 const RETRY_SECONDS = [30, 2 * MINUTE, 10 * MINUTE, HOUR];
 
@@ -50,7 +51,7 @@ async function replay(
   search: Pick<LookBack, 'scope' | 'from' | 'until'>,
   settings: Settings,
   live: ClusterHistory,
-): Promise<ClusterHistory | undefined> {
+): Promise<(LookedBack & { cluster: ClusterHistory }) | undefined> {
   const { scope, from, until } = search;
   const clusters = await findClusters(prometheus, scope, from, until);
   if (clusters.length > 0)
@@ -78,7 +79,7 @@ async function replay(
       return runInSlices(ingesting(past, observations));
     },
   });
-  return found && past.state.cluster;
+  return found && { ...found, cluster: past.state.cluster };
 }
 
 /** Throws a UserError at once if the settings cannot be used. */
@@ -87,38 +88,41 @@ export async function prepareFill(url: string, settings: Settings, clock: Clock,
   const scope = scopeOf(settings, selector);
   const prometheus = await openPrometheus({ url, auth, timeout: QUERY_TIMEOUT }, headers);
   const stopping = new AbortController();
-  let polledBy = Infinity;
+  let startedAt = Infinity;
   const wait = (seconds: number): Promise<void> =>
     sleep(1000 * seconds, undefined, { signal: stopping.signal });
 
-  async function fill(monitor: Monitor): Promise<void> {
-    const live = monitor.state.cluster;
-    const now = clock.now();
-    // A checkpoint may hold part of it already, or all.
-    const search = { scope, from: now - HISTORY_SECONDS, until: Math.min(now, historyBegins(live) + HOUR) };
-    if (search.until - search.from < DAY) return;
-    const older = await replay(prometheus, search, settings, live);
-    if (!older && search.until === now) throw nothingFound(search);
-    if (!older) return;
-    // Only what has been polled can be told to be the same process or container.
-    await wait(Math.max(0, polledBy - clock.now()));
-    const adopted = await runInSlices(monitor.adopt(older));
-    if (adopted.targets + adopted.pods === 0)
-      throw new UserError(
-        'Nothing that it holds is polled here. Check that it is this cluster that it scrapes.',
-      );
-    log.info(
-      { ...adopted, history: formatDuration(Math.max(0, now - historyBegins(live))) },
-      'Filled the history from Prometheus.',
-    );
+  /** Takes each hole off the list once it is done, so that a retry goes on from there. */
+  async function fill(monitor: Monitor, holes: Span[]): Promise<void> {
+    for (let hole; (hole = holes.at(-1)); holes.pop()) {
+      const search = { scope, ...hole };
+      const older = await replay(prometheus, search, settings, monitor.state.cluster);
+      // Further back, it may well have nothing: few keep 30 days.
+      const isLatest = hole.until >= startedAt;
+      if (!older && isLatest) throw nothingFound(search);
+      if (!older) continue;
+      // Only what has been polled can be told to be the same process or container.
+      await wait(Math.max(0, startedAt + 2 * settings.interval + settings.timeout - clock.now()));
+      const adopted = await runInSlices(monitor.adopt(older.cluster));
+      if (adopted.targets + adopted.pods > 0)
+        log.info(
+          { ...adopted, history: formatDuration(older.last - older.first), until: formatTime(older.last) },
+          'Filled the history from Prometheus.',
+        );
+      else if (isLatest)
+        throw new UserError(
+          'Nothing that it holds is polled here. Check that it is this cluster that it scrapes.',
+        );
+    }
   }
 
   return {
     async run(monitor) {
-      polledBy = clock.now() + 2 * settings.interval + settings.timeout;
+      startedAt = clock.now();
+      const holes = findHoles(monitor.state.cluster, startedAt, OVERLAP_SECONDS);
       for (const seconds of [...RETRY_SECONDS, undefined]) {
         try {
-          await fill(monitor);
+          await fill(monitor, holes);
           break;
         } catch (error) {
           if (stopping.signal.aborted) return;

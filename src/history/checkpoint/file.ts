@@ -16,7 +16,15 @@ const MAGIC = `kubeleak checkpoint ${FORMAT}\n`;
 const HASH_BYTES = 32;
 const MAX_BLOCK_BYTES = 256 * 1024 * 1024;
 /** Entries to a block, sized so that making one holds up polling for a few milliseconds. */
-const BLOCK_SIZES = { targets: 10, profiles: 1, pods: 300, workloads: 100, shortages: 100, statuses: 300 };
+const BLOCK_SIZES = {
+  targets: 10,
+  profiles: 1,
+  pods: 300,
+  workloads: 100,
+  shortages: 100,
+  owners: 1000,
+  statuses: 300,
+};
 
 export interface Stamp {
   /** What the history is of. A checkpoint of anything else is foreign. */

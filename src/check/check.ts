@@ -1,14 +1,16 @@
 import { namesTargets } from '../config/from-flags.js';
 import { loadSettings, parseDuration } from '../config/load.js';
 import { UserError } from '../model/errors.js';
-import type { Outcome } from '../model/outcome.js';
+import type { Outcome, Remark } from '../model/outcome.js';
 import type { Settings } from '../model/settings.js';
+import { comparisonToJson } from '../report/comparison.js';
 import { judgedToJson, reportToJson } from '../report/json.js';
 import { toMarkdown } from '../report/markdown.js';
 import { outline } from '../report/outline.js';
 import { toTerminal } from '../report/terminal.js';
 import { printableJson } from '../text/layout.js';
 import { type FileFlags, observeFiles } from './files.js';
+import { compareRuns } from './baseline.js';
 import { parseLimit } from './limit.js';
 import { Run } from './run.js';
 import { systemClock } from '../system/clock.js';
@@ -22,6 +24,7 @@ export interface CheckFlags extends FileFlags, LookBackFlags {
   soak?: boolean;
   namespace?: string;
   limit?: string;
+  baseline?: string;
 }
 
 type TargetFlag = 'kubelet' | 'controllerManager' | 'target';
@@ -104,20 +107,43 @@ async function lookNow(inputs: string[], given: CheckFlags): Promise<Run> {
   return run;
 }
 
+async function readBaseline(input: string, flags: CheckFlags): Promise<Outcome> {
+  const run = startRun(await loadSettings(flags), flags);
+  await observeFiles(run, [input], flags);
+  const outcome = run.conclude();
+  if (outcome.timeless && outcome.unread.length === 0)
+    throw new UserError('--baseline shows only one moment. Give it a recording or a time series.');
+  return outcome;
+}
+
+function withBaseline(outcome: Outcome, baseline: Outcome): Outcome {
+  const comparison = compareRuns(baseline, outcome);
+  const marked = (remarks: Remark[]): Remark[] =>
+    remarks.map(({ name, detail }) => ({ name: `the baseline ${name}`, detail }));
+  return {
+    ...outcome,
+    comparison,
+    unread: [...outcome.unread, ...marked(baseline.unread)],
+    readAs: [...outcome.readAs, ...marked(baseline.readAs)],
+  };
+}
+
 /** Judges whatever the inputs and flags name. */
 export async function check(inputs: string[], flags: CheckFlags): Promise<Outcome> {
-  checkOneStdin(inputs);
+  checkOneStdin([...inputs, flags.baseline ?? '']);
+  // First, so that a mistake in it does not cost a whole soak test.
+  const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline, flags);
   const run = await (flags.prometheus === undefined
     ? lookNow(inputs, flags)
     : lookBack(flags.prometheus, inputs, flags));
   const outcome = run.conclude();
   for (const idle of run.idleFlags()) console.error(`kubeleak: ${idle}`);
-  return outcome;
+  return baseline ? withBaseline(outcome, baseline) : outcome;
 }
 
 /** A pass needs evidence: all was read, and what had to be judged was. */
-export function exitStatusOf({ report, unread, inconclusive }: Outcome): number {
-  if (report.findings.length > 0) return EXIT.finding;
+export function exitStatusOf({ report, unread, inconclusive, comparison = [] }: Outcome): number {
+  if (report.findings.length > 0 || comparison.some(({ change }) => change === 'worse')) return EXIT.finding;
   return unread.length > 0 || inconclusive ? EXIT.blind : EXIT.done;
 }
 
@@ -128,6 +154,7 @@ function render(outcome: Outcome, format: CheckFlags['output']): string {
   return printableJson({
     ...reportToJson(report),
     judged: judgedToJson(report.judged ?? []),
+    comparison: outcome.comparison?.map(comparisonToJson),
     unread: unread.length > 0 ? unread : undefined,
     readAs: readAs.length > 0 ? readAs : undefined,
     goroutineDumps: dumps.length > 0 ? dumps : undefined,

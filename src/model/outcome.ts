@@ -1,5 +1,5 @@
 import type { AlertingSettings } from './alerting-settings.js';
-import type { Report } from './report.js';
+import type { Comparison, Report } from './report.js';
 import type { MonitorView } from './view.js';
 
 export interface StackGroup {
@@ -25,6 +25,8 @@ export interface Outcome {
   readAs: Remark[];
   /** A time series or a soak test could not be judged, so the lack of a finding proves nothing. */
   inconclusive: boolean;
+  /** Only under `--baseline`. */
+  comparison?: Comparison[];
   goroutineDumps: { name: string; goroutines: number; stacks: StackGroup[] }[];
   /** Saved files show one moment, so when their findings began is not known. */
   timeless: boolean;

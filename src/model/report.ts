@@ -131,6 +131,20 @@ export interface Judged {
   rate?: { bytesPerSecond: number; range: [low: number, high: number] };
 }
 
+export type Change = 'better' | 'worse' | 'same' | 'unknown';
+
+/** One subject's growth in one of two runs. */
+export interface Compared extends NonNullable<Judged['rate']> {
+  requestsPerSecond?: number;
+}
+
+export interface Comparison {
+  subject: Subject;
+  change: Change;
+  before?: Compared;
+  after?: Compared;
+}
+
 /** One `ignore` entry of the config, and how many findings it kept out of the report. */
 export interface Ignored extends Pick<Ignore, 'reason' | 'until'> {
   cause: string;

@@ -125,6 +125,18 @@ export const SIGNALS = {
       { metric: 'dotnet_collection_count_total', where: { generation: /^2$/ } },
     ],
   },
+  requests: {
+    title: 'Requests served',
+    unit: 'count',
+    from: [
+      'http_server_request_duration_seconds_count',
+      'http_server_requests_seconds_count',
+      'http_requests_total',
+      'http_request_duration_seconds_count',
+      'http_requests_received_total',
+      'grpc_server_handled_total',
+    ].map((metric) => ({ metric, where: {} })),
+  },
   pods: { title: 'Pods', unit: 'count' },
   storedObjects: {
     title: 'Stored objects',

@@ -3,6 +3,7 @@ import type { Outcome, StackGroup } from '../model/outcome.js';
 import type { Unknown } from '../model/report.js';
 import { formatDuration, plural, someOf } from '../text/format.js';
 import type { Block } from './blocks.js';
+import { comparisonBlocks } from './comparison.js';
 import { coverageLines, whyGrowthIsUnjudged } from './coverage.js';
 import { entriesOf, type Entry } from './entries.js';
 import { findingBlocks } from './finding-blocks.js';
@@ -48,6 +49,9 @@ function title(findings: Entry[], outcome: Outcome): string {
   const where = someOf(sources, NAMED);
   if (findings.length > 0) return `${plural(findings.length, 'finding')} in ${where}: ${counts.join(', ')}.`;
   const none = sources.length > 0 ? `No finding in ${where}` : 'No finding';
+  const worse = outcome.comparison?.filter(({ change }) => change === 'worse').length ?? 0;
+  if (worse > 0)
+    return `${none}, but ${plural(worse, 'subject grows', 'subjects grow')} faster than in the baseline.`;
   if (unread.length > 0)
     return `${none}. That is no all-clear: ${plural(new Set(unread.map(({ name }) => name)).size, 'source')} could not be read whole.`;
   const doubt = whyGrowthIsUnjudged(outcome);
@@ -62,6 +66,7 @@ export function outline(outcome: Outcome): Block[] {
     ...readAs
       .slice(0, LISTED)
       .map(({ name, detail }): Block => ({ kind: 'labelled', label: name, text: detail })),
+    ...(outcome.comparison ? comparisonBlocks(outcome.comparison) : []),
     ...findingBlocks(entries, report.time, timeless),
   ];
   const covered = coverageLines(report);

@@ -34,7 +34,14 @@ export const declaration: Declaration = {
             '-n, --namespace <name>',
             'only this namespace; with no input, it needs only the right to list its pods',
           )
-          .option('--limit <size>', 'the memory limit of each time series, such as 512Mi')
+          .option(
+            '--limit <size>',
+            'the memory limit of each container, application or time series, such as 512Mi',
+          )
+          .option(
+            '--baseline <input>',
+            'compare growth with this earlier recording or time series. Exits 1 if any is worse',
+          )
           .option('--unit <unit>', "the unit of a table's numbers that have none: B, KiB, MiB, GiB or %")
           .option(
             '--time-column <name>',
@@ -57,6 +64,8 @@ export const declaration: Declaration = {
     'kubeleak check --node worker-1 --duration 30m',
     '# Fail a build if a service leaks under steady load.',
     'kubeleak check --soak --target http://localhost:8080 --duration 5m',
+    '# Did the fix work?',
+    'kubeleak check --soak after.jsonl.gz --baseline before.jsonl.gz',
     '# What leaked last week, by the series that Prometheus already holds?',
     'kubeleak check --prometheus http://localhost:9090 --since 7d',
     '# Is this graph a leak, and how long is left?',

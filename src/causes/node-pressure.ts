@@ -5,14 +5,22 @@ import { HOUR } from '../model/units.js';
 import { deathsOnShortNodes, nodesUnderPressure } from '../promql/deaths.js';
 import { own } from '../promql/series.js';
 import { formatBytes, formatDuration, listOf, plural } from '../text/format.js';
+import { FULLEST_TMPFS, LARGEST_PROCESSES, LARGEST_SLAB_CACHES, REBOOT } from './advice/node.js';
 import { sh } from './advice/shell.js';
 import { CLEAR, defineCause, detected } from './cause.js';
 import { option } from './option.js';
+import {
+  HOLDER_FIELDS,
+  holderFacts,
+  type HolderFacts,
+  holderSentences,
+  mainHolder,
+} from './evidence/holders.js';
 import { noKills } from './evidence/kills.js';
 import { blindToPods } from './evidence/visibility.js';
 import { bytes, count, duration, instant, rows, text, type Wording } from './wording.js';
 
-interface Facts {
+interface Facts extends HolderFacts {
   victimCount: number;
   /** The latest. */
   victims: Victim[];
@@ -42,16 +50,20 @@ const wording: Wording<Facts> = {
     lostBytes: bytes('lost beforehand'),
     lostInSeconds: duration('lost in'),
     growers: rows('what grew', { name: text(''), grewBytes: bytes('by') }),
+    ...HOLDER_FIELDS,
   },
-  summary({ victimCount, victims, lostBytes, lostInSeconds = 0, growers = [] }) {
+  summary(facts) {
+    const { victimCount, victims, lostBytes, lostInSeconds = 0, growers = [] } = facts;
+    const holders = holderSentences(facts);
     const last = victims.at(-1);
     const gains = growers.map(({ name, grewBytes }) => `${name} gained ${formatBytes(grewBytes)}`);
     return [
       last &&
         `The node ran out of memory, and ${fateOf(last)}${victimCount > 1 ? `, one of ${plural(victimCount, 'such death')}` : ''}.`,
       'A higher limit would not have saved it.',
+      ...holders,
       lostBytes === undefined
-        ? 'What took the memory was not seen.'
+        ? !holders.some(Boolean) && 'What took the memory was not seen.'
         : `In the ${formatDuration(lostInSeconds)} before, the node lost ${formatBytes(lostBytes)}, ` +
           (gains.length > 0
             ? `and ${listOf(gains)}.`
@@ -64,10 +76,20 @@ const wording: Wording<Facts> = {
   ],
 };
 
-const grew =
-  (kind: Grower['kind']) =>
-  ({ growers = [] }: Facts) =>
-    growers.some((grower) => grower.kind === kind);
+/** The kubelet and the container runtimes, as a kernel's report names them. */
+const NODE_DAEMONS = /^(?:kubelet|k3s(?:-\w+)?|containerd|crio|dockerd)$/;
+
+/** Where the memory went. Nothing, if that is not known. */
+function takersOf(facts: Facts): ('daemon' | 'container' | 'node')[] {
+  const grown = (facts.growers ?? []).map(({ kind }) =>
+    kind === 'kubelet' || kind === 'runtime' ? 'daemon' : kind,
+  );
+  if (facts.mainKind) return [...grown, 'node'];
+  return NODE_DAEMONS.test(mainHolder(facts) ?? '') ? [...grown, 'daemon'] : grown;
+}
+
+const mayBePod = (facts: Facts): boolean =>
+  takersOf(facts).includes('container') || takersOf(facts).length === 0;
 
 const guide: Guide<Facts> = {
   alert: {
@@ -121,27 +143,35 @@ const guide: Guide<Facts> = {
       },
       {
         text: "List the node's pods. Those with no memory limit, or one far above their request, can take what others were promised.",
-        when: (facts) => !grew('kubelet')(facts) && !grew('runtime')(facts),
+        when: mayBePod,
         command: ({ node }) =>
           sh`kubectl get pods -A --field-selector ${['spec.nodeName=', node]} -o ${'custom-columns=NAMESPACE:.metadata.namespace,POD:.metadata.name,REQUESTS:..containers[*].resources.requests.memory,LIMITS:..containers[*].resources.limits.memory'}`,
       },
       {
-        text: 'If no pod accounts for it, look at the largest processes, and at the memory that the kernel and tmpfs hold.',
-        when: ({ growers }) => growers?.length === 0,
+        ...LARGEST_PROCESSES,
+        when: ({ growers }) => growers?.every(({ kind }) => kind === 'node') === true,
+      },
+      { ...LARGEST_SLAB_CACHES, when: ({ mainKind }) => mainKind === 'slab' },
+      { ...FULLEST_TMPFS, when: ({ mainKind }) => mainKind === 'tmpfs' },
+      {
+        text: "The kernel's report of an OOM kill lists what held the memory. Give it to `kubeleak check`.",
+        when: ({ totalBytes, lostBytes, victims }) =>
+          (totalBytes ?? lostBytes) === undefined && victims.some(({ how }) => how === 'OOM-killed'),
         on: 'node',
-        command:
-          "ps -eo rss,comm --sort=-rss | head &&\ngrep -E '^(MemAvailable|Shmem|SUnreclaim|Percpu):' /proc/meminfo",
+        needs: ['systemd'],
+        command: 'journalctl -k --since -7d > kernel.log',
       },
     ],
     mitigation: [
       {
-        text: 'If the kubelet or the container runtime grew, follow its own finding. A restart of that process frees the memory for now.',
-        when: (facts) => grew('kubelet')(facts) || grew('runtime')(facts),
+        text: 'If the kubelet or the container runtime took the memory, a restart of that process frees it for now. Watching the node with kubeleak names its leak.',
+        when: (facts) => takersOf(facts).includes('daemon'),
       },
       {
         text: 'If a pod grew, give it a memory limit, and a request near its real use, so that it dies alone and the scheduler counts it.',
-        when: (facts) => grew('container')(facts) || (facts.growers ?? []).length === 0,
+        when: mayBePod,
       },
+      { ...REBOOT, when: ({ mainKind }) => mainKind === 'slab' || mainKind === 'kernel' },
       {
         text: "Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen.",
       },
@@ -158,12 +188,14 @@ export const nodePressure = defineCause({
     clearAfter: option('duration', HOUR, 'The time without a death after which the finding clears.'),
   },
   components: [],
-  judgeNode({ victims, count: victimCount, availableBytes, runUp }, { clearAfter }, context) {
+  judgeNode({ victims, count: victimCount, availableBytes, runUp, breakdown }, { clearAfter }, context) {
     const isRecent = ({ noticedAt, leaked }: Victim): boolean =>
       !leaked && context.now - noticedAt < clearAfter;
     if (!victims.some(isRecent)) return noKills(context);
+    const holders = holderFacts(breakdown);
     return detected({
       facts: {
+        ...holders,
         victimCount,
         victims,
         nodeAvailableBytes: availableBytes,
@@ -171,7 +203,7 @@ export const nodePressure = defineCause({
         lostInSeconds: runUp?.seconds,
         growers: runUp?.growers,
       },
-      culprit: runUp?.growers[0]?.name,
+      culprit: runUp?.growers[0]?.name ?? mainHolder(holders),
       signal: 'availableBytes',
     });
   },

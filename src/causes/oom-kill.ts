@@ -15,6 +15,14 @@ import { sh } from './advice/shell.js';
 import { LAST_WORDS, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, type Container } from './cause.js';
 import { option } from './option.js';
+import {
+  HOLDER_FIELDS,
+  holderFacts,
+  type HolderFacts,
+  holderSentences,
+  mainHolder,
+  mainKindOf,
+} from './evidence/holders.js';
 import { climbTo, KILL_FIELDS, killFacts, noKills, recentKills, type KillFacts } from './evidence/kills.js';
 import {
   FIT_HEAP,
@@ -31,10 +39,14 @@ import { bytes, count, text, type Wording } from './wording.js';
 /** From this share of what a process held, shared memory is a suspect. */
 const MUCH_SHARED = 0.3;
 
-interface Facts extends KillFacts, SetupFacts {
+interface Facts extends KillFacts, SetupFacts, HolderFacts {
   restarts?: number;
   killsInLog?: number;
   heapOf?: HeapRuntime;
+  /** Only this exit code points to the heap. */
+  suspectExitCode?: number;
+  /** By the runtime's own log. */
+  heapBytes?: number;
   /** By the kernel's log. */
   usedBytes?: number;
   sharedBytes?: number;
@@ -49,6 +61,8 @@ interface Facts extends KillFacts, SetupFacts {
 
 function whatHappened({
   heapOf,
+  heapBytes,
+  suspectExitCode,
   limitBytes,
   ageSeconds,
   killsInLog = 1,
@@ -56,7 +70,10 @@ function whatHappened({
   mayBeNode,
 }: Facts): string {
   const age = ageSeconds === undefined ? '' : `, ${formatDuration(ageSeconds)} after it started`;
-  if (heapOf) return `The process gave up because its own ${heapOf} heap was full${age}.`;
+  if (heapOf && suspectExitCode)
+    return `The process exited with ${suspectExitCode}${age}. A full ${heapOf} heap ends in that way, but so do some other crashes: its last log tells which.`;
+  const size = heapBytes === undefined ? '' : ` at ${formatBytes(heapBytes)}`;
+  if (heapOf) return `The process ran out of memory: its own ${heapOf} heap was full${size}${age}.`;
   const times = killsInLog > 1 ? ` ${formatCount(killsInLog)} times` : '';
   const limit =
     limitBytes === undefined ? "at its cgroup's limit" : `at its ${formatBytes(limitBytes)} limit`;
@@ -87,6 +104,8 @@ const wording: Wording<Facts> = {
     killsInLog: count('kills in the log'),
     usedBytes: bytes('anonymous memory'),
     sharedBytes: bytes('shared memory'),
+    heapBytes: bytes('heap'),
+    ...HOLDER_FIELDS,
     othersBytes: bytes('held by the other containers'),
     podUid: text("the pod's UID"),
     ...SETUP_FIELDS,
@@ -101,20 +120,29 @@ const wording: Wording<Facts> = {
       sharedBytes = 0,
       othersBytes,
       mayBeNode,
+      mainKind,
+      processes = [],
     } = facts;
+    // A single process has been described already.
+    const hasHolders = mainKind !== undefined || processes.length > 1 || (processes[0]?.count ?? 0) > 1;
     return [
       whatHappened(facts),
       restarts > 1 && `It has restarted ${plural(restarts, 'time')}.`,
       heapOf && !heapTooLarge && "The container's limit was not reached, and is not the one to raise.",
       ...setupSentences(facts),
       !!othersBytes && `The others held ${formatBytes(othersBytes)} of it.`,
-      sharedBytes > MUCH_SHARED * (usedBytes + sharedBytes) &&
+      ...(hasHolders ? holderSentences(facts) : []),
+      !mainKind &&
+        sharedBytes > MUCH_SHARED * (usedBytes + sharedBytes) &&
         `It had also mapped ${formatBytes(sharedBytes)} of tmpfs or shared memory.`,
-      whyUndecided(facts),
+      !mainKind && whyUndecided(facts),
       mayBeNode && 'A node that runs out of memory also kills under this name.',
     ];
   },
 };
+
+/** Its processes held the memory, for all that is known, and not the kernel on their behalf. */
+const isInProcess = ({ mainKind }: Facts): boolean => mainKind === undefined;
 
 const guide: Guide<Facts> = {
   alert: {
@@ -172,8 +200,9 @@ const guide: Guide<Facts> = {
       },
       {
         text: 'Tell the two apart by its memory from a start to a kill: a leak climbs to the kill, and a peak comes out of calm. Export that graph as CSV and give it to `kubeleak check`, or use `kubeleak check --prometheus URL`. Kills at about even intervals also point to a leak.',
+        when: isInProcess,
       },
-      LAST_WORDS,
+      { ...LAST_WORDS, when: isInProcess },
       {
         text: 'Rule out that the node ran out: its events then have `SystemOOM` or `EvictionThresholdMet`. They are kept for about an hour.',
         when: ({ mayBeNode }) => mayBeNode,
@@ -191,21 +220,31 @@ const guide: Guide<Facts> = {
       },
       {
         text: 'If it climbs, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose.',
+        when: isInProcess,
       },
       {
         text: (facts) =>
           facts?.heapOf
             ? "If it is calm, raise the heap's own limit, keeping it to three quarters of the container's, or make the peak smaller."
             : 'If it is calm, double the limit that it hit, or make the peak smaller.',
+        when: isInProcess,
       },
     ],
   },
 };
 
+function culpritOf(facts: Facts): string | undefined {
+  const { mainKind, heapTooLarge, heapSetting = '', heapOf, suspectExitCode } = facts;
+  if (mainKind) return mainHolder(facts);
+  if (heapTooLarge) return `${heapSetting}, which does not fit the limit`;
+  return heapOf && `${suspectExitCode ? 'perhaps ' : ''}the ${heapOf} heap's own limit`;
+}
+
 function diagnose({ pod }: Container, kill: Kill): Diagnosis<Facts> {
   const {
     restarts,
     heapOf,
+    suspectExitCode,
     usedBytes,
     sharedBytes,
     othersBytes,
@@ -219,9 +258,11 @@ function diagnose({ pod }: Container, kill: Kill): Diagnosis<Facts> {
     ...killFacts(kill),
     ...setup,
     restarts,
+    ...holderFacts(kill.breakdown),
     killsInLog: kill.count,
     heapOf,
-    usedBytes,
+    suspectExitCode,
+    ...(heapOf ? { heapBytes: usedBytes } : { usedBytes }),
     sharedBytes,
     othersBytes,
     podUid: pod.namespace === '' && /^[\da-f-]{32,36}$/.test(pod.name) ? pod.name : undefined,
@@ -229,10 +270,7 @@ function diagnose({ pod }: Container, kill: Kill): Diagnosis<Facts> {
     wasLevel: heapOf && wasCalm(kill) ? true : undefined,
     suggestedLimitBytes,
   };
-  const culprit = setup.heapTooLarge
-    ? `${setup.heapSetting ?? ''}, which does not fit the limit`
-    : heapOf && `the ${heapOf} heap's own limit`;
-  return { facts, culprit, suggestedLimitBytes, signal: kill.life && 'containerBytes' };
+  return { facts, culprit: culpritOf(facts), suggestedLimitBytes, signal: kill.life && 'containerBytes' };
 }
 
 export const oomKill = defineCause({
@@ -249,7 +287,9 @@ export const oomKill = defineCause({
   judgeContainer(container, { clearAfter }, context) {
     const kill = recentKills(container, clearAfter, context).at(-1);
     // A climb or a calm is known for what it is, even where its own cause is off.
-    const isKnown = kill && (climbTo(kill) ?? climbTo(kill, 'workingSet') ?? spikeEvidence(kill));
+    const isKnown =
+      kill &&
+      (climbTo(kill) ?? climbTo(kill, 'workingSet') ?? (!mainKindOf(kill.breakdown) && spikeEvidence(kill)));
     return kill && !isKnown ? detected(diagnose(container, kill)) : noKills(context);
   },
   judgeCluster: (cluster) => blindToPods(cluster) ?? CLEAR,

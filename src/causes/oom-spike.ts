@@ -12,6 +12,7 @@ import { RAISE_LIMIT, roundLimit, whichLimit } from './advice/limit.js';
 import { LAST_WORDS, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, unknown } from './cause.js';
 import { option } from './option.js';
+import { mainKindOf } from './evidence/holders.js';
 import { KILL_FIELDS, killFacts, noKills, recentKills, type KillFacts } from './evidence/kills.js';
 import {
   FIT_HEAP,
@@ -145,7 +146,10 @@ export const oomSpike = defineCause({
   yieldsTo: ['container-leak'],
   components: [],
   judgeContainer(container, options, context) {
-    const kills = recentKills(container, options.clearAfter, context);
+    // Where the kernel's report shows slab or tmpfs, the process had no peak, however soon it was killed.
+    const kills = recentKills(container, options.clearAfter, context).filter(
+      ({ breakdown }) => !mainKindOf(breakdown),
+    );
     const spike = kills.findLast((kill) => spikeEvidence(kill, options));
     if (spike)
       return detected(diagnose(spike, spikeEvidence(spike, options) === 'short life', options.limitFactor));

@@ -7,8 +7,8 @@ import { COMMENT, PROTOBUF_PROFILE, SAMPLE, TIME_TABLE } from './signatures.js';
 import { FAILED_SAVES, OTHER_KINDS, OTHER_TOOLS, refusal, SAVE } from './unreadable.js';
 
 /** Any text may be a journal, with a goroutine dump or the kernel's kills further down. */
-export const readLog: NonNullable<Format['read']> = async (saved) =>
-  (await import('./log.js')).readLog(saved);
+export const readLog: NonNullable<Format['read']> = async (saved, reading) =>
+  (await import('./log.js')).readLog(saved, reading);
 
 const readObjects =
   (kind: 'json' | 'yaml' | 'describe') =>
@@ -63,14 +63,14 @@ export const FORMATS: Format[] = [
   {
     name: 'YAML',
     start:
-      /^(?:[^\n]*\n){0,19}?[ -]{0,12}(?:apiVersion|kind|items|metadata|spec|status|(?:initC|c)ontainerStatuses|lastState|terminated):(?: [\w"/.[\]]+)?[ \t\r]*(?:\n|$)/,
+      /^(?!Name: )(?:[^\n]*\n){0,19}?[ -]{0,12}(?:apiVersion|kind|items|metadata|spec|status|(?:initC|c)ontainerStatuses|lastState|terminated):(?: [\w"/.[\]]+)?[ \t\r]*(?:\n|$)/,
     advice: SAVE.pods,
     read: readObjects('yaml'),
   },
   {
     name: 'the description of a pod',
     start:
-      /^\s{0,12}(?:(?:Last )?State:\s+(?:Running|Waiting|Terminated)|Reason:\s+Evicted|Node:\s+(?:\S+\/|<none>))/m,
+      /^(?:\d+[:-]|>)?\s{0,16}(?:(?:Last )?State:\s+\S{0,20}(?:Running|Waiting|Terminated)|Reason:\s+\S{0,20}Evicted|Node:\s+(?:\S+\/|<none>))/m,
     advice: SAVE.pods,
     read: readObjects('describe'),
   },
@@ -78,6 +78,13 @@ export const FORMATS: Format[] = [
     name: 'a kernel log',
     start: /oom-kill[:e]|ut of memory: Kill|Killed process \d|^\[ *\d+\.\d{6}\] /m,
     advice: 'To save one: journalctl -k --since -7d',
+    command: 'profile',
+    read: readLog,
+  },
+  {
+    name: 'the log of a program that ran out of heap',
+    start: /<--- Last few GCs|JavaScript heap out of memory|OutOfMemory(?:Error|Exception)/,
+    advice: 'To save one: kubectl logs POD --previous',
     command: 'profile',
     read: readLog,
   },

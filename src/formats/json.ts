@@ -26,6 +26,17 @@ export function numberOf(value: unknown): number | undefined {
   return typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
+/** A whole number, which a tool that converts JSON may have written as text. */
+export function countOf(value: unknown): number | undefined {
+  return numberOf(typeof value === 'string' && /^\s*\d+(?:\.0+)?\s*$/.test(value) ? Number(value) : value);
+}
+
+/** Whether a field has this value, such as `OOMKilled` or `false`, however it was retyped. */
+export function isWord(value: unknown, word: string): boolean {
+  const text = typeof value === 'boolean' ? String(value) : value;
+  return typeof text === 'string' && text.replace(/[\s_-]/g, '').toLowerCase() === word.toLowerCase();
+}
+
 /** Seconds since the epoch. Go writes an unset time as the year 1, and some runtimes as 1970. */
 export function instantOf(value: unknown): number | undefined {
   return typeof value === 'number' && value > 0 && value < YEAR_3000 ? value : undefined;

@@ -1,21 +1,27 @@
 import { WrongKind } from './errors.js';
-import type { Content } from './format.js';
-import { KernelLog } from './kernel-log.js';
-import { emptyListing } from './kubectl/listing.js';
+import type { Content, Reading } from './format.js';
+import { ListingReader } from './kubectl/listing.js';
+import { plainText } from './kubectl/pasted.js';
 import { readProfile } from './profile/read.js';
 import type { Saved } from './saved.js';
 import { refusal } from './unreadable.js';
 
-/** A journal may hold both a goroutine dump and the kernel's kills. */
-export async function readLog(saved: Saved): Promise<Content[]> {
-  const kernel = new KernelLog();
+/** A journal may hold a goroutine dump, the kernel's kills, and a runtime's last words. */
+export async function readLog(saved: Saved, { unread }: Reading): Promise<Content[]> {
+  const deaths = new ListingReader();
+  const onLine = (pasted: string): void => {
+    const line = plainText(pasted);
+    deaths.mentions.read(line);
+    deaths.addLogLine(line);
+  };
   const contents: Content[] = [];
   try {
-    contents.push({ profile: await readProfile(saved, { onLine: (line) => kernel.read(line) }) });
+    contents.push({ profile: await readProfile(saved, { onLine }) });
   } catch (error) {
     if (!(error instanceof WrongKind)) throw error;
   }
-  if (kernel.kills.length > 0) contents.push({ listing: { ...emptyListing(), kernelKills: kernel.kills } });
+  const listing = deaths.finish(unread);
+  if (listing) contents.push({ listing });
   if (contents.length === 0) throw refusal(saved.head);
   return contents;
 }

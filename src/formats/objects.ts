@@ -11,16 +11,23 @@ import { rangeReplyOf } from './time-series/range-reply.js';
 import { refusal } from './unreadable.js';
 
 /** The values in a file: one, or those that several commands printed one below another. */
-async function readJson(saved: Saved): Promise<unknown[]> {
+async function readJson(saved: Saved, reader: ListingReader): Promise<unknown[]> {
   const isSummary = /^\s*\{\s*"node"/.test(saved.head);
   const fix = isSummary ? '' : 'Save less at a time, such as one namespace.';
   const bytes = await bytesOf(saved, isSummary ? LIMITS.summaryBytes : LIMITS.objectBytes, 'JSON', fix);
   // "kubectl cluster-info dump" prints each pod's log between its lists.
-  const text = bytes.toString().replace(/^==== START logs [^]*?(?:^==== END logs .*|$(?![^]))/gm, '');
+  const text = bytes
+    .toString()
+    .replace(/^==== START logs [^]*?(?:^==== END logs .*|$(?![^]))/gm, (log) => log.replace(/[^\n]+/g, ''));
   boundJson(text, { maxValues: isSummary ? LIMITS.summaryValues : LIMITS.jsonValues, fix });
   // A copy from a terminal may end in the next prompt.
   const end =
     Math.max(text.lastIndexOf('}'), saved.head.trimStart().startsWith('[') ? text.lastIndexOf(']') : 0) + 1;
+  reader.mentions.read(text);
+  const below = text.slice(end);
+  // Of several values, the last may break off before any of its objects closes.
+  if (/^\s*(?:\{|\[\s*(?:\{|$))/.test(below)) saved.cutShort = true;
+  for (const [line] of below.matchAll(/.+/g)) reader.addLogLine(line);
   try {
     return JSON.parse(`[${text.slice(0, end).replace(/^\}(?=\s+\{\r?\n)/gm, '},')}]`) as unknown[];
   } catch (error) {
@@ -42,18 +49,18 @@ export async function readObjects(
   reading: Reading,
 ): Promise<Content> {
   const reader = new ListingReader();
-  const add = (document: unknown): void => reader.add(document);
-  if (kind === 'yaml') await (await import('./kubectl/yaml.js')).readYaml(saved, add);
-  else if (kind === 'describe') await (await import('./kubectl/describe.js')).readDescribed(saved, add);
+  if (kind === 'yaml') await (await import('./kubectl/yaml.js')).readYaml(saved, reader, reading);
+  else if (kind === 'describe')
+    await (await import('./kubectl/describe.js')).readDescribed(saved, reader, reading);
   else {
-    const values = await readJson(saved);
+    const values = await readJson(saved, reader);
     const [only] = values.length === 1 ? values : [];
     if (isObject(objectOf(only).node)) return { summary: parseSummary(only) };
     const series = rangeReplyOf(values, reading);
     if (series) return { series };
-    values.forEach(add);
+    for (const value of values) reader.add(value);
   }
-  const listing = reader.finish();
+  const listing = reader.finish(reading.unread);
   if (!listing) throw refusal(saved.head);
   return { listing };
 }

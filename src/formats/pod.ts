@@ -1,7 +1,7 @@
 import type { ContainerSetup, Pod, PodContainer } from '../model/pod.js';
-import { evictionOf, killOf } from './deaths.js';
+import { evictionOf, killsOf } from './deaths.js';
 import { heapLimitOf } from './heap-limit.js';
-import { type Fields, numberOf, objectOf, objectsOf, textOf } from './json.js';
+import { countOf, type Fields, isWord, objectOf, objectsOf, textOf } from './json.js';
 import { labelsOf } from './namespace.js';
 import { parseQuantity } from './quantity.js';
 import { workloadOf } from './workload.js';
@@ -14,21 +14,21 @@ const DEFAULT_TOLERATIONS = new Set<unknown>([
   'node.alpha.kubernetes.io/unreachable',
 ]);
 
-const MOST_SHARED = 4096;
-const LONGEST_SHARED = 512;
+const MAX_SHARED = 4096;
+const MAX_SHARED_LENGTH = 512;
 const recent = new Map<string, unknown>();
 
 /** Replicas are listed together, and their history should hold one copy of what they have in common. */
 function shared<Value>(key: string, value: Value): Value {
-  if (key.length > LONGEST_SHARED) return value;
-  if (recent.size === MOST_SHARED) recent.clear();
+  if (key.length > MAX_SHARED_LENGTH) return value;
+  if (recent.size === MAX_SHARED) recent.clear();
   if (!recent.has(key)) recent.set(key, value);
   return recent.get(key) as Value;
 }
 
 function limitOf(holder: Fields): number | undefined {
   const { memory } = objectOf(objectOf(holder.resources).limits);
-  const bytes = typeof memory === 'number' ? memory : parseQuantity(textOf(memory) ?? '');
+  const bytes = typeof memory === 'number' ? memory : parseQuantity(textOf(memory)?.trim() ?? '');
   return bytes !== undefined && bytes > 0 ? Math.ceil(bytes) : undefined;
 }
 
@@ -64,12 +64,12 @@ function containersOf(spec: Fields, status: Fields): PodContainer[] {
   return [...names].map((name) => {
     const own = specs.get(name);
     const current = statuses.get(name) ?? {};
-    const ends = [...killOf(current.lastState), ...killOf(current.state)];
+    const setup = setupOf(own, inits.has(name), limitOf(spec));
+    const ends = killsOf(current, setup?.heapLimit);
     // While a restart is pending, both states can describe the same end.
     const kills = ends[0]?.id === ends[1]?.id ? ends.slice(1) : ends;
     if (eviction && name === evicted) kills.push(eviction.kill);
-    const setup = setupOf(own, inits.has(name), limitOf(spec));
-    const failing = current.ready === false || 'waiting' in objectOf(current.state);
+    const failing = isWord(current.ready, 'false') || 'waiting' in objectOf(current.state);
     const image = textOf(own?.image) ?? textOf(current.image);
     return {
       name,
@@ -77,14 +77,14 @@ function containersOf(spec: Fields, status: Fields): PodContainer[] {
       limitBytes: limitOf(current) ?? limitOf(own ?? {}) ?? limitOf(spec),
       kills,
       ...(setup && { setup }),
-      ...(kills.length > 0 && { restarts: numberOf(current.restartCount), ...(failing && { failing }) }),
+      ...(kills.length > 0 && { restarts: countOf(current.restartCount), ...(failing && { failing }) }),
     };
   });
 }
 
 function controllerOf(metadata: Fields): Pod['owner'] {
   const owners = objectsOf(metadata.ownerReferences);
-  const owner = owners.find(({ controller }) => controller === true) ?? owners[0];
+  const owner = owners.find(({ controller }) => isWord(controller, 'true')) ?? owners[0];
   const kind = textOf(owner?.kind);
   const name = textOf(owner?.name);
   return kind && name ? { kind, name } : undefined;

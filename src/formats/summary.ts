@@ -1,6 +1,6 @@
 import type { ContainerMemory, PodMemory, Summary } from '../model/summary.js';
 import { ParseError, pastLimit } from './errors.js';
-import { type Fields, isObject, numberOf, objectOf, objectsOf, textOf, timeOf } from './json.js';
+import { countOf, type Fields, isObject, objectOf, objectsOf, textOf, timeOf } from './json.js';
 import { LIMITS } from './limits.js';
 
 // The kubelet subtracts without a sign, and a cgroup with no limit reports one near 2^63.
@@ -8,7 +8,7 @@ const ABSURD_BYTES = 2 ** 50;
 
 function bytesOf(value: unknown): number | undefined {
   // Protobuf's JSON writes a 64-bit number as a string.
-  const bytes = numberOf(typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value);
+  const bytes = countOf(value);
   return bytes !== undefined && bytes < ABSURD_BYTES ? bytes : undefined;
 }
 

@@ -1,4 +1,5 @@
 import type { Subject } from '../model/report.js';
+import type { Breakdown } from '../model/breakdown.js';
 import type { Kill } from './container.js';
 
 export const VICTIMS_KEPT = 20;
@@ -19,7 +20,8 @@ export interface Victim extends Pick<Kill, 'noticedAt' | 'limitBytes' | 'usedByt
 /** What took a part of the memory that a node lost. */
 export interface Grower {
   name: string;
-  kind: 'kubelet' | 'runtime' | 'container';
+  /** `node` is all that is none of the others. */
+  kind: 'kubelet' | 'runtime' | 'container' | 'node';
   /** For a container. */
   subject?: Subject;
   grewBytes: number;
@@ -43,6 +45,8 @@ export interface Shortage {
   count: number;
   availableBytes?: number;
   runUp?: RunUp;
+  /** By the kernel's latest report. */
+  breakdown?: Breakdown;
 }
 
 /** By node. */

@@ -1,8 +1,9 @@
+import type { Breakdown } from './breakdown.js';
 import type { OwnerLabels } from './owner.js';
 
 export type HeapRuntime = 'V8' | 'JVM' | '.NET';
 
-/** A container's death for want of memory: by default, an end with the reason `OOMKilled`. Times are by the node's clock. */
+/** How a container ran out of memory: by default, an end with the reason `OOMKilled`. Times are by the node's clock. */
 export interface OomKill {
   /** Tells one kill from another: the container's id and the time of its end. */
   id: string;
@@ -12,19 +13,24 @@ export interface OomKill {
   evicted?: true;
   /** This runtime gave up at its own heap's limit. */
   heapOf?: HeapRuntime;
+  /** Only this exit code, repeated under a heap flag, points to a full heap. Other crashes end with it too. */
+  suspectExitCode?: number;
   /** Only the kernel's log says which; `OOMKilled` is set for both. */
   ranOut?: 'node' | 'limit';
-  /** What it held at the end, by the kernel or the eviction's message. */
+  /** What it held at the end, by the kernel or the eviction's message. For a full heap, the heap's size. */
   usedBytes?: number;
   /** Of shared memory and tmpfs, by the kernel. */
   sharedBytes?: number;
   /** How many kills of this process a kernel's log has, with this one. */
   count?: number;
+  /** Of the cgroup or the node that ran out, by the kernel's report. */
+  breakdown?: Breakdown;
 }
 
 /** A kill in a kernel's log, which knows processes and cgroups, but no names from Kubernetes. */
-export interface KernelKill extends Pick<OomKill, 'ranOut' | 'usedBytes' | 'sharedBytes'> {
+export interface KernelKill extends Pick<OomKill, 'ranOut' | 'usedBytes' | 'sharedBytes' | 'breakdown'> {
   process: string;
+  pid?: number;
   node?: string;
   /** Only if the line has a year and a zone. */
   time?: number;

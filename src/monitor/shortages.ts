@@ -26,6 +26,7 @@ export function addVictim(
     shortage.availableBytes = nodeAvailableBytes;
     shortage.runUp = runUpOf(cluster, node, nodeAvailableBytes, now) ?? shortage.runUp;
   }
+  if (kill.breakdown) shortage.breakdown = kill.breakdown;
   const name = containerName(pod, container);
   shortage.count += kill.count ?? 1;
   shortage.victims = [

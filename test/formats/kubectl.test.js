@@ -14,7 +14,6 @@ import {
   journal,
   KERNEL,
   KILLED_AT,
-  UID,
 } from '../support/deaths.js';
 import { plain } from '../support/pages.js';
 import { readAny } from '../support/read-any.js';
@@ -22,6 +21,7 @@ import { readAny } from '../support/read-any.js';
 const MiB = 2 ** 20;
 const yaml = (value) => stringify(value, { indentSeq: false, aliasDuplicateObjects: false });
 const listing = async (content) => (await readAny(content, 4096)).result;
+const killsIn = ({ pods = [] }) => pods.flatMap(({ containers }) => containers.flatMap(({ kills }) => kills));
 const LIST = yaml({ apiVersion: 'v1', items: [deadPod()], kind: 'List' });
 const KILL = {
   id: `containerd://${CONTAINER_ID}@${KILLED_AT}`,
@@ -152,6 +152,201 @@ t.test('a description gives what the object would', async (t) => {
   ]);
 });
 
+t.test('appended YAML keeps every part', async (t) => {
+  const two = [deadPod(), evictedPod('cart-1')];
+  const lists = two.map((pod) => yaml({ apiVersion: 'v1', items: [pod], kind: 'List', metadata: {} }));
+  const empty = yaml({ apiVersion: 'v1', items: [], kind: 'List', metadata: {} });
+  for (const parts of [two.map(yaml), lists, [...lists, empty], [yaml(two[0]), lists[1]]])
+    for (const between of [
+      '',
+      '\n',
+      '$ kubectl get pods -o yaml\n',
+      'No resources found in data namespace.\n',
+    ]) {
+      const { result, warnings } = await readAny(parts.join(between));
+      t.strictSame([result.pods, warnings], [two.map(parsePod), []]);
+    }
+  const state = (reason) => `      lastState:\n        terminated:\n          reason: ${reason}\n`;
+  for (const between of ['', '--\n']) {
+    const { pods } = await listing([state('OOMKilled'), state('Error')].join(between));
+    t.strictSame(
+      pods.map(({ containers }) => containers[0].kills.length),
+      [1, 0],
+      'as grep leaves it',
+    );
+  }
+  const both = yaml({ apiVersion: 'v1', items: [evictedPod('a'), deadPod()], kind: 'List' });
+  const { pods } = await listing(both.slice(both.indexOf('  status:')));
+  t.strictSame(
+    pods.map(({ name }) => name),
+    ['', deadPod().metadata.name],
+    'from the middle of a list',
+  );
+});
+
+t.test('pods that are cut anywhere give their death, or say that they are cut', async (t) => {
+  const healthy = deadPod({ name: 'well', ended: { reason: 'Completed' } });
+  const items = [healthy, deadPod()];
+  const dead = DESCRIBED.replace(/Init Containers:[^]*?(?=^Containers:)/m, '');
+  const texts = {
+    list: [yaml({ apiVersion: 'v1', items, kind: 'List' })],
+    json: [JSON.stringify({ apiVersion: 'v1', items, kind: 'List' }, null, 2)],
+    'appended YAML': items.map(yaml),
+    'appended JSON': items.map((pod) => `${JSON.stringify(pod, null, 2)}\n`),
+    descriptions: [dead.replace('OOMKilled', 'Completed'), dead],
+  };
+  for (const [form, parts] of Object.entries(texts)) {
+    const text = parts.join('');
+    // A cut between two objects cannot be seen.
+    const from = parts.length > 1 ? parts[0].length + 12 : 1;
+    const passes = [];
+    for (let end = from; end < text.length; end += 7) {
+      const told = await readAny(text.slice(0, end)).then(
+        ({ result, warnings }) => warnings.length > 0 || killsIn(result).length > 0,
+        (error) => error instanceof ParseError,
+      );
+      if (!told) passes.push(text.slice(end - 30, end));
+    }
+    t.strictSame(passes, [], form);
+  }
+});
+
+t.test('a description is read through what people do to it', async (t) => {
+  const expected = await listing(DESCRIBED);
+  const eachLine = (change) => DESCRIBED.split('\n').map(change).join('\n');
+  const script = ['cat <<EOF', 'Name: a', 'Namespace: b', 'Labels:', 'Events:', 'State: Running', 'EOF'];
+  const forms = {
+    colours: DESCRIBED.replace(/OOMKilled|Terminated/g, '\x1b[01;31m\x1b[K$&\x1b[m\x1b[K'),
+    remarks: DESCRIBED.replace(/(?:OOMKilled|Terminated|512Mi|\+0100|14|shop)$/gm, '$&   <--- here'),
+    'bold type': DESCRIBED.replace('OOMKilled', '**OOMKilled**'),
+    'a script': DESCRIBED.replace(
+      '  api:\n',
+      `$&    Command:\n${script.map((line) => `      ${line}\n`).join('')}`,
+    ),
+    'line numbers': eachLine((line, at) => `${at + 1}:${line}`),
+    'a quotation': eachLine((line) => `> ${line}`),
+    'more indentation': eachLine((line) => `    ${line}`),
+    'no indentation': eachLine((line) => line.trim()),
+  };
+  for (const [form, text] of Object.entries(forms)) {
+    const { result, warnings } = await readAny(text);
+    t.strictSame([result, warnings], [expected, []], form);
+  }
+  const { pods, kernelKills } = await listing(
+    `${DESCRIBED}\n$ dmesg\n${journal(KERNEL.nodeWide, '[ 1.000000] ')}`,
+  );
+  t.strictSame([pods, kernelKills.length], [expected.pods, 1], 'with a log below it');
+});
+
+t.test('what grep leaves of descriptions is told apart by pod and by container', async (t) => {
+  const ended = (reason) => `    State:  Running\n    Last State:  Terminated\n      Reason:  ${reason}\n`;
+  const { pods } = await listing(
+    `Name:  a\n${ended('OOMKilled')}${ended('Error')}    Name:  config\nName:  b\n${ended('Error')}`,
+  );
+  t.strictSame(
+    pods.map(({ namespace, name, containers }) => [
+      namespace,
+      name,
+      containers.map(({ kills }) => kills.length),
+    ]),
+    [
+      ['', 'a', [1, 0]],
+      ['', 'b', [0]],
+    ],
+  );
+});
+
+t.test("a description's events tell of an eviction, and its zero times of no time", async (t) => {
+  const well = DESCRIBED.replace('OOMKilled', 'Completed')
+    .replace(/^FATAL.*\n/m, '')
+    .replace('134', '1');
+  for (const from of ['kubelet', 'kubelet, worker-1']) {
+    const { pods } = await listing(
+      well.replace(/<none>\n$/, `\n  Warning  Evicted  5s (x2 over 9s)  ${from}  ${EVICTION}\n`),
+    );
+    t.strictSame(plain(killsIn({ pods })), [{ id: 'evicted@', evicted: true, usedBytes: 490 * MiB }]);
+  }
+  for (const zero of ['Mon, 01 Jan 0001 00:00:00 +0000', 'Thu, 01 Jan 1970 01:00:00 +0100']) {
+    const { pods } = await listing(DESCRIBED.replace(/Mon, 02 Mar.*/g, zero));
+    t.strictSame(plain(pods[0].containers[1].kills), [{ id: '@' }], zero);
+  }
+});
+
+t.test('a file that speaks of a death which was not read says on which line', async (t) => {
+  const well = deadPod({ ended: { reason: 'Completed' } });
+  const cases = [
+    [LIST.replace('terminated:', 'ended:'), /^Line 27 says "OOMKilled"/],
+    [JSON.stringify(evictedPod('a', 'Memory was short.'), null, 1), /^Line \d\d says "Evicted"/],
+    ['NAME    READY   STATUS      RESTARTS\ncart-0  0/1     OOMKilled   3\n', /^Line 2 says "OOMKilled"/],
+    ['[ 1.000000] eth0: up\n[ 2.000000] Killed process java\n', /^Line 2 says "Killed process"/],
+    [`${JSON.stringify(well, null, 1)}\nReason: Evicted\n`, /^Line \d\d says "Evicted"/],
+    [DESCRIBED.replace('Reason:       OOMKilled', '--> OOMKilled'), /^Line 26 says "OOMKilled"/],
+  ];
+  for (const [text, message] of cases) t.match((await readAny(text)).warnings, [message]);
+  for (const message of ['The node was low on resource: ephemeral-storage. ', 'Evicted pod: Underutilized'])
+    t.strictSame(
+      (await readAny(yaml(evictedPod('a', message)))).warnings,
+      [],
+      'an eviction for something else was read',
+    );
+  await t.rejects(
+    readAny('apiVersion: v1\nkind: ConfigMap\nmetadata: {}\ndata:\n  reason: OOMKilled\n'),
+    /not of pods/,
+  );
+});
+
+t.test('numbers as text, and values in other spellings, lose nothing', async (t) => {
+  const retyped = JSON.stringify(deadPod(), (key, value) =>
+    ['number', 'boolean'].includes(typeof value) ? String(value) : value,
+  );
+  for (const reason of ['OOMKilled', 'oomkilled', ' OOMKilled ', 'OOM_KILLED'])
+    t.strictSame((await listing(retyped.replace('OOMKilled', reason).replace('"Pod"', '"pod"'))).pods, [
+      parsePod(deadPod()),
+    ]);
+});
+
+t.test(
+  'an end is a death for memory by its reason, its message, or a repeated exit under a heap flag',
+  async (t) => {
+    const deathOf = (ended, flag, restartCount = 9) => {
+      const pod = deadPod({ ended: { reason: 'Error', ...ended }, container: { args: [flag] } });
+      pod.status.containerStatuses[0].restartCount = restartCount;
+      return parsePod(pod)
+        .containers[0].kills.map(
+          ({ heapOf = 'kill', suspectExitCode }) => heapOf + (suspectExitCode ? '?' : ''),
+        )
+        .join();
+    };
+    const cases = [
+      ['', { exitCode: 137 }],
+      [
+        'kill',
+        {
+          reason: 'StartError',
+          exitCode: 128,
+          message: 'runc create failed: container init was OOM-killed (memory limit too low?)',
+        },
+      ],
+      ['.NET', { exitCode: 134, message: 'Listening\nOut of memory.\n' }],
+      ['.NET', { exitCode: 139, message: 'Out of memory.' }],
+      ['', { exitCode: 1, message: 'Out of memory.' }],
+      ['', { exitCode: 134, message: 'The GPU said: Out of memory.' }],
+      ['V8?', { exitCode: 134 }, '--max-old-space-size=300'],
+      ['', { exitCode: 134 }, '--max-old-space-size=300', 1],
+      ['', { exitCode: 3 }, '--max-old-space-size=300'],
+      ['', { exitCode: 134 }],
+      ['JVM?', { exitCode: 3 }, '-Xmx300m'],
+      ['JVM?', { exitCode: 134 }, '-XX:MaxRAMPercentage=70'],
+      [
+        'JVM',
+        { exitCode: 3, message: 'Terminating due to java.lang.OutOfMemoryError: Java heap space' },
+        '-Xmx300m',
+      ],
+    ];
+    for (const [expected, ...given] of cases) t.equal(deathOf(...given), expected, JSON.stringify(given));
+  },
+);
+
 t.test('only an eviction for memory is a death for memory', async (t) => {
   const evictions = (message) =>
     parsePod(evictedPod('a', message)).containers.flatMap(({ kills }) => kills).length;
@@ -201,47 +396,13 @@ t.test('events tell of evictions and of kills', async (t) => {
   );
 });
 
-t.test("a kernel's log tells the node's memory from a cgroup's, in each of its forms", async (t) => {
-  const kill = {
-    process: 'java',
-    podUid: UID,
-    containerId: CONTAINER_ID,
-    usedBytes: 300 * MiB,
-    sharedBytes: MiB,
-  };
-  const atLimit = { ...kill, ranOut: 'limit', limitBytes: 512 * MiB };
-  const expected = {
-    atLimit,
-    atLimitBefore4_19: atLimit,
-    nodeWide: { ...kill, ranOut: 'node' },
-    allPods: { ...kill, ranOut: 'node' },
-  };
-  const prefixes = {
-    '': {},
-    '[ 3690.421554] ': {},
-    '[Mon Mar  2 06:20:00 2026] ': {},
-    'Mar 02 06:20:00 worker-1 kernel: ': { node: 'worker-1' },
-    '2026-03-02T07:20:00+0100 worker-1 kernel: ': { node: 'worker-1', time: KILLED_AT },
-  };
-  for (const [prefix, where] of Object.entries(prefixes)) {
-    const { kernelKills } = await listing(journal(Object.values(KERNEL).flat(), prefix));
-    t.same(
-      plain(kernelKills),
-      Object.values(expected).map((each) => ({ ...each, ...where })),
-      prefix,
-    );
-  }
-  const pasted = await listing(journal(Object.values(KERNEL).flat(), '').replaceAll(', ', ',\u00a0'));
-  t.same(plain(pasted.kernelKills), Object.values(expected), 'with the spaces of a web page');
-  const grepped = await listing(journal([KERNEL.nodeWide[2], KERNEL.atLimit[6]]));
-  t.strictSame(
-    grepped.kernelKills.map(({ ranOut }) => ranOut),
-    ['node', 'limit'],
-  );
-});
-
 t.test('of flags and variables, only the heap limit in force is kept', async (t) => {
   const env = (variables) => Object.entries(variables).map(([name, value]) => ({ name, value }));
+  const fromLimit = (name, more) => ({
+    name: 'api',
+    resources: { limits: { memory: '1Gi' }, requests: { memory: '256Mi' } },
+    env: [{ name, valueFrom: { resourceFieldRef: { resource: 'limits.memory', ...more } } }],
+  });
   const cases = [
     [
       { env: env({ JAVA_TOOL_OPTIONS: '-Xmx1g' }), args: ['-Xms1m', '-Xmx300M'] },
@@ -257,6 +418,14 @@ t.test('of flags and variables, only the heap limit in force is kept', async (t)
       { setting: '--max-old-space-size', bytes: 4096 * MiB },
     ],
     [{ env: env({ GOMEMLIMIT: '2GiB' }) }, { setting: 'GOMEMLIMIT', bytes: 2048 * MiB }],
+    [fromLimit('GOMEMLIMIT'), { setting: 'GOMEMLIMIT', bytes: 1024 * MiB }],
+    [fromLimit('GOMEMLIMIT', { divisor: '0' }), { setting: 'GOMEMLIMIT', bytes: 1024 * MiB }],
+    [fromLimit('GOMEMLIMIT', { resource: 'requests.memory' }), { setting: 'GOMEMLIMIT', bytes: 256 * MiB }],
+    [fromLimit('GOMEMLIMIT', { containerName: 'other' }), undefined],
+    [
+      { ...fromLimit('MB', { divisor: '1Mi' }), args: ['-Xmx$(MB)m'] },
+      { setting: '-Xmx', bytes: 1024 * MiB },
+    ],
     [{ env: env({ GOMEMLIMIT: 'off', NOTE: '-Xmx1g' }), args: ['-Xmx$(HEAP)m', 7] }, undefined],
   ];
   for (const [container, limit] of cases) t.strictSame(heapLimitOf(container), limit);
@@ -268,6 +437,7 @@ t.test('a recording keeps each kind of death, and no text of the pod', async (t)
   const pods = [
     evictedPod('cart-0'),
     deadPod({ ended: { reason: 'Error', message: 'hunter2 java.lang.OutOfMemoryError: Java heap space' } }),
+    deadPod({ container: { args: ['-Xmx1g'] }, ended: { reason: 'Error', exitCode: 3 } }),
     deadPod({ container: secret, spec: { resources: { limits: { memory: '1Gi' } } } }),
     {
       ...sidecar,

@@ -123,10 +123,10 @@ t.test('a list of pods may come in any of the shapes that kubectl and jq give', 
     { kind: 'PodList', items: [bare] },
     { kind: 'List', items: [KILLED_POD, { kind: 'Service' }] },
   ]) {
-    t.strictSame((await readObjects(await savedAs(JSON.stringify(json)), 'json')).listing.pods, [
+    t.strictSame((await readObjects(await savedAs(JSON.stringify(json)), 'json', {})).listing.pods, [
       parsePod(KILLED_POD),
     ]);
   }
-  const { listing } = await readObjects(await savedAs('{"kind":"PodList","items":null}'), 'json');
+  const { listing } = await readObjects(await savedAs('{"kind":"PodList","items":null}'), 'json', {});
   t.strictSame([listing.pods, listing.listsPods], [[], true]);
 });

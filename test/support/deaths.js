@@ -88,3 +88,50 @@ export const KERNEL = {
 
 export const journal = (lines, prefix = 'Mar 02 06:20:00 worker-1 kernel: ') =>
   lines.map((line) => `${prefix}${line}\n`).join('');
+
+const pages = (mebibytes) => mebibytes * 256;
+const task = (pid, name, mebibytes) =>
+  `[   ${pid}]     0  ${pid}  ${pages(2 * mebibytes)}  ${pages(mebibytes)}   131072        0           969 ${name}`;
+
+/** The report of a node of 16 GiB that ran out, with this many MiB of anonymous memory and of slab. */
+const nodeReport = (anonymous, slab, ...table) => [
+  KERNEL.nodeWide[0],
+  'Mem-Info:',
+  `active_anon:${pages(anonymous)} inactive_anon:${pages(1024)} isolated_anon:0`,
+  ` active_file:${pages(10)} inactive_file:${pages(10)} isolated_file:0`,
+  ` slab_reclaimable:${pages(40)} slab_unreclaimable:${pages(slab)}`,
+  ` mapped:9 shmem:${pages(1024)} pagetables:${pages(40)} bounce:0`,
+  'Node 0 active_anon:1000kB inactive_anon:1000kB shmem:1000kB',
+  `${pages(16_384)} pages RAM`,
+  ...table,
+  task(4241, 'java', 300),
+  task(4242, 'java', 300),
+  task(4300, 'Web Content', 4),
+  ...KERNEL.nodeWide.slice(1),
+];
+
+/** Reports with the figures that say what held the memory. */
+export const REPORTS = {
+  kubeletFillsNode: nodeReport(13_312, 200, task(1000, 'kubelet', 12_288)),
+  slabFillsNode: nodeReport(
+    1024,
+    12_288,
+    'Unreclaimable slab info:',
+    'Name                      Used          Total',
+    'task_struct             7000KB       8192KB',
+    'kmalloc-64          11534000KB   11534336KB',
+  ),
+  slabFillsLimit: [
+    ...KERNEL.atLimit.slice(0, 3),
+    ...Object.entries({
+      anon: 20,
+      file: 2,
+      kernel: 490,
+      shmem: 1,
+      slab_reclaimable: 478,
+      slab_unreclaimable: 2,
+      slab: 480,
+    }).map(([name, mebibytes]) => `${name} ${mebibytes * 2 ** 20}`),
+    ...KERNEL.atLimit.slice(5),
+  ],
+};

@@ -67,12 +67,10 @@ export const KILL_FIELDS = {
 };
 
 export function killFacts(kill: Kill): KillFacts {
-  const { time, undated, evicted, byNode, heapOf, limitBytes, life } = kill;
-  const endedBy = evicted
-    ? 'eviction'
-    : byNode
-      ? "the node's want of memory"
-      : heapOf && `a full ${heapOf} heap`;
+  const { time, undated, evicted, byNode, heapOf, suspectExitCode, limitBytes, life } = kill;
+  const byHeap =
+    heapOf && `${suspectExitCode ? `exit code ${suspectExitCode}, perhaps ` : ''}a full ${heapOf} heap`;
+  const endedBy = evicted ? 'eviction' : byNode ? 'the node running out of memory' : byHeap;
   return {
     killedAt: undated ? undefined : time,
     endedBy,

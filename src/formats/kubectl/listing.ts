@@ -1,13 +1,16 @@
-import type { KernelKill, NodeState, Pod } from '../../model/pod.js';
+import type { KernelKill, NodeState, OomKill, Pod } from '../../model/pod.js';
 import { formatCount } from '../../text/format.js';
+import { isOtherEviction } from '../deaths.js';
 import { ParseError, pastLimit } from '../errors.js';
-import { type Fields, isObject, objectOf, objectsOf, textOf, timeOf } from '../json.js';
-import { KernelLog } from '../kernel-log.js';
+import { HeapLog } from '../heap-log.js';
+import { countOf, type Fields, isObject, isWord, objectOf, objectsOf, textOf, timeOf } from '../json.js';
+import { KernelLog } from '../kernel/log.js';
 import { LIMITS } from '../limits.js';
 import { parseNode } from '../node.js';
 import { parsePod } from '../pod.js';
+import { Mentions } from './mentions.js';
 
-/** What kubectl or the kernel's log says of a cluster. */
+/** What kubectl or a log says of a cluster. */
 export interface Listing {
   /** One whose name is not known has no namespace, and an empty name. */
   pods: Pod[];
@@ -15,17 +18,21 @@ export interface Listing {
   /** Pods that are known only from the event of their eviction. */
   evicted: Pod[];
   kernelKills: KernelKill[];
+  /** The last time that a program's log says its heap was full. */
+  fullHeap?: OomKill;
   listsPods: boolean;
   /** It is one page of a longer list. */
   partial: boolean;
 }
+
+const KINDS = ['Pod', 'Node', 'Event'];
 
 export function emptyListing(): Listing {
   return { pods: [], nodes: [], evicted: [], kernelKills: [], listsPods: false, partial: false };
 }
 
 function isStatus(part: Fields): boolean {
-  return 'containerStatuses' in part || 'initContainerStatuses' in part || part.reason === 'Evicted';
+  return 'containerStatuses' in part || 'initContainerStatuses' in part || isWord(part.reason, 'Evicted');
 }
 
 /** The pod around a part of one: its `status`, one container's status, or one state. */
@@ -36,11 +43,16 @@ function podAround(part: Fields): Fields | undefined {
   return 'containers' in objectOf(part.spec) || isStatus(objectOf(part.status)) ? part : undefined;
 }
 
-/** Gathers pods, nodes and events from documents of any shape that kubectl prints. */
+/** Gathers pods, nodes and events from documents of any shape that kubectl prints, and deaths from logs. */
 export class ListingReader {
+  /** Must be shown all of the file's text. */
+  readonly mentions = new Mentions();
   private readonly listing = emptyListing();
   private readonly kernel = new KernelLog();
+  private readonly heap = new HeapLog();
   private known = 0;
+  private ofOtherKinds = 0;
+  private evictions = 0;
 
   add(document: unknown): void {
     const root = objectOf(document);
@@ -59,18 +71,39 @@ export class ListingReader {
     // The items of a typed list, such as a PodList, do not state their kind.
     const listed = textOf(textOf(root.kind)?.replace(/List$/, ''));
     if (textOf(objectOf(root.metadata).continue)) this.listing.partial = true;
-    if (items.length === 0 && ['Pod', 'Node', 'Event'].includes(listed ?? 'Pod')) this.known++;
+    if (items.length === 0 && KINDS.includes(listed ?? 'Pod')) this.known++;
     if (items.length === 0 && (listed ?? 'Pod') === 'Pod') this.listing.listsPods = true;
     for (const item of items) this.addItem(item, listed);
   }
 
-  /** `undefined` if nothing in it is a pod, a node or an event. */
-  finish(): Listing | undefined {
-    return this.known > 0 ? { ...this.listing, kernelKills: this.kernel.kills } : undefined;
+  hasDeaths(): boolean {
+    return this.listing.pods.some(({ containers }) => containers.some(({ kills }) => kills.length > 0));
+  }
+
+  addLogLine(line: string): void {
+    this.kernel.read(line);
+    this.heap.read(line);
+  }
+
+  /** `undefined` if nothing in it is a pod, a node, an event or a death. A death that was missed goes to `unread`. */
+  finish(unread: (detail: string) => void): Listing | undefined {
+    // Such as alerting rules, which name deaths without telling of one.
+    if (this.known === 0 && this.ofOtherKinds > 0) return undefined;
+    const [kernelKills, { fullHeap }] = [this.kernel.kills(), this.heap];
+    const kills = this.listing.pods.flatMap(({ containers }) => containers.flatMap((each) => each.kills));
+    const missed = this.mentions.missed({
+      kill: kernelKills.length > 0 || kills.some(({ evicted, heapOf }) => !(evicted ?? heapOf)),
+      eviction: this.evictions > 0,
+    });
+    if (missed) unread(missed);
+    const hasAny = this.known > 0 || kernelKills.length > 0 || (fullHeap ?? missed) !== undefined;
+    return hasAny ? { ...this.listing, kernelKills, ...(fullHeap && { fullHeap }) } : undefined;
   }
 
   private addItem(item: Fields, listed?: string): void {
-    const kind = textOf(item.kind) ?? listed ?? (isObject(item.involvedObject) ? 'Event' : undefined);
+    const stated = textOf(item.kind) ?? listed ?? (isObject(item.involvedObject) ? 'Event' : undefined);
+    const kind = KINDS.find((each) => isWord(stated, each)) ?? stated;
+    if (kind !== undefined && !KINDS.includes(kind)) this.ofOtherKinds++;
     const node = kind === 'Node' ? parseNode(item) : undefined;
     const pod = kind === 'Pod' ? item : kind === undefined ? podAround(item) : undefined;
     if (node) this.listing.nodes.push(node);
@@ -87,8 +120,16 @@ export class ListingReader {
     const pod = parsePod(object) ?? parsePod({ ...object, metadata: { name: '?' } });
     const named = pod?.name !== '?';
     if (!pod || (!named && pod.containers.length === 0)) return false;
-    this.listing.pods.push(named ? pod : { ...pod, namespace: '', name: '' });
+    const placed = named && objectOf(object.metadata).namespace !== '';
+    this.listing.pods.push(placed ? pod : { ...pod, namespace: '', name: named ? pod.name : '' });
+    this.countEviction(pod, objectOf(object.status));
     return (this.listing.listsPods = true);
+  }
+
+  private countEviction(pod: Pod | undefined, { reason, message }: Fields): void {
+    const forMemory = pod?.containers.some(({ kills }) => kills.some(({ evicted }) => evicted));
+    if (forMemory === true || (isWord(reason, 'Evicted') && isOtherEviction(textOf(message) ?? '')))
+      this.evictions++;
   }
 
   /** Of the core API, or of events.k8s.io. */
@@ -102,10 +143,11 @@ export class ListingReader {
       objectOf(event.metadata).creationTimestamp,
     ];
     const stamp = stamps.find((each) => timeOf(each) !== undefined);
-    if (about.kind === 'Node' && /OOM/.test(textOf(event.reason) ?? '')) {
-      this.kernel.readWhole(message, { node: textOf(about.name), time: timeOf(stamp) });
+    if (isWord(about.kind, 'Node') && /OOM/i.test(textOf(event.reason) ?? '')) {
+      const repeats = countOf(event.count ?? event.deprecatedCount);
+      this.kernel.readEvent(message, { node: textOf(about.name), time: timeOf(stamp) }, repeats);
     }
-    if (about.kind !== 'Pod' || event.reason !== 'Evicted') return;
+    if (!isWord(about.kind, 'Pod') || !isWord(event.reason, 'Evicted')) return;
     const pod = parsePod({
       metadata: about,
       spec: { nodeName: objectOf(event.source ?? event.deprecatedSource).host ?? event.reportingInstance },
@@ -115,6 +157,7 @@ export class ListingReader {
         conditions: [{ type: 'DisruptionTarget', lastTransitionTime: stamp }],
       },
     });
+    this.countEviction(pod, { reason: 'Evicted', message });
     if (pod && pod.containers.length > 0) this.listing.evicted.push(pod);
   }
 }

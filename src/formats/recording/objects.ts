@@ -39,8 +39,9 @@ function killedState(kill: OomKill | undefined): Fields | undefined {
   if (!kill) return undefined;
   const containerID = kill.id.replace(/@[^@]*$/, '');
   const [startedAt, finishedAt] = [stamp(kill.startedAt), stamp(kill.finishedAt)];
-  const why = kill.heapOf
-    ? { reason: 'Error', message: HEAP_ERRORS[kill.heapOf][0] }
+  const { heapOf, suspectExitCode: exitCode } = kill;
+  const why = heapOf
+    ? { reason: 'Error', exitCode, message: exitCode ? undefined : HEAP_ERRORS[heapOf][0] }
     : { reason: 'OOMKilled' };
   return { terminated: { ...why, containerID, startedAt, finishedAt } };
 }

@@ -19,7 +19,7 @@ export async function startCase(t, { name, program, behaviour, client, flags }, 
   }
   await waitUntil(`${name} to answer`, async () => {
     if (shop && shop.child.exitCode !== null) throw new Error(shop.stderr);
-    return (await (await fetch(`${url}/metrics`)).text()).includes('_bytes');
+    return (await (await fetch(`${url}/metrics`)).text()).includes('memory');
   });
   return url;
 }

@@ -3,6 +3,7 @@ import { parse } from 'yaml';
 import { reportToJson } from '#src/report/json.js';
 import { censusOf, leakedFamilies, ordinaryFamilies } from '#src/simulate/page-families.js';
 import { causesOf, DAY, HOUR, KiB, near, nodeStory, START, story } from '../support/story.js';
+import { commandsOf, watchProcess } from '../support/named-target.js';
 import { only } from '../support/only.js';
 
 const relabelRules = (finding) =>
@@ -150,4 +151,28 @@ t.test('a separate heap leak is not hidden by a cheap series leak', async (t) =>
     { cause: 'heap-leak', at: 0, perHour: 40 * 1024 * KiB },
   ];
   t.same(causesOf(nodeStory({ faults }).until(14 * HOUR)).sort(), ['heap-leak', 'series-leak']);
+});
+
+t.test("k3s has its API server's series, and its own commands", async (t) => {
+  const lines = (count, name) => Array.from({ length: count }, (_, index) => `${name(index)} 1\n`).join('');
+  const requests = lines(
+    75_000,
+    (n) => `apiserver_request_duration_seconds_bucket{resource="r${n % 150}",le="${Math.floor(n / 150)}"}`,
+  );
+  const k3s = (resources) =>
+    watchProcess(() => ({ kubelet_running_pods: 20 }), {
+      hours: 0,
+      id: { node: 'server-1', component: 'kubelet' },
+      more: requests + lines(resources, (n) => `apiserver_storage_objects{resource="r${n}"}`),
+    }).findings;
+  t.strictSame(k3s(150), []);
+  const findings = k3s(5);
+  t.strictSame(causesOf(findings), ['series-leak']);
+  t.strictSame(findings[0].traits, { runtime: 'go', alsoIs: ['apiserver'], k3s: 'k3s' });
+  t.match(commandsOf(findings[0]), /^systemctl restart k3s$/m);
+  t.strictSame(
+    findings[0].advice.flatMap(({ snippet }) => snippet ?? []),
+    [],
+    'no rule drops what SLO alerts need',
+  );
 });

@@ -1,5 +1,6 @@
 import t from '#tap';
-import { causesOf, HOUR, KiB, MINUTE, near, nodeStory, withVitals } from '../support/story.js';
+import { causesOf, HOUR, KiB, MiB, MINUTE, near, nodeStory, withVitals } from '../support/story.js';
+import { commandsOf, watchProcess } from '../support/named-target.js';
 import { only } from '../support/only.js';
 
 const helm = { cause: 'stream-leak', at: 0, perHour: 20 * 60 };
@@ -65,4 +66,24 @@ t.test('each kind of stream that leaks is told with its own count and rate', asy
     near(t, streams, expected, 0.05, 'streams');
     near(t, streamsPerHour, expected, 0.1, 'rate');
   }
+});
+
+const apiServer = (objects, watches) => (hours) => ({
+  'apiserver_storage_objects{resource="pods"}': Math.round(objects(hours)),
+  'apiserver_longrunning_requests{resource="nodes",verb="WATCH"}': 3000,
+  'apiserver_longrunning_requests{resource="secrets",verb="WATCH"}': Math.round(watches(hours)),
+  go_goroutines: Math.round(9000 + 3 * watches(hours)),
+  go_gc_heap_live_bytes: 200 * MiB + 40_000 * (objects(hours) + watches(hours)),
+  process_resident_memory_bytes: 500 * MiB + 80_000 * (objects(hours) + watches(hours)),
+});
+
+t.test('an API server grows with its objects, and watches that pile up are named', async (t) => {
+  const rising = (hours) => 100 + 400 * hours;
+  t.strictSame(watchProcess(apiServer(rising, rising)).findings, []);
+  const { findings } = watchProcess(apiServer(() => 100, rising));
+  t.strictSame(
+    findings.map(({ cause, culprit, subject }) => [cause, culprit, subject.component]),
+    [['stream-leak', 'watches on secrets', 'apiserver']],
+  );
+  t.match(commandsOf(findings[0]), /audit\.log[^]*kube-apiserver/);
 });

@@ -1,40 +1,7 @@
 import t from '#tap';
-import { causesOf, DAY, HOUR, MiB, MINUTE, near, nodeStory, START } from '../support/story.js';
-
-const app = { namespace: 'shop', workload: 'api', name: 'app', limitBytes: 128 * MiB, baseBytes: 40 * MiB };
-const running = (more, options) =>
-  nodeStory({ containers: [{ ...app, ...more }] }, { interval: 30, ...options });
-const leakFor = (seconds, at = 0) => ({ at, bytesPerHour: (88 * MiB * HOUR) / seconds });
-
-t.test('the Kubeapps kill is a spike at the next poll, with a limit that would have done', async (t) => {
-  const node = running({ startsAt: 10 * MINUTE, spikes: [12 * MINUTE] });
-  t.match(node.until(13 * MINUTE), [
-    {
-      cause: 'oom-spike',
-      subject: { workload: 'api', container: 'app' },
-      suggestedLimitBytes: 256 * MiB,
-      evidence: { ageSeconds: 120, limitBytes: 128 * MiB, highestBytes: Number },
-    },
-  ]);
-  t.same(causesOf(node.until(70 * MINUTE)), ['oom-spike']);
-  t.same(causesOf(node.until(74 * MINUTE)), ['oom-spike (ended)']);
-});
-
-t.test('a spike that the last samples caught is still a spike', async (t) => {
-  const change = (snapshot, time) => {
-    const sample = snapshot.summary?.pods[0]?.containers[0];
-    if (sample && time > HOUR - 150 && time < HOUR)
-      sample.rssBytes = 127 * MiB - ((HOUR - time) / 150) * 80 * MiB;
-    return snapshot;
-  };
-  t.same(causesOf(running({ spikes: [HOUR] }, { change }).until(HOUR + MINUTE)), ['oom-spike']);
-});
-
-t.test('a kill from before the start raises nothing, unless every kill is asked for', async (t) => {
-  const old = { startsAt: -DAY, spikes: [-DAY + MINUTE] };
-  t.same(running(old).until(10 * MINUTE), []);
-  t.same(causesOf(running(old, { killsSince: -Infinity }).until(10 * MINUTE)), ['oom-spike']);
-});
+import { daily } from '../support/series.js';
+import { causesOf, DAY, GiB, HOUR, MiB, MINUTE, near, START } from '../support/story.js';
+import { leakFor, play, running } from '../support/workload.js';
 
 t.test(
   'a two-hour climb is named 30 minutes ahead, stays one finding through kills, and clears when fixed',
@@ -104,4 +71,52 @@ t.test("a day's rise with a large step in it waits for more days, where an even 
   const stepped = rising(20);
   t.same(stepped.until(28 * HOUR), []);
   t.same(causesOf(stepped.until(4 * DAY)), ['container-leak']);
+});
+
+t.test('a leak is named however far the limit; a first climb waits unless it is manyfold', async (t) => {
+  const far = { limitBytes: 512 * GiB };
+  const alone = (mib, seconds) => causesOf(play([{ name: 'a', from: 0, mib }], seconds, far).findings);
+  t.same(
+    alone((age) => 300 + (20 * age) / DAY, 6 * DAY),
+    ['container-leak'],
+  );
+  t.same(
+    alone((age) => 300 + daily(600, age), 4 * DAY),
+    [],
+  );
+  t.same(
+    alone((age) => 300 + (60 * age) / HOUR, 8 * HOUR),
+    [],
+  );
+  t.same(
+    alone((age) => 300 + (600 * age) / HOUR, 5 * HOUR),
+    ['container-leak'],
+  );
+});
+
+t.test('a climb far below what the container has held before must be the larger', async (t) => {
+  const far = { limitBytes: 512 * GiB };
+  const after = (burst, seconds) => {
+    const mib = (age) => (age === HOUR ? burst : 100) + (100 * Math.max(0, age - DAY)) / HOUR;
+    return causesOf(play([{ name: 'a', from: 0, mib }], DAY + seconds, far).findings);
+  };
+  t.same(after(100, 6 * HOUR), ['container-leak']);
+  t.same(after(3000, 6 * HOUR), []);
+  t.same(after(3000, 20 * HOUR), ['container-leak']);
+});
+
+t.test('a quarter gained in two days is a leak after a level day, and else may be drift', async (t) => {
+  const after = (before, days) => {
+    const mib = (age) => (age < DAY ? before(age) : 1000 + (125 * (age - DAY)) / DAY);
+    return causesOf(
+      play([{ name: 'a', from: 0, mib }], (1 + days) * DAY, { limitBytes: 512 * GiB }).findings,
+    );
+  };
+  const wandering = (age) => 1000 + 100 * Math.sin((Math.PI * age) / DAY) ** 8;
+  t.same(
+    after(() => 1000, 2),
+    ['container-leak'],
+  );
+  t.same(after(wandering, 2), []);
+  t.same(after(wandering, 4), ['container-leak']);
 });

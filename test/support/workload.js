@@ -1,4 +1,5 @@
 // Made-up containers, played through the real monitor.
+import { defaultSettings } from '#src/config/load.js';
 import { createMonitor } from '#src/monitor/monitor.js';
 import { T0 } from './series.js';
 import { GiB, HOUR, MiB, MINUTE, nodeStory } from './story.js';

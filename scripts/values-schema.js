@@ -38,7 +38,7 @@ export const valuesSchema = section('Values of the kubeleak chart; values.yaml e
   kubeletTLS: group({ mode: choice(undefined, ['verify', 'insecure']), caConfigMap: text }),
   targets: config.properties.targets,
   config,
-  prometheus: group({ url: text }),
+  prometheus: group({ url: text, fromStack: toggle }),
   shards: integer(undefined, 1),
   persistence: group({ enabled: toggle, size: text, storageClassName: text }),
   resources: object,

@@ -13,6 +13,11 @@ prometheusRule:
 dashboards:
   enabled: true
 
+prometheus:
+  # A new pod, as after each upgrade, refills its history from the stack's Prometheus. Helm looks that up.
+  # Where it cannot, as under Argo CD, it assumes the namespace `monitoring`: set `url` if yours is another.
+  fromStack: true
+
 kubeletTLS:
   # A choice for you to make. `insecure` works on every cluster, but whoever can pose as a kubelet can take
   # kubeleak's token, which lists pods and nodes. Use `verify` where the cluster's authority signs the

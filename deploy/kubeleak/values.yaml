@@ -24,6 +24,7 @@ profiles:
   # Take heap and goroutine profiles of a target that has a finding, to name the function. Grants those two paths.
   enabled: false
   # Of kubelets too. WARNING: this grants nodes/proxy, which allows running commands in any container on any node.
+  # So with `access: direct`, it needs `kubeletTLS.mode: verify`.
   kubelets: false
 
 kubeletTLS:
@@ -43,6 +44,8 @@ prometheus:
   # Fill the history from here at start, such as http://prometheus-operated:9090, so that slow leaks show at once.
   # Its credentials and selector go under `config.prometheus`.
   url: ''
+  # Without a `url`, use the Prometheus of the kube-prometheus-stack that `serviceMonitor.labels.release` names.
+  fromStack: false
 
 # More than one makes a StatefulSet whose pods share the nodes.
 shards: 1

@@ -200,6 +200,42 @@ t.test('rules-only mode needs no image, and gives no pod and no rights', async (
   );
 });
 
+const prometheusOf = ({ spec }) =>
+  spec.template.spec.containers[0].args.find((word) => word.startsWith('--prometheus='))?.split('=')[1];
+
+t.test("the stack's values refill the history from its usual address, unless another is given", async (t) => {
+  const url = 'http://thanos-query.metrics:9090';
+  for (const [values, expected] of [
+    [{}, 'http://prometheus-operated.monitoring.svc:9090'],
+    [{ prometheus: { url } }, url],
+    [{ config: { prometheus: { url } } }, url],
+    [{ prometheus: { fromStack: false } }, undefined],
+  ])
+    t.equal(prometheusOf((await render({ image, ...values }, ...STACK)).Deployment[0]), expected);
+});
+
+t.test('a token that can run commands on nodes is never sent to a server that is not verified', async (t) => {
+  const profiles = { enabled: true, kubelets: true };
+  const verify = { kubeletTLS: { mode: 'verify' } };
+  const template = (values) =>
+    run('helm', ['template', CHART, ...STACK, ...valuesFile({ image, profiles, ...values })]);
+  for (const [values, stderr] of [
+    [
+      {},
+      /kubelets that are not verified. Set kubeletTLS.mode=verify .* access=proxy .* profiles.kubelets=false/,
+    ],
+    [{ ...verify, config: { auth: { insecureSkipVerify: true } } }, /kubelets that are not verified/],
+    [{ ...verify, extraArgs: ['--insecure-skip-verify'] }, /kubelets that are not verified/],
+    [
+      { ...verify, config: { auth: { insecureControllerManager: true } } },
+      /controller-managers that are not/,
+    ],
+  ])
+    t.match(await template(values), { status: 1, stderr });
+  for (const values of [verify, { access: 'proxy' }, { profiles: { enabled: true } }])
+    t.match(await template(values), { status: 0 }, JSON.stringify(values));
+});
+
 t.test('bad values are refused by name', async (t) => {
   const cases = [
     [{}, /Set image.repository/],
@@ -217,7 +253,7 @@ t.test('bad values are refused by name', async (t) => {
 });
 
 t.test('a real API server takes every object, and admits the pods as restricted', async (t) => {
-  const { kubectl, helm } = await startControlPlane(t);
+  const { kubectl, helm, apply } = await startControlPlane(t);
   for (const name of ['prometheusrules', 'servicemonitors']) {
     await kubectl(['create', '-f', dataPath(`crds/monitoring.coreos.com_${name}.yaml`)]);
   }
@@ -226,7 +262,9 @@ t.test('a real API server takes every object, and admits the pods as restricted'
   const inNamespace = (args, input) => kubectl(['-n', 'kubeleak', ...args], input);
   const install = (name, values) =>
     helm(['install', name, CHART, '-n', 'kubeleak', ...STACK, ...valuesFile(values)]);
-  t.notMatch(await install('usual', { image }), /WARNING/);
+  const notes = await install('usual', { image });
+  t.notMatch(notes, /WARNING/);
+  t.match(notes, /"kube-prometheus-stack" was not found.*set prometheus.url, or else nothing keeps/s);
   t.match(await install('full', EVERYTHING), /WARNING: access=proxy grants nodes\/proxy/);
   await install('rules', { rulesOnly: true });
   const manifest = await helm(['get', 'manifest', 'full', '-n', 'kubeleak']);
@@ -256,5 +294,34 @@ t.test('a real API server takes every object, and admits the pods as restricted'
   await t.rejects(
     admit({ ...items[0].spec.template.spec, securityContext: {} }),
     /violates PodSecurity "restricted/,
+  );
+
+  await t.test(
+    "Helm finds the stack's Prometheus in any namespace, and says what keeps the history",
+    async (t) => {
+      const service = (name, release, port) => ({
+        apiVersion: 'v1',
+        kind: 'Service',
+        metadata: {
+          name,
+          namespace: 'default',
+          labels: { app: 'kube-prometheus-stack-prometheus', release },
+        },
+        spec: {
+          ports: [
+            { name: 'reloader-web', port: 8080 },
+            { name: 'http-web', port },
+          ],
+        },
+      });
+      await apply(service('ours', 'kube-prometheus-stack', 9091), service('theirs', 'other', 9090));
+      const upgrade = (values, ...args) =>
+        helm(['upgrade', 'usual', CHART, '-n', 'kubeleak', ...args, ...valuesFile({ image, ...values })]);
+      t.match(await upgrade({}, ...STACK), 'refills its history from http://ours.default.svc:9091');
+      const deployment = JSON.parse(await inNamespace(['get', 'deployment/usual-kubeleak', '-o', 'json']));
+      t.equal(prometheusOf(deployment), 'http://ours.default.svc:9091');
+      t.match(await upgrade({}), /Nothing keeps the history.*persistence.enabled=true/s);
+      t.notMatch(await upgrade({ persistence: { enabled: true } }), /history/);
+    },
   );
 });

@@ -41,7 +41,7 @@ spec:
         {{- if .Values.server.tokenSecret }}
         - --server-token-file=/etc/kubeleak/token/token
         {{- end }}
-        {{- with (.Values.prometheus).url }}
+        {{- with (include "kubeleak.prometheus" . | fromJson).url }}
         - {{ printf "--prometheus=%s" . | quote }}
         {{- end }}
         {{- if gt (int .Values.shards) 1 }}

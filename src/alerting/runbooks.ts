@@ -3,6 +3,7 @@ import { causeNamed } from '../causes/index.js';
 import type { AlertingSettings } from '../model/alerting-settings.js';
 import type { Alert, Step } from '../model/guide.js';
 import { COMPONENTS } from '../model/kinds.js';
+import type { Finding } from '../model/report.js';
 import { runbookAdvice, type About, type Advice } from '../report/advice.js';
 import { ALERTS } from './alerts/catalogue.js';
 
@@ -27,7 +28,7 @@ const FIND_REPLICA: Step = {
 };
 
 /** A page for each alert that is switched on. */
-export function runbooks(settings: AlertingSettings, about?: About): RunbookPage[] {
+export function runbooks(settings: AlertingSettings, about?: About | Finding): RunbookPage[] {
   return [
     ...ALERTS.exporter.map((alert) => page(alert, false, about)),
     ...ALERTS.rulesOnly.map((alert) => page(alert, true, about)),
@@ -37,7 +38,7 @@ export function runbooks(settings: AlertingSettings, about?: About): RunbookPage
 function page(
   { name, summary, cause, scope, by, method, runbook }: Alert,
   rulesOnly: boolean,
-  about?: About,
+  about?: About | Finding,
 ): RunbookPage {
   const first = rulesOnly
     ? scope === 'process' && cause
@@ -48,7 +49,8 @@ function page(
       : [];
   const diagnosis = [...first, ...runbook.diagnosis];
   const components = causeNamed(cause ?? '')?.components ?? ['kubelet', 'controller-manager'];
-  const advice = runbookAdvice({ ...runbook, diagnosis }, components, about);
+  const finding = about && 'facts' in about && about.cause === cause ? about : undefined;
+  const advice = runbookAdvice({ ...runbook, diagnosis }, components, about, finding);
   const prose = (...texts: string[]): Omit<Advice, 'stage'>[] =>
     texts.map((text) => ({ text, commands: [] }));
   const suspicion = method ? [`This alert suspects it from scraped series alone. ${method}`] : [];

@@ -4,7 +4,9 @@ import { UserError } from '../model/errors.js';
 import type { Outcome, Remark } from '../model/outcome.js';
 import type { Settings } from '../model/settings.js';
 import { comparisonToJson } from '../report/comparison.js';
+import { toHtml } from '../report/html/check-report.js';
 import { judgedToJson, reportToJson } from '../report/json.js';
+import { toJunit } from '../report/junit.js';
 import { toMarkdown } from '../report/markdown.js';
 import { outline } from '../report/outline.js';
 import { toTerminal } from '../report/terminal.js';
@@ -19,7 +21,7 @@ import { checkOneStdin, isBareAddress, isUrl } from './input.js';
 import { strayLookBackFlag, type LookBackFlags } from './look-back-flags.js';
 
 export interface CheckFlags extends FileFlags, LookBackFlags {
-  output: 'table' | 'json' | 'markdown';
+  output: 'table' | 'json' | 'markdown' | 'html' | 'junit';
   duration?: string;
   soak?: boolean;
   namespace?: string;
@@ -147,8 +149,7 @@ export function exitStatusOf({ report, unread, inconclusive, comparison = [] }: 
   return unread.length > 0 || inconclusive ? EXIT.blind : EXIT.done;
 }
 
-function render(outcome: Outcome, format: CheckFlags['output']): string {
-  if (format !== 'json') return (format === 'table' ? toTerminal : toMarkdown)(outline(outcome));
+function toJson(outcome: Outcome): string {
   const { report, unread, readAs, goroutineDumps } = outcome;
   const dumps = goroutineDumps.map((dump) => ({ ...dump, stacks: dump.stacks.slice(0, STACKS_IN_JSON) }));
   return printableJson({
@@ -161,8 +162,16 @@ function render(outcome: Outcome, format: CheckFlags['output']): string {
   });
 }
 
+const WRITERS: Record<CheckFlags['output'], (outcome: Outcome) => string> = {
+  table: (outcome) => toTerminal(outline(outcome)),
+  markdown: (outcome) => toMarkdown(outline(outcome)),
+  json: toJson,
+  html: toHtml,
+  junit: toJunit,
+};
+
 export async function run(inputs: string[], flags: CheckFlags): Promise<number> {
   const outcome = await check(inputs, flags);
-  process.stdout.write(`${render(outcome, flags.output)}\n`);
+  process.stdout.write(`${WRITERS[flags.output](outcome)}\n`);
   return exitStatusOf(outcome);
 }

@@ -50,6 +50,8 @@ export interface Chart {
   points: [time: number, value: number][];
   /** The value at which memory runs out, where the signal has one. */
   ceiling?: number;
+  /** The ceiling is the subject's own limit, and not what its node has left. */
+  isLimit?: boolean;
   /** When the container was OOM-killed. */
   kills?: number[];
 }

@@ -86,19 +86,21 @@ function viewPage(target: TargetHistory, page: PageHistory, settings: MetricsSet
 export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Signal, from: number): Chart {
   const { node = '', namespace = '', pod = '' } = subject;
   const available = kubeletOf(cluster, node)?.signals.availableBytes?.value;
-  const ceilingOf = (series: Series | undefined, limit: number | undefined): number | undefined =>
-    limit ?? (series && available !== undefined ? series.value + available : undefined);
+  const ceilingOf = (series: Series | undefined, limit?: number): Pick<Chart, 'ceiling' | 'isLimit'> => ({
+    ceiling: limit ?? (series && available !== undefined ? series.value + available : undefined),
+    isLimit: limit !== undefined,
+  });
   if (signal === 'containerBytes') {
     const container = cluster.pods
-      .get(podKey({ namespace, name: pod }))
-      ?.containers.find(({ name }) => name === subject.container);
+      .get(subject.series ?? podKey({ namespace, name: pod }))
+      ?.containers.find(({ name }) => name === (subject.container ?? ''));
     const lives = [...(container?.kills ?? []).map(({ life }) => life), container?.previous, container?.life];
     const own = lives.flatMap((life) => pointsOf(life?.memory, from)).sort(([a], [b]) => a - b);
     // Before this pod's own history comes that of the pods that it replaced.
     const earlier = pointsOf(cluster.workloads.get(workloadKey(subject))?.memory, from);
     const points = [...earlier.filter(([time]) => time < (own[0]?.[0] ?? Infinity)), ...own];
     const kills = container?.kills?.map(({ time }) => time).filter((time) => time >= from);
-    return { points, kills, ceiling: ceilingOf(container?.life?.memory, container?.limitBytes) };
+    return { points, kills, ...ceilingOf(container?.life?.memory, container?.limitBytes) };
   }
   const target = cluster.targets.get(targetKey(targetOf(subject)));
   if (!target) return { points: [] };
@@ -106,12 +108,12 @@ export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Sig
     return { points: pointsOf(target.pages.get(COUNTED[signal])?.total, from) };
   if (signal === 'residentBytes') {
     const series = residentSeries(target);
-    return { points: pointsOf(series, from), ceiling: ceilingOf(series, target.limitBytes) };
+    return { points: pointsOf(series, from), ...ceilingOf(series, target.limitBytes) };
   }
   const series = target.signals[signal];
   return {
     points: pointsOf(series, from),
-    ceiling: signal === 'runtimeBytes' ? ceilingOf(series, undefined) : undefined,
+    ...(signal === 'runtimeBytes' && ceilingOf(series)),
   };
 }
 

@@ -60,33 +60,42 @@ const OPEN_SHELL: Step = {
     sh`kubectl debug ${['node/', node]} -it --profile=sysadmin --image=busybox -- chroot /host`,
 };
 
-/** The steps that apply to a finding, with its names in the commands. */
-export function adviceFor(runbook: Runbook, finding: Finding): Advice[] {
-  const {
-    namespace,
-    container,
-    component = staticPodComponent(namespace, container) ?? 'process',
-  } = finding.subject;
-  const applies = (step: Step): boolean =>
-    step.only !== 'runbook' &&
-    !(step.restarts && finding.until !== undefined) &&
-    !(step.findsFunction && finding.functions) &&
-    (!step.when || (finding.facts !== undefined && step.when(finding.facts, finding)));
-  return word(runbook, applies, [namesOf(finding, component)], finding);
+function componentOf({ namespace, container, component }: Subject): Component {
+  return component ?? staticPodComponent(namespace, container) ?? 'process';
 }
 
-/** Every step, with a command for each kind of process that it may be about. */
+function fits({ when, restarts }: Step, finding: Finding): boolean {
+  if (restarts && finding.until !== undefined) return false;
+  return !when || (finding.facts !== undefined && when(finding.facts, finding));
+}
+
+/** The steps that apply to a finding, with its names in the commands. */
+export function adviceFor(runbook: Runbook, finding: Finding): Advice[] {
+  const applies = (step: Step): boolean =>
+    step.only !== 'runbook' && !(step.findsFunction && finding.functions) && fits(step, finding);
+  return word(runbook, applies, [namesOf(finding, componentOf(finding.subject))], finding);
+}
+
+/** The steps that may fit, with a command for each kind of process. `finding` is one of the runbook's own cause. */
 export function runbookAdvice(
   runbook: Runbook,
   components: Component[],
   about: About = { subject: {} },
+  finding?: Finding,
 ): Advice[] {
-  const kinds = about.subject.component ? [about.subject.component] : components;
+  const { component, workload, container } = about.subject;
+  const kinds =
+    (component ?? workload ?? container) === undefined ? components : [componentOf(about.subject)];
   const names = (kinds.length > 0 ? kinds : (['process'] as const)).map((kind) => namesOf(about, kind));
   // The control plane's programs differ in little but their names, so one command stands for them all.
   const alike = names.filter(({ component }) => KINDS[component].runsAs === 'static-pod');
   if (alike.length > 1) for (const each of alike) each.program = { variable: 'PROGRAM' };
-  return word(runbook, ({ only }) => only !== 'finding', names);
+  return word(
+    runbook,
+    (step) => step.only !== 'finding' && (!finding || fits(step, finding)),
+    names,
+    finding,
+  );
 }
 
 function word(

@@ -3,13 +3,15 @@ import type { Outcome } from '../model/outcome.js';
 import type { Judged, Report, Subject } from '../model/report.js';
 import { formatDuration, plural } from '../text/format.js';
 import { formatGrowth } from './growing.js';
+import { subjectName } from './subject.js';
 
 function nounsFor({ container, component, series }: Subject): [one: string, many: string] {
   if (component !== undefined) return ['process', 'processes'];
   return container !== undefined || series === undefined ? ['container', 'containers'] : ['series', 'series'];
 }
 
-function lineFor(judged: Judged[], nouns: [string, string]): string {
+/** Such as "6 days: no leak of 3 MiB a day or more." */
+export function coveredBy(judged: Judged[]): string {
   const rate = (bytesPerSecond: number): string => formatGrowth(bytesPerSecond).replace('+', '');
   const [spans, rates] = [
     judged.map(({ from, to }) => to - from),
@@ -20,22 +22,25 @@ function lineFor(judged: Judged[], nouns: [string, string]): string {
   );
   const [usual = 0, worst = 0] = [rates[Math.floor((rates.length - 1) / 2)], rates.at(-1)];
   return [
-    `${plural(judged.length, ...nouns)}, ${shortest === longest ? longest : `${shortest} to ${longest}`}:`,
+    `${shortest === longest ? longest : `${shortest} to ${longest}`}:`,
     `no leak of ${rate(worst)} or more${usual < worst / 2 ? `, and in half of them none of ${rate(usual)}` : ''}.`,
   ].join(' ');
 }
 
-/** A line for each kind of subject that was judged and has no finding. */
-export function coverageLines({ judged = [], findings }: Report): string[] {
-  const found = new Set(findings.map(({ subject }) => JSON.stringify(subject)));
-  const clear = judged.filter(({ subject }) => !found.has(JSON.stringify(subject)));
-  const kinds = new Map(clear.map(({ subject }) => nounsFor(subject)).map((nouns) => [nouns[0], nouns]));
-  return [...kinds.values()].map((nouns) =>
-    lineFor(
-      clear.filter(({ subject }) => nounsFor(subject)[0] === nouns[0]),
-      nouns,
-    ),
-  );
+/** What was judged and has no finding. */
+export function passesOf({ judged = [], findings }: Report): Judged[] {
+  const found = new Set(findings.map(({ subject }) => subjectName(subject)));
+  return judged.filter(({ subject }) => !found.has(subjectName(subject)));
+}
+
+/** A line for each kind of subject that passed. */
+export function coverageLines(report: Report): string[] {
+  const passes = passesOf(report);
+  const kinds = new Map(passes.map(({ subject }) => nounsFor(subject)));
+  return [...kinds].map(([one, many]) => {
+    const judged = passes.filter(({ subject }) => nounsFor(subject)[0] === one);
+    return `${plural(judged.length, one, many)}, ${coveredBy(judged)}`;
+  });
 }
 
 /** Why the lack of a finding says nothing of growth, if it does not. */

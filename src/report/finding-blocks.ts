@@ -1,62 +1,92 @@
+import type { Outcome } from '../model/outcome.js';
 import type { Finding } from '../model/report.js';
 import { formatCount, formatTime } from '../text/format.js';
 import type { Advice } from './advice.js';
-import type { Block } from './blocks.js';
+import type { Block, Row } from './blocks.js';
 import { entryName, replicasSentence, type Entry } from './entries.js';
-import { knownBugSentence, outlookOf, wordFinding } from './finding.js';
+import { adviceTitle, knownBugSentence, outlookOf, wordFinding } from './finding.js';
+import { findingPictures } from './pictures.js';
+import { stateOf } from './state.js';
+import { subjectName } from './subject.js';
 import { tableLines, tablesOfFinding } from './profile-tables.js';
 
-// One cause on a thousand nodes is one story: a few tell it in full, some more get a line, the rest a count.
-const TOLD_IN_FULL = 3;
-const LISTED = 20;
+/** How much a layout has room for. */
+export interface Room {
+  /** One cause on a thousand nodes is one story: a few tell it in full, and the rest get a line. */
+  toldPerCause: number;
+  told: number;
+  /** Lines in the table, for each cause. */
+  listed: number;
+}
 
-/** In the order given. `timeless` is for saved files, which cannot say when a finding began. */
-export function findingBlocks(entries: Entry[], now: number, timeless = false): Block[] {
-  const blocks: Block[] = [];
+export const TEXT_ROOM: Room = { toldPerCause: 3, told: Infinity, listed: 20 };
+/** From this many, findings start with a table. */
+const MANY = 3;
+
+/** The first `most` of each cause, in the order given. */
+function firstOfEachCause(entries: Entry[], most: number): Entry[] {
   const seen = new Map<string, number>();
-  let list: string[] | undefined;
-  for (const entry of entries) {
-    const [{ cause }] = entry;
+  return entries.filter(([{ cause }]) => {
     const before = seen.get(cause) ?? 0;
     seen.set(cause, before + 1);
-    if (before < TOLD_IN_FULL) {
-      blocks.push(...inFull(entry, now, timeless));
-      list = undefined;
-    } else if (before < TOLD_IN_FULL + LISTED) {
-      if (!list)
-        blocks.push(
-          { kind: 'heading', text: 'More of the same (--output json has each in full)' },
-          { kind: 'list', items: (list = []) },
-        );
-      list.push(inBrief(entry, now));
-    }
-  }
-  for (const [cause, count] of seen) {
-    const rest = count - TOLD_IN_FULL - LISTED;
-    if (rest > 0) blocks.push({ kind: 'paragraph', text: `And ${formatCount(rest)} more of ${cause}.` });
-  }
-  return blocks;
+    return before < most;
+  });
 }
 
-function inBrief(entry: Entry, now: number): string {
-  const [finding] = entry;
-  const { cause, culprit, until } = finding;
-  const end = until === undefined ? outlookOf(finding, now) : `cleared at ${formatTime(until)}`;
-  return [`${cause}: ${entryName(entry)}`, culprit, end].filter(Boolean).join(', ');
+export function findingBlocks(entries: Entry[], outcome: Outcome, room: Room): Block[] {
+  const { report, alerts } = outcome;
+  const told = firstOfEachCause(entries, room.toldPerCause).slice(0, room.told);
+  const idOf = (entry: Entry): string | undefined =>
+    told.includes(entry) ? `finding-${told.indexOf(entry) + 1}` : undefined;
+  const inFull = told.map((entry): Block => ({
+    kind: 'finding',
+    id: idOf(entry) ?? '',
+    entry,
+    title: `${entry[0].cause}: ${entryName(entry)}`,
+    tone: stateOf(entry[0], report.time, alerts).tone,
+    blocks: story(entry, outcome),
+  }));
+  if (entries.length < MANY) return inFull;
+
+  const rows = firstOfEachCause(entries, room.listed).map((entry): Row => {
+    const [finding] = entry;
+    const { tone, text } = stateOf(finding, report.time, alerts);
+    const outlook = finding.until === undefined ? outlookOf(finding, report.time) : formatTime(finding.until);
+    return { tone, link: idOf(entry), cells: [text, finding.cause, shortName(entry), outlook ?? ''] };
+  });
+  const notes = [
+    rows.length < entries.length &&
+      `And ${formatCount(entries.length - rows.length)} more of the same causes.`,
+    told.length < entries.length &&
+      `${formatCount(told.length)} are told in full below; \`--output json\` has every one.`,
+  ].filter(Boolean);
+  return [
+    { kind: 'table', head: ['State', 'Cause', 'Subject', 'Outlook'], rows },
+    ...(notes.length > 0 ? [{ kind: 'paragraph', text: notes.join(' ') } as const] : []),
+    ...inFull,
+  ];
 }
 
-function inFull(entry: Entry, now: number, timeless: boolean): Block[] {
+/** For a line of a table, which has no room for a pod and its node. */
+function shortName([{ subject }]: Entry): string {
+  const { cluster, namespace, workload, container, component } = subject;
+  if (workload !== undefined) return `${subjectName({ cluster, namespace, workload })} (${container ?? ''})`;
+  return subjectName(component === 'kubelet' ? { ...subject, component: undefined } : subject);
+}
+
+function story(entry: Entry, { report: { time: now }, history, timeless }: Outcome): Block[] {
   const [finding] = entry;
-  const { cause, knownBug } = finding;
+  const picture = timeless ? undefined : findingPictures(finding, history).find(({ marks }) => !marks.hangs);
+  const { knownBug } = finding;
   const { summary, evidence, advice } = wordFinding(finding, now);
   const replicas = replicasSentence(entry);
   const rows = evidence.flatMap(({ label, shown }) =>
     shown.map((line, at): [string, string] => [at === 0 ? label : '', line]),
   );
   const blocks: (Block | false | undefined)[] = [
-    { kind: 'heading', text: `${cause}: ${entryName(entry)}` },
     { kind: 'paragraph', text: timeless ? summary : withPeriod(summary, finding) },
     replicas !== undefined && { kind: 'paragraph', text: replicas },
+    picture && { kind: 'chart', picture },
     rows.length > 0 && { kind: 'facts', rows },
     ...tablesOfFinding(finding).flatMap((table): Block[] => [
       { kind: 'labelled', label: table.title, text: table.caveat },
@@ -67,7 +97,7 @@ function inFull(entry: Entry, now: number, timeless: boolean): Block[] {
       label: 'Known bug',
       text: `${knownBugSentence(knownBug)} ${knownBug.url}`,
     },
-    advice.length > 0 && { kind: 'labelled', label: 'What to do', text: '' },
+    advice.length > 0 && { kind: 'labelled', label: adviceTitle(finding), text: '' },
     ...advice.flatMap(stepBlocks),
   ];
   return blocks.filter((block) => typeof block === 'object');

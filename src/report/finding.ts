@@ -17,8 +17,11 @@ export interface WordedFinding {
   advice: Advice[];
 }
 
-/** The one place where facts become words. `now` is the time of the report. */
-export function wordFinding(finding: Finding, now: number): WordedFinding {
+/**
+ * The one place where facts become words. `now` is the time of the report. A reader who `lacksProfiles` is told
+ * how to take them, even if the finding names a function.
+ */
+export function wordFinding(finding: Finding, now: number, { lacksProfiles = false } = {}): WordedFinding {
   const cause = causeNamed(finding.cause);
   const { facts, subject } = finding;
   const own: Part | undefined =
@@ -36,8 +39,14 @@ export function wordFinding(finding: Finding, now: number): WordedFinding {
       ' ',
     ),
     evidence: parts.flatMap(({ evidence }) => evidence),
-    advice: cause ? adviceFor(cause.guide.runbook, finding) : [],
+    advice: cause
+      ? adviceFor(cause.guide.runbook, lacksProfiles ? { ...finding, functions: undefined } : finding)
+      : [],
   };
+}
+
+export function adviceTitle({ until }: Finding): string {
+  return until === undefined ? 'What to do' : 'If it comes back';
 }
 
 export function knownBugSentence({ title, issue, fixedIn }: KnownBug): string {

@@ -4,11 +4,13 @@ import type { Unknown } from '../model/report.js';
 import { formatDuration, plural, someOf } from '../text/format.js';
 import type { Block } from './blocks.js';
 import { comparisonBlocks } from './comparison.js';
-import { coverageLines, whyGrowthIsUnjudged } from './coverage.js';
-import { entriesOf, type Entry } from './entries.js';
-import { findingBlocks } from './finding-blocks.js';
+import { coverageLines, passesOf, whyGrowthIsUnjudged } from './coverage.js';
+import { entriesOf } from './entries.js';
+import { findingBlocks, type Room, TEXT_ROOM } from './finding-blocks.js';
 import { GROWING_NOTE, GROWING_TITLE, growingSentence } from './growing.js';
 import { ignoredSentence } from './ignored.js';
+import { memorySignal } from './pictures.js';
+import { stateOf, type Tone } from './state.js';
 import { subjectName } from './subject.js';
 import { explainUnknown, groupUnknown } from './unknown.js';
 
@@ -41,7 +43,8 @@ function unknownItems(unknown: Unknown[], told: string[], timeless: boolean): st
   });
 }
 
-function title(findings: Entry[], outcome: Outcome): string {
+export function headline(outcome: Outcome): string {
+  const findings = entriesOf(outcome.report.findings);
   const { sources, unread } = outcome;
   const byCause = new Map<string, number>();
   for (const [{ cause }] of findings) byCause.set(cause, (byCause.get(cause) ?? 0) + 1);
@@ -58,20 +61,32 @@ function title(findings: Entry[], outcome: Outcome): string {
   return doubt === undefined ? `${none}.` : `${none}, but ${doubt}.`;
 }
 
-export function outline(outcome: Outcome): Block[] {
+/** Green only for a pass with nothing left in doubt. */
+function toneOf(outcome: Outcome): Tone {
+  const { report, unread, alerts } = outcome;
+  const [first] = report.findings;
+  if (first) return stateOf(first, report.time, alerts).tone === 'critical' ? 'critical' : 'warning';
+  return unread.length > 0 || whyGrowthIsUnjudged(outcome) !== undefined ? 'info' : 'good';
+}
+
+export function outline(outcome: Outcome, room: Room = TEXT_ROOM): Block[] {
   const { report, unread, readAs, goroutineDumps, timeless } = outcome;
   const entries = entriesOf(report.findings);
   const blocks: Block[] = [
-    { kind: 'title', text: title(entries, outcome) },
+    { kind: 'title', text: headline(outcome), tone: toneOf(outcome) },
     ...readAs
       .slice(0, LISTED)
       .map(({ name, detail }): Block => ({ kind: 'labelled', label: name, text: detail })),
     ...(outcome.comparison ? comparisonBlocks(outcome.comparison) : []),
-    ...findingBlocks(entries, report.time, timeless),
+    ...findingBlocks(entries, outcome, room),
   ];
   const covered = coverageLines(report);
   if (covered.length > 0)
-    blocks.push({ kind: 'heading', text: 'Judged, with no finding' }, { kind: 'list', items: covered });
+    blocks.push(
+      { kind: 'heading', text: 'Judged, with no finding' },
+      { kind: 'list', items: covered },
+      { kind: 'passes', judged: passesOf(report) },
+    );
   for (const { name, goroutines, stacks } of goroutineDumps) {
     blocks.push(
       {
@@ -82,11 +97,15 @@ export function outline(outcome: Outcome): Block[] {
     );
   }
   if (report.growing?.length) {
-    const items = report.growing.map((each) => `${subjectName(each.subject)}: ${growingSentence(each)}`);
+    const items = report.growing.map((each) => ({
+      name: subjectName(each.subject),
+      chart: outcome.history.chart(each.subject, memorySignal(each.subject), each.seconds),
+      text: growingSentence(each),
+    }));
     blocks.push(
       { kind: 'heading', text: GROWING_TITLE },
       { kind: 'paragraph', text: GROWING_NOTE },
-      { kind: 'list', items },
+      { kind: 'sparklines', items },
     );
   }
   if (report.ignored?.length) {

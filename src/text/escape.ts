@@ -1,5 +1,6 @@
-// Control characters, the marks that reorder or break a line, and half a surrogate pair, which has no UTF-8 form.
-const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]/gu;
+// Control characters, the marks that reorder or break a line, half a surrogate pair, which has no UTF-8 form, and
+// the two code points that XML forbids.
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufffe\uffff]/gu;
 
 /** Spells out what a terminal would act on, so text from a cluster stays on its line. */
 export function printable(text: string): string {

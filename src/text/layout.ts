@@ -14,9 +14,14 @@ export function columns(rows: string[][], rightAligned: number[] = []): string[]
   return cells.map((row) => row.map(pad).join('  ').trimEnd());
 }
 
-/** Breaks prose at spaces, to the terminal's width or a comfortable one. The first line starts with `lead`. */
+/** The terminal's width, or a comfortable one. */
+export function lineWidth(): number {
+  return Math.min(100, process.stdout.columns || 100);
+}
+
+/** Breaks prose at spaces. The first line starts with `lead`. */
 export function wrap(text: string, indent = '', lead = indent): string[] {
-  const width = Math.max(20, Math.min(100, process.stdout.columns || 100) - indent.length);
+  const width = Math.max(20, lineWidth() - indent.length);
   return (lead + wordWrap(printable(text), { width, indent: '', newline: `\n${indent}`, trim: true })).split(
     '\n',
   );

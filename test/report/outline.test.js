@@ -44,12 +44,22 @@ const unconfirmed = {
   seenAt: NOW - 3 * HOUR,
   unconfirmed: { reason: 'connection', detail: 'It refuses connections.' },
 };
+const growth = Array.from({ length: 61 }, (_, at) => [
+  NOW - (60 - at) * 6 * MINUTE,
+  (140 + ((at * 12) % 372)) * MiB,
+]);
 const outcomeOf = (report) => ({
   report: { time: NOW, unknown: [], ...report },
   sources: ['a test'],
   unread: [],
   readAs: [],
   goroutineDumps: [],
+  history: {
+    chart: ({ component }) =>
+      component
+        ? { points: [] }
+        : { points: growth, ceiling: 512 * MiB, isLimit: true, kills: [NOW - 3 * HOUR] },
+  },
 });
 
 t.test('findings read as in the golden files (UPDATE_GOLDEN=1 rewrites them)', async (t) => {
@@ -112,11 +122,11 @@ t.test('there is one order: by severity and time left, with what is not current 
 
   const outcome = outcomeOf({ findings });
   const printed = [
-    ...toTerminal(outline(outcome)).matchAll(/^(?:==| {2}-) [\w-]+: (?:shop\/)?([\w-]+) \(/gm),
+    ...toTerminal(outline(outcome)).matchAll(/^ {2}[a-z]+ +[a-z]+-[a-z]+ {2,}(?:shop\/)?([\w-]+)/gm),
   ];
   t.strictSame(
     printed.map(([, name]) => name),
-    names,
+    findings.map(({ subject }) => subject.workload ?? subject.node),
     'in the terminal',
   );
   t.strictSame(

@@ -19,7 +19,7 @@ export const declaration: Declaration = {
           .addOption(
             command
               .createOption('-o, --output <format>', 'the format')
-              .choices(['table', 'json', 'markdown'])
+              .choices(['table', 'json', 'markdown', 'html', 'junit'])
               .default('table'),
           )
           .option(
@@ -72,6 +72,7 @@ export const declaration: Declaration = {
     'kubeleak check memory.csv --limit 2Gi',
     '# Diagnose saved files, and paste the result in a ticket.',
     'kubeleak check metrics.txt pods.json --output markdown',
+    'kubeleak check memory.csv --output html > report.html',
   ],
   run: async (command) =>
     (await import('../../check/check.js')).run(command.args, command.opts<CheckFlags>()),

@@ -1,6 +1,7 @@
 import type { AlertingSettings } from '../../model/alerting-settings.js';
 import type { Finding } from '../../model/report.js';
 import type { MonitorView } from '../../model/view.js';
+import type { Entry } from '../entries.js';
 import type { Content } from './html.js';
 import type { Moment } from './parts.js';
 
@@ -10,7 +11,9 @@ export interface CardContext {
   history: Pick<MonitorView, 'chart' | 'profiles'>;
   /** The config's changes to the alerts, which set a finding's severity. */
   alerts?: AlertingSettings['alerts'];
+  /** The findings are from saved moments, which have no history. */
+  timeless?: boolean;
   /** Only a server has other pages to lead to, and files to offer. */
-  links?: (finding: Finding) => Content;
+  links?: (entry: Entry) => Content;
   downloads?: (finding: Finding) => Content;
 }

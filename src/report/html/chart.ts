@@ -1,63 +1,64 @@
-import type { Signal } from '../../model/report.js';
-import { MINUTE } from '../../model/units.js';
+import { SIGNALS } from '../../model/signals.js';
 import type { Chart } from '../../model/view.js';
 import { formatDuration } from '../../text/format.js';
-import { timeTicks, valueTicks } from './axes.js';
+import { timeTicks, valueLabels } from '../axes.js';
+import {
+  ceilingText,
+  floors,
+  forecastText,
+  FORMATS,
+  type Frame,
+  frameOf,
+  type Period,
+  type Picture,
+  type Point,
+  sparkRange,
+} from '../pictures.js';
 import { type Content, html, type Html } from './html.js';
-import { ago, type Moment, STALE_SECONDS } from './parts.js';
-import { plot, type Point, scale, valueRange } from './plot.js';
-import { SIGNALS } from '../../model/signals.js';
-import { FORMATS } from './signals.js';
+import { type Moment, STALE_SECONDS, when } from './parts.js';
+import { plot, type Scale, scale } from './plot.js';
 
-/** What a finding adds to a chart. */
-export interface Marks {
-  since?: number;
-  exhaustion?: number;
-  bytesPerSecond?: number;
-}
-
-// Beyond these, drawing the end would flatten the evidence, so the legend alone states it.
-const MAX_FUTURE_PER_PAST = 3;
-const MAX_CEILING_PER_PEAK = 4;
+const COLUMNS = 200;
+const SPARK_COLUMNS = 20;
+/** In percent, so that a hang of minutes can be seen on a chart of days. */
+const MIN_BAND_WIDTH = 0.6;
 
 /** A history, drawn in percentages so that it fits any width while its text keeps its size. */
-export function chartFigure(
-  signal: Signal,
-  chart: Chart,
-  moment: Moment,
-  marks: Marks = {},
-): Html | undefined {
+export function chartFigure(picture: Picture, moment: Moment): Html | undefined {
+  const { title, signal, chart, marks } = picture;
   const { points } = chart;
   const [first, last] = [points[0], points.at(-1)];
   if (!first || !last) return undefined;
-  const { title, unit } = SIGNALS[signal];
+  const { unit } = SIGNALS[signal];
   const format = FORMATS[unit];
 
-  const now = Math.max(moment.now, last[0]);
-  const from = Math.min(first[0], now - 2 * MINUTE);
-  const projected = projection(last, chart.ceiling, marks, now, now - from);
-  const to = projected?.[0] ?? now;
-  const peak = Math.max(valueRange(points).max, projected?.[1] ?? 0);
-  const ceiling = chart.ceiling && chart.ceiling <= MAX_CEILING_PER_PEAK * peak ? chart.ceiling : undefined;
-  const ticks = valueTicks(Math.max(peak, ceiling ?? 0), unit);
-  const x = scale(from, to);
-  const y = scale(ticks.at(-1) ?? 1, 0);
-  const { line } = plot(floors(points), x, y, 200);
-  const whole = plot(points, x, y, 200);
-  const since = marks.since !== undefined && marks.since >= from ? marks.since : undefined;
-  const kills = chart.kills?.filter((time) => time >= from && time <= now) ?? [];
-  const stale = now - last[0] > STALE_SECONDS;
+  // In a saved report, a history ends where its input did. Only a hang goes on with no reading.
+  const now = moment.saved && !marks.hangs ? last[0] : Math.max(moment.now, last[0]);
+  const frame = frameOf(picture, now);
+  const { from, to, ticks, ceiling, forecast } = frame;
+  const [bottom = 0, top = 1] = [ticks[0], ticks.at(-1)];
+  const [x, y] = [scale(from, to), scale(top, bottom)];
+  const inView = (time: number | undefined): time is number =>
+    time !== undefined && time >= from && time <= now;
+  const kills = chart.kills?.filter((time) => time >= from) ?? [];
+  const hangs = marks.hangs?.filter(([, end]) => end > from) ?? [];
+  const isHanging = hangs.some(([, end]) => end > now);
+  const stale = !isHanging && now - last[0] > STALE_SECONDS;
+  const whole = plot(points, x, y, COLUMNS);
+  const labels = valueLabels(ticks, unit, format);
   const description = `${title}: from ${format(first[1])} to ${format(last[1])} in ${formatDuration(last[0] - first[0])}`;
 
   return html`<figure class="chart">
     <figcaption>
       <span>${title}</span
-      ><strong>${format(last[1])}${stale && html`<span>, ${ago(last[0], moment)}</span>`}</strong>
+      ><strong
+        >${isHanging ? 'no answer' : format(last[1])}${stale && html`<span>, ${when(last[0], moment)}</span>`}</strong
+      >
     </figcaption>
     <svg role="img" aria-label="${description}">
-      ${ticks.map((value) => [
+      ${ticks.map((value, at) => [
         rule('grid', 0, y(value), 100, y(value)),
-        html`<text class="value" x="-8" y="${y(value)}%">${value === 0 ? 0 : format(value)}</text>`,
+        html`<text class="value" x="-8" y="${y(value)}%">${labels[at]}</text>`,
       ])}
       ${timeTicks(from + moment.skew, to + moment.skew).map(
         ({ at, text }) =>
@@ -65,49 +66,50 @@ export function chartFigure(
       )}
       <svg viewBox="0 0 100 100" preserveAspectRatio="none">
         <path class="area" d="${whole.area}" />
-        <path class="line faint" d="${whole.line}" />
-        <path class="line" d="${line}" />
+        <path class="line faint" d="${plot(points.slice(-2), x, y, COLUMNS).line}" />
+        <path class="line" d="${plot(floors(points), x, y, COLUMNS).line}" />
+        ${forecast?.slopes && html`<path class="range" d="${wedge(last, forecast.slopes, frame, x, y)}" />`}
       </svg>
-      ${stale && html`<rect class="silent" x="${x(last[0])}%" width="${x(now) - x(last[0])}%" height="100%" />`}
-      ${since !== undefined && rule('since', x(since), 0, x(since), 100)}
+      ${stale && band('silent', [last[0], now], x)}
+      ${hangs.map(([start, end]) => band('hang', [Math.max(start, from), Math.min(end, now)], x))}
+      ${[marks.since, marks.until].map((time) => inView(time) && rule('since', x(time), 0, x(time), 100))}
       ${ceiling !== undefined && rule('ceiling', 0, y(ceiling), 100, y(ceiling))}
-      ${projected && rule('projection', x(last[0]), y(last[1]), 100, y(projected[1]))}
-      ${kills.map((time) => html`<text class="kill" x="${x(time)}%" y="${y(ceiling ?? peak)}%">×</text>`)}
+      ${forecast && rule('projection', x(last[0]), y(last[1]), 100, y(forecast.end[1]))}
+      ${kills.map((time) => html`<text class="kill" x="${Math.min(100, x(time))}%" y="${y(ceiling ?? top)}%">×</text>`)}
       <circle cx="${x(last[0])}%" cy="${y(last[1])}%" r="3" />
     </svg>
     <ul class="legend">
-      ${key('silent', stale && 'No reading')} ${key('since', since !== undefined && 'Detected')}
-      ${key('projection', projected && projectionText(marks.exhaustion, now))}
-      ${key('ceiling', ceiling !== undefined && `${signal === 'containerBytes' ? 'Limit' : 'Out of memory at'} ${format(ceiling)}`)}
-      ${key('kill', kills.length > 0 && 'OOM kill')}
+      ${key('silent', stale && 'No reading')} ${key('hang', hangs.length > 0 && 'Requests hung')}
+      ${key('since', [inView(marks.since) && 'Detected', inView(marks.until) && 'Ended'].filter(Boolean).join(' · '))}
+      ${key('projection', forecast && forecastText(marks, now))}
+      ${key('range', forecast?.slopes && 'Likely range')}
+      ${key(ceiling === undefined ? 'note' : 'ceiling', ceilingText(picture, frame))}
+      ${key('kill', kills.length > 0 && 'Ran out of memory')}
+      ${key('note', bottom > 0 && 'The scale does not start at 0')}
     </ul>
   </figure>`;
 }
 
-/** The last point is a reading and the rest are floors, so a line up to it would show growth where there is none. */
-function floors(points: Point[]): Point[] {
-  return points.slice(0, -1);
+/** The area between the slowest and the fastest forecast, cut off where memory runs out. */
+function wedge(
+  [time, value]: Point,
+  slopes: number[],
+  { to, ticks, ceiling }: Frame,
+  x: Scale,
+  y: Scale,
+): string {
+  const [slow = '', fast = '', corner = ''] = slopes.flatMap((slope, at) => {
+    const bound = (slope < 0 ? ticks[0] : (ceiling ?? ticks.at(-1))) ?? 0;
+    const end = slope === 0 ? to : Math.min(to, time + (bound - value) / slope);
+    const level = y(value + slope * (end - time));
+    return at === 0 ? [`${x(end)},${level}`] : [`${x(end)},${level}`, `100,${level}`];
+  });
+  return `M${x(time)},${y(value)} ${fast} ${corner} ${slow}Z`;
 }
 
-/** Where the dashed line ends: at exhaustion, or on the way there when that is far off. */
-function projection(
-  last: Point,
-  ceiling: number | undefined,
-  marks: Marks,
-  now: number,
-  past: number,
-): Point | undefined {
-  const [time, value] = last;
-  const { exhaustion, bytesPerSecond } = marks;
-  if (exhaustion === undefined || exhaustion <= now) return undefined;
-  const slope = ceiling === undefined ? bytesPerSecond : (ceiling - value) / (exhaustion - time);
-  if (slope === undefined || !(slope > 0)) return undefined;
-  const end = exhaustion - now <= MAX_FUTURE_PER_PAST * past ? exhaustion : now + past / 2;
-  return [end, value + slope * (end - time)];
-}
-
-function projectionText(exhaustion: number | undefined, now: number): Content {
-  return exhaustion !== undefined && `Runs out in ${formatDuration(exhaustion - now)}`;
+function band(kind: string, [from, to]: Period, x: Scale): Html {
+  const width = Math.max(MIN_BAND_WIDTH, x(to) - x(from)).toFixed(2);
+  return html`<rect class="${kind}" x="${x(from)}%" width="${width}%" height="100%" />`;
 }
 
 function rule(kind: string, x1: number, y1: number, x2: number, y2: number): Html {
@@ -118,16 +120,17 @@ function key(kind: string, text: Content): Content {
   return text && html`<li class="${kind}">${text}</li>`;
 }
 
-// A sparkline spans at least this share of its peak, so that noise looks flat and only growth climbs.
-const MIN_SPARK_RANGE = 0.4;
-
-export function sparkline(chart: Chart): Html {
+export function sparkline(chart: Chart, grows = false): Html {
   const points = floors(chart.points);
-  const { min, max } = valueRange(points);
-  const half = Math.max(max - min, MIN_SPARK_RANGE * max, Number.EPSILON) / 2;
-  const x = scale(points[0]?.[0] ?? 0, points.at(-1)?.[0] ?? 0);
-  const y = scale((min + max) / 2 + half, (min + max) / 2 - half);
+  const [bottom, top] = sparkRange(points, grows);
+  // Whole percents are finer than its pixels, and a report may have a thousand of these.
+  const rounded =
+    (exact: Scale): Scale =>
+    (value) =>
+      Math.round(exact(value));
+  const x = rounded(scale(points[0]?.[0] ?? 0, points.at(-1)?.[0] ?? 0));
+  const y = rounded(scale(top, bottom));
   return html`<svg class="spark" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
-    ${points.length > 1 && html`<path class="line" d="${plot(points, x, y, 20).line}" />`}
+    ${points.length > 1 && html`<path class="line" d="${plot(points, x, y, SPARK_COLUMNS).line}" />`}
   </svg>`;
 }

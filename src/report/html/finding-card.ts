@@ -1,28 +1,34 @@
 import { causeNamed } from '../../causes/index.js';
-import type { Finding, KnownBug, Signal } from '../../model/report.js';
+import type { KnownBug } from '../../model/report.js';
 import { entryName, replicasSentence, type Entry } from '../entries.js';
 import type { Evidence } from '../evidence.js';
-import { knownBugSentence, outlookOf, wordFinding } from '../finding.js';
+import { adviceTitle, knownBugSentence, outlookOf, wordFinding } from '../finding.js';
+import { findingPictures } from '../pictures.js';
 import { stateOf } from '../state.js';
-import type { CardContext } from './card-context.js';
 import { step } from './advice.js';
+import type { CardContext } from './card-context.js';
 import { chartFigure, sparkline } from './chart.js';
 import { type Content, html, type Html } from './html.js';
-import { ago, badge, prose } from './parts.js';
+import { badge, prose, when } from './parts.js';
 import { profileSection } from './profile.js';
 
-/** `id` tells the card from the others when the page is brought up to date. */
+/** `id` tells the card from the others, in a link and when the page is brought up to date. */
 export function findingCard(
   entry: Entry,
   { id, open }: { id: string; open: boolean },
   context: CardContext,
 ): Html {
   const [finding] = entry;
-  const { cause, subject, since, until, signal = memorySignal(finding) } = finding;
-  const { moment, history } = context;
-  const { summary, evidence, advice } = wordFinding(finding, moment.now);
+  const { cause, since, until, labels = {} } = finding;
+  const { moment } = context;
+  const downloads = context.downloads?.(finding);
+  const { summary, evidence, advice } = wordFinding(finding, moment.now, {
+    lacksProfiles: context.downloads && !downloads,
+  });
   const { tone, text: state } = stateOf(finding, moment.now, context.alerts);
   const replicas = replicasSentence(entry);
+  const pictures = findingPictures(finding, context.history);
+  const spark = pictures.find(({ marks }) => !marks.hangs);
 
   return html`<details id="${id}" class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
     <summary>
@@ -30,48 +36,36 @@ export function findingCard(
       <div>
         <h3>${cause} <span class="muted">on</span> ${entryName(entry)}</h3>
         <p>
-          ${Object.entries(finding.labels ?? {}).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${causeNamed(cause)?.description}
+          ${Object.entries(labels).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${causeNamed(cause)?.description}
         </p>
       </div>
-      ${sparkline(history.chart(subject, signal === 'statsSeconds' ? memorySignal(finding) : signal))}
+      ${sparkline(spark?.chart ?? { points: [] }, finding.bytesPerSecond !== undefined)}
       <div class="clock">
         <strong
-          >${until === undefined ? outlookOf(finding, moment.now) : ['ended ', ago(until, moment)]}</strong
+          >${until === undefined ? outlookOf(finding, moment.now) : ['ended ', when(until, moment)]}</strong
         >
-        <p>found ${ago(since, moment)}</p>
+        ${!context.timeless && html`<p>found ${when(since, moment)}</p>`}
       </div>
     </summary>
     <div class="body">
       <div class="story">
-        <p>${until !== undefined && 'At its height: '}${prose(summary)}</p>
+        <p>${until !== undefined && 'It has ended. At its height: '}${prose(summary)}</p>
         ${replicas && html`<p>${replicas}</p>`} ${knownBug(finding.knownBug)}
       </div>
+      <div class="figures">
+        ${!context.timeless && pictures.map((picture) => chartFigure(picture, moment))}
+        ${evidenceList(evidence)}
+      </div>
       <div class="advice">
-        <h4>What to do</h4>
+        ${advice.length > 0 && html`<h4>${adviceTitle(finding)}</h4>`}
         <ol class="steps">
           ${advice.map((each) => html`<li>${step(each)}</li>`)}
         </ol>
-        ${context.links?.(finding)}
+        ${context.links?.(entry)}
       </div>
-      <div class="figures">${charts(finding, signal, context)} ${evidenceList(evidence)}</div>
-      ${profileSection(finding, context)}
+      ${profileSection(finding, context, downloads)}
     </div>
   </details>`;
-}
-
-/** The history of the memory that the finding's growth and exhaustion are about. */
-function memorySignal({ subject, signal }: Finding): Signal {
-  if (subject.container !== undefined) return 'containerBytes';
-  return signal === 'runtimeBytes' ? signal : 'residentBytes';
-}
-
-function charts(finding: Finding, signal: Signal, { history, moment }: CardContext): Content {
-  const { subject, since, bytesPerSecond, unconfirmed } = finding;
-  const memory = memorySignal(finding);
-  const signals = signal === memory || bytesPerSecond === undefined ? [signal] : [signal, memory];
-  // An old forecast is not drawn into the present.
-  const marksOf = (each: Signal): Partial<Finding> => (each === memory && !unconfirmed ? finding : { since });
-  return signals.map((each) => chartFigure(each, history.chart(subject, each), moment, marksOf(each)));
 }
 
 function knownBug(bug: KnownBug | undefined): Content {

@@ -1,6 +1,6 @@
 import { printable } from '../../text/escape.js';
 
-/** Markup that is safe to send. Only the `html` template makes it, so plain text can never pass for it. */
+/** Markup that is safe to send. Only this module makes it, so plain text can never pass for it. */
 class Html {
   constructor(readonly markup: string) {}
 }
@@ -23,6 +23,11 @@ export function html(strings: TemplateStringsArray, ...values: Content[]): Html 
   return new Html(
     strings.map((text, index) => text.replace(/\n\s+/g, '\n') + render(values[index])).join(''),
   );
+}
+
+/** For markup that is a constant of ours, such as a style. Never for text from elsewhere. */
+export function trusted(markup: string): Html {
+  return new Html(markup);
 }
 
 export function joined(items: Content[], separator: Content): Content {

@@ -8,6 +8,8 @@ import { type Content, html, type Html, joined } from './html.js';
 export interface Moment {
   now: number;
   skew: number;
+  /** It will be read later, so nothing is said to be so long ago. */
+  saved?: true;
 }
 
 export function momentOf(clock: Clock): Moment {
@@ -40,10 +42,12 @@ export function copyable(text: string): Html {
   return html`<div class="copyable"><pre tabindex="0"><code>${content}</code></pre><button type="button" data-copy aria-live="polite">Copy</button></div>`;
 }
 
-export function ago(time: number, { now, skew }: Moment): Html {
+export function when(time: number, { now, skew, saved }: Moment): Html {
   const instant = formatTime(time + skew);
   const age = formatDuration(Math.max(0, Math.round(now - time)));
-  return html`<time datetime="${instant}" title="${instant}">${age} ago</time>`;
+  return html`<time datetime="${instant}" title="${instant}"
+    >${saved ? instant.slice(0, 16).replace('T', ' ') : `${age} ago`}</time
+  >`;
 }
 
 /** Names the first few of `total` things. */
@@ -51,8 +55,8 @@ export function some(first: Content[], total: number): Content {
   return [joined(first, ', '), total > first.length && ` and ${formatCount(total - first.length)} more`];
 }
 
-/** Wide tables scroll by themselves, by keyboard too, so that the page never does sideways. On a phone, a `stacked` one wraps its rows instead. */
-export function table(name: string, head: Content, rows: Content, kind?: 'stacked'): Html {
+/** Wide tables scroll by themselves, by keyboard too, so that the page never does sideways. On a phone, a `stacked` or `summary` one wraps its rows instead. */
+export function table(name: string, head: Content, rows: Content, kind?: 'stacked' | 'summary'): Html {
   return html`<div class="card scroll ${kind}" role="region" aria-label="${name}" tabindex="0">
     <table>
       <thead>

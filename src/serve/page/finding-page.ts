@@ -1,36 +1,43 @@
 import type { Finding } from '../../model/report.js';
 import { entriesOf, entryName } from '../../report/entries.js';
+import { concernedBy } from '../../report/involved.js';
 import type { ServerContext } from '../context.js';
 import { findingsSections, openReport } from './findings.js';
 import { html } from '../../report/html/html.js';
-import { notFound, type Page } from './layout.js';
-import { overviewLink, type Query, SUBJECT_KEYS, subjectIn, targetLink } from './links.js';
+import type { Page } from './layout.js';
+import { overviewLink, type Query, SUBJECT_KEYS, subjectIn } from './links.js';
+import { missing } from './missing.js';
 
-/** Whether a finding has each label that the address gives. */
-export function isAddressed({ cause, subject }: Finding, query: Query): boolean {
+/** Whether a finding concerns something that has each label that the address gives. */
+function isAddressed(finding: Finding, query: Query): boolean {
   return (
-    cause === (query.cause ?? cause) &&
-    SUBJECT_KEYS.every((key) => subject[key] === (query[key] ?? subject[key]))
+    finding.cause === (query.cause ?? finding.cause) &&
+    concernedBy(finding).some((subject) =>
+      SUBJECT_KEYS.every((key) => subject[key] === (query[key] ?? subject[key])),
+    )
   );
+}
+
+/** The open findings that an address names, and those that ended lately. */
+export function addressedBy(query: Query, context: ServerContext): { open: Finding[]; ended: Finding[] } {
+  const among = (findings: Finding[]): Finding[] => findings.filter((finding) => isAddressed(finding, query));
+  return { open: among(openReport(context).findings), ended: among(context.view.ended()) };
 }
 
 /** Where an alert leads. It may have been sent for one finding or for a fleet's, and be read a day later. */
 export function findingPage(query: Query, context: ServerContext): Page {
-  const lists = [openReport(context).findings, context.view.ended()];
-  // A closer look may have named another cause since the alert was sent.
-  const exact = lists.some((list) => list.some((finding) => isAddressed(finding, query)));
   const named = Object.values(subjectIn(query));
-  const asked = exact || named.length === 0 ? query : { ...query, cause: undefined };
-  const [open = [], ended = []] = lists.map((list) => list.filter((finding) => isAddressed(finding, asked)));
+  // Since the alert was sent, its pod may have been replaced, or a closer look may have named another cause.
+  const anyPod = query.workload === undefined ? query : { ...query, node: undefined, pod: undefined };
+  const wider = named.length > 0 ? [anyPod, { ...anyPod, cause: undefined }] : [];
+  const asked =
+    [query, ...wider].find((each) => Object.values(addressedBy(each, context)).flat().length > 0) ?? query;
+  const { open, ended } = addressedBy(asked, context);
   const [first, second] = entriesOf(open.length > 0 ? open : ended.slice(0, 1));
   if (!first) {
-    const place = query.target ?? query.node;
-    return notFound('No such finding', [
-      `kubeleak has no finding ${[query.cause, ...named].filter(Boolean).join(', ')} that is open or ended in the last day. It may belong to another shard. `,
-      place !== undefined &&
-        html`<a href="${targetLink({ node: query.node, target: query.target })}">See ${place}.</a> `,
-      html`<a href="./">See all findings.</a>`,
-    ]);
+    const what = [query.cause, ...named].filter(Boolean).join(', ');
+    const explanation = `kubeleak has no finding${what && ` for ${what}`} that is open or ended in the last day.`;
+    return missing('No such finding', explanation, query, context);
   }
   const title = second
     ? `Findings: ${[asked.cause, ...named].filter(Boolean).join(', ') || 'all'}`

@@ -8,11 +8,11 @@ import { type Content, html, type Html } from '../../report/html/html.js';
 import { cardContext } from './cards.js';
 import { findingLink, type Query, queryLink } from './links.js';
 import { paged } from './paging.js';
-import { findingTerms, matching } from './search.js';
+import { matching } from './search.js';
 
 const PAGE_SIZE = 20;
 // A short list is read in full. A long one is scanned, so only its most urgent finding is unfolded.
-const MOST_UNFOLDED = 3;
+const MAX_UNFOLDED = 3;
 
 export function openReport({ view }: ServerContext): Report {
   const report = view.report();
@@ -28,9 +28,7 @@ export function findingsSections(
 ): { open: Content; ended: Content } {
   const ids = new Map<string, number>();
   const found = (findings: Finding[]): Entry[] =>
-    matching(entriesOf(findings), query, (entry) =>
-      entry.flatMap((finding) => findingTerms(finding, context)),
-    );
+    matching(entriesOf(findings), query, context, (entry) => ({ names: [], findings: entry }));
   const ofCause = (entries: Entry[]): Entry[] =>
     entries.filter(([{ cause }]) => cause === (query.cause ?? cause));
 
@@ -38,7 +36,7 @@ export function findingsSections(
     const link = (page: string): string => queryLink({ ...query, [name]: page }, name);
     const { shown, pager } = paged(entries, { name, size: PAGE_SIZE, page: query[name], link });
     const card = (entry: Entry, index: number): Html => {
-      const state = { id: idOf(entry, ids), open: unfold && (index === 0 || shown.length <= MOST_UNFOLDED) };
+      const state = { id: idOf(entry, ids), open: unfold && (index === 0 || shown.length <= MAX_UNFOLDED) };
       return findingCard(entry, state, cardContext(query, context));
     };
     return [shown.map(card), pager];
@@ -52,7 +50,9 @@ export function findingsSections(
       html`<section id="findings">
         <div class="heading">
           <h2>Findings</h2>
-          <p>The most urgent first: by the severity of its alert, then by the time left.</p>
+          <p>
+            ${query.q === undefined ? 'The most urgent first: by the severity of its alert, then by the time left.' : 'The best matches first.'}
+          </p>
         </div>
         ${entries.length > PAGE_SIZE && causeFilters(entries, query)}
         ${chosen.length > 0 ? cards(chosen, 'findings', true) : html`<p class="card empty">No open finding matches.</p>`}
@@ -64,7 +64,7 @@ export function findingsSections(
           <h2>Ended in the last day</h2>
           <p>The latest first.</p>
         </div>
-        ${cards(over, 'ended', open.length === 0 && (query.cause ?? query.workload) !== undefined)}
+        ${cards(over, 'ended', open.length === 0 && query.cause !== undefined)}
       </section>`,
   };
 }

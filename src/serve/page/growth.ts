@@ -1,18 +1,22 @@
 import type { Finding, Growing } from '../../model/report.js';
 import { formatGrowth, GROWING_NOTE, GROWING_TITLE, growingSentence } from '../../report/growing.js';
+import { memorySignal } from '../../report/pictures.js';
+import type { State } from '../../report/state.js';
 import type { ServerContext } from '../context.js';
 import { sparkline } from '../../report/html/chart.js';
 import { type Content, html } from '../../report/html/html.js';
 import { subjectLink } from './cards.js';
 import type { Query } from './links.js';
 import { MISSING } from '../../report/html/parts.js';
-import { matching, subjectTerms } from './search.js';
+import { matching, subjectNames } from './search.js';
 import type { Column } from './sorted-table.js';
 
-export function growingSection(growing: Growing[], query: Query, { view }: ServerContext): Content {
+export const GROWING: State = { tone: 'info', text: 'Growing' };
+
+export function growingSection(growing: Growing[], query: Query, context: ServerContext): Content {
   const found =
     query.cause === undefined
-      ? matching(growing, query, ({ subject }) => ['growing', ...subjectTerms(subject)])
+      ? matching(growing, query, context, ({ subject }) => ({ names: ['growing', ...subjectNames(subject)] }))
       : [];
   return (
     found.length > 0 &&
@@ -24,13 +28,9 @@ export function growingSection(growing: Growing[], query: Query, { view }: Serve
       <ul class="card lines growing">
         ${found.map((each) => {
           const { subject } = each;
-          const chart = view.chart(
-            subject,
-            subject.container === undefined ? 'residentBytes' : 'containerBytes',
-            each.seconds,
-          );
+          const chart = context.view.chart(subject, memorySignal(subject), each.seconds);
           return html`<li>
-            <strong>${subjectLink(subject, query)}</strong>${sparkline(chart)}<span
+            <strong>${subjectLink(subject, query)}</strong>${sparkline(chart, true)}<span
               >${growingSentence(each)}</span
             >
           </li>`;
@@ -40,22 +40,26 @@ export function growingSection(growing: Growing[], query: Query, { view }: Serve
   );
 }
 
-/** The pace that a subject's findings give, so that its row agrees with their cards. */
+/** The rate that a subject's findings give, so that its row agrees with their cards. */
 export function growthByFindings(findings: Finding[]): number | undefined {
-  const paces = findings
-    .filter(({ signal, recovering, unconfirmed }) => signal !== 'runtimeBytes' && !recovering && !unconfirmed)
+  const rates = findings
+    .filter(({ recovering, unconfirmed }) => !recovering && !unconfirmed)
     .flatMap(({ memory, bytesPerSecond }) => memory?.totalBytesPerSecond ?? bytesPerSecond ?? []);
-  return paces.length > 0 ? Math.max(...paces) : undefined;
+  return rates.length > 0 ? Math.max(...rates) : undefined;
 }
 
-export function growthColumn<Row extends { bytesPerSecond?: number }>(): Column<Row> {
+export function growthColumn<
+  Row extends { bytesPerSecond?: number; runtimeBytesPerSecond?: number },
+>(): Column<Row> {
   return {
     key: 'growth',
     title: 'Growth',
     value: ({ bytesPerSecond }) => bytesPerSecond,
-    cell({ bytesPerSecond }) {
+    cell({ bytesPerSecond, runtimeBytesPerSecond = 0 }) {
       if (bytesPerSecond === undefined) return MISSING;
-      return bytesPerSecond > 0 ? formatGrowth(bytesPerSecond) : html`<span class="muted">no trend</span>`;
+      if (!(bytesPerSecond > 0)) return html`<span class="muted">no trend</span>`;
+      const share = runtimeBytesPerSecond < bytesPerSecond ? 'with its runtime' : 'in its runtime';
+      return [formatGrowth(bytesPerSecond), runtimeBytesPerSecond > 0 && html`<small>${share}</small>`];
     },
   };
 }

@@ -64,6 +64,25 @@ export function targetLink({ node, target }: Partial<TargetId>, { back }: Query 
   return `node?${search(target === undefined ? { name: node, back } : { target, back })}`;
 }
 
+export function workloadLink({ namespace, workload }: Subject, { back }: Query = {}): string {
+  return `workload?${search({ namespace, name: workload, back })}`;
+}
+
+/** The page that is most about a subject, if it has one. */
+export function pageOf(subject: Subject, query: Query): string | undefined {
+  if (subject.workload !== undefined) return workloadLink(subject, query);
+  return (subject.target ?? subject.node) === undefined ? undefined : targetLink(subject, query);
+}
+
+/** A search for whatever an address names. It is there even when that is not. */
+export function searchLink(query: Query): string {
+  const { namespace, workload, name, target, node } = query;
+  const words = workload ?? name ?? target ?? node;
+  return words === undefined && namespace === undefined
+    ? ''
+    : `?${search({ q: [namespace, words].filter(Boolean).join(' ') })}`;
+}
+
 export function subjectIn(labels: Subject | Query): Query {
   return Object.fromEntries(
     SUBJECT_KEYS.flatMap((key) => (labels[key] === undefined ? [] : [[key, labels[key]]])),

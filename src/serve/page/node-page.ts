@@ -4,6 +4,7 @@ import type { Signal, Subject } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
 import { subjectOf } from '../../model/target.js';
 import type { TargetView } from '../../model/view.js';
+import { hangsOf, type Period, pictureOf } from '../../report/pictures.js';
 import { groupUnknown } from '../../report/unknown.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
@@ -13,10 +14,12 @@ import { chartFigure } from '../../report/html/chart.js';
 import { familyTables } from './family-table.js';
 import { findingsSections, openReport } from './findings.js';
 import { html, type Html } from '../../report/html/html.js';
-import { notFound, type Page } from './layout.js';
+import type { Page } from './layout.js';
 import { overviewLink, type Query } from './links.js';
+import { growingSection } from './growth.js';
+import { missing } from './missing.js';
 import { silentSince } from './node-rows.js';
-import { ago, badge, facts, momentOf } from '../../report/html/parts.js';
+import { when, badge, facts, momentOf } from '../../report/html/parts.js';
 import { pollTable } from './polls.js';
 import { unknownSection } from './unknown.js';
 import { verdict } from './verdict.js';
@@ -35,16 +38,20 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
     list.filter(({ subject }) => here(subject)),
   );
   const unknown = report.unknown.filter(({ subject }) => here(subject));
+  const growing = (report.growing ?? []).filter(({ subject }) => here(subject));
   const state = view.nodes().find((node) => here({ node: node.name }));
   const ids = view.targetIds().filter((id) => here(subjectOf(id)));
   const targets = COMPONENTS.flatMap((component) => ids.filter((id) => id.component === component)).flatMap(
     (id) => view.target(id) ?? [],
   );
   if (!state && targets.length + open.length + ended.length + unknown.length === 0) {
-    return notFound('No such node', [
-      `kubeleak does not watch “${name}”. It may have left the cluster, or belong to another shard. `,
-      html`<a href="./#nodes">See all nodes.</a>`,
-    ]);
+    const labels = query.target === undefined ? { node: name } : { target: name };
+    return missing(
+      'No such node',
+      `kubeleak does not watch “${name}”. It may have left the cluster.`,
+      labels,
+      context,
+    );
   }
 
   const excuse = state && excuseOf(state, clock.now() + clock.skew());
@@ -61,31 +68,36 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
         <h1>${name} ${excuse && badge('unknown', excuse)}</h1>
       </div>
       ${facts([
-        ['Last read', lastRead !== undefined && ago(lastRead, momentOf(clock))],
+        ['Last read', lastRead !== undefined && when(lastRead, momentOf(clock))],
         ['Version', vitals?.version ?? state?.kubeletVersion],
         ['Pods', vitals?.runningPods !== undefined && formatCount(vitals.runningPods)],
         ['Memory available', availableBytes !== undefined && formatBytes(availableBytes)],
       ])}
     </div>
-    ${healthy.map((target) => verdict(target, unknown, context))} ${findings.open}
+    ${healthy.map((target) => verdict(target, { unknown, growing }, context))} ${findings.open}
+    ${growingSection(growing, query, context)}
     ${unknownSection(await runInSlices(groupUnknown(unknown)), query)} ${findings.ended}
-    ${targets.map((target) => targetSections(target, context))}`;
+    ${targets.map((target) => targetSections(target, hangsOf([...open, ...ended]), context))}`;
   return { title: name, body };
 }
 
-function targetSections(target: TargetView, context: ServerContext): Html {
+function targetSections(target: TargetView, hangs: Period[], context: ServerContext): Html {
   const { view, clock } = context;
   const { component, vitals, paths } = target;
   const moment = momentOf(clock);
   const figures = CHARTED.flatMap(
-    (signal) => chartFigure(signal, view.chart(subjectOf(target), signal), moment) ?? [],
+    (signal) =>
+      chartFigure(
+        pictureOf(view, subjectOf(target), signal, signal === 'statsSeconds' ? { hangs } : {}),
+        moment,
+      ) ?? [],
   );
   return html`<section id="${target.target ?? component}">
       <div class="heading">
         <h2>${KINDS[component].title.replace(/^./, (first) => first.toUpperCase())}</h2>
         ${vitals.leader !== undefined && badge('info', vitals.leader ? 'Leader' : 'Standby')}
         <p>
-          ${vitals.startTime !== undefined && html`Started ${ago(vitals.startTime - moment.skew, moment)}.`}
+          ${vitals.startTime !== undefined && html`Started ${when(vitals.startTime - moment.skew, moment)}.`}
           Lines follow the lowest readings; the dot is the latest.
         </p>
       </div>

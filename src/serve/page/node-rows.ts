@@ -1,6 +1,7 @@
-import type { Finding, Report } from '../../model/report.js';
+import type { Finding, Report, Signal } from '../../model/report.js';
 import { PATHS, type TargetId, targetKey, targetOf } from '../../model/target.js';
 import type { PollRecord, TargetView } from '../../model/view.js';
+import { memorySignal } from '../../report/pictures.js';
 import type { ServerContext } from '../context.js';
 import { excuseOf } from '../excuse.js';
 import type { Steps } from '../slices.js';
@@ -25,7 +26,11 @@ export interface NodeRow extends TargetId {
   /** When it was last read, if that is so long ago that its readings are left out. */
   silentSince?: number;
   residentBytes?: number;
+  /** With that of its container runtime, which is also given apart. */
   bytesPerSecond?: number;
+  runtimeBytesPerSecond?: number;
+  /** It is listed as growing, with no verdict. */
+  isGrowing?: true;
   goroutines?: number;
   openFds?: number;
   series?: number;
@@ -72,9 +77,6 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
     const row = rowOf(finding.subject);
     if (row) {
       row.findings.push(finding);
-      if (finding.subject.container === undefined)
-        row.bytesPerSecond =
-          growthByFindings(row.findings.filter(({ subject }) => !subject.container)) ?? row.bytesPerSecond;
       row.urgency = Math.min(row.urgency, rank);
     }
     yield;
@@ -83,7 +85,24 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
     rowOf(subject)?.unknown.add(cause);
     yield;
   }
-  return [...rows.values()];
+  for (const { subject } of report.growing ?? []) {
+    const row = subject.container === undefined ? rowOf(subject) : undefined;
+    if (row) row.isGrowing = true;
+  }
+  return [...rows.values()].map(withRates);
+}
+
+/** A finding's rate stands in for the measured one, so that the row agrees with its card. */
+function withRates(row: NodeRow): NodeRow {
+  const rateIn = (memory: Signal): number | undefined =>
+    growthByFindings(row.findings.filter(({ subject, signal }) => memorySignal(subject, signal) === memory));
+  const own = rateIn('residentBytes') ?? row.bytesPerSecond;
+  const runtime = rateIn('runtimeBytes') ?? row.runtimeBytesPerSecond;
+  const total = runtime ? (own ?? 0) + runtime : own;
+  return Object.assign(row, {
+    bytesPerSecond: rateIn('availableBytes') ?? total,
+    runtimeBytesPerSecond: runtime,
+  });
 }
 
 function readings({ paths, vitals, availableBytes }: TargetView, now: number): Partial<NodeRow> {

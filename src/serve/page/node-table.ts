@@ -1,27 +1,26 @@
 import type { Signal } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
 import { subjectOf } from '../../model/target.js';
-import type { Tone } from '../../report/state.js';
+import type { State } from '../../report/state.js';
 import { REASONS } from '../../report/unknown.js';
 import { plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { stateNow } from './cards.js';
+import { findingBadges } from './cards.js';
 import { sparkline } from '../../report/html/chart.js';
-import { growthColumn } from './growth.js';
+import { GROWING, growthColumn } from './growth.js';
 import { type Content, html, type Html, joined } from '../../report/html/html.js';
 import { type Query, targetLink } from './links.js';
 import type { NodeRow } from './node-rows.js';
-import { ago, badge, MISSING, momentOf } from '../../report/html/parts.js';
-import { findingTerms, matching, oneOfEachCause } from './search.js';
-import { FORMATS } from '../../report/html/signals.js';
+import { when, badge, MISSING, momentOf } from '../../report/html/parts.js';
+import type { Terms } from './search.js';
+import { FORMATS } from '../../report/pictures.js';
 import { type Column, sortedTable } from './sorted-table.js';
 
 export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext): Html {
-  const found = matching(rows, query, (row) => [
-    ...[row.node, row.target, row.component, row.version],
-    ...states(row).map(([, text]) => text),
-    ...row.findings.flatMap((finding) => findingTerms(finding, context)),
-  ]);
+  const termsOf = (row: NodeRow): Terms => ({
+    names: [row.node, row.target, row.component, row.version, ...states(row).map(({ text }) => text)],
+    findings: row.findings,
+  });
   const measure = (
     key: string,
     title: string,
@@ -35,7 +34,13 @@ export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext)
   });
   const columns: [Column<NodeRow>, ...Column<NodeRow>[]] = [
     { key: 'name', title: 'Node', text: true, cell: (row) => nameCell(row, query) },
-    { key: 'status', title: 'Status', text: true, value: trouble, cell: (row) => statusCell(row, context) },
+    {
+      key: 'status',
+      title: 'Status',
+      text: true,
+      value: trouble,
+      cell: (row) => statusCell(row, query, context),
+    },
     measure('memory', 'Memory', 'residentBytes', true),
     growthColumn(),
     measure('goroutines', 'Goroutines', 'goroutines'),
@@ -48,7 +53,7 @@ export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext)
   const nothing = rows.length > 0 ? `No node matches “${query.q ?? ''}”.` : 'No node is known yet.';
   return html`<section id="nodes">
     <div class="heading"><h2>Nodes and processes</h2></div>
-    ${found.length > 0 ? sortedTable({ name: 'nodes', columns, usual: 'status', keys, size: 50 }, found, query) : html`<p class="card empty">${nothing}</p>`}
+    ${sortedTable({ name: 'nodes', columns, usual: 'status', keys, size: 50, termsOf, nothing }, rows, query, context)}
   </section>`;
 }
 
@@ -70,20 +75,22 @@ function reading(row: NodeRow, signal: Signal & keyof NodeRow): Html {
 }
 
 /** What is to be said of it besides its findings. */
-function states({ findings, failure, excuse, unknown, polled }: NodeRow): [Tone, string][] {
+function states({ findings, failure, excuse, unknown, polled, isGrowing }: NodeRow): State[] {
+  const doubts = (...texts: string[]): State[] => texts.map((text) => ({ tone: 'unknown', text }));
   const problems = [failure && REASONS[failure], excuse].filter((text) => text !== undefined);
-  if (problems.length + findings.length > 0) return problems.map((text) => ['unknown', text]);
-  if (!polled) return [['unknown', 'Not polled yet']];
-  return [unknown.size > 0 ? ['unknown', `${plural(unknown.size, 'cause')} unknown`] : ['good', 'Clear']];
+  if (problems.length + findings.length > 0) return doubts(...problems);
+  if (!polled) return doubts('Not polled yet');
+  if (unknown.size > 0) return doubts(`${plural(unknown.size, 'cause')} unknown`);
+  return [isGrowing ? GROWING : { tone: 'good', text: 'Clear' }];
 }
 
-function statusCell(row: NodeRow, context: ServerContext): Content {
+function statusCell(row: NodeRow, query: Query, context: ServerContext): Content {
   const badges = [
-    ...oneOfEachCause(row.findings).map((finding) => badge(stateNow(finding, context).tone, finding.cause)),
-    ...states(row).map(([tone, text]) => badge(tone, text)),
+    ...findingBadges(row.findings, query, context),
+    ...states(row).map(({ tone, text }) => badge(tone, text)),
   ];
   const age =
     row.silentSince !== undefined &&
-    html`<small>last read ${ago(row.silentSince, momentOf(context.clock))}</small>`;
+    html`<small>last read ${when(row.silentSince, momentOf(context.clock))}</small>`;
   return [joined(badges, ' '), age];
 }

@@ -22,9 +22,9 @@ import { workloadRows, workloadTable } from './workload-table.js';
 export async function overviewPage(query: Query, context: ServerContext): Promise<Page> {
   const report = openReport(context);
   const rows = await runInSlices(nodeRows(context, report));
-  const doubts = await runInSlices(matchingUnknown(report.unknown, query));
+  const doubts = await runInSlices(matchingUnknown(report.unknown, query, context));
   const unknown = await runInSlices(groupUnknown(doubts));
-  const workloads = await runInSlices(workloadRows(context, report.findings));
+  const workloads = await runInSlices(workloadRows(context, report));
   const findings = findingsSections(report.findings, context.view.ended(), query, context);
   const entries = entriesOf(report.findings);
   const nodesLost = context.view.sources().some(({ source, up }) => source === 'nodes' && !up);
@@ -74,9 +74,23 @@ function alarm(first: Entry, entries: Entry[], query: Query, context: ServerCont
   ];
   return {
     title: `${cause} on ${entryName(first)}${outlook ? `: ${outlook}` : ''}`,
-    lead: `${counts.filter(Boolean).join(', ')}.`,
+    lead: [`${counts.filter(Boolean).join(', ')}. `, soonestDeadline(entries, query, context)],
     link: findingLink(cause, subject, query),
   };
+}
+
+/** The list goes by severity, so what runs out first may be far down it. */
+function soonestDeadline(entries: Entry[], query: Query, { clock }: ServerContext): Content {
+  const deadline = ([{ exhaustion = Infinity, unconfirmed }]: Entry): number =>
+    unconfirmed ? Infinity : exhaustion;
+  const soonest = entries.reduce((best, entry) => (deadline(entry) < deadline(best) ? entry : best));
+  const [finding] = soonest;
+  return (
+    soonest !== entries[0] &&
+    html`The first to run out is
+      <a href="${findingLink(finding.cause, finding.subject, query)}">${entryName(soonest)}</a>, with
+      <strong>${outlookOf(finding, clock.now())}</strong>.`
+  );
 }
 
 /** Says "no leak" only when every cause could be judged. */

@@ -3,8 +3,8 @@ import { REASONS } from '../../report/unknown.js';
 import { formatDuration } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { type Content, html, type Html } from '../../report/html/html.js';
-import { ago, badge, momentOf, prose, table } from '../../report/html/parts.js';
-import { formatLatency } from '../../report/html/signals.js';
+import { when, badge, momentOf, prose, table } from '../../report/html/parts.js';
+import { formatLatency } from '../../report/pictures.js';
 
 // Enough successes to show the pace of polling. Failures are all shown.
 const SUCCESSES_SHOWN = 3;
@@ -29,7 +29,7 @@ export function pollTable(target: TargetView, { clock, pendingSeconds, settings 
   const lines = polls.map(
     ({ path, poll }) =>
       html`<tr>
-        <td class="nowrap">${ago(poll.time, moment)}</td>
+        <td class="nowrap">${when(poll.time, moment)}</td>
         <td class="nowrap">${path}</td>
         <td class="number">${formatLatency(poll.seconds)}</td>
         <td class="wide">${result(poll)} ${poll.detail && prose(poll.detail)}</td>

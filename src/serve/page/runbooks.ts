@@ -1,14 +1,16 @@
 import { type RunbookPage, runbooks } from '../../alerting/runbooks.js';
+import { ALERTS } from '../../alerting/alerts/catalogue.js';
+import { entriesOf, type Entry } from '../../report/entries.js';
 import { COMPONENTS } from '../../model/kinds.js';
 import type { About } from '../../report/advice.js';
 import { subjectName } from '../../report/subject.js';
 import { nearest } from '../../text/nearest.js';
 import type { ServerContext } from '../context.js';
 import { step } from '../../report/html/advice.js';
-import { isAddressed } from './finding-page.js';
+import { addressedBy } from './finding-page.js';
 import { html, type Html } from '../../report/html/html.js';
 import { notFound, type Page } from './layout.js';
-import { type Query, subjectIn } from './links.js';
+import { findingLink, type Query, searchLink, subjectIn } from './links.js';
 import { table } from '../../report/html/parts.js';
 
 /** Those of alerts that are switched off too: a finding links to its runbook all the same. */
@@ -47,18 +49,39 @@ function list(title: string, pages: RunbookPage[]): Html {
   </section>`;
 }
 
-/** The subject that the address names. Its finding, if it is the only one, knows more, such as its kind of workload. */
-function aboutOf(query: Query, { view }: ServerContext): About | undefined {
+/** The finding that the address names, if it names one alone. A cause's alert is about that cause. */
+function entryOf(cause: string | undefined, query: Query, context: ServerContext): Entry | undefined {
+  const { open, ended } = addressedBy({ cause, ...query }, context);
+  const [entry, another] = entriesOf(open.length > 0 ? open : ended.slice(0, 1));
+  return another ? undefined : entry;
+}
+
+/** The subject that the address names. Its finding knows more, such as its kind of workload and its runtime. */
+function aboutOf(query: Query, entry: Entry | undefined): About | undefined {
+  if (entry) return entry[0];
   const labels = subjectIn(query);
-  if (Object.keys(labels).length === 0) return undefined;
-  const [finding, another] = view.report().findings.filter((each) => isAddressed(each, query));
-  if (finding && !another) return finding;
-  const subject = { ...labels, component: COMPONENTS.find((component) => component === labels.component) };
-  return { subject, workloadKind: query.workload === undefined ? undefined : finding?.workloadKind };
+  const component = COMPONENTS.find((each) => each === labels.component);
+  return Object.keys(labels).length > 0 ? { subject: { ...labels, component } } : undefined;
+}
+
+function subjectNotice(about: About, entry: Entry | undefined, query: Query): Html {
+  const [finding] = entry ?? [];
+  return html`<p class="notice info">
+    The steps and commands are those for <strong>${subjectName(about.subject)}</strong>.
+    ${
+      finding
+        ? html`<a href="../${findingLink(finding.cause, finding.subject, query)}">See its finding.</a>`
+        : html`<a href="../${searchLink(query)}">Search for it.</a>`
+    }
+  </p>`;
 }
 
 export function runbookPage(name: string, query: Query, context: ServerContext): Page {
-  const about = aboutOf(query, context);
+  const cause = Object.values(ALERTS)
+    .flat()
+    .find((alert) => alert.name === name)?.cause;
+  const entry = Object.keys(subjectIn(query)).length > 0 ? entryOf(cause, query, context) : undefined;
+  const about = aboutOf(query, entry);
   const all = allRunbooks(context, about);
   const runbook = all.find(({ alert }) => alert === name);
   if (!runbook) {
@@ -76,7 +99,7 @@ export function runbookPage(name: string, query: Query, context: ServerContext):
     <p class="muted"><a href="./">Runbooks</a> /</p>
     <h1>${name}</h1>
     <p class="lead">${runbook.summary}</p>
-    ${about && html`<p class="notice info">The commands are filled in for <strong>${subjectName(about.subject)}</strong>.</p>`}
+    ${about && subjectNotice(about, entry, query)}
     ${runbook.sections.map(
       ({ title, steps }) =>
         html`<section>

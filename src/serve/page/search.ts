@@ -1,49 +1,78 @@
+import { causeNamed } from '../../causes/index.js';
 import type { Finding, Subject, Unknown } from '../../model/report.js';
+import { guessWorkload } from '../../model/workload-names.js';
+import { wordFinding } from '../../report/finding.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
+import { concernedBy } from '../../report/involved.js';
 import { REASONS } from '../../report/unknown.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
-import { type Content, html, type Html } from '../../report/html/html.js';
 import { stateNow } from './cards.js';
 import { type Query, queryLink, SUBJECT_KEYS } from './links.js';
 
-export type Terms = (string | false | undefined)[];
+/** What something is found by. */
+export interface Terms {
+  /** Its names and states. */
+  names: (string | false | undefined)[];
+  /** It is also found by all that finds these, and by the words on their cards. */
+  findings?: Finding[];
+}
 
-/** Whether every word of the search is among an item's terms. */
-function matcher<Item>({ q = '' }: Query, termsOf: (item: Item) => Terms): (item: Item) => boolean {
-  const words = q.toLowerCase().match(/\S+/g);
-  if (!words) return () => true;
-  return (item) => {
-    const text = termsOf(item).filter(Boolean).join(' ').toLowerCase();
-    return words.every((word) => text.includes(word));
+const SCORES = { wholeName: 3, partOfName: 2, onCard: 1 };
+
+/** How well terms fit the search: 0 unless each of its words is among them. */
+function scorer({ q = '' }: Query, context: ServerContext): (terms: Terms) => number {
+  const words = q.toLowerCase().match(/\S+/g) ?? [];
+  return ({ names: own, findings = [] }) => {
+    const names = [...own, ...findings.flatMap((finding) => findingNames(finding, context))].flatMap(
+      (name) => (name ? name.toLowerCase() : []),
+    );
+    const scores = words.map((word) => {
+      if (names.includes(word)) return SCORES.wholeName;
+      if (names.some((name) => name.includes(word) || name === workloadOfPod(word))) return SCORES.partOfName;
+      return findings.some((finding) => cardText(finding, context).includes(word)) ? SCORES.onCard : 0;
+    });
+    return scores.includes(0) ? 0 : scores.reduce((sum, score) => sum + score, 1);
   };
 }
 
-export function matching<Item>(items: Item[], query: Query, termsOf: (item: Item) => Terms): Item[] {
-  return items.filter(matcher(query, termsOf));
+/** The pod that an alert named may be gone, but its name still tells its workload. */
+function workloadOfPod(word: string): string | undefined {
+  // Most names that end in a number are those of nodes.
+  return /-\d+$/.test(word) && !word.includes('/') ? undefined : guessWorkload(word);
+}
+
+/** Those that match, the best first, and otherwise in the order given. */
+export function matching<Item>(
+  items: Item[],
+  query: Query,
+  context: ServerContext,
+  termsOf: (item: Item) => Terms,
+): Item[] {
+  if (query.q === undefined) return items;
+  const scoreOf = scorer(query, context);
+  return items
+    .map((item) => ({ item, score: scoreOf(termsOf(item)) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ item }) => item);
 }
 
 /** A fleet that is warming up has an entry for each cause on each node, too many to search at one go. */
-export function* matchingUnknown(unknown: Unknown[], query: Query): Steps<Unknown[]> {
+export function* matchingUnknown(unknown: Unknown[], query: Query, context: ServerContext): Steps<Unknown[]> {
   if (query.q === undefined) return unknown;
-  const matches = matcher<Unknown>(query, ({ cause, reason, subject }) => [
-    'unknown',
-    cause,
-    REASONS[reason],
-    ...subjectTerms(subject),
-  ]);
+  const scoreOf = scorer(query, context);
   const found: Unknown[] = [];
   for (const each of unknown) {
-    if (matches(each)) found.push(each);
+    const { cause, reason, subject } = each;
+    if (scoreOf({ names: ['unknown', cause, REASONS[reason], ...subjectNames(subject)] }) > 0)
+      found.push(each);
     yield;
   }
   return found;
 }
 
-export function oneOfEachCause(findings: Finding[]): Finding[] {
-  return findings.filter(({ cause }, at) => findings.findIndex((other) => other.cause === cause) === at);
-}
-
-export function subjectTerms(subject: Subject): Terms {
+export function subjectNames(subject: Subject): Terms['names'] {
   const { namespace, workload, pod } = subject;
   return [
     ...SUBJECT_KEYS.map((key) => subject[key]),
@@ -51,23 +80,50 @@ export function subjectTerms(subject: Subject): Terms {
   ];
 }
 
-export function findingTerms(finding: Finding, context: ServerContext): Terms {
-  const { cause, subject, culprit, unconfirmed, labels = {} } = finding;
-  const doubt = unconfirmed && `not confirmed ${REASONS[unconfirmed.reason]}`;
+function findingNames(finding: Finding, context: ServerContext): Terms['names'] {
+  const { cause, culprit, unconfirmed, replicas, labels = {} } = finding;
   return [
     cause,
     culprit,
     stateNow(finding, context).text,
-    doubt,
+    unconfirmed && `not confirmed ${REASONS[unconfirmed.reason]}`,
     ...Object.values(labels),
-    ...subjectTerms(subject),
+    ...concernedBy(finding).flatMap(subjectNames),
+    replicas?.firstImage,
   ];
+}
+
+const cardTexts = new WeakMap<Finding, string>();
+
+/** Without its commands, which are much the same on every card. */
+function cardText(finding: Finding, { clock }: ServerContext): string {
+  const known = cardTexts.get(finding);
+  if (known !== undefined) return known;
+  const { summary, evidence, advice } = wordFinding(finding, clock.now());
+  const text = [
+    causeNamed(finding.cause)?.description,
+    summary,
+    finding.knownBug && `${finding.knownBug.title} ${finding.knownBug.issue}`,
+    ...evidence.flatMap(({ label, shown }) => [label, ...shown]),
+    ...advice.map((step) => step.text),
+    ...(finding.functions ?? []).map(({ name }) => name),
+  ]
+    .join('\n')
+    .toLowerCase();
+  cardTexts.set(finding, text);
+  return text;
 }
 
 export function searchForm(query: Query): Html {
   const kept = (['cause', 'sort', 'order', 'wsort', 'worder'] as const).filter((name) => query[name]);
   return html`<form id="search" class="search" role="search" action="./">
-    <input type="search" name="q" value="${query.q}" placeholder="Name, cause or state" aria-label="Search" />
+    <input
+      type="search"
+      name="q"
+      value="${query.q}"
+      placeholder="Name, cause or any word"
+      aria-label="Search"
+    />
     ${kept.map((name) => html`<input type="hidden" name="${name}" value="${query[name]}" />`)}
     <button>Search</button>
   </form>`;

@@ -1,6 +1,8 @@
 import { type Content, html, type Html } from '../../report/html/html.js';
 import { type Query, queryLink } from './links.js';
 import { paged } from './paging.js';
+import { matching, type Terms } from './search.js';
+import type { ServerContext } from '../context.js';
 import { table } from '../../report/html/parts.js';
 
 export interface Column<Row> {
@@ -26,6 +28,9 @@ export interface SortedTable<Row> {
   size: number;
   /** The parts of the query that are its own. */
   keys: Record<'sort' | 'order' | 'page', keyof Query>;
+  termsOf: (row: Row) => Terms;
+  /** What stands in its place when no row matches. */
+  nothing: string;
 }
 
 /** Sorts worker-9 before worker-10, far faster than a collator. */
@@ -34,9 +39,10 @@ export function sortNameOf(name: string): string {
 }
 
 export function sortedTable<Row extends { sortName: string }>(
-  { name, columns, usual, keys, size }: SortedTable<Row>,
+  { name, columns, usual, keys, size, termsOf, nothing }: SortedTable<Row>,
   rows: Row[],
   query: Query,
+  context: ServerContext,
 ): Content {
   const [first, ...others] = columns;
   const named = (wanted: string | undefined): Column<Row> | undefined =>
@@ -44,7 +50,12 @@ export function sortedTable<Row extends { sortName: string }>(
   const current = named(query[keys.sort]) ?? named(usual) ?? first;
   const order = query[keys.order];
   const ascending = order ? order === 'asc' : (current.lowFirst ?? current === first);
-  const { shown, pager } = paged(sorted(rows, current, ascending ? 1 : -1), {
+  const sort = (list: Row[]): Row[] => sorted(list, current, ascending ? 1 : -1);
+  const search = (list: Row[]): Row[] => matching(list, query, context, termsOf);
+  // The best match comes first, unless the reader has asked for an order.
+  const found = query[keys.sort] === undefined ? search(sort(rows)) : sort(search(rows));
+  if (found.length === 0) return html`<p class="card empty">${nothing}</p>`;
+  const { shown, pager } = paged(found, {
     name,
     size,
     page: query[keys.page],

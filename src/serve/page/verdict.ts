@@ -1,6 +1,6 @@
 // What a target's page says when nothing was found on it.
 import { KINDS } from '../../model/kinds.js';
-import type { Signal, Unknown } from '../../model/report.js';
+import type { Report, Signal, Subject } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
 import { subjectOf, targetKey, targetOf } from '../../model/target.js';
 import { DAY, MiB } from '../../model/units.js';
@@ -8,16 +8,21 @@ import type { TargetView } from '../../model/view.js';
 import { formatBytes, formatDuration, listOf } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { type Content, html } from '../../report/html/html.js';
-import { FORMATS } from '../../report/html/signals.js';
+import { FORMATS } from '../../report/pictures.js';
 
-/** A rise that a reader would notice on the chart. */
+/** Growth that a reader would notice on the chart. */
 const VISIBLE = { share: 0.1, bytes: 8 * MiB };
 
-export function verdict(target: TargetView, unknown: Unknown[], context: ServerContext): Content {
+export function verdict(
+  target: TargetView,
+  { unknown, growing = [] }: Pick<Report, 'unknown' | 'growing'>,
+  context: ServerContext,
+): Content {
   const { title } = KINDS[target.component];
-  const own = unknown.filter(
-    ({ subject }) => subject.container === undefined && targetKey(targetOf(subject)) === targetKey(target),
-  );
+  const isOwn = ({ subject }: { subject: Subject }): boolean =>
+    subject.container === undefined && targetKey(targetOf(subject)) === targetKey(target);
+  const own = unknown.filter(isOwn);
+  const grows = growing.some(isOwn);
   const checked = context.view.causesOf(target);
   const open = checked.filter((id) => own.some(({ cause }) => cause === id));
   const clear = checked.filter((id) => !open.includes(id));
@@ -27,14 +32,18 @@ export function verdict(target: TargetView, unknown: Unknown[], context: ServerC
       ${open.length > 0 ? 'No cause can be judged now; the reasons are below.' : 'Every cause is switched off for it.'}
     </p>`;
   }
-  return html`<p class="notice ${open.length > 0 ? 'unknown' : 'good'} verdict">
-    <strong>No leak found in the ${title}${open.length > 0 && ' so far'}.</strong> Checked and clear:
-    ${listOf(clear)}. ${open.length > 0 && `Not judged: ${listOf(open)}.`} ${explainRise(target, context)}
+  return html`<p class="notice ${open.length > 0 ? 'unknown' : grows ? 'info' : 'good'} verdict">
+    <strong
+      >No leak found in the
+      ${title}${(open.length > 0 || grows) && ' so far'}${grows && ', though it is growing'}.</strong
+    >
+    Checked and clear: ${listOf(clear)}. ${open.length > 0 && `Not judged: ${listOf(open)}.`}
+    ${explainGrowth(target, context)}
   </p>`;
 }
 
-/** Names what happened over the same time as a rise in the last day, and claims no more. */
-function explainRise(target: TargetView, { view, clock }: ServerContext): string | undefined {
+/** Names what happened over the same time as growth in the last day, and claims no more. */
+function explainGrowth(target: TargetView, { view, clock }: ServerContext): string | undefined {
   const history = (signal: Signal): [number, number][] => view.chart(subjectOf(target), signal, DAY).points;
   // The last point is a reading, where the others are floors.
   const memory = history('residentBytes').slice(0, -1);
@@ -58,8 +67,8 @@ function explainRise(target: TargetView, { view, clock }: ServerContext): string
   const age = clock.now() + clock.skew() - (target.vitals.startTime ?? -Infinity);
   const restart = age < DAY ? [`it started ${formatDuration(age)} ago and had to warm up`] : [];
   const reasons = [...loads, ...restart];
-  const rise = `Its memory rose from ${formatBytes(lowest)} to ${formatBytes(level)} in ${formatDuration(clock.now() - from)}`;
+  const growth = `Its memory grew from ${formatBytes(lowest)} to ${formatBytes(level)} in ${formatDuration(clock.now() - from)}`;
   return reasons.length > 0
-    ? `${rise}, but ${listOf(reasons)}, which kubeleak allows for.`
-    : `${rise}, which is not yet steady or lasting enough to call a leak.`;
+    ? `${growth}, but ${listOf(reasons)}, which kubeleak allows for.`
+    : `${growth}, which is not yet steady or lasting enough to call a leak.`;
 }

@@ -1,15 +1,15 @@
-import type { Finding, Subject } from '../../model/report.js';
+import type { Finding, Report, Subject } from '../../model/report.js';
 import type { WorkloadView } from '../../model/view.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { stateNow } from './cards.js';
+import { findingBadges } from './cards.js';
 import type { Steps } from '../slices.js';
 import { sparkline } from '../../report/html/chart.js';
 import { growthByFindings, growthColumn } from './growth.js';
 import { type Content, html, joined } from '../../report/html/html.js';
-import { findingLink, type Query } from './links.js';
-import { badge, MISSING } from '../../report/html/parts.js';
-import { findingTerms, matching, oneOfEachCause, subjectTerms } from './search.js';
+import { type Query } from './links.js';
+import { MISSING } from '../../report/html/parts.js';
+import { subjectNames, type Terms } from './search.js';
 import { type Column, sortedTable, sortNameOf } from './sorted-table.js';
 
 interface WorkloadRow extends WorkloadView {
@@ -21,7 +21,7 @@ function nameOf({ namespace = '', workload = '', container = '' }: Subject): str
   return `${namespace}/${workload} ${container}`;
 }
 
-export function* workloadRows({ view }: ServerContext, open: Finding[]): Steps<WorkloadRow[]> {
+export function* workloadRows({ view }: ServerContext, { findings: open }: Report): Steps<WorkloadRow[]> {
   const found = new Map<string, Finding[]>();
   for (const finding of open) {
     const name = nameOf(finding.subject);
@@ -40,14 +40,7 @@ export function* workloadRows({ view }: ServerContext, open: Finding[]): Steps<W
 
 export function workloadTable(rows: WorkloadRow[], query: Query, context: ServerContext): Content {
   if (rows.length === 0) return undefined;
-  const found = matching(rows, query, ({ subject: { namespace, workload, container }, findings }) => [
-    ...subjectTerms({ namespace, workload, container }),
-    ...findings.flatMap((finding) => findingTerms(finding, context)),
-  ]);
-  const findingBadge = (finding: Finding): Content =>
-    html`<a href="${findingLink(finding.cause, finding.subject, query)}"
-      >${badge(stateNow(finding, context).tone, finding.cause)}</a
-    >`;
+  const termsOf = ({ subject, findings }: WorkloadRow): Terms => ({ names: subjectNames(subject), findings });
   const columns: [Column<WorkloadRow>, ...Column<WorkloadRow>[]] = [
     {
       key: 'name',
@@ -61,7 +54,7 @@ export function workloadTable(rows: WorkloadRow[], query: Query, context: Server
       title: 'Findings',
       text: true,
       value: ({ findings }) => findings.length,
-      cell: ({ findings }) => joined(oneOfEachCause(findings).map(findingBadge), ' '),
+      cell: ({ findings }) => joined(findingBadges(findings, query, context), ' '),
     },
     { key: 'pods', title: 'Pods', value: ({ pods }) => pods, cell: ({ pods }) => formatCount(pods) },
     {
@@ -87,6 +80,6 @@ export function workloadTable(rows: WorkloadRow[], query: Query, context: Server
       <h2>Workloads</h2>
       <p>The figures are of the pod that grows fastest.</p>
     </div>
-    ${found.length > 0 ? sortedTable({ name: 'workloads', columns, usual: 'growth', keys, size: 20 }, found, query) : html`<p class="card empty">No workload matches.</p>`}
+    ${sortedTable({ name: 'workloads', columns, usual: 'growth', keys, size: 20, termsOf, nothing: 'No workload matches.' }, rows, query, context)}
   </section>`;
 }

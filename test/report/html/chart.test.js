@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import t from '#tap';
 import { GiB, HOUR, MiB } from '#src/model/units.js';
-import { timeTicks, valueTicks } from '#src/report/html/axes.js';
+import { timeTicks, valueTicks } from '#src/report/axes.js';
 import { chartFigure, sparkline } from '#src/report/html/chart.js';
 import { plot, scale } from '#src/report/html/plot.js';
 import { formatBytes } from '#src/text/format.js';
@@ -12,8 +12,8 @@ const climb = [
   [NOW - HOUR, 100 * MiB],
   [NOW, 200 * MiB],
 ];
-const draw = (chart, marks) =>
-  chartFigure('containerBytes', chart, moment, marks).markup.replace(/\s+/g, ' ');
+const draw = (chart, marks = {}, signal = 'containerBytes') =>
+  chartFigure({ title: 'Memory', signal, chart, marks }, moment).markup.replace(/\s+/g, ' ');
 
 t.test('axes have round ticks', async (t) => {
   t.strictSame(valueTicks(2.3 * GiB, 'bytes').map(formatBytes), ['0 B', '1 GiB', '2 GiB', '3 GiB']);
@@ -27,7 +27,7 @@ t.test('axes have round ticks', async (t) => {
 
 t.test('the projection meets the limit at the time of exhaustion', async (t) => {
   const figure = draw(
-    { points: climb, ceiling: 300 * MiB, kills: [NOW - HOUR / 2] },
+    { points: climb, ceiling: 300 * MiB, isLimit: true, kills: [NOW - HOUR / 2] },
     { exhaustion: NOW + HOUR },
   );
   t.match(figure, '<line class="projection" x1="50%" y1="33.33%" x2="100%" y2="0%" />');
@@ -38,7 +38,8 @@ t.test('the projection meets the limit at the time of exhaustion', async (t) => 
 t.test('a distant end does not flatten the evidence', async (t) => {
   const figure = draw({ points: climb, ceiling: 64 * GiB }, { exhaustion: NOW + 650 * HOUR });
   t.match(figure, 'Runs out in 27 days');
-  t.notMatch(figure, 'GiB');
+  t.notMatch(figure, 'GiB</text>');
+  t.match(figure, 'The node runs out at 64 GiB, above the chart');
 });
 
 t.test('an old reading is shown with its age', async (t) => {

@@ -19,6 +19,8 @@ path.line {
 }
 path.faint { opacity: .35; }
 path.area { fill: var(--accent); opacity: .1; }
+path.range { fill: var(--critical); opacity: .13; }
+rect.hang { fill: color-mix(in srgb, var(--critical) 35%, var(--card)); }
 rect.silent { fill: var(--muted); opacity: .16; }
 line.grid { stroke: var(--grid); shape-rendering: crispEdges; }
 line.since { stroke: var(--muted); stroke-dasharray: 1 3; }
@@ -32,6 +34,9 @@ line.projection { stroke: var(--critical); stroke-width: 1.6; stroke-dasharray: 
 .legend .projection::before { border-top-style: dashed; }
 .legend .kill::before { content: "×"; width: auto; border: 0; color: var(--critical); font-size: 16px; line-height: 1; }
 .legend .silent::before { height: 10px; border: 0; background: var(--muted); opacity: .3; }
+.legend :is(.range, .hang)::before { height: 10px; border: 0; background: var(--critical); opacity: .2; }
+.legend .hang::before { opacity: .35; }
+.legend .note::before { content: none; }
 .legend .since::before { width: 0; height: 12px; border: 0; border-left: 2px dotted var(--muted); }
 .spark { width: 64px; height: 18px; vertical-align: middle; }
 .spark .line { stroke-width: 1.3; }

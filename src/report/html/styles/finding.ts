@@ -28,7 +28,7 @@ export const findingStyle = `
   border-top: 1px solid var(--border);
 }
 .finding .body > div { display: flex; flex-direction: column; gap: 10px; min-width: 0; }
-.finding h4 { margin-top: 6px; color: var(--muted); font-size: 11px; letter-spacing: .07em; text-transform: uppercase; }
+:is(.finding, .profiles) h4 { margin-top: 6px; color: var(--muted); font-size: 11px; letter-spacing: .07em; text-transform: uppercase; }
 .finding .figures { grid-area: 1 / 2 / 3; }
 .finding .links { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 4px; }
 .finding .links a { max-width: 100%; overflow: hidden; text-overflow: ellipsis; }
@@ -52,7 +52,7 @@ p:not(.caption) + .copyable { margin-top: 5px; }
 .reason ul { display: grid; gap: 10px; padding: 2px 18px 14px 184px; }
 .reason li .muted { font-size: 13px; }
 
-@media (max-width: 860px) {
+@media screen and (max-width: 860px) {
   .finding > summary, .reason > summary { grid-template-columns: 1fr 10px; padding: 11px 14px; }
   .finding > summary > *, .reason > summary > * { grid-column: 1; }
   .finding > summary .spark { display: none; }

@@ -2,8 +2,9 @@
 import { chartStyle } from './chart.js';
 import { findingStyle } from './finding.js';
 import { pageStyle } from './page.js';
+import { printStyle } from './print.js';
 import { profileStyle } from './profile.js';
 import { tableStyle } from './table.js';
 import { theme } from './theme.js';
 
-export const STYLES = theme + pageStyle + findingStyle + chartStyle + tableStyle + profileStyle;
+export const STYLES = theme + pageStyle + findingStyle + chartStyle + tableStyle + profileStyle + printStyle;

@@ -13,7 +13,7 @@ h1 a { color: inherit; }
 h2 { font-size: 18px; letter-spacing: -.01em; }
 h3 { font-size: 15px; }
 a { color: var(--accent); text-decoration: none; }
-a:hover, main p a { text-decoration: underline; text-underline-offset: 2px; }
+a:hover, main p a:not(.button) { text-decoration: underline; text-underline-offset: 2px; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 1px; }
 code { font: 12.5px/1.55 var(--mono); }
 :not(pre) > code { padding: 1px 4px; border-radius: 4px; background: var(--unknown-wash); }
@@ -28,6 +28,11 @@ code { font: 12.5px/1.55 var(--mono); }
 .top p { margin-left: auto; }
 .top p a { margin-left: 8px; }
 .brand { display: flex; align-items: center; gap: 7px; color: var(--text); font-size: 17px; font-weight: 700; }
+.brand svg { width: 22px; height: 22px; }
+.saved .top { padding-block: 12px; }
+.saved h1 { padding-left: 14px; border-left: 4px solid var(--tone, var(--accent)); font-size: clamp(18px, 2vw, 22px); }
+.saved main > * + * { margin-top: 12px; }
+.saved main > h2 { margin-top: 30px; }
 .banner { padding: 7px var(--gutter); background: var(--accent-wash); font-size: 13px; }
 #offline { position: fixed; inset: auto 0 0; z-index: 1; background: var(--wash); color: var(--tone); font-weight: 600; }
 #offline:empty { padding: 0; }
@@ -49,6 +54,7 @@ section { margin-top: 30px; scroll-margin-top: 12px; }
 .notice { padding: 7px 10px; border-radius: 7px; background: var(--wash); }
 main > .notice { margin-top: 18px; }
 .notice + :is(.card, .notice) { margin-top: 10px; }
+.padded { padding: 14px 18px; }
 .empty { padding: 20px; color: var(--muted); }
 .badge {
   display: inline-block; padding: 1px 9px; border-radius: 10px; background: var(--wash); color: var(--tone);
@@ -78,12 +84,12 @@ html:not(.scripted) .copyable button { display: none; }
 .runbook .notice { margin-top: 12px; }
 .runbook section { grid-template-columns: 100%; display: grid; gap: 10px; margin-top: 26px; font-size: 15px; }
 
-@media (max-width: 720px) {
+@media screen and (max-width: 720px) {
   h1 { font-size: 22px; }
   .top nav { order: 1; width: 100%; justify-content: space-between; gap: 0 6px; font-size: 13px; }
   .top { gap: 0 16px; padding-block: 0; }
 }
-@media (max-width: 720px), (pointer: coarse) {
+@media screen and (max-width: 720px), (pointer: coarse) {
   button, .button, input, .top a, thead a, tbody th a, .filters a {
     display: inline-flex; align-items: center; min-height: 44px;
   }

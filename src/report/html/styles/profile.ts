@@ -1,15 +1,32 @@
 export const profileStyle = `
 .profiles { grid-column: 1 / -1; display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
+.finding .profiles { margin-top: 10px; }
 .profiles table { width: 100%; min-width: 0; }
 .profiles td { padding: 5px 12px 5px 0; vertical-align: top; white-space: normal; overflow-wrap: anywhere; }
-.profiles td.figure { width: 1%; font-weight: 600; text-align: right; white-space: nowrap; }
+.profiles td.figure { width: 1%; padding-left: 0; font-weight: 600; text-align: right; white-space: nowrap; }
 .profiles p { margin: 0; font-size: 13px; }
-.profiles .downloads { display: flex; flex-wrap: wrap; gap: 2px 16px; }
-.flame figcaption { display: flex; flex-wrap: wrap; gap: 0 12px; margin: 6px 0; font-size: 13px; }
-.flame > svg { display: block; }
-.flame rect { fill: var(--accent-wash); stroke: var(--card); stroke-width: 2; }
-.flame .source rect { fill: var(--warning-wash); }
-.flame svg svg:hover rect { stroke: var(--accent); }
-.flame text { fill: var(--text); font: 12px var(--mono); pointer-events: none; }
-.flame .source text { fill: var(--warning); font-weight: 600; }
+.profiles .downloads { display: flex; flex-wrap: wrap; gap: 6px; }
+
+.flame { --caller: color-mix(in srgb, var(--accent) 20%, var(--card)); --source: color-mix(in srgb, #f59e0b 45%, var(--card)); }
+.flame summary { padding: 6px 0; font-size: 13px; cursor: pointer; }
+.flame .legend { margin: 0 0 8px; }
+.flame .legend :is(.source, .caller)::before { height: 10px; border: 0; background: var(--caller); }
+.flame .legend .source::before, .flame .source .bar { background: var(--source); }
+.flame > svg { display: block; overflow: visible; }
+.flame g { outline: 0; cursor: pointer; }
+/* A part of the label that does not fit wraps onto a second line, which is out of sight. */
+.flame .bar {
+  display: flex; flex-flow: row-reverse wrap; justify-content: left; height: 25px; margin-right: 1px; overflow: hidden;
+  border-radius: 3px; background: var(--caller); font: 12px/25px var(--mono); white-space: pre;
+}
+.flame .bar::before { content: ""; height: 25px; }
+.flame .bar::after { content: ""; width: 5px; }
+.flame .bar span:first-child { margin-right: 5px; }
+.flame g:is(:hover, :focus) .bar { box-shadow: inset 0 0 0 2px var(--accent); }
+.flame .detail { display: none; pointer-events: none; }
+.flame g:focus .detail, .flame svg:not(:focus-within) g:hover .detail { display: block; }
+.flame .detail p {
+  position: absolute; bottom: 2px; padding: 4px 10px; border-radius: 6px;
+  background: var(--text); color: var(--card); font: 12px/1.4 var(--mono);
+}
 `;

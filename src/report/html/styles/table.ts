@@ -19,18 +19,20 @@ th[aria-sort] { color: var(--text); }
 th[aria-sort="ascending"] a::after { content: " ↑"; }
 th[aria-sort="descending"] a::after { content: " ↓"; }
 tbody tr { border-top: 1px solid var(--border); }
-tbody th { font-weight: 600; white-space: nowrap; }
+tbody th { min-width: 170px; font-weight: 600; overflow-wrap: anywhere; }
 tbody small { display: block; color: var(--muted); font-size: 12px; font-weight: 400; line-height: 1.2; }
 td .muted { font-size: 12px; }
 .number { text-align: right; white-space: nowrap; }
 .number .spark + span { display: inline-block; min-width: 64px; }
 .number + .wide, .number + th:not(.number) { padding-left: 28px; }
+.summary td { padding-block: 5px; overflow-wrap: anywhere; }
+.summary .badge { text-transform: capitalize; }
 .nowrap { white-space: nowrap; }
 .wide { width: 55%; min-width: 300px; overflow-wrap: anywhere; }
 .name { font: 12.5px var(--mono); }
 .search { display: flex; gap: 6px; max-width: 100%; }
 .search input { width: 260px; min-width: 0; }
-@media (max-width: 720px) {
+@media screen and (max-width: 720px) {
   .search, .search input { width: 100%; }
   .stacked :is(table, thead, tbody) { display: block; }
   .stacked thead tr { display: flex; flex-wrap: wrap; gap: 0 16px; padding: 0 14px; }
@@ -43,6 +45,12 @@ td .muted { font-size: 12px; }
   .stacked tbody :is(th, .text, .wide) { grid-column: 1 / -1; white-space: normal; overflow-wrap: anywhere; }
   .stacked tbody th small { display: inline; margin-left: 8px; }
   .stacked td.number[data-title]::before { content: attr(data-title); display: block; color: var(--muted); font-size: 12px; }
+  .summary thead { display: none; }
+  .summary :is(table, tbody) { display: block; }
+  .summary tbody tr { display: flex; flex-wrap: wrap; gap: 2px 10px; padding: 8px 14px; }
+  .summary tbody tr:first-child { border: 0; }
+  .summary td:nth-child(n) { padding: 0; }
+  .summary td:nth-child(3) { order: 1; width: 100%; }
   .stacked .spark { display: none; }
 }
 `;

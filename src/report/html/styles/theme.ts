@@ -6,7 +6,7 @@ export const theme = `
   --good: #17703f; --good-wash: #e3f5ea; --unknown-wash: #eceef3;
   --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, "Liberation Mono", monospace;
 }
-@media (prefers-color-scheme: dark) {
+@media screen and (prefers-color-scheme: dark) {
   :root {
     --page: #0e1218; --card: #171c25; --inset: #10151d; --border: #2a3240; --grid: #242b37;
     --text: #e4e8ef; --muted: #98a3b5; --accent: #7ba7ff; --accent-wash: #182742;

@@ -1,4 +1,4 @@
-/** Makes the copy buttons work, and keeps the page current. All else works without a script. */
+/** Makes the copy buttons work, remembers which cards are open, and keeps the page current. All else works without a script. */
 export const script = `
 const REFRESH_MS = 30000;
 const PATIENCE_MS = 15000;
@@ -21,6 +21,19 @@ document.addEventListener('click', async ({ target }) => {
   button.textContent = (await copy(button.parentElement.querySelector('code'))) ? 'Copied' : 'Selected';
   setTimeout(() => (button.textContent = 'Copy'), 2000);
 });
+
+// A page that may not be cached is built afresh on the way back, so the tab remembers what was unfolded.
+const place = 'unfolded ' + location.pathname + location.search;
+try {
+  const chosen = JSON.parse(sessionStorage.getItem(place)) ?? {};
+  for (const details of document.querySelectorAll('details[id]')) details.open = chosen[details.id] ?? details.open;
+  document.addEventListener('click', ({ target }) => {
+    const details = target.closest('details[id] > summary')?.parentElement;
+    if (details) sessionStorage.setItem(place, JSON.stringify(Object.assign(chosen, { [details.id]: !details.open })));
+  });
+} catch {
+  // The reader has switched storage off.
+}
 
 /** Makes a change, and leaves the focus and what is being read where they were. */
 function inPlace(change) {

@@ -13,7 +13,7 @@ import type { RunKind } from '../trend/policies.js';
 import type { Claim } from '../trend/load.js';
 import type { Growth } from '../trend/trend.js';
 import type { Option } from './option.js';
-import type { InProfiles } from '../profiles/from-profiles.js';
+import type { InProfiles } from '../profiles/proof.js';
 import type { Wording } from './wording.js';
 
 /** What a cause wants back when it next judges a finding that is still open. */

@@ -121,7 +121,7 @@ export const goroutineLeak = defineCause({
       ? { series: signals.threads, usual: THREADS.usual, leastPerSecond: slowest(options) * THREADS.scale }
       : { series: signals.goroutines, usual: USUAL, leastPerSecond: slowest(options) },
   ],
-  inProfiles: { kind: 'goroutine', rest: { growth: 500, pile: 10_000 } },
+  inProfiles: { kind: 'goroutine', rest: { growth: 500, singleProfileThreshold: 10_000 } },
   components: COMPONENTS,
   judgeProcess(target, options, context) {
     const { goroutines, threads, streams, openFds } = target.signals;

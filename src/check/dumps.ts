@@ -1,7 +1,7 @@
 import type { TargetId } from '../model/target.js';
 import { commonNode, type Dump, observationsOf } from '../sources/files/dumps.js';
 import { pairPages } from '../sources/files/page-pairs.js';
-import { describeProfiles, processesOf, type SavedProfile } from '../sources/files/profiles.js';
+import { describeProfiles, processesOf, type SavedProfile } from '../profiles/saved.js';
 import { systemClock } from '../system/clock.js';
 import { plural } from '../text/format.js';
 import type { Run } from './run.js';

@@ -15,7 +15,7 @@ import {
   type PodHistory,
   type Pods,
 } from './pods.js';
-import type { TargetProfiles } from './profiles.js';
+import type { TargetProfiles } from '../profiles/captures.js';
 import type { Shortages } from './shortages.js';
 import { createTarget, recordCgroup, recordSample, type TargetHistory } from './target.js';
 import type { Workloads } from './workloads.js';

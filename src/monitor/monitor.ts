@@ -2,7 +2,7 @@ import { causes } from '../causes/index.js';
 import { byUrgency } from '../causes/urgency.js';
 import type { State } from '../history/checkpoint/state.js';
 import { addPodEvent, addSample, createHistory, targetFor, type ClusterHistory } from '../history/cluster.js';
-import { addProfile } from '../history/profiles.js';
+import { addProfile, filesOf } from '../profiles/captures.js';
 import type { TargetHistory } from '../history/target.js';
 import type { WantedProfile } from '../model/profile.js';
 import type { Finding, Growing } from '../model/report.js';
@@ -26,8 +26,7 @@ import {
   judgeTarget,
   type Tracker,
 } from './judge.js';
-import { wantedProfiles } from './profile-plan.js';
-import { viewProfileFiles, viewProfiles } from './profile-views.js';
+import { viewProfiles, wantedProfiles } from './profiles.js';
 import { Owners } from './owners.js';
 import { listStatuses, type SubjectStatus } from './status.js';
 import { ingestPoint } from './series.js';
@@ -265,7 +264,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
         now,
       ),
     profiles: (id, since) => viewProfiles(cluster, id, since),
-    profileFiles: () => viewProfileFiles(cluster),
+    profileFiles: () => [...cluster.profiles.values()].flatMap(filesOf),
     targetIds: () => [...cluster.targets.values()].map(idOf),
     target(id) {
       const target = cluster.targets.get(targetKey(id));

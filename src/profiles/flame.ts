@@ -3,8 +3,8 @@ import { totalOf } from './figures.js';
 import { isHelper, isRuntime } from './names.js';
 
 /** A bar that is narrower than this share of the graph could not be seen. */
-const LEAST_WIDTH = 0.005;
-const MOST_ROWS = 24;
+const MIN_WIDTH = 0.005;
+const MAX_ROWS = 24;
 
 /** One bar of a flame graph. `start` and `width` are shares of the whole. */
 export interface Bar {
@@ -19,11 +19,11 @@ export interface Bar {
 
 /** Outermost first, without the helpers in between. A stack that is too deep loses its middle. */
 function pathOf(functions: string[]): string[] {
-  const telling = [(name: string) => !isHelper(name), (name: string) => !isRuntime(name)]
+  const shown = [(name: string) => !isHelper(name), (name: string) => !isRuntime(name)]
     .map((keep) => functions.filter(keep))
     .find((kept) => kept.length > 0);
-  const path = (telling ?? functions.slice(0, 1)).toReversed();
-  return path.length > MOST_ROWS ? path.toSpliced(MOST_ROWS / 2, path.length - MOST_ROWS + 1, '…') : path;
+  const path = (shown ?? functions.slice(0, 1)).toReversed();
+  return path.length > MAX_ROWS ? path.toSpliced(MAX_ROWS / 2, path.length - MAX_ROWS + 1, '…') : path;
 }
 
 /** Lays out the stacks that hold or gained something, callers above what they call, the widest on the left. */
@@ -42,7 +42,7 @@ export function flameBars(stacks: Stack[]): Bar[] {
     let start = from;
     for (const [name, group] of [...groups].sort(([, a], [, b]) => totalOf(b) - totalOf(a))) {
       const value = totalOf(group);
-      if (value / whole < LEAST_WIDTH) break;
+      if (value / whole < MIN_WIDTH) break;
       const own = totalOf(group.filter(({ functions }) => functions.length === row + 1));
       bars.push({ name, value, row, start, width: value / whole, own });
       layOut(group, row + 1, start);

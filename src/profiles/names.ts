@@ -35,7 +35,7 @@ export function isHelper(name: string): boolean {
   return isRuntime(name) || STANDARD.test(name) || GENERIC.test(name.slice(0, PACKAGE_LENGTH));
 }
 
-export function isTellingCaller(name: string): boolean {
+export function isNotableCaller(name: string): boolean {
   return !isHelper(name) && !GO_BETWEEN.test(name.slice(0, PACKAGE_LENGTH));
 }
 

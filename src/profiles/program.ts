@@ -3,7 +3,7 @@ import { isHelper, isUnnamed, packageOf } from './names.js';
 
 const COMMAND = /k8s\.io\/kubernetes\/cmd\/([\w-]+)\/|go\.etcd\.io\/(etcd)\/(?:server\/v3\/)?etcdmain\./;
 /** With fewer packages than this in a profile, having none in common with another may be chance. */
-const TELLING_PACKAGES = 3;
+const MIN_PACKAGES = 3;
 
 function namesIn({ stacks }: Profile): Set<string> {
   const names = new Set<string>();
@@ -37,7 +37,7 @@ export function differentPrograms(a: Profile, b: Profile): string | undefined {
   if (first !== undefined && second !== undefined)
     return first === second ? undefined : `of different programs, ${first} and ${second}`;
   const [ours, theirs] = [packagesIn(a), packagesIn(b)];
-  const telling = Math.min(ours.size, theirs.size) >= TELLING_PACKAGES;
-  const apart = telling && ![...ours].some((name) => name !== 'main' && theirs.has(name));
+  const isEnough = Math.min(ours.size, theirs.size) >= MIN_PACKAGES;
+  const apart = isEnough && ![...ours].some((name) => name !== 'main' && theirs.has(name));
   return apart ? 'of different programs, with no package in common' : undefined;
 }

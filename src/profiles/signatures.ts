@@ -1,23 +1,25 @@
 // Leaks that are known by their stacks. docs/profiles.md lists them, and known-bugs.ts has their upstream issues.
-import type { ProfileKind } from '../model/profile.js';
+import type { ProfileKind, Stack } from '../model/profile.js';
 import type { Component } from '../model/target.js';
 import { MiB } from '../model/units.js';
+import { isHelper } from './names.js';
 
-export interface Sign {
+/** How a signature shows in one kind of profile. */
+export interface StackPattern {
   cause: string;
   /** Some function of the stack matches. */
-  pattern: RegExp;
+  matches: RegExp;
   /** Only if its innermost function that is no helper matches this. */
   within?: RegExp;
   /** Completes "The goroutines ..." or "The memory ...". */
   says: string;
   /** So many goroutines or bytes in one profile are more than any load explains. */
-  pile?: number;
+  singleProfileThreshold?: number;
   /** Fewer are too, if one has been blocked this long. */
   blockedMinutes?: number;
 }
 
-export interface Signature extends Partial<Record<ProfileKind, Sign>> {
+export interface Signature extends Partial<Record<ProfileKind, StackPattern>> {
   id: string;
   /** Elsewhere the same stacks mean something else. */
   only?: Component;
@@ -31,11 +33,11 @@ export const SIGNATURES: readonly Signature[] = [
     culprit: 'stats calls',
     goroutine: {
       cause: 'stats-hang',
-      pattern:
+      matches:
         /List(?:Container|PodSandbox|Pod|PodCPUAndMemory)Stats|\)\.ContainerStats|kubelet\/server\/stats\.\(\*(?:handler|summaryProviderImpl)\)/,
       says: 'are stuck in stats calls to the container runtime',
       // A healthy kubelet has one such call for each scraper that is asking just then.
-      pile: 20,
+      singleProfileThreshold: 20,
       blockedMinutes: 5,
     },
   },
@@ -44,14 +46,14 @@ export const SIGNATURES: readonly Signature[] = [
     culprit: 'streams',
     goroutine: {
       cause: 'stream-leak',
-      pattern: /spdystream|wsstream|httpstream|\/portforward\.|\/remotecommand\.|\(\*UpgradeAwareHandler\)/,
+      matches: /spdystream|wsstream|httpstream|\/portforward\.|\/remotecommand\.|\(\*UpgradeAwareHandler\)/,
       says: 'serve exec, attach or port-forward streams',
       // A few dozen open streams are ordinary, and each has several goroutines.
-      pile: 500,
+      singleProfileThreshold: 500,
     },
     heap: {
       cause: 'stream-leak',
-      pattern: /spdystream|\(\*UpgradeAwareHandler\)/,
+      matches: /spdystream|\(\*UpgradeAwareHandler\)/,
       says: 'belongs to exec, attach or port-forward streams',
     },
   },
@@ -59,25 +61,25 @@ export const SIGNATURES: readonly Signature[] = [
     id: 'reflector-metrics',
     heap: {
       cause: 'series-leak',
-      pattern: /tools\/cache\.newReflectorMetrics/,
+      matches: /tools\/cache\.newReflectorMetrics/,
       says: 'holds the metrics of reflectors, which are never removed',
-      pile: 128 * MiB,
+      singleProfileThreshold: 128 * MiB,
     },
   },
   {
     id: 'summaries',
     heap: {
       cause: 'series-leak',
-      pattern: /perks\/quantile\.newStream/,
+      matches: /perks\/quantile\.newStream/,
       says: 'holds the quantile buffers of summary metrics, a set for each series',
-      pile: 256 * MiB,
+      singleProfileThreshold: 256 * MiB,
     },
   },
   {
     id: 'metric-labels',
     heap: {
       cause: 'series-leak',
-      pattern: /client_golang\/prometheus\.\(\*(?:metricMap|MetricVec)\)\.getOrCreateMetric/,
+      matches: /client_golang\/prometheus\.\(\*(?:metricMap|MetricVec)\)\.getOrCreateMetric/,
       says: 'holds metric series, one for each new value of a label',
     },
   },
@@ -85,28 +87,28 @@ export const SIGNATURES: readonly Signature[] = [
     id: 'tracing-instruments',
     heap: {
       cause: 'heap-leak',
-      pattern: /go\.opentelemetry\.io\/otel\/internal\/global\.\(\*meter\)\./,
+      matches: /go\.opentelemetry\.io\/otel\/internal\/global\.\(\*meter\)\./,
       says: "holds OpenTelemetry's instruments, which are made anew for each client and kept",
-      pile: 64 * MiB,
+      singleProfileThreshold: 64 * MiB,
     },
   },
   {
     id: 'pod-sync-contexts',
     heap: {
       cause: 'heap-leak',
-      pattern: /pkg\/kubelet\.\(\*podWorkers\)\.startPodSync/,
+      matches: /pkg\/kubelet\.\(\*podWorkers\)\.startPodSync/,
       says: 'holds the contexts of pod syncs that ended long ago',
-      pile: 32 * MiB,
+      singleProfileThreshold: 32 * MiB,
     },
   },
   {
     id: 'housekeeping',
     goroutine: {
       cause: 'goroutine-leak',
-      pattern: /cadvisor\/manager\.\(\*containerData\)\.housekeeping/,
+      matches: /cadvisor\/manager\.\(\*containerData\)\.housekeeping/,
       says: "are cAdvisor's, which keeps one for each cgroup: cgroups outlive their pods, or cAdvisor missed their end",
       // A full node has about a thousand cgroups.
-      pile: 5000,
+      singleProfileThreshold: 5000,
     },
   },
   {
@@ -114,7 +116,7 @@ export const SIGNATURES: readonly Signature[] = [
     only: 'controller-manager',
     heap: {
       cause: 'churn-leak',
-      pattern: /\/v1\.\(\*Pod\)\.Unmarshal$|\/v1\.\(\*PodSpec\)\.Unmarshal$/,
+      matches: /\/v1\.\(\*Pod\)\.Unmarshal$|\/v1\.\(\*PodSpec\)\.Unmarshal$/,
       says: 'holds decoded pods',
     },
   },
@@ -123,7 +125,7 @@ export const SIGNATURES: readonly Signature[] = [
     culprit: 'informers',
     goroutine: {
       cause: 'goroutine-leak',
-      pattern:
+      matches:
         /client-go\/tools\/cache\.\(\*(?:processorListener|sharedProcessor|sharedIndexInformer|controller|Reflector)\)\./,
       // A goroutine that is stuck in a handler is the handler's fault.
       within: /k8s\.io\/(?:client-go|apimachinery)\/|golang\.org\/x\/net\//,
@@ -131,7 +133,7 @@ export const SIGNATURES: readonly Signature[] = [
     },
     heap: {
       cause: 'heap-leak',
-      pattern:
+      matches:
         /client-go\/tools\/cache\.(?:newProcessListener|NewSharedIndexInformer|\(\*sharedIndexInformer\)\.AddEventHandler)/,
       says: 'belongs to informers and their event handlers, which are added and never removed',
     },
@@ -141,3 +143,27 @@ export const SIGNATURES: readonly Signature[] = [
 /** A large API server has tens of thousands of watches and connections, so one profile cannot call those a leak. */
 export const SERVES_CLIENTS =
   /storage\/cacher\.\(\*cacheWatcher\)|endpoints\/handlers\.\(\*WatchServer\)|http2\.\(\*serverConn\)|http\.\(\*http2serverConn\)/;
+
+export function signatureFinder(
+  kind: ProfileKind,
+  component: Component,
+): (stack: Stack) => Signature | undefined {
+  const signatures = SIGNATURES.filter((each) => each[kind] && (each.only ?? component) === component);
+  const matchesByName = new Map<string, Signature[]>();
+  const matchesOf = (name: string): Signature[] => {
+    const matches = matchesByName.get(name) ?? signatures.filter((each) => each[kind]?.matches.test(name));
+    matchesByName.set(name, matches);
+    return matches;
+  };
+  const found = new WeakMap<Stack, Signature | undefined>();
+  return (stack) => {
+    if (found.has(stack)) return found.get(stack);
+    const matches = stack.functions.flatMap(matchesOf);
+    const innermost = (): string => stack.functions.find((name) => !isHelper(name)) ?? '';
+    const signature = signatures.find(
+      (each) => matches.includes(each) && each[kind]?.within?.test(innermost()) !== false,
+    );
+    found.set(stack, signature);
+    return signature;
+  };
+}

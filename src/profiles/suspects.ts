@@ -1,10 +1,10 @@
 import { type ProfileKind, type Stack, type Suspect, unitOf } from '../model/profile.js';
 import { byFlat } from './figures.js';
-import { isHelper, isRuntime, isTellingCaller, packageOf, UNNAMED } from './names.js';
+import { isHelper, isRuntime, isNotableCaller, packageOf, UNNAMED } from './names.js';
 
-const MOST_CALLERS = 3;
+const MAX_CALLERS = 3;
 /** A caller with less of a function's figure than this is not worth a mention. */
-const LEAST_CALLER_SHARE = 0.1;
+const MIN_CALLER_SHARE = 0.1;
 
 /** The innermost function that is no helper. Among helpers alone, what allocates, or what a goroutine was started for. */
 function suspectIn(functions: string[], kind: ProfileKind): string {
@@ -21,9 +21,9 @@ function add(shares: Map<string, number>, name: string | undefined, value: numbe
   if (name !== undefined) shares.set(name, (shares.get(name) ?? 0) + value);
 }
 
-function chief(shares: Map<string, number>, whole: number, leastShare: number): string[] {
+function chief(shares: Map<string, number>, whole: number, minShare: number): string[] {
   return [...shares]
-    .filter(([, value]) => value / whole >= leastShare)
+    .filter(([, value]) => value / whole >= minShare)
     .sort(([, a], [, b]) => (b - a) * whole)
     .map(([name]) => name);
 }
@@ -50,7 +50,7 @@ export function suspectsOf(stacks: Stack[], kind: ProfileKind, most = Infinity):
     const home = packageOf(name);
     for (const { functions, value } of own) {
       const at = functions.indexOf(name);
-      const outer = functions.slice(at + 1).filter((each) => each !== name && isTellingCaller(each));
+      const outer = functions.slice(at + 1).filter((each) => each !== name && isNotableCaller(each));
       add(callers, outer.find((each) => packageOf(each) !== home) ?? outer.at(-1), value);
       add(
         helpers,
@@ -59,7 +59,7 @@ export function suspectsOf(stacks: Stack[], kind: ProfileKind, most = Infinity):
       );
     }
     const [through] = chief(helpers, flat, 0.5);
-    const from = chief(callers, flat, LEAST_CALLER_SHARE).slice(0, MOST_CALLERS);
+    const from = chief(callers, flat, MIN_CALLER_SHARE).slice(0, MAX_CALLERS);
     return { name, flat, cum, unit: unitOf(kind), ...(through !== undefined && { through }), from };
   });
 }

@@ -4,7 +4,7 @@ import t from '#tap';
 import { defaultSettings } from '#src/config/load.js';
 import { createRedactor } from '#src/formats/recording/redact.js';
 import { HEADER_LINE, recordingLine } from '#src/formats/recording/write.js';
-import { KEPT } from '#src/history/profiles.js';
+import { KEPT } from '#src/profiles/captures.js';
 import { loadCheckpoint, saveCheckpoint } from '#src/history/checkpoint/file.js';
 import { createMonitor } from '#src/monitor/monitor.js';
 import { totalOf } from '#src/profiles/figures.js';

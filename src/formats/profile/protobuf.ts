@@ -6,10 +6,10 @@ import { ParseError } from '../errors.js';
 import { PROFILE_LIMITS, tooDeep, tooManyFrames } from './limits.js';
 import { damaged, FIELD, Records } from './records.js';
 
-const MOST_SAMPLE_TYPES = 64;
+const MAX_SAMPLE_TYPES = 64;
 const VALUES_OF_SAMPLE = 2;
-const MOST_LABELS = 8;
-const LONGEST_FILE_NAME = 64;
+const MAX_LABELS = 8;
+const MAX_FILE_NAME_LENGTH = 64;
 
 // The first that a profile has is the one that is read.
 const TYPES: [type: string, kind: ProfileKind][] = [
@@ -28,7 +28,7 @@ interface Place {
 
 function chooseType(records: Records): { type: string; kind: ProfileKind; column: number } {
   const count = records.count(FIELD.sampleType);
-  if (count === 0 || count > MOST_SAMPLE_TYPES) throw damaged();
+  if (count === 0 || count > MAX_SAMPLE_TYPES) throw damaged();
   const types = Array.from({ length: count }, (_, index) =>
     records.string(records.at(FIELD.sampleType, pprof.ValueType, index).type),
   );
@@ -41,7 +41,7 @@ function chooseType(records: Records): { type: string; kind: ProfileKind; column
 function placesOf(records: Records): (id: number | bigint) => Place {
   const mappings = records.byId(FIELD.mapping, pprof.Mapping, ({ memoryStart, filename }) => ({
     start: BigInt(memoryStart),
-    file: basename(records.string(filename)).slice(0, LONGEST_FILE_NAME),
+    file: basename(records.string(filename)).slice(0, MAX_FILE_NAME_LENGTH),
   }));
   const names = records.byId(FIELD.function, pprof.Function, ({ name }) => records.string(name));
   let frames = 0;
@@ -84,7 +84,7 @@ function stacksOf(records: Records, column: number, withSites: boolean): Stack[]
     const stack: Stack = { functions: places.flatMap((place) => place.functions), value };
     if (withSites) {
       const labels = sample.label
-        .slice(0, MOST_LABELS)
+        .slice(0, MAX_LABELS)
         .map(({ str, num }) => (str ? records.string(str) : num));
       stack.site = [...places.map((place) => place.site), ...labels.map(idOfLabel)].join();
     }

@@ -12,7 +12,7 @@ import { TextProfile } from './text.js';
 // What journalctl or syslog puts before each line, or a container runtime in its log files.
 const LOG_PREFIX = /^(?:(?:\w{3} +\d+ [\d:.]+|\d{4}-\d\d-\d\dT\S+) \S+ [^\s:]+: ?|\d{4}-\S+Z stderr F ?)/;
 /** Frames are short; the rest of a long log line would only slow the patterns. */
-const LONGEST_FRAME = 2048;
+const MAX_FRAME_LENGTH = 2048;
 
 export interface ProfileReading {
   /** Keeps what a difference of two needs to have the total that pprof gives it. */
@@ -35,7 +35,7 @@ async function readText(saved: Saved, onLine: ProfileReading['onLine']): Promise
     bytes += line.length + 1;
     if (bytes > LIMITS.pageBytes) throw pastLimit(`more than ${formatBytes(LIMITS.pageBytes)}`);
     onLine?.(line);
-    text.read(line.slice(0, LONGEST_FRAME).replace(LOG_PREFIX, ''), ended);
+    text.read(line.slice(0, MAX_FRAME_LENGTH).replace(LOG_PREFIX, ''), ended);
   });
   if (!text.begun) throw refusal(saved.head, 'profile');
   return text.finish();

@@ -14,7 +14,7 @@ export const FIELD = {
 };
 const LENGTH_DELIMITED = 2;
 /** No number takes more than 10 bytes, and no inlined frame more than 40. */
-const MOST_RECORD_BYTES = 40 * PROFILE_LIMITS.depth;
+const MAX_RECORD_BYTES = 40 * PROFILE_LIMITS.depth;
 
 export const damaged = (): ParseError =>
   new ParseError('It is a profile that is damaged or cut short. Take or copy it again.');
@@ -37,7 +37,7 @@ function outlineOf(bytes: Buffer): { outline: Outline; time?: number } {
       if (!spans || wireType !== LENGTH_DELIMITED) return;
       if (spans.push(start, end) > 2 * PROFILE_LIMITS.records)
         throw pastLimit(`more than ${formatCount(PROFILE_LIMITS.records)} samples or functions`);
-      if (end - start > MOST_RECORD_BYTES && field !== FIELD.string) throw tooDeep();
+      if (end - start > MAX_RECORD_BYTES && field !== FIELD.string) throw tooDeep();
     }
   }
   // A record that claims more bytes than are left swallows this one, which is how a cut shows.

@@ -1,9 +1,10 @@
-import { COMPONENTS, KINDS } from '../../model/kinds.js';
-import type { Outcome } from '../../model/outcome.js';
-import type { Profile } from '../../model/profile.js';
-import type { Component } from '../../model/target.js';
-import { mergeStacks, totalOf } from '../../profiles/figures.js';
-import { differentPrograms, hasNames, programOf } from '../../profiles/program.js';
+// Sorts saved profiles into the processes that they come from.
+import { COMPONENTS, KINDS } from '../model/kinds.js';
+import type { Outcome } from '../model/outcome.js';
+import type { Profile } from '../model/profile.js';
+import type { Component } from '../model/target.js';
+import { mergeStacks, totalOf } from './figures.js';
+import { differentPrograms, hasNames, programOf } from './program.js';
 
 export interface SavedProfile {
   name: string;
@@ -37,7 +38,6 @@ function continues({ profiles }: ProfiledProcess, profile: Profile): boolean {
   return kept && profiles.every((other) => differentPrograms(other, profile) === undefined);
 }
 
-/** Sorts saved profiles into the processes that they can be taken to come from. */
 export function processesOf(saved: SavedProfile[]): ProfiledProcess[] {
   const timed = saved.every(({ profile }) => profile.time !== undefined);
   const ordered = timed ? saved.toSorted((a, b) => (a.profile.time ?? 0) - (b.profile.time ?? 0)) : saved;

@@ -49,9 +49,10 @@ export const KNOWN_BUGS: Row[] = [
     components: ['kubelet'],
     causes: ['stats-hang'],
     signatures: ['stats-calls'],
-    from: '1.22.0',
+    from: '1.0.0',
     fixedIn: ['1.29.0'],
-    source: 'The date of the merge. The fix bounds the leak, not the hang',
+    source:
+      'The date of the merge; #94415 reports the same of 1.18 and earlier. The fix bounds the leak, not the hang',
   },
   {
     issue: 106538,

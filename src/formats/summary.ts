@@ -56,6 +56,18 @@ function parsePodMemory(pod: Fields): PodMemory {
   };
 }
 
+function parseNodeMemory(node: Fields): Pick<Summary, 'node'> {
+  const memory = objectOf(node.memory);
+  const [workingSetBytes, rssBytes, usageBytes] = [
+    memory.workingSetBytes,
+    memory.rssBytes,
+    memory.usageBytes,
+  ].map(usageOf);
+  return workingSetBytes
+    ? { node: { startTime: timeOf(node.startTime), workingSetBytes, rssBytes, usageBytes } }
+    : {};
+}
+
 /** Reads the JSON of a kubelet's `/stats/summary`. */
 export function parseSummary(json: unknown): Summary {
   const { node, pods } = objectOf(json);
@@ -69,6 +81,7 @@ export function parseSummary(json: unknown): Summary {
   return {
     nodeName: textOf(node.nodeName),
     availableBytes: bytesOf(objectOf(node.memory).availableBytes),
+    ...parseNodeMemory(node),
     system: parseContainers(node.systemContainers),
     pods: listed.filter((pod) => pod.name !== ''),
     ...(!Array.isArray(pods) && { podsUnknown: true }),

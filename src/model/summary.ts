@@ -26,6 +26,8 @@ export interface PodMemory {
 export interface Summary {
   nodeName?: string;
   availableBytes?: number;
+  /** The node as a whole, which starts when it boots. `usageBytes` includes all of its page cache. */
+  node?: Pick<CgroupMemory, 'startTime' | 'workingSetBytes' | 'rssBytes'> & { usageBytes?: number };
   /** `kubelet`, `runtime`, `pods` and `misc`, each optional, in the order of the response. */
   system: ContainerMemory[];
   pods: PodMemory[];

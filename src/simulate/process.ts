@@ -40,6 +40,7 @@ const FAULT_COSTS: Record<Fault['cause'], Holdings> = {
   'heap-leak': inHeap(1),
   'unexplained-growth': { ...inHeap(0), resident: 1 },
   'runtime-leak': inHeap(0),
+  'node-leak': inHeap(0),
 };
 const STEP = inHeap(40 * MiB, 80, 40);
 const STEP_SERIES = 300;

@@ -58,12 +58,13 @@ export interface Fault extends Span {
     | 'goroutine-leak'
     | 'heap-leak'
     | 'unexplained-growth'
-    | 'runtime-leak';
+    | 'runtime-leak'
+    | 'node-leak';
   /** Streams, series, descriptors, goroutines or resident bytes; for a hang, stuck requests. */
   perHour: number;
   /** Grows in steps this far apart. */
   every?: number;
-  /** The kind of stream, or the one family that leaks instead of the eight of reflectors. */
+  /** The kind of stream, or the one family that leaks instead of the eight of reflectors. A node leaks in a `process` of the host, or by default in its kernel. */
   name?: string;
   /** For a hang: `/metrics` hangs too. */
   metricsToo?: boolean;
@@ -75,6 +76,7 @@ export interface Event extends Span {
     | 'step' // memory, goroutines, descriptors and series go up once, `size` times the usual
     | 'burst' // `size` streams open over `seconds`
     | 'pods' // `size` more pods arrive over `seconds`
+    | 'cache' // the host's page cache fills with `size` bytes over `seconds`, and half of it stays in use
     | 'lead' // a standby takes over, or with a size of 0, the leader stands down
     | 'down'
     | 'cut-off'

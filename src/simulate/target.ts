@@ -11,7 +11,14 @@ import {
   type ProcessState,
   type World,
 } from './process.js';
-import { isActive, piledUp, type Event, type NodeScenario, type ProcessScenario } from './scenario.js';
+import {
+  isActive,
+  piledUp,
+  type Event,
+  type Fault,
+  type NodeScenario,
+  type ProcessScenario,
+} from './scenario.js';
 
 const STANDBY_SIZE = 0.12;
 const CACHE_FILL_SECONDS = 4 * MINUTE;
@@ -81,22 +88,35 @@ export function simulateKubelet(scenario: NodeScenario, world: World): Simulated
 
   function summary(time: number): Summary {
     const { residentBytes = 0, startTime } = process(time, podCount(time)).vitals;
-    const leaked = faults.reduce(
-      (sum, fault) => sum + (fault.cause === 'runtime-leak' ? piledUp(fault, 0, time) : 0),
-      0,
+    const leaked = (applies: (fault: Fault) => boolean): number =>
+      faults.filter(applies).reduce((sum, fault) => sum + piledUp(fault, 0, time), 0);
+    const wander = runtimeNoise(time);
+    const runtime = Math.round(
+      60 * MiB + shimBytes * podCount(time) + leaked(({ cause }) => cause === 'runtime-leak') + wander,
     );
-    const runtime = Math.round(60 * MiB + shimBytes * podCount(time) + leaked + runtimeNoise(time));
     const memories = pods.map((pod) => pod.memory(time));
     const filled = containers.reduce(
       (sum, { fillsNode }, index) => sum + (fillsNode ? (memories[index]?.containers[0]?.rssBytes ?? 0) : 0),
       0,
     );
-    const used = GiB + residentBytes + runtime + podCount(time) * 50 * MiB + filled;
+    const inPods = podCount(time) * 50 * MiB + filled;
+    const hostCache = total(events, 'cache', time) / 2;
+    const host = GiB + hostCache + leaked(({ cause }) => cause === 'node-leak');
+    const hostProcesses =
+      300 * MiB + leaked(({ cause, name }) => cause === 'node-leak' && name === 'process');
+    const known = residentBytes + runtime + inPods;
     // The runtime's page cache grows with every image pulled, and means nothing.
     const cache = Math.round((time % DAY) * 10_000);
+    const workingSetBytes = Math.round(known + cache + host + 6 * wander);
     return {
       nodeName: node,
-      availableBytes: Math.max(50 * MiB, memoryBytes - used),
+      availableBytes: Math.round(Math.max(50 * MiB, memoryBytes - known - host)),
+      node: {
+        startTime: start - 30 * DAY,
+        rssBytes: Math.round(known + hostProcesses + 2 * wander),
+        workingSetBytes,
+        usageBytes: Math.round(workingSetBytes + GiB + hostCache),
+      },
       system: [
         {
           name: 'kubelet',
@@ -105,6 +125,7 @@ export function simulateKubelet(scenario: NodeScenario, world: World): Simulated
           workingSetBytes: Math.round(0.7 * residentBytes),
         },
         { name: 'runtime', startTime: start - 30 * DAY, rssBytes: runtime, workingSetBytes: runtime + cache },
+        { name: 'pods', startTime: start - 30 * DAY, rssBytes: inPods, workingSetBytes: inPods },
       ],
       pods: memories.filter((memory) => memory !== undefined),
     };

@@ -23,9 +23,22 @@ function containerStats({
   };
 }
 
-export function summaryObject({ nodeName, availableBytes, system, pods, podsUnknown }: Summary): Fields {
+export function summaryObject({
+  nodeName,
+  availableBytes,
+  node,
+  system,
+  pods,
+  podsUnknown,
+}: Summary): Fields {
+  const { startTime, ...memory } = node ?? {};
   return {
-    node: { nodeName, memory: { availableBytes }, systemContainers: system.map(containerStats) },
+    node: {
+      nodeName,
+      startTime: stamp(startTime),
+      memory: { availableBytes, ...memory },
+      systemContainers: system.map(containerStats),
+    },
     pods: podsUnknown
       ? null
       : pods.map(({ namespace, name, uid, containers }) => ({

@@ -8,8 +8,9 @@ import { toHtml } from '../report/html/check-report.js';
 import { judgedToJson, reportToJson } from '../report/json.js';
 import { toJunit } from '../report/junit.js';
 import { toMarkdown } from '../report/markdown.js';
-import { outline } from '../report/outline.js';
+import { headline, outline } from '../report/outline.js';
 import { toTerminal } from '../report/terminal.js';
+import { printable } from '../text/escape.js';
 import { printableJson } from '../text/layout.js';
 import { type FileFlags, observeFiles } from './files.js';
 import { compareRuns } from './baseline.js';
@@ -40,10 +41,11 @@ const STACKS_IN_JSON = 20;
 
 /** An address with no page named is a target to watch; so is that of a page, given a duration or a soak test. */
 function isTarget(input: string, flags: CheckFlags): boolean {
-  return flags.duration === undefined && !flags.soak ? isBareAddress(input) : isUrl(input);
+  return (flags.duration ?? flags.soak ?? flags.run) === undefined ? isBareAddress(input) : isUrl(input);
 }
 
 async function flagFor(url: string, flags: CheckFlags): Promise<TargetFlag> {
+  if (flags.run !== undefined) return 'target';
   const byPort = FLAG_BY_PORT[URL.parse(url)?.port ?? ''];
   if (byPort) return byPort;
   const settings = await loadSettings({ ...flags, kubelet: [url] });
@@ -62,12 +64,12 @@ async function withTargets(given: CheckFlags, urls: string[]): Promise<CheckFlag
   return flags;
 }
 
-function startRun(settings: Settings, { namespace, soak, limit }: CheckFlags): Run {
+function startRun(settings: Settings, { namespace, soak, run, limit }: CheckFlags): Run {
   if (!/^[a-z\d][a-z\d-]{0,62}$/.test(namespace ?? 'default'))
     throw new UserError('--namespace must be the name of one namespace.');
   return new Run(settings, {
     namespace,
-    soak,
+    soak: soak ?? run !== undefined,
     limitBytes: limit === undefined ? undefined : parseLimit(limit),
   });
 }
@@ -78,7 +80,7 @@ async function lookBack(url: string, inputs: string[], flags: CheckFlags): Promi
       '--prometheus takes no other input, no target, no --soak and no --duration. Use --since and --node.',
     );
   }
-  const run = startRun(await loadSettings(flags), flags);
+  const run = startRun(await loadSettings({ ...flags, prometheus: undefined }), flags);
   await (await import('./look-back.js')).observePrometheus(run, url, flags);
   return run;
 }
@@ -110,7 +112,7 @@ async function lookNow(inputs: string[], given: CheckFlags): Promise<Run> {
 }
 
 async function readBaseline(input: string, flags: CheckFlags): Promise<Outcome> {
-  const run = startRun(await loadSettings(flags), flags);
+  const run = startRun(await loadSettings({ ...flags, prometheus: undefined }), flags);
   await observeFiles(run, [input], flags);
   const outcome = run.conclude();
   if (outcome.timeless && outcome.unread.length === 0)
@@ -173,5 +175,7 @@ const WRITERS: Record<CheckFlags['output'], (outcome: Outcome) => string> = {
 export async function run(inputs: string[], flags: CheckFlags): Promise<number> {
   const outcome = await check(inputs, flags);
   process.stdout.write(`${WRITERS[flags.output](outcome)}\n`);
+  // Nobody reads these as they are written.
+  if (flags.output === 'html' || flags.output === 'junit') console.error(printable(headline(outcome)));
   return exitStatusOf(outcome);
 }

@@ -1,12 +1,13 @@
 import { causes } from '../causes/index.js';
 import { emptyListing } from '../formats/kubectl/listing.js';
+import { parsePod } from '../formats/pod.js';
 import { RequestFailure } from '../http/failure.js';
 import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { PATHS, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
-import { listPodsOf } from '../sources/kubernetes/namespace-pods.js';
-import { listedTargets } from '../sources/kubernetes/static-targets.js';
+import { listAll } from '../sources/kubernetes/list.js';
+import { commandTarget, listedTargets } from '../sources/kubernetes/static-targets.js';
 import { formatDuration, plural } from '../text/format.js';
 import { systemClock } from '../system/clock.js';
 import { watch } from './watch.js';
@@ -67,6 +68,9 @@ export async function observeLive(
     onSnapshot,
     wantedProfiles: () => timeline.monitor.wantedProfiles(),
     tick(elapsed, feed) {
+      const ending = feed.ending?.();
+      if (ending !== undefined)
+        return void run.unread.push({ name: commandTarget(settings).target, detail: ending });
       const status = `${soak ? 'Soak test of' : 'Watching'} ${timeline.describeTargets()}: ${plural(polls, 'request')} made`;
       if (elapsed < seconds)
         return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;
@@ -87,13 +91,20 @@ export async function observeLive(
 }
 
 const ONLY_KILLS =
-  'Pods tell of their last kill, but not of their memory or their nodes. For growth, export a memory graph as CSV and give it to "kubeleak check", or use --prometheus URL.';
+  'Pods tell of their last kill, but not of their memory or their nodes. For growth, export a memory graph as CSV and give it to "kubeleak check", or add --prometheus auto.';
 
 /** What a namespace's pods tell, as a saved list of them would. */
 export async function observeNamespace(run: Run, namespace: string): Promise<void> {
   const name = `the namespace ${namespace}`;
   try {
-    const pods = await listPodsOf(namespace, run.settings, systemClock);
+    const refused = `The API server refused to list its pods (403). Check its name, and: kubectl auth can-i list pods -n ${namespace}`;
+    const { items } = await listAll(
+      `/api/v1/namespaces/${namespace}/pods`,
+      run.settings,
+      systemClock,
+      refused,
+    );
+    const pods = items.flatMap((item) => parsePod(item) ?? []);
     if (pods.length === 0) return void run.unread.push({ name, detail: 'It has no pods. Check its name.' });
     const listing = { ...emptyListing(), pods, listsPods: true };
     const timeline = observeDumps(run, [{ name: `${plural(pods.length, 'pod')} of ${name}`, listing }]);

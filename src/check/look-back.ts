@@ -1,6 +1,7 @@
-import type { Prometheus } from '../sources/prometheus/api.js';
+import type { Connection, Prometheus } from '../sources/prometheus/api.js';
 import { findClusters } from '../sources/prometheus/clusters.js';
 import { lookBack, nothingFound, type LookBack } from '../sources/prometheus/look-back.js';
+import { findPrometheus } from '../sources/prometheus/find.js';
 import { equals, narrowed } from '../sources/prometheus/scope.js';
 import type { Resolution } from '../sources/prometheus/steps.js';
 import { prometheusUrl } from '../config/addresses.js';
@@ -27,7 +28,8 @@ const LONG_RANGE: Resolution = [
 ];
 const NEEDS_NAMES =
   'This server counts no series by metric name, so a series leak is found without its family.';
-const ABSENT_JOB = 'Prometheus has no series of it. Check its matchers under alerting.jobs in the config.';
+const ABSENT_JOB =
+  'Prometheus has no series of it. Check its name, or its matchers under alerting.jobs in the config.';
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
 
 function parseTime(text: string, flag: string, now: number): number {
@@ -92,15 +94,31 @@ async function observeCluster(
     for (const job of absentJobs) run.unread.push({ name: `the job ${job}`, detail: ABSENT_JOB });
 }
 
+async function addressOf(run: Run, given: string): Promise<Pick<Connection, 'url' | 'credentials'>> {
+  const auto = /^auto(?::(.+))?$/.exec(given);
+  if (!auto) return { url: prometheusUrl(given, '--prometheus') };
+  const { description, ...address } = await findPrometheus(run.settings, systemClock, auto[1]);
+  console.error(`Reading ${description}, through the API server.`);
+  return address;
+}
+
 /** Judges what a Prometheus already holds, as if kubeleak had been watching each of its clusters. */
 export async function observePrometheus(run: Run, url: string, flags: Flags & LookBackFlags): Promise<void> {
-  const search = { ...rangeOf(flags), scope: scopeOf(run.settings, flags.selector) };
+  const { alerting } = run.settings;
+  const jobs = {
+    ...alerting.jobs,
+    ...Object.fromEntries((flags.job ?? []).map((job) => [job, equals('job', job)])),
+  };
+  const search = {
+    ...rangeOf(flags),
+    scope: scopeOf({ ...run.settings, alerting: { ...alerting, jobs } }, flags.selector),
+  };
   // The config's credentials are the kubelets', so only those of the command line go to Prometheus.
-  const { auth, timeout } = applyFlags({ ...defaultSettings(), timeout: QUERY_TIMEOUT }, flags);
-  const prometheus = await openPrometheus(
-    { url: prometheusUrl(url, '--prometheus'), auth, timeout },
-    flags.header,
+  const { auth, timeout } = applyFlags(
+    { ...defaultSettings(), timeout: QUERY_TIMEOUT },
+    { ...flags, prometheus: undefined },
   );
+  const prometheus = await openPrometheus({ ...(await addressOf(run, url)), auth, timeout }, flags.header);
   try {
     const clusters = await findClusters(prometheus, search.scope, search.from, search.until);
     for (const cluster of clusters.length > 0 ? clusters : [undefined])

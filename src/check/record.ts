@@ -17,9 +17,16 @@ export interface RecordFlags extends Flags {
   bodies?: boolean;
 }
 
+/** Often enough for a soak test of two minutes. */
+const COMMAND_INTERVAL = '1s';
+
 export async function run(flags: RecordFlags): Promise<number> {
   const duration = flags.duration === undefined ? Infinity : parseDuration(flags.duration, '--duration');
-  const settings = await loadSettings({ logLevel: 'warn', ...flags });
+  const settings = await loadSettings({
+    logLevel: 'warn',
+    interval: flags.run && COMMAND_INTERVAL,
+    ...flags,
+  });
   await lockRecording(flags.out);
   const recording = new RecordingFile(flags.out);
   const redact = flags.redact ? createRedactor() : undefined;
@@ -40,9 +47,11 @@ export async function run(flags: RecordFlags): Promise<number> {
       if (snapshot.kind === 'poll' && !snapshot.failure) answers++;
       recording.add(recordingLine(redact?.(snapshot) ?? snapshot, bodies.get(snapshot)));
     },
-    tick(elapsed) {
+    tick(elapsed, feed) {
       recording.save();
-      if (elapsed >= duration || pipeClosed) return undefined;
+      const ending = feed.ending?.();
+      if (ending !== undefined) console.error(`kubeleak: ${ending}`);
+      if (elapsed >= duration || pipeClosed || ending !== undefined) return undefined;
       const end =
         duration === Infinity ? 'Ctrl-C ends it' : `${formatDuration(Math.ceil(duration - elapsed))} left`;
       return `Recording: ${plural(requests, 'request')}, ${formatBytes(recording.bytes)}. ${end}.`;
@@ -53,7 +62,7 @@ export async function run(flags: RecordFlags): Promise<number> {
   const size = `${plural(requests, 'request')} over ${formatDuration(Math.round(seconds))} (${formatBytes(recording.bytes)})`;
   const next =
     answers > 0
-      ? `Read it with: kubeleak check ${flags.out === '-' ? '-' : shellQuote(flags.out)}`
+      ? `Read it with: kubeleak check ${flags.run ? '--soak ' : ''}${flags.out === '-' ? '-' : shellQuote(flags.out)}`
       : 'None succeeded; "kubeleak doctor" tells why.';
   console.error(`Recorded ${size}. ${next}`);
   return EXIT.done;

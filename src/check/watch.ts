@@ -1,4 +1,5 @@
 import { type Feed, startFeed } from '../sources/kubernetes/feed.js';
+import { startCommandFeed } from '../sources/process/feed.js';
 import type { Settings } from '../model/settings.js';
 import { systemClock } from '../system/clock.js';
 import { createLogger } from '../system/logger.js';
@@ -17,13 +18,17 @@ const TICK_SECONDS = 0.25;
 /** Polls live targets until the watcher has seen enough or the user interrupts. Resolves to the seconds it took. */
 export async function watch(settings: Settings, watcher: Watcher): Promise<number> {
   const { onSnapshot, onBody, wantedProfiles } = watcher;
-  const feed = await startFeed(settings, {
+  const options = {
     clock: systemClock,
     log: createLogger(settings.logLevel),
     onSnapshot,
     onBody,
     wantedProfiles,
-  });
+  };
+  const { command } = settings;
+  const feed = await (command === undefined
+    ? startFeed(settings, options)
+    : startCommandFeed(command, settings, options));
   const start = systemClock.now();
   const progress = createProgress();
   const interruption = new AbortController();

@@ -4,7 +4,11 @@ import { append } from './flags.js';
 export function addLookBackFlags(command: Command): Command {
   return command
     .optionsGroup('Looking back:')
-    .option('--prometheus <url>', 'read what this Prometheus already holds, instead of polling')
+    .option(
+      '--prometheus <url>',
+      "read what this Prometheus already holds, instead of polling; auto finds the cluster's own",
+    )
+    .option('--job <name>', 'also judge the processes of this scrape job; repeatable', append)
     .option('--since <time>', 'how long ago to start, such as 7d, or an RFC 3339 time (default: 1d)')
     .option('--until <time>', 'how long ago to end, or an RFC 3339 time (default: now)')
     .option(

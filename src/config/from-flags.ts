@@ -11,6 +11,7 @@ export interface Flags {
   kubelet?: string[];
   controllerManager?: string[];
   target?: string[];
+  run?: string;
   discover?: boolean;
   apiServers?: boolean;
   lookCloser?: boolean;
@@ -48,11 +49,15 @@ function wholeNumber(text: string, flag: string): number {
 
 const file = (path?: string): string | undefined => ifGiven(path, resolve);
 
-export function namesTargets({ kubelet, controllerManager, target }: Flags): boolean {
-  return (kubelet ?? controllerManager ?? target) !== undefined;
+export function namesTargets({ kubelet, controllerManager, target, run }: Flags): boolean {
+  return (kubelet ?? controllerManager ?? target ?? run) !== undefined;
 }
 
 export function applyFlags(base: Settings, flags: Flags): Settings {
+  if (flags.run?.trim() === '')
+    throw new UserError('--run is empty. Give it the command that starts your program.');
+  if (flags.run !== undefined && (flags.kubelet ?? flags.controllerManager ?? flags.discover))
+    throw new UserError('--run watches a command, not a cluster. Name its metrics page with --target.');
   // Targets are one choice: naming any on the command line sets aside all those of the file.
   const targets = !namesTargets(flags)
     ? {}
@@ -65,6 +70,7 @@ export function applyFlags(base: Settings, flags: Flags): Settings {
       };
   return overlay(base, {
     ...targets,
+    command: flags.run,
     interval: ifGiven(flags.interval, (text) => parseDuration(text, '--interval')),
     timeout: ifGiven(flags.timeout, (text) => parseDuration(text, '--timeout')),
     slowCensus: overlay(base.slowCensus, { cadvisor: flags.slowCensus, probes: flags.slowCensus }),

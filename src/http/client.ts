@@ -40,7 +40,7 @@ export class Client {
   private agents?: Agents;
   private lax?: Client;
 
-  constructor(private readonly credentials: Credentials) {}
+  constructor(readonly credentials: Credentials) {}
 
   /** Throws a UserError if the credentials cannot be read or used. */
   async check(): Promise<void> {

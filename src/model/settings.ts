@@ -8,6 +8,8 @@ export interface Settings {
   kubelets: StaticTarget[];
   controllerManagers: StaticTarget[];
   targets: NamedTarget[];
+  /** A shell command to start and watch. Only `--run` sets it. */
+  command?: string;
   /** How to talk to kubelets and controller-managers. Discovered ones fall back to the cluster's credentials. */
   auth: AuthSettings;
   /** A slow census of the kubelet's other pages. */

@@ -18,13 +18,14 @@ function side(run: Compared | undefined): string {
   return `${signed(bytesPerSecond * HOUR, '+')} an hour (${range.map((bound) => signed(bound * HOUR)).join(' to ')})${each}`;
 }
 
+export function comparisonSentence({ before, after, change }: Comparison): string {
+  return `before: ${side(before)}; after: ${side(after)}; ${change}.`;
+}
+
 export function comparisonBlocks(comparison: Comparison[]): Block[] {
   const items = comparison
     .slice(0, LISTED)
-    .map(
-      ({ subject, before, after, change }) =>
-        `${subjectName(subject)}: before: ${side(before)}; after: ${side(after)}; ${change}.`,
-    );
+    .map((each) => `${subjectName(each.subject)}: ${comparisonSentence(each)}`);
   if (comparison.length > LISTED)
     items.push(`And ${formatCount(comparison.length - LISTED)} more, which --output json has.`);
   return [

@@ -51,5 +51,8 @@ export function whyGrowthIsUnjudged({ report, timeless, inconclusive }: Outcome)
     return `growth could not be judged from saved moments: that takes ${how}`;
   }
   if (!inconclusive && (report.judged?.length || needed === 0)) return undefined;
-  return `growth could not be judged${needed > 0 ? `: that takes ${formatDuration(needed)} of history` : ''}`;
+  if (needed === 0) return 'growth could not be judged';
+  const isCluster = report.unknown.some(({ subject }) => subject.component === 'kubelet');
+  const hint = isCluster && !inconclusive ? ', which --prometheus auto may find' : '';
+  return `growth could not be judged: that takes ${formatDuration(needed)} of history${hint}`;
 }

@@ -2,6 +2,7 @@
 import type { Outcome } from '../model/outcome.js';
 import type { Subject } from '../model/report.js';
 import { formatTime } from '../text/format.js';
+import { comparisonSentence } from './comparison.js';
 import { coveredBy } from './coverage.js';
 import { outlookOf, wordFinding } from './finding.js';
 import { html as xml, type Html as Xml } from './html/html.js';
@@ -52,8 +53,20 @@ function casesOf(outcome: Outcome): Case[] {
   }
   for (const { name, detail } of unread)
     add(name, 'input', { result: 'error', type: 'unread', message: detail });
-  for (const { cause, subject, reason, detail } of report.unknown)
-    about(subject, { result: 'error', type: reason, message: `${cause} was not judged. ${detail}` });
+  for (const each of outcome.comparison ?? []) {
+    const result = each.change === 'worse' ? 'failure' : 'system-out';
+    about(each.subject, { result, type: each.change, message: comparisonSentence(each) });
+  }
+  const wasJudged = new Set(report.judged?.map(({ subject }) => subjectName(subject)));
+  for (const { cause, subject, reason, detail } of report.unknown) {
+    // No program has every signal, so as for the exit status, lacking one is no error once its memory was judged.
+    const lacks = reason === 'no-signal' && wasJudged.has(subjectName(subject));
+    about(subject, {
+      result: lacks ? 'system-out' : 'error',
+      type: reason,
+      message: `${cause} was not judged. ${detail}`,
+    });
+  }
   for (const judged of report.judged ?? [])
     about(judged.subject, { result: 'system-out', type: 'judged', message: coveredBy([judged]) });
   // A report with no case, or with passes alone, would hide that nothing could be told.

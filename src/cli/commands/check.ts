@@ -27,6 +27,10 @@ export const declaration: Declaration = {
             'the load is steady: judge the run on the scale of its own length, from 2m and 60 samples up (default duration: 5m). Exits 1 on a leak, 0 on none, 3 if it cannot tell',
           )
           .option(
+            '--run <command>',
+            'a soak test of this shell command: start it, watch the memory of all its processes, and stop them at the end. With --target, its metrics page is read too',
+          )
+          .option(
             '--duration <duration>',
             'how long to watch live targets; without --interval, they are polled at least three times in it (default: 20s, and longer while a request is stuck)',
           )
@@ -64,10 +68,13 @@ export const declaration: Declaration = {
     'kubeleak check --node worker-1 --duration 30m',
     '# Fail a build if a service leaks under steady load.',
     'kubeleak check --soak --target http://localhost:8080 --duration 5m',
+    '# The same for any program, with no metrics page.',
+    "kubeleak check --run './server --self-load' --duration 2m",
     '# Did the fix work?',
     'kubeleak check --soak after.jsonl.gz --baseline before.jsonl.gz',
     '# What leaked last week, by the series that Prometheus already holds?',
-    'kubeleak check --prometheus http://localhost:9090 --since 7d',
+    'kubeleak check --prometheus auto --since 7d',
+    'kubeleak check --prometheus http://localhost:9090 --job shop',
     '# Is this graph a leak, and how long is left?',
     'kubeleak check memory.csv --limit 2Gi',
     '# Diagnose saved files, and paste the result in a ticket.',

@@ -15,6 +15,10 @@ export const declaration: Declaration = {
           'where to save it: gzipped if the name ends in .gz, or - for standard output',
         )
         .option('--duration <duration>', 'how long to record (default: until Ctrl-C)')
+        .option(
+          '--run <command>',
+          'start this shell command, record the memory of its processes each second, and stop them at the end',
+        )
         .addOption(
           command.createOption('--redact', 'replace names from the cluster with hashes').conflicts('bodies'),
         )

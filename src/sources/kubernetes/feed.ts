@@ -26,6 +26,8 @@ export interface FeedOptions {
 export interface Feed {
   /** The age of the outstanding request, or 0. */
   pendingSeconds(target: TargetId, path: Path): number;
+  /** How the command of `--run` ended, once it has. */
+  ending?(): string | undefined;
   /** Takes the profiles that are due, for a run that is about to end. */
   finishProfiles(): Promise<void>;
   stop(): Promise<void>;

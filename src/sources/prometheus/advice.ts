@@ -41,6 +41,8 @@ function remedy({ facts: { status = 0, said = '' } }: RequestFailure, { hostname
       'and give --prometheus http://127.0.0.1:8005/workspaces/WORKSPACE_ID.'
     );
   }
+  if (status === 403 && said.includes('services/proxy'))
+    return 'Ask for "get" on services/proxy in that namespace, or forward its port and give --prometheus its URL.';
   if (/no org id/i.test(said)) return "Name the tenant with --header 'X-Scope-OrgID: TENANT'.";
   return BY_STATUS[status];
 }

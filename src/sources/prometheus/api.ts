@@ -4,7 +4,7 @@ import { MiB } from '../../model/units.js';
 import { formatDuration } from '../../text/format.js';
 import { decode, JsonBody } from '../../http/body.js';
 import { ACCEPT, Client } from '../../http/client.js';
-import { fileCredentials } from '../../http/credentials.js';
+import { type Credentials, fileCredentials } from '../../http/credentials.js';
 import { failureOf, RequestFailure } from '../../http/failure.js';
 import type { Proxy } from '../../http/proxy.js';
 import { advise } from './advice.js';
@@ -20,6 +20,8 @@ export interface Connection {
   auth: AuthSettings;
   headers: [name: string, value: string][];
   proxy?: Proxy;
+  /** The cluster's, in place of `auth`, for a server that is reached through the API server. */
+  credentials?: Credentials;
   /** Of one query, in seconds. */
   timeout: number;
 }
@@ -35,7 +37,8 @@ export class Prometheus {
 
   constructor(private readonly connection: Connection) {
     const { auth, headers, proxy } = connection;
-    this.client = new Client({ ...fileCredentials(auth, () => performance.now() / 1000), headers, proxy });
+    const { credentials = { ...fileCredentials(auth, () => performance.now() / 1000), proxy } } = connection;
+    this.client = new Client({ ...credentials, headers: [...(credentials.headers ?? []), ...headers] });
   }
 
   range(query: string, { start, step, steps }: Stretch): Promise<Result[]> {

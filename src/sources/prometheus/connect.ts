@@ -57,7 +57,7 @@ async function headersOf(given: string[]): Promise<Connection['headers']> {
 
 /** Sends nothing yet. Each of `headerLines` is as `--header` takes it. */
 export async function openPrometheus(
-  connection: Pick<Connection, 'url' | 'auth' | 'timeout'>,
+  connection: Pick<Connection, 'url' | 'auth' | 'timeout' | 'credentials'>,
   headerLines: string[] = [],
 ): Promise<Prometheus> {
   const { url, auth } = connection;

@@ -67,10 +67,14 @@ export function narrowed(scope: Scope, extra: string): Scope {
   };
 }
 
-/** Only what runs on `nodes`, and the controller-managers, which their pods' churn bears on. */
+/** Only what runs on `nodes`, the jobs that were asked for, and the controller-managers, which their pods' churn bears on. */
 export function onNodes(scope: Scope, nodes: string[]): Scope {
   if (nodes.length === 0) return scope;
   // A series without a `node` label goes by its `instance`, which only we can match against the names.
   const { kubelet, cadvisor } = narrowed(scope, oneOf('node', [...nodes, ''])).selectors;
-  return { ...scope, selectors: { ...scope.selectors, kubelet, cadvisor }, jobs: [] };
+  return {
+    ...scope,
+    selectors: { ...scope.selectors, kubelet, cadvisor },
+    jobs: scope.jobs.filter(({ optional }) => !optional),
+  };
 }

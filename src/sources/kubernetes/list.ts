@@ -1,28 +1,32 @@
-import { parsePod } from '../../formats/pod.js';
+import type { Fields } from '../../formats/json.js';
+import type { Credentials } from '../../http/credentials.js';
 import { failureOf, RequestFailure } from '../../http/failure.js';
-import type { Pod } from '../../model/pod.js';
 import type { Clock } from '../../model/runtime.js';
 import type { Settings } from '../../model/settings.js';
 import { connect } from './access/connect.js';
 import { Api, type Cursor } from './discover/api.js';
 
-/** Needs only `list` on that namespace's pods. Fails with a RequestFailure that says what to do. */
-export async function listPodsOf(namespace: string, settings: Settings, clock: Clock): Promise<Pod[]> {
+/** Lists one collection once, and says how the API server was reached. `refused` is the message for a 403. */
+export async function listAll(
+  path: string,
+  settings: Settings,
+  clock: Clock,
+  refused: string,
+): Promise<{ items: Fields[]; url: string; credentials: Credentials }> {
   const connection = await connect(settings, { env: process.env, now: () => clock.now() });
   const api = new Api(connection, clock, new AbortController().signal, settings.timeout);
-  const collection = { path: `/api/v1/namespaces/${encodeURIComponent(namespace)}/pods` };
-  const pods: Pod[] = [];
+  const collection = { path };
+  const items: Fields[] = [];
   try {
     let next: Cursor | undefined;
     do {
       const page = await api.list(collection, next);
-      pods.push(...page.items.flatMap((item) => parsePod(item) ?? []));
+      items.push(...page.items);
       ({ next } = page);
     } while (next);
-    return pods;
+    return { items, url: connection.url, credentials: connection.api.credentials };
   } catch (error) {
     const failure = failureOf(error);
-    const refused = `The API server refused to list its pods (403). Check its name, and: kubectl auth can-i list pods -n ${namespace}`;
     throw new RequestFailure(
       failure.failure,
       failure.failure === 'forbidden' ? refused : api.explain(failure, collection),

@@ -109,7 +109,7 @@ export const heapLeak = defineCause({
   inProfiles: { kind: 'heap', rest: { growth: 16 * MiB } },
   components: COMPONENTS,
   judgeProcess(target, options, context) {
-    const { heapBytes } = target.signals;
+    const heapBytes = target.signals.heapAfterGcBytes ?? target.signals.heapBytes;
 
     const heapPace = ({ from }: Growth): number =>
       Math.max(0, paceOf(heapBytes, from, restartsOf(target, options, context)) ?? 0);

@@ -1,14 +1,17 @@
 import { MOST_WATCHED, type Vitals } from '../model/census.js';
-import { gaugeOf, RUNTIMES, VITAL_NUMBERS, type Runtime, type Source } from '../model/signals.js';
-import { GO_HEAP_METRICS, goHeap, NO_LIMIT } from './go-heap.js';
+import { runtimeOf, RUNTIMES, type Runtime, type Source } from '../model/clients.js';
+import { gaugeOf, VITAL_NUMBERS } from '../model/signals.js';
+import { GO_HEAP_METRICS, goLiveHeap, goMapped, NO_LIMIT } from './go-heap.js';
 import { instantOf, numberOf } from './json.js';
 
 /** Gives the value of a label of the sample being read. */
 export type LabelReader = (name: string) => string | undefined;
 
 const GAUGES = VITAL_NUMBERS.map((name) => ({ name, ...gaugeOf(name) }));
-const GO_HEAP: Source[] = GO_HEAP_METRICS.map((metric) => ({ metric }));
-const SOURCES = [...GAUGES.flatMap(({ sources }) => sources), ...GO_HEAP];
+const GO_HEAP = new Map(GO_HEAP_METRICS.map((metric): [string, Source] => [metric, { metric }]));
+const SOURCES = [...GAUGES.flatMap(({ sources }) => sources), ...GO_HEAP.values()];
+const LOWEST = new Set(GAUGES.flatMap(({ sources, isLowest }) => (isLowest ? sources : [])));
+const OF_ENVOY = SOURCES.filter(({ metric }) => runtimeOf(metric) === 'envoy');
 const SOURCES_BY_METRIC = new Map(
   SOURCES.map(({ metric }) => [metric, SOURCES.filter((source) => source.metric === metric)]),
 );
@@ -39,7 +42,7 @@ export const VITAL_LABELS = [
   'gitVersion',
   'server_version',
 ];
-const METRICS = new Set(VITAL_METRICS);
+const METRICS = new Map(VITAL_METRICS.map((metric) => [metric, runtimeOf(metric)]));
 
 // What is kept must stay small whatever a page invents.
 const MAX_KEYS = 256;
@@ -50,9 +53,12 @@ function addTo(sums: Map<string, number>, key: string | undefined, value: number
   if (sums.size < MAX_KEYS || sums.has(key)) sums.set(key, (sums.get(key) ?? 0) + value);
 }
 
+/** OpenTelemetry's names keep their dots on a page in UTF-8, and are read as if they had not. */
+const withoutDots = (name: string): string => name.replaceAll('.', '_');
+
 export function isVital(sampleName: string): boolean {
   // Before 1.14 each work queue had metrics of its own, such as `deployment_depth`.
-  return METRICS.has(sampleName) || sampleName.endsWith('_depth');
+  return METRICS.has(withoutDots(sampleName)) || sampleName.endsWith('_depth');
 }
 
 /** Collects the few values that the causes read, under every name that they have had. */
@@ -64,13 +70,14 @@ export class VitalsReader {
   private readonly watched = new Map<string, number>();
   private readonly leases = new Map<string, number>();
   private readonly versions = new Map<string, string | undefined>();
-  private runtime: Runtime | undefined;
+  private readonly runtimes = new Set<Runtime | undefined>();
 
-  read(name: string, value: number, label: LabelReader): void {
+  read(sampleName: string, value: number, label: LabelReader): void {
     // No count or size is negative: the API server and the JVM write -1 for "not known".
     if (!(value >= 0)) return;
+    const name = withoutDots(sampleName);
     const sources = SOURCES_BY_METRIC.get(name);
-    if (METRICS.has(name)) this.runtime ??= runtimeOf(name);
+    this.runtimes.add(METRICS.get(name));
     // The API server watches each of its resources once itself.
     if (name === LONG_RUNNING && value > 1 && Number.isFinite(value) && label('verb') === 'WATCH')
       addTo(this.watched, label('resource'), value);
@@ -88,6 +95,7 @@ export class VitalsReader {
     const { inflight, leases, sums, watched } = this;
     const queues = this.queues.size > 0 ? this.queues : this.oldQueues;
     const version = this.versions.get(BUILD) ?? this.versions.get(ETCD_BUILD);
+    const runtime = this.runtime();
     const found: Vitals = {};
     for (const { name, sources, zeroIsUnknown } of GAUGES) {
       found[name] = sources
@@ -95,13 +103,15 @@ export class VitalsReader {
         .find((value) => value !== undefined && !(zeroIsUnknown && value === 0));
     }
     if ((found.heapLimitBytes ?? 0) >= NO_LIMIT) found.heapLimitBytes = undefined;
-    found.heapBytes ??= numberOf(
-      goHeap(new Map(GO_HEAP.map((source) => [source.metric, sums.get(source)])), found.heapLimitBytes),
-    );
+    if (runtime === 'go') {
+      const gauges = (metric: string): number | undefined => sums.get(GO_HEAP.get(metric) ?? { metric });
+      found.heapBytes ??= numberOf(goLiveHeap(gauges, found));
+      found.goMappedBytes ??= numberOf(goMapped(gauges));
+    }
     // Not a spread: with more fields after it, V8 makes a new hidden class for each page.
     const all = Object.assign(found, {
       startTime: instantOf(found.startTime),
-      runtime: this.runtime,
+      runtime,
       version: version && version.length <= MAX_KEY_LENGTH ? version : undefined,
       inflight: inflight.size > 0 ? [...inflight] : undefined,
       leader: leases.size > 0 ? [...leases.values()].some((held) => held > 0) : undefined,
@@ -113,17 +123,24 @@ export class VitalsReader {
     return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
   }
 
+  /** Istio merges its proxy's page into the application's. Then it is the application that is judged. */
+  private runtime(): Runtime | undefined {
+    const isShared = [...this.sums.keys()].some(({ metric }) => metric.startsWith('process_'));
+    if (isShared || [...this.runtimes].some((runtime) => runtime && runtime !== 'envoy')) {
+      this.runtimes.delete('envoy');
+      for (const source of OF_ENVOY) this.sums.delete(source);
+    }
+    return (Object.keys(RUNTIMES) as Runtime[]).find((runtime) => this.runtimes.has(runtime));
+  }
+
   private add(sources: Source[], value: number, label: LabelReader): void {
+    const matches = ([name, wanted]: [string, RegExp | undefined]): boolean =>
+      wanted?.test(label(name) ?? label(name.replaceAll('_', '.')) ?? '') === true;
     for (const source of sources) {
       if (source.noneIsZero && !this.sums.has(source)) this.sums.set(source, 0);
-      if (Object.entries(source.where ?? {}).some(([name, wanted]) => !wanted?.test(label(name) ?? '')))
-        continue;
-      const before = source.where ? (this.sums.get(source) ?? 0) : 0;
-      this.sums.set(source, before + value);
+      if (source.where && !Object.entries(source.where).every(matches)) continue;
+      const before = this.sums.get(source);
+      this.sums.set(source, LOWEST.has(source) ? Math.min(before ?? value, value) : (before ?? 0) + value);
     }
   }
-}
-
-function runtimeOf(metric: string): Runtime | undefined {
-  return (Object.keys(RUNTIMES) as Runtime[]).find((runtime) => metric.startsWith(RUNTIMES[runtime].prefix));
 }

@@ -1,19 +1,16 @@
-export type Unit = 'bytes' | 'count' | 'seconds';
+import { jvmArea, jvmPools, otel, type Source } from './clients.js';
 
-/** One metric. A bare name stands for a gauge that has one sample. */
-export interface Source {
-  metric: string;
-  /** The samples whose labels all match are added up. */
-  where?: Partial<Record<string, RegExp>>;
-  /** The metric has no such sample until it has something to count. */
-  noneIsZero?: boolean;
-}
+export { RUNTIMES, type Runtime } from './clients.js';
+
+export type Unit = 'bytes' | 'count' | 'seconds';
 
 interface Gauge {
   /** Where a metrics page gives it, best first. */
   from: (string | Source)[];
   /** It reads 0 when it has nothing to say, as a live heap does until the first collection. */
   zeroIsUnknown?: true;
+  /** It is no amount, so of several workers' samples the lowest counts. */
+  isLowest?: true;
 }
 
 interface SignalRow extends Partial<Gauge> {
@@ -22,9 +19,9 @@ interface SignalRow extends Partial<Gauge> {
 }
 
 const OLD_GENERATION = /old|tenured|^ZHeap$|^Shenandoah$/i;
-const HEAP = { area: /^heap$/ };
+const OLD_SPACES = /^(?:old|large_object)(?:_space)?$/;
+const HEAP = /^heap$/;
 const DIRECT = /^direct$/;
-const METASPACE = /^Metaspace$/;
 
 /**
  * Everything that has a history, in the order of a target's page. A row with `from` is all that it takes for a
@@ -37,6 +34,11 @@ export const SIGNALS = {
     from: [
       'process_resident_memory_bytes',
       'process_working_set_bytes',
+      'process_memory_rss_bytes',
+      ...otel('dotnet_process_memory_working_set', '_bytes'),
+      ...otel('process_memory_usage', '_bytes'),
+      ...otel('process_runtime_cpython_memory', '_bytes', { where: { type: /^rss$/ } }),
+      'envoy_server_memory_physical_size',
       // `/metrics/cadvisor` has no process metrics, but may have the kubelet's own cgroup.
       { metric: 'container_memory_rss', where: { id: /\/kubelet\.service$/ } },
       { metric: 'container_memory_working_set_bytes', where: { id: /\/kubelet\.service$/ } },
@@ -44,32 +46,60 @@ export const SIGNALS = {
     zeroIsUnknown: true,
   },
   heapBytes: {
-    title: 'Live heap',
+    title: 'Heap',
     unit: 'bytes',
-    // Where a runtime does not say what is live, the floor of its long-lived heap stands for it.
+    // Go and Envoy say what is live. For the others this is the old generation, with its garbage until a collection.
     from: [
       'go_gc_heap_live_bytes',
-      'jvm_gc_live_data_size_bytes',
-      { metric: 'jvm_memory_used_bytes', where: { ...HEAP, id: OLD_GENERATION } },
-      { metric: 'jvm_memory_pool_collection_used_bytes', where: { pool: OLD_GENERATION } },
-      { metric: 'jvm_memory_pool_collection_bytes_used', where: { pool: OLD_GENERATION } },
-      { metric: 'jvm_memory_pool_used_bytes', where: { pool: OLD_GENERATION } },
-      { metric: 'jvm_memory_pool_bytes_used', where: { pool: OLD_GENERATION } },
-      { metric: 'nodejs_heap_space_size_used_bytes', where: { space: /^(?:old|large_object)$/ } },
+      ...jvmPools('used', OLD_GENERATION),
+      { metric: 'nodejs_heap_space_size_used_bytes', where: { space: OLD_SPACES } },
+      ...otel('v8js_memory_heap_used', '_bytes', { where: { v8js_heap_space_name: OLD_SPACES } }),
       'dotnet_total_memory_bytes',
+      ...otel('dotnet_gc_last_collection_heap_size', '_bytes'),
+      ...otel('process_runtime_dotnet_gc_heap_size', '_bytes'),
+      'envoy_server_memory_allocated',
     ],
     zeroIsUnknown: true,
   },
-  goroutines: { title: 'Goroutines', unit: 'count', from: ['go_goroutines'] },
+  heapAfterGcBytes: {
+    title: 'Heap after a collection',
+    unit: 'bytes',
+    // It stands still until the old generation is next collected, which may take days.
+    from: [
+      'jvm_gc_live_data_size_bytes',
+      { metric: 'jvm_memory_pool_collection_used_bytes', where: { pool: OLD_GENERATION } },
+      { metric: 'jvm_memory_pool_collection_bytes_used', where: { pool: OLD_GENERATION } },
+      ...otel('jvm_memory_used_after_last_gc', '_bytes', { where: { jvm_memory_pool_name: OLD_GENERATION } }),
+    ],
+    zeroIsUnknown: true,
+  },
+  goroutines: {
+    title: 'Goroutines',
+    unit: 'count',
+    from: ['go_goroutines', 'go_goroutine_count', 'process_runtime_go_goroutines'],
+  },
   threads: {
     title: 'Threads',
     unit: 'count',
-    from: ['go_threads', 'jvm_threads_live_threads', 'jvm_threads_current', 'process_num_threads'],
+    from: [
+      'go_threads',
+      'jvm_threads_live_threads',
+      'jvm_threads_current',
+      'jvm_thread_count',
+      'process_num_threads',
+      'process_thread_count',
+    ],
   },
   openFds: {
     title: 'File descriptors',
     unit: 'count',
-    from: ['process_open_fds', 'process_files_open_files', 'process_open_handles'],
+    from: [
+      'process_open_fds',
+      'process_files_open_files',
+      'process_open_handles',
+      'process_open_file_descriptor_count',
+      'jvm_file_descriptor_count',
+    ],
   },
   statsSeconds: { title: 'Stats latency', unit: 'seconds' },
   series: { title: 'Series on /metrics', unit: 'count' },
@@ -95,34 +125,37 @@ export const SIGNALS = {
     from: [
       { metric: 'jvm_buffer_memory_used_bytes', where: { id: DIRECT } },
       { metric: 'jvm_buffer_pool_used_bytes', where: { pool: DIRECT } },
+      ...otel('jvm_buffer_memory_used', '_bytes', { where: { jvm_buffer_pool_name: DIRECT } }),
       'nodejs_external_memory_bytes',
     ],
   },
-  classBytes: {
-    title: 'Metaspace',
-    unit: 'bytes',
-    from: [
-      { metric: 'jvm_memory_used_bytes', where: { id: METASPACE } },
-      { metric: 'jvm_memory_pool_used_bytes', where: { pool: METASPACE } },
-      { metric: 'jvm_memory_pool_bytes_used', where: { pool: METASPACE } },
-    ],
-  },
+  classBytes: { title: 'Metaspace', unit: 'bytes', from: jvmPools('used', /^Metaspace$/) },
   committedHeapBytes: {
     title: 'Heap taken from the system',
     unit: 'bytes',
     from: [
-      { metric: 'jvm_memory_committed_bytes', where: HEAP },
-      { metric: 'jvm_memory_bytes_committed', where: HEAP },
+      ...jvmArea('committed', HEAP),
       'nodejs_heap_size_total_bytes',
+      ...otel('v8js_memory_heap_space_physical_size', '_bytes'),
+      ...otel('dotnet_gc_last_collection_memory_committed_size', '_bytes'),
+      ...otel('process_runtime_dotnet_gc_committed_memory_size', '_bytes'),
     ],
+    zeroIsUnknown: true,
   },
   fullCollections: {
     title: 'Full collections',
     unit: 'count',
-    // Only for the runtimes whose heap figure holds garbage until one has run.
+    // Only for the runtimes that have no figure for the heap after one.
     from: [
       { metric: 'nodejs_gc_duration_seconds_count', where: { kind: /^major$/ }, noneIsZero: true },
+      ...['v8js_gc_duration_seconds_count', 'v8js_gc_duration_count'].map((metric) => ({
+        metric,
+        where: { v8js_gc_type: /^major$/ },
+        noneIsZero: true,
+      })),
       { metric: 'dotnet_collection_count_total', where: { generation: /^2$/ } },
+      ...otel('dotnet_gc_collections', '_total', { where: { gc_heap_generation: /^gen2$/ } }),
+      ...otel('process_runtime_dotnet_gc_collections_count', '_total', { where: { generation: /^gen2$/ } }),
     ],
   },
   requests: {
@@ -135,22 +168,20 @@ export const SIGNALS = {
       'http_request_duration_seconds_count',
       'http_requests_received_total',
       'grpc_server_handled_total',
-    ].map((metric) => ({ metric, where: {} })),
+    ],
   },
   pods: { title: 'Pods', unit: 'count' },
   storedObjects: {
     title: 'Stored objects',
     unit: 'count',
-    from: ['apiserver_resource_objects', 'apiserver_storage_objects', 'etcd_object_counts'].map((metric) => ({
-      metric,
-      where: {},
-    })),
+    from: ['apiserver_resource_objects', 'apiserver_storage_objects', 'etcd_object_counts'],
   },
   databaseBytes: {
     title: 'Database size',
     unit: 'bytes',
     from: ['etcd_mvcc_db_total_size_in_bytes', 'etcd_debugging_mvcc_db_total_size_in_bytes'],
   },
+  headSeries: { title: 'Series in the head block', unit: 'count', from: ['prometheus_tsdb_head_series'] },
   runtimeBytes: { title: 'Runtime memory', unit: 'bytes' },
   availableBytes: { title: 'Available on node', unit: 'bytes' },
   containerBytes: { title: 'Container memory', unit: 'bytes' },
@@ -159,32 +190,36 @@ export const SIGNALS = {
 /** What a page says that needs no history of its own. */
 export const CONSTANTS = {
   maxFds: { from: ['process_max_fds', 'process_files_max_files'] },
-  startTime: { from: ['process_start_time_seconds'] },
+  startTime: { from: ['process_start_time_seconds'], isLowest: true },
+  uptimeSeconds: { from: ['envoy_server_uptime', ...otel('process_uptime', '_seconds')], isLowest: true },
   cpuSeconds: { from: ['process_cpu_seconds_total'] },
   /** `GOGC`. */
-  gcPercent: { from: ['go_gc_gogc_percent'] },
+  gcPercent: { from: ['go_gc_gogc_percent', ...otel('go_config_gogc', '_percent')], isLowest: true },
   runningPods: { from: ['kubelet_running_pods', 'kubelet_running_pod_count'] },
   /** `-Xmx` or `GOMEMLIMIT`. */
   heapLimitBytes: {
     from: [
       'go_gc_gomemlimit_bytes',
-      { metric: 'jvm_memory_max_bytes', where: HEAP },
-      { metric: 'jvm_memory_bytes_max', where: HEAP },
+      ...otel('go_memory_limit', '_bytes'),
+      // Each pool of generational ZGC gives the whole of `-Xmx`.
+      ...jvmPools('max', /^ZGC Old/),
+      ...jvmArea('max', HEAP),
     ],
     zeroIsUnknown: true,
   },
+  /** Every generation, with its garbage. */
+  usedHeapBytes: { from: [...jvmArea('used', HEAP), 'dotnet_total_memory_bytes'] },
+  /** The JVM's metaspace and compiled code. */
+  nonHeapBytes: { from: jvmArea('committed', /^non_?heap$/) },
+  /** Before it had generations, ZGC mapped its heap three times, and each counts as resident. */
+  tripleMappedBytes: { from: jvmPools('committed', /^ZHeap$/) },
+  /** All that Go's runtime holds: heap, garbage, stacks and its own tables. */
+  goMappedBytes: { from: otel('go_memory_used', '_bytes') },
+  /** etcd keeps every revision between these two. */
+  revision: { from: ['etcd_debugging_mvcc_current_revision'] },
+  compactedRevision: { from: ['etcd_debugging_mvcc_compact_revision'] },
 } satisfies Record<string, Gauge>;
 
-/** A page shows its runtime by the prefix of any metric that is read from it. */
-export const RUNTIMES = {
-  go: { title: 'Go', prefix: 'go_' },
-  jvm: { title: 'JVM', prefix: 'jvm_' },
-  node: { title: 'Node.js', prefix: 'nodejs_' },
-  python: { title: 'Python', prefix: 'python_' },
-  dotnet: { title: '.NET', prefix: 'dotnet_' },
-} as const;
-
-export type Runtime = keyof typeof RUNTIMES;
 export type Signal = keyof typeof SIGNALS;
 /** The signals that are read straight from a page. */
 export type PageSignal = {
@@ -199,10 +234,8 @@ export const PAGE_SIGNALS = Object.keys(SIGNALS).filter(
 
 export const VITAL_NUMBERS = [...PAGE_SIGNALS, ...Object.keys(CONSTANTS)] as VitalNumber[];
 
-export function gaugeOf(name: VitalNumber): { sources: Source[]; zeroIsUnknown: boolean } {
-  const { from, zeroIsUnknown }: Gauge = { ...SIGNALS, ...CONSTANTS }[name];
-  return {
-    sources: from.map((source) => (typeof source === 'string' ? { metric: source } : source)),
-    zeroIsUnknown: zeroIsUnknown === true,
-  };
+export function gaugeOf(name: VitalNumber): Omit<Gauge, 'from'> & { sources: Source[] } {
+  const { from, zeroIsUnknown, isLowest }: Gauge = { ...SIGNALS, ...CONSTANTS }[name];
+  const sources = from.map((source) => (typeof source === 'string' ? { metric: source } : source));
+  return { sources, zeroIsUnknown, isLowest };
 }

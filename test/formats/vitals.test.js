@@ -22,6 +22,7 @@ const PAGES = [
     {
       runtime: 'jvm',
       heapBytes: 1.5e7,
+      usedHeapBytes: 1.05e8,
       classBytes: 6e7,
       heapLimitBytes: 2e9,
       bufferBytes: 8192,
@@ -36,7 +37,79 @@ const PAGES = [
       'jvm_memory_pool_used_bytes{pool="PS Old Gen"}': 9e7,
       jvm_threads_current: 20,
     },
-    { runtime: 'jvm', heapBytes: 2e7, threads: 20 },
+    { runtime: 'jvm', heapBytes: 9e7, heapAfterGcBytes: 2e7, threads: 20 },
+  ],
+  [
+    {
+      'jvm_memory_max_bytes{area="heap",id="ZGC Old Generation"}': 2e9,
+      'jvm_memory_max_bytes{area="heap",id="ZGC Young Generation"}': 2e9,
+    },
+    { runtime: 'jvm', heapLimitBytes: 2e9 },
+  ],
+  [
+    {
+      'jvm_memory_used_after_last_gc_bytes{jvm_memory_pool_name="G1 Old Gen",jvm_memory_type="heap"}': 3e7,
+      'jvm_memory_committed_bytes{jvm_memory_pool_name="G1 Old Gen",jvm_memory_type="heap"}': 8e7,
+      'jvm_memory_committed_bytes{jvm_memory_pool_name="Metaspace",jvm_memory_type="non_heap"}': 4e7,
+      'jvm_thread_count{jvm_thread_daemon="true"}': 12,
+      'jvm_thread_count{jvm_thread_daemon="false"}': 3,
+    },
+    { runtime: 'jvm', heapAfterGcBytes: 3e7, committedHeapBytes: 8e7, nonHeapBytes: 4e7, threads: 15 },
+  ],
+  [
+    {
+      '{"jvm.memory.used_after_last_gc","jvm.memory.pool.name"="Tenured Gen"}': 3e7,
+      '{"jvm.memory.used_after_last_gc","jvm.memory.pool.name"="Survivor Space"}': 1e6,
+      '{"jvm.thread.count"}': 15,
+    },
+    { runtime: 'jvm', heapAfterGcBytes: 3e7, threads: 15 },
+  ],
+  [
+    {
+      go_memory_gc_goal_bytes: 9e6,
+      go_config_gogc_percent: 200,
+      go_goroutine_count: 40,
+      'go_memory_used_bytes{go_memory_type="stack"}': 1e6,
+      'go_memory_used_bytes{go_memory_type="other"}': 12e6,
+    },
+    { runtime: 'go', heapBytes: 3e6, gcPercent: 200, goroutines: 40, goMappedBytes: 13e6 },
+  ],
+  [
+    {
+      dotnet_process_memory_working_set_bytes: 9e7,
+      'dotnet_gc_last_collection_heap_size_bytes{gc_heap_generation="gen2"}': 2e7,
+      'dotnet_gc_last_collection_heap_size_bytes{gc_heap_generation="loh"}': 1e7,
+      'dotnet_gc_collections_total{gc_heap_generation="gen0"}': 70,
+      'dotnet_gc_collections_total{gc_heap_generation="gen2"}': 4,
+    },
+    { runtime: 'dotnet', residentBytes: 9e7, heapBytes: 3e7, fullCollections: 4 },
+  ],
+  [
+    {
+      'envoy_server_memory_allocated{}': 3e7,
+      'envoy_server_memory_physical_size{}': 5e7,
+      envoy_server_uptime: 60,
+    },
+    { runtime: 'envoy', heapBytes: 3e7, residentBytes: 5e7, uptimeSeconds: 60 },
+  ],
+  // Istio's merged page.
+  [
+    {
+      envoy_server_memory_allocated: 3e7,
+      envoy_server_uptime: 60,
+      python_info: 1,
+      process_resident_memory_bytes: 8e7,
+    },
+    { runtime: 'python', residentBytes: 8e7 },
+  ],
+  [
+    {
+      'process_resident_memory_bytes{worker="1"}': 7e7,
+      'process_resident_memory_bytes{worker="2"}': 2e7,
+      'process_start_time_seconds{worker="1"}': 1.7e9,
+      'process_start_time_seconds{worker="2"}': 1.8e9,
+    },
+    { residentBytes: 9e7, startTime: 1.7e9 },
   ],
   [
     {
@@ -58,7 +131,7 @@ const PAGES = [
       process_open_handles: 566,
       process_num_threads: 35,
     },
-    { runtime: 'dotnet', heapBytes: 3e6, residentBytes: 5e7, openFds: 566, threads: 35 },
+    { runtime: 'dotnet', heapBytes: 3e6, usedHeapBytes: 3e6, residentBytes: 5e7, openFds: 566, threads: 35 },
   ],
   [
     {

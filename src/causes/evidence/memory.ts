@@ -37,7 +37,7 @@ export function memoryCandidates(
   return {
     heap: {
       signal: 'heap',
-      series: target.signals.heapBytes,
+      series: target.signals.heapAfterGcBytes ?? target.signals.heapBytes,
       cost: 'bytes',
       scale: HEAP_SCALE,
       accept: accept.heap,

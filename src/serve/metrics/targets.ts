@@ -41,7 +41,7 @@ function toMillisecond(seconds: number): number {
 function writeVitals(out: Exposition, target: Labels, vitals: Vitals): void {
   if (vitals.version) out.add(METRICS.targetInfo, adding(target, labels({ version: vitals.version })), 1);
   out.add(METRICS.residentMemory, target, vitals.residentBytes);
-  out.add(METRICS.heap, target, vitals.heapBytes);
+  out.add(METRICS.heap, target, vitals.heapAfterGcBytes ?? vitals.heapBytes);
   out.add(METRICS.goroutines, target, vitals.goroutines);
   out.add(METRICS.threads, target, vitals.threads);
   out.add(METRICS.openFds, target, vitals.openFds);

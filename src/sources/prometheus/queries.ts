@@ -1,4 +1,5 @@
-import { gaugeOf, RUNTIMES } from '../../model/signals.js';
+import { runtimeOf } from '../../model/clients.js';
+import { gaugeOf } from '../../model/signals.js';
 import { MINUTE } from '../../model/units.js';
 import { VITAL_LABELS, VITAL_METRICS } from '../../formats/vitals.js';
 import { matchers, type Job, type Selectors } from './scope.js';
@@ -13,7 +14,10 @@ const LONGEST_QUERY = 6000;
 /** The label that carries a vital's name through `or`, which ignores `__name__`. */
 export const VITAL_NAME = 'vital';
 /** These tell apart the samples that a vital adds up, so they must not be folded. */
-const PART_LABELS = 'method, long_running, server_type, group, version, resource, subresource, scope';
+const PART_LABELS = [
+  'method, long_running, server_type, group, version, resource, subresource, scope',
+  'pid, worker, worker_id, go_memory_type, jvm_thread_daemon, jvm_thread_state',
+].join(', ');
 const START_TIMES = gaugeOf('startTime').sources.map(({ metric }) => metric);
 
 type Queries<Name extends string> = Record<Name, string | string[]>;
@@ -30,12 +34,10 @@ function idLabels({ name }: Job): string {
 }
 
 function vitalsOf({ component }: Job): string[] {
-  const others =
-    component === 'process' ? [] : Object.values(RUNTIMES).filter((runtime) => runtime !== RUNTIMES.go);
   // cAdvisor's series are read as containers, and only a controller-manager's queues say anything.
-  const unwanted = ['container_', ...others.map(({ prefix }) => prefix)];
-  if (component !== 'controller-manager') unwanted.push('workqueue_');
-  return VITAL_METRICS.filter((metric) => !unwanted.some((prefix) => metric.startsWith(prefix)));
+  const unwanted = component === 'controller-manager' ? /^container_/ : /^(?:container|workqueue)_/;
+  const wanted = VITAL_METRICS.filter((metric) => !unwanted.test(metric));
+  return component === 'process' ? wanted : wanted.filter((metric) => (runtimeOf(metric) ?? 'go') === 'go');
 }
 
 /** Asks for each metric by its name, in as few queries as their length allows. */

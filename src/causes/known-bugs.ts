@@ -96,6 +96,27 @@ export const KNOWN_BUGS: Row[] = [
     source: 'Changelogs',
   },
   {
+    issue: 120622,
+    title:
+      'With SchedulerQueueingHints on, the scheduler keeps cluster events for pods that are no longer in flight',
+    components: ['scheduler'],
+    causes: ['heap-leak', 'container-leak'],
+    from: '1.28.0',
+    fixedIn: ['1.28.5'],
+    source: 'Release notes. The fix turns the feature gate off',
+  },
+  {
+    issue: 120613,
+    title: 'The node shutdown manager leaves a D-Bus connection open at each failed start',
+    components: ['kubelet'],
+    causes: [],
+    signatures: ['dbus'],
+    from: '1.20.0',
+    fixedIn: ['1.37.0'],
+    source:
+      'Release notes of 1.37.0-alpha.2; graceful shutdown came with 1.20. Patches that get the fix still match',
+  },
+  {
     issue: 139823,
     title: 'Each pod sync leaves a context behind',
     components: ['kubelet'],

@@ -112,6 +112,18 @@ export const SIGNATURES: readonly Signature[] = [
     },
   },
   {
+    id: 'dbus',
+    only: 'kubelet',
+    culprit: 'D-Bus connections',
+    goroutine: {
+      cause: 'goroutine-leak',
+      matches: /godbus\/dbus/,
+      says: 'belong to D-Bus connections that are never closed, or wait to deliver their signals',
+      // A healthy kubelet has a few connections, with two goroutines each.
+      singleProfileThreshold: 1000,
+    },
+  },
+  {
     id: 'pod-specs',
     only: 'controller-manager',
     heap: {

@@ -29,14 +29,14 @@ export function heaviestGroup(
   return groups.sort((a, b) => b.weight - a.weight)[0];
 }
 
-/** The label that gained the most values; failing that, the one that has the most. */
+/** The label that gained the most values; failing that, the one that has the most. One value drives nothing. */
 function drivingLabel(page: PageHistory, family: string): LabelCensus | undefined {
   const first = page.risen.get(family)?.firstLabels;
   const gain = ({ name, values }: LabelCensus): number =>
     first ? values - (first.find((label) => label.name === name)?.values ?? 0) : 0;
   return page.labels
     .get(family)
-    ?.filter((label) => !isStructural(label))
+    ?.filter((label) => !isStructural(label) && label.values > 1)
     .sort((a, b) => gain(b) - gain(a) || b.values - a.values)[0];
 }
 

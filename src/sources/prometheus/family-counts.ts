@@ -102,12 +102,20 @@ async function countLabels(
   const specimens = await prometheus.instant(`topk by (__name__) (1, {${series}})`, time);
   specimens.sort((a, b) => names.indexOf(nameOf(a)) - names.indexOf(nameOf(b)));
   const labelNames = [...new Set(specimens.flatMap(({ labels }) => Object.keys(labels)))].filter(
-    (label) => /^[a-zA-Z_]\w*$/.test(label) && !NOT_A_CULPRIT.test(label),
+    (label) => !NOT_A_CULPRIT.test(label),
   );
   const found = new Map(names.map((name): [string, LabelCensus[]] => [name, []]));
   for (const label of labelNames.slice(0, LABELS_COUNTED)) {
-    const values = `count by (__name__, ${label}) ({${series}, ${label}!=""})`;
-    const counts = await prometheus.instant(`count by (__name__) (${values})`, time);
+    // OpenTelemetry's names have dots. Prometheus 3 keeps them, and takes them in quotes.
+    const name = /^[a-zA-Z_]\w*$/.test(label) ? label : JSON.stringify(label);
+    const values = `count by (__name__, ${name}) ({${series}, ${name}!=""})`;
+    const counts = await prometheus
+      .instant(`count by (__name__) (${values})`, time)
+      .catch((error: unknown) => {
+        if (name === label || !isRejected(error)) throw error;
+        return [];
+      });
+    if (counts.length === 0) continue;
     const examples = await prometheus.instant(`topk by (__name__) (3, ${values})`, time);
     for (const count of counts) {
       const own = examples.filter((example) => nameOf(example) === nameOf(count));

@@ -36,6 +36,7 @@ export function podQueries(
   const evicted = `${select('info')} and on (namespace, pod) ${select('status_reason', 'reason="Evicted"')} == 1`;
   const pressure = `kube_node_status_condition{${matchers(selectors.kubeStateMetrics, 'condition="MemoryPressure", status="true"')}}`;
   const pressed = `max_over_time(${pressure}[${step + 2 * MINUTE}s]) == 1`;
+  const inForce = `container_spec_memory_limit_bytes{${matchers(selectors.cadvisor, 'pod!="", container!~"POD|"')}}`;
   const owners = ownerLabels.map(storedLabel).join(', ');
   return {
     labels: (owners ? ['pod', 'namespace'] : []).map(
@@ -44,7 +45,8 @@ export function podQueries(
     ),
     pods: `max by (namespace, pod, uid, node, created_by_kind, created_by_name) (${select('info')} * ${PRESENT} or ${sinceLastStep(select('info'))})`,
     tolerating: `max by (namespace, pod) (${sinceLastStep(tolerations)} or ${tolerations})`,
-    limits: each(ofContainers('resource_limits', 'resource="memory"')),
+    // kube-state-metrics has only the spec's, which is not in force during a resize, and not the pod's own.
+    limits: `${each(`${inForce} > 0`)} or ${each(ofContainers('resource_limits', 'resource="memory"'))}`,
     images: `max by (namespace, pod, container, image_spec, image, init) (${select('container_info')} or ${sidecars})`,
     statuses: `count(${select('container_status_restarts_total')})`,
     // How many times it has ended: a restart is counted only once the back-off is over.

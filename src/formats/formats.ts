@@ -3,7 +3,8 @@ import { WrongKind } from './errors.js';
 import type { Content, Format, Reading } from './format.js';
 import { LIMITS } from './limits.js';
 import type { Saved } from './saved.js';
-import { COMMENT, PROTOBUF_PROFILE, SAMPLE, TIME_TABLE } from './signatures.js';
+import { COMMENT, PROTOBUF_PROFILE, SAMPLE } from './signatures.js';
+import { startsAsTable } from './table/patterns.js';
 import { FAILED_SAVES, OTHER_KINDS, OTHER_TOOLS, refusal, SAVE } from './unreadable.js';
 
 /** Any text may be a journal, with a goroutine dump or the kernel's kills further down. */
@@ -56,8 +57,8 @@ export const FORMATS: Format[] = [
     start: / =>\s+\S+ @\[\d/,
     advice: 'Ask for fewer series, or use a longer step.',
     maxBytes: LIMITS.pageBytes,
-    read: async (saved, { unread }) => [
-      { series: await (await import('./time-series/range-reply.js')).readPromtoolRange(saved, unread) },
+    read: async (saved, reading) => [
+      { series: await (await import('./time-series/promtool.js')).readPromtoolRange(saved, reading) },
     ],
   },
   {
@@ -88,18 +89,17 @@ export const FORMATS: Format[] = [
     command: 'profile',
     read: readLog,
   },
-  ...OTHER_TOOLS,
-  // A label's value may hold anything, so a page without comments is known by its first line.
-  { ...PAGE, start: { test: (head) => SAMPLE.test(head.split('\n', 1).join()) } },
   {
-    name: 'a time series',
-    start: TIME_TABLE,
+    name: 'a table of numbers over time',
+    // A label's value may hold anything, so a page without comments is known by its first line.
+    start: { test: (head) => !SAMPLE.test(head.split('\n', 1).join()) && startsAsTable(head) },
     advice: 'Export fewer series, or use a longer step.',
     maxBytes: LIMITS.pageBytes,
-    read: async (saved, { unread, dateOrder }) => [
-      { series: await (await import('./time-series/csv.js')).readCsv(saved, unread, dateOrder) },
+    read: async (saved, reading) => [
+      { series: await (await import('./table/read.js')).readTable(saved, reading) },
     ],
   },
+  ...OTHER_TOOLS,
   { ...PAGE, start: SAMPLE },
   ...OTHER_KINDS,
 ];

@@ -36,6 +36,9 @@ export const LIMITS = {
   timeSeries: 100_000,
   /** Over all the series of a file. Each takes 8 to 24 bytes. */
   timeSeriesPoints: 50_000_000,
+  /** The cells of a table that are no plain numbers, each counted once. They are kept on the heap. */
+  tableTexts: 5_000_000,
+  tableHeaders: 1000,
   csvRowBytes: 16 * MiB,
   /** So many more bad lines than good ones settle that a file is of the wrong kind, without reading on. */
   hopelessLines: 1000,

@@ -7,7 +7,7 @@ import { ListingReader } from './kubectl/listing.js';
 import { LIMITS } from './limits.js';
 import { bytesOf, type Saved } from './saved.js';
 import { parseSummary } from './summary.js';
-import { rangeReplyOf } from './time-series/range-reply.js';
+import { seriesInJson } from './time-series/replies.js';
 import { refusal } from './unreadable.js';
 
 /** The values in a file: one, or those that several commands printed one below another. */
@@ -29,7 +29,7 @@ async function readJson(saved: Saved, reader: ListingReader): Promise<unknown[]>
   if (/^\s*(?:\{|\[\s*(?:\{|$))/.test(below)) saved.cutShort = true;
   for (const [line] of below.matchAll(/.+/g)) reader.addLogLine(line);
   try {
-    return JSON.parse(`[${text.slice(0, end).replace(/^\}(?=\s+\{\r?\n)/gm, '},')}]`) as unknown[];
+    return JSON.parse(`[${text.slice(0, end).replace(/[}\]](?=\s*\n\s*[{[])/g, '$&,')}]`) as unknown[];
   } catch (error) {
     if (/^\s*\{.*"time".*"path"/.test(saved.head)) {
       throw new ParseError(
@@ -56,7 +56,7 @@ export async function readObjects(
     const values = await readJson(saved, reader);
     const [only] = values.length === 1 ? values : [];
     if (isObject(objectOf(only).node)) return { summary: parseSummary(only) };
-    const series = rangeReplyOf(values, reading);
+    const series = await seriesInJson(values, reading);
     if (series) return { series };
     for (const value of values) reader.add(value);
   }

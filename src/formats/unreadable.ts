@@ -73,6 +73,14 @@ export const FAILED_SAVES: Format[] = [
 export const OTHER_KINDS: Format[] = [
   row('an HTML page or XML', /^</, 'Give the data that it shows, as CSV or JSON.'),
   row('a Kubernetes protobuf', /^k8s\0/, SAVE.pods),
+  row(
+    'a workbook',
+    /^PK\x03\x04[^]*(?:xl\/|opendocument\.spreadsheet)|^\xd0\xcf\x11\xe0/,
+    'Open it, and save it as CSV.',
+  ),
+  row('a picture or a PDF', /^(?:\x89PNG|\xff\xd8\xff|GIF8|%PDF)/, "Export the graph's data as CSV."),
+  row('a Parquet file', /^PAR1/, 'Export it as CSV.'),
+  row("one of sar's own files", /^(?:\x96\xd5|\xd5\x96)/, 'To print its memory: sadf -d FILE -- -r'),
   row('an archive other than plain gzip', /^(?:PK\x03\x04|BZh\d|.7zXZ|\(.\/.)|^.{257}ustar/s, 'Unpack it.'),
   row(
     'binary, perhaps a protobuf, and no Go profile',

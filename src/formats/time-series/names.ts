@@ -1,3 +1,6 @@
+import { printable } from '../../text/escape.js';
+import { someOf } from '../../text/format.js';
+
 type Labels = Record<string, string>;
 
 const PAIR = /(?:^|[{,\s])"?([a-zA-Z_][\w.]*)"?\s*(?:=|:(?=\s*"))\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,}"]+))/g;
@@ -44,4 +47,22 @@ export function textOfLabels({ __name__: metric = '', ...labels }: Labels): stri
 
 export function isPlaceLabel(name: string): boolean {
   return PLACE.test(name);
+}
+
+/** The first few names of columns or series, safe to print. */
+export function quoted(names: string[], max = 3): string {
+  const shortened = (name: string): string => (name.length > 48 ? `${name.slice(0, 45)}...` : name);
+  return someOf(
+    names.map((name) => `\`${printable(shortened(name))}\``),
+    max,
+  );
+}
+
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
 }

@@ -1,20 +1,21 @@
-import type { TimeSeries } from '../../model/time-series.js';
 import { formatCount } from '../../text/format.js';
 import { pastLimit } from '../errors.js';
+import { instantOf } from '../json.js';
 import { LIMITS } from '../limits.js';
 
-const FIX = 'Export fewer series, or use a longer step.';
+export const SHORTER = 'Export fewer series, or use a longer step.';
 
 export function checkSize(series: number, points: number): void {
-  if (series > LIMITS.timeSeries) throw pastLimit(`more than ${formatCount(LIMITS.timeSeries)} series`, FIX);
+  if (series > LIMITS.timeSeries)
+    throw pastLimit(`more than ${formatCount(LIMITS.timeSeries)} series`, SHORTER);
   if (points > LIMITS.timeSeriesPoints)
-    throw pastLimit(`more than ${formatCount(LIMITS.timeSeriesPoints)} points`, FIX);
+    throw pastLimit(`more than ${formatCount(LIMITS.timeSeriesPoints)} points`, SHORTER);
 }
 
 /** A list of numbers that grows, outside the heap. */
 export class Numbers {
   private buffer = new Float64Array(8);
-  private length = 0;
+  length = 0;
 
   push(value: number): void {
     if (this.length === this.buffer.length) {
@@ -25,24 +26,49 @@ export class Numbers {
     this.buffer[this.length++] = value;
   }
 
+  last(): number {
+    return this.buffer[this.length - 1] ?? NaN;
+  }
+
   all(): Float64Array {
     return this.buffer.subarray(0, this.length);
   }
 }
 
-/** Columns that share their times. Rows may come in any order; of those with one time, each column's last value counts. */
-export function inTimeOrder(times: Float64Array, columns: Omit<TimeSeries, 'times'>[]): TimeSeries[] {
-  const timeAt = (row: number): number => times[row] ?? NaN;
-  if (times.every((time, row) => row === 0 || time > timeAt(row - 1)))
-    return columns.map((column) => ({ ...column, times }));
+/** Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their size. */
+export function epochSeconds(value: number): number {
+  while (value >= 1e11 && value < 1e20) value /= 1000;
+  return value >= 1e8 ? (instantOf(value) ?? NaN) : NaN;
+}
+
+/** Two values for one time that are this close are one reading. */
+const SAME_READING = 0.01;
+
+export interface Ordered {
+  times: Float64Array;
+  /** Puts a column in that order. Of the values for one time the last counts, and `overwritten` has the rows that replaced another. */
+  arrange(column: Float64Array): { values: Float64Array; overwritten: number[] };
+}
+
+/** For rows that may come in any order. */
+export function inTimeOrder(times: Float64Array): Ordered {
+  if (times.every((time, row) => row === 0 || time > (times[row - 1] ?? NaN)))
+    return { times, arrange: (values) => ({ values, overwritten: [] }) };
   const sorted = Float64Array.from(new Set(times)).sort();
   const places = new Map(Array.from(sorted, (time, place) => [time, place]));
   const placeOf = Uint32Array.from(times, (time) => places.get(time) ?? 0);
-  return columns.map((column) => {
-    const values = new Float64Array(sorted.length).fill(NaN);
-    column.values.forEach((value, row) => {
-      if (!Number.isNaN(value)) values[placeOf[row] ?? 0] = value;
-    });
-    return { ...column, times: sorted, values };
-  });
+  return {
+    times: sorted,
+    arrange(column) {
+      const values = new Float64Array(sorted.length).fill(NaN);
+      const overwritten: number[] = [];
+      column.forEach((value, row) => {
+        if (Number.isNaN(value)) return;
+        const place = placeOf[row] ?? 0;
+        if (Math.abs((values[place] ?? NaN) - value) > SAME_READING * value) overwritten.push(row);
+        values[place] = value;
+      });
+      return { values, overwritten };
+    },
+  };
 }

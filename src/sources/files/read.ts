@@ -2,7 +2,6 @@ import { ParseError, pastLimit, WrongKind } from '../../formats/errors.js';
 import type { Content, Format, Reading } from '../../formats/format.js';
 import { formatOf, readLog } from '../../formats/formats.js';
 import type { Chunks, Saved } from '../../formats/saved.js';
-import { subjectsOf } from '../../formats/time-series/subjects.js';
 import { formatBytes } from '../../text/format.js';
 
 export type { Content, Reading };
@@ -27,7 +26,5 @@ export async function readSaved(saved: Saved, reading: Reading): Promise<Content
     throw error instanceof WrongKind && saved.cutShort ? new ParseError(CUT_SHORT) : error;
   });
   if (saved.cutShort) reading.unread(CUT_SHORT);
-  return contents.map((content) =>
-    'series' in content ? { series: subjectsOf(content.series, reading.warn, reading.limitBytes) } : content,
-  );
+  return contents;
 }

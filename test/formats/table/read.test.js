@@ -10,8 +10,10 @@ const TIMES = [START, START + 300, START + 600];
 const API = { name: 'api', times: TIMES, values: [512 * MiB, 1000 * MiB, 1536 * MiB] };
 
 async function read(content, options) {
-  const { result, warnings } = await readAny(content, 37, options);
+  let readAs;
+  const { result, warnings } = await readAny(content, 37, { readAs: (line) => (readAs = line), ...options });
   return {
+    readAs,
     warnings,
     series: result.series.map((each) => ({ ...each, times: [...each.times], values: [...each.values] })),
   };
@@ -61,7 +63,8 @@ t.test('each form of an export gives the same points', async (t) => {
   };
   for (const [name, content] of Object.entries(forms)) {
     const { series, warnings } = await read(content);
-    t.strictSame([series, warnings], [[{ ...API, labels: {} }], []], name);
+    const expected = { ...API, labels: {}, ...(name === 'a row of units' && { name: 'api (MiB)' }) };
+    t.strictSame([series, warnings], [[expected], []], name);
   }
 });
 
@@ -130,7 +133,7 @@ t.test('a flat limit is no subject, and is the limit of those it plainly belongs
     ['total', undefined],
     ['rate-limit-0', undefined],
   ]);
-  t.strictSame(await limitsOf('Capacity,a', '2 GB,x', { limitBytes: 4e9 }), [['a', 4e9]]);
+  t.strictSame(await limitsOf('Capacity,a', '2 GB,x', { limitBytes: 4e9 }), [['a', 2e9]]);
   await t.rejects(limitsOf('limit', '2 GB'), /only a limit.*Series joined by time/);
 });
 
@@ -148,21 +151,25 @@ t.test('day and month are told apart by the dates, or by the user', async (t) =>
   t.strictSame(await daysOf(dated('01/02/2026', '13/02/2026')), ['02-01', '02-13']);
   const overnight = dated('01/02/2026 23:00', '02/02/2026 00:00');
   t.strictSame(await daysOf(overnight), ['02-01', '02-02']);
-  t.match((await read(overnight)).warnings[0], /read with the day first/);
+  t.match((await read(overnight)).readAs, /`Time` with the day first/);
 });
 
 t.test('what could be misread is refused or told of', async (t) => {
   const refusals = [
-    ['Time;api\n1768467600;1,024 MiB\n', /line 2, 1,024 MiB may have decimals or thousands/],
-    ['Time,api\n1768467600,300\n1768467900,310\n', /do not seem to be bytes.*memory \(MiB\)/],
-    ['Time,cpu\n1768467600,30%\n', /no series with a size/],
-    ['Time,api\n', /no row has a time and a size/],
+    [
+      'Time;api\n1768467600;1,024 MiB\n1768467900;1,025 MiB\n',
+      /line 2, 1,024 MiB may have decimals or thousands/,
+    ],
+    ['Time,api\n1768467600,300\n1768467900,310\n', /unit of `api` cannot be told.*--unit/],
+    ['Time,cpu\n1768467600,30%\n', /none seems to be memory: `cpu`/],
+    ['Time,api\n', /no rows/],
     ['Time,api\n1768467600,"1 GB\n1768467900,2 GB\n', /quote that opens near line 2/],
     [`Time,api\n${','.repeat(2 ** 24 + 2 ** 17)}`, /a row of more than 16 MiB/],
   ];
   for (const [content, message] of refusals) await t.rejects(readAny(content, 2 ** 16), message);
-  t.strictSame((await read(`${FORMATTED}\n2026-01-15 09:15:00,lots\nMean,1 GiB\n`)).warnings, [
-    '2 lines could not be parsed, the first at line 5.',
+  t.strictSame((await read(`${FORMATTED}\n2026-01-15 09:15:00,lots\nlater,1 GiB\nMean,1 GiB\n`)).warnings, [
+    '1 cell of memory could not be parsed, the first at line 5.',
+    '1 line could not be parsed, the first at line 6.',
   ]);
   const zipped = gzipSync(
     table('Time,api', (time, bytes) => `${time},${bytes}`),
@@ -199,6 +206,7 @@ t.test('a range reply reads alike from Prometheus, promtool and Grafana', async 
   const printed = `${name} =>\n${result[0].values.map(([time, value]) => `${value} @[${time}]\n`).join('')}`;
   for (const content of [...saves.map((json) => JSON.stringify(json, null, 1)), printed])
     t.strictSame(await read(content), {
+      readAs: '`container_memory_rss` in bytes',
       warnings: [],
       series: [{ ...API, name, labels: metric, measures: 'rss' }],
     });
@@ -213,7 +221,7 @@ t.test('a range reply reads alike from Prometheus, promtool and Grafana', async 
 });
 
 t.test('any table comes back as it was written', async (t) => {
-  const cell = fc.option(fc.integer({ min: 1e6, max: 2 ** 45 }), { freq: 8 });
+  const cell = fc.option(fc.integer({ min: 2e7, max: 2 ** 45 }), { freq: 8 });
   const tables = fc
     .integer({ min: 1, max: 4 })
     .chain((width) =>
@@ -224,7 +232,7 @@ t.test('any table comes back as it was written', async (t) => {
     fc.constantFrom(',', ';', '\t'),
     fc.constantFrom(iso, String),
     async (given, delimiter, stamp) => {
-      const rows = [given[0].map(() => 5e6), ...given];
+      const rows = [given[0].map(() => 5e7), ...given];
       const lines = [
         ['Time', ...rows[0].map((_, at) => `"s,${at}"`)],
         ...rows.map((row, at) => [stamp(START + at), ...row]),

@@ -1,0 +1,170 @@
+import { formatCount } from '../../text/format.js';
+import { ParseError, pastLimit } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { Numbers, SHORTER } from '../time-series/points.js';
+import { type DecimalMark, markOf, parseQuantity, type Quantity } from '../time-series/sizes.js';
+import { DATE, DATE_TIME } from './patterns.js';
+
+/** `clock` is a time of day or a stopwatch: `09:05:00`, `4:05 PM`, `2-03:04:05`. */
+export type Kind = Quantity['kind'] | 'time' | 'date' | 'clock' | 'text' | 'gap';
+
+export const CLOCK_CELL = /^(?:(\d+)-)?(\d{1,4}):(\d\d)(?::(\d\d))?([.,]\d+)?\s?(?:([ap])\.?m\.?)?$/i;
+const GAP =
+  /^(?:|undefined|null|nan|none|n\/?a|#n\/a|no data|[-–—]+|-- \/ --|[-+]?inf(?:inity)?|\(empty\))$/i;
+const TIME_CELL = new RegExp(`^${DATE_TIME}$`, 'i');
+const DATE_CELL = new RegExp(`^${DATE}$`, 'i');
+/** Longer text is a remark or a legend. */
+const MAX_VALUE_CHARS = 100;
+
+export function kindOf(text: string): Kind {
+  if (text.length > MAX_VALUE_CHARS) return 'text';
+  if (TIME_CELL.test(text)) return 'time';
+  if (GAP.test(text)) return 'gap';
+  if (CLOCK_CELL.test(text)) return 'clock';
+  return DATE_CELL.test(text) ? 'date' : (parseQuantity(text)?.kind ?? 'text');
+}
+
+export const isValue = (text: string): boolean => !['text', 'gap'].includes(kindOf(text));
+
+export interface Column {
+  /** Its header, or `column 3`. */
+  name: string;
+  /** A plain number is itself and an empty cell is NaN. Other text is below zero, and `Sheet.textOf` has it. */
+  cells: Float64Array;
+  /** What most of its filled cells are. */
+  kind: Kind;
+}
+
+/** Lines that could not be used. */
+export class BadLines {
+  lines = 0;
+  firstLine = 0;
+
+  note(line: number, lines = 1): void {
+    if (lines > 0 && (this.lines === 0 || line < this.firstLine)) this.firstLine = line;
+    this.lines += lines;
+  }
+}
+
+/** The name of the column that has the times which stand above rows, or before them. */
+export const STAMPS = 'the time stamps';
+
+/** Rows under one header, kept as numbers, so that each column can be judged by all of its cells. */
+export class Sheet {
+  readonly lines = new Numbers();
+  /** An MB is a MiB here. */
+  binary = false;
+  private readonly stamps = new Numbers();
+  private readonly cells: Numbers[];
+  private readonly texts: string[] = [];
+  private readonly kinds: Kind[] = [];
+  private readonly quantities: (Quantity | undefined)[] = [];
+  private readonly codes = new Map<string, number>();
+  private above: string[] = [];
+  private mark: DecimalMark | 'either' | undefined;
+
+  /** `delimiter` tells whether a point in a number can be trusted to be a decimal one. */
+  constructor(
+    readonly header: string[],
+    private readonly delimiter = ' ',
+  ) {
+    this.cells = header.map(() => new Numbers());
+  }
+
+  add(cells: string[], line: number, stamp = ''): void {
+    if (this.lines.length * this.cells.length > LIMITS.timeSeriesPoints)
+      throw pastLimit(`more than ${formatCount(LIMITS.timeSeriesPoints)} cells`, SHORTER);
+    this.lines.push(line);
+    this.stamps.push(this.encode(stamp));
+    this.cells.forEach((column, index) => {
+      const cell = cells[index] ?? '';
+      // Labels and rounded sizes mostly repeat the row above.
+      column.push(cell === this.above[index] ? column.last() : this.encode(cell));
+    });
+    this.above = cells;
+  }
+
+  /** Whether a last row with no line end lacks cells, or ends in only the start of a value. */
+  seemsCut(cells: string[]): boolean {
+    const [last = '', whole = ''] = [cells, this.above].map((row) => row[cells.length - 1]?.trim());
+    if (this.above.slice(cells.length).some((cell) => cell.trim() !== '')) return true;
+    if (last === '' || last.length >= whole.length || !isValue(whole) || kindOf(last) === 'gap') return false;
+    const [part, above] = [last, whole].map((text) => parseQuantity(text));
+    if (!part || part.kind !== above?.kind || part.limitBytes !== above.limitBytes) return true;
+    // With the digits that it lacks, it would be about the value above.
+    const digits = Math.round(Math.log10(above.value / part.value));
+    return digits > 0 && Math.abs((part.value * 10 ** digits) / above.value - 1) < 0.2 + 1 / part.value;
+  }
+
+  columns(): Column[] {
+    const names = this.header.map((name, index) => name || `column ${index + 1}`);
+    const all = [...this.cells, this.stamps].map((numbers, index) => {
+      const cells = numbers.all();
+      return { name: names[index] ?? STAMPS, cells, kind: this.commonKind(cells) };
+    });
+    return all.filter(({ name, kind }) => name !== STAMPS || kind !== 'gap');
+  }
+
+  textOf(cell: number): string {
+    return cell < 0 ? (this.texts[-cell - 1] ?? '') : Number.isNaN(cell) ? '' : String(cell);
+  }
+
+  kindOf(cell: number): Kind {
+    if (!(cell < 0)) return cell >= 0 ? 'number' : 'gap';
+    return (this.kinds[-cell - 1] ??= kindOf(this.textOf(cell)));
+  }
+
+  /** Of a cell that is no plain number. Throws if it reads both ways and no other cell settles which. */
+  quantityOf(cell: number, line: number): Quantity | undefined {
+    const known = this.quantities[-cell - 1];
+    if (known) return known;
+    const text = this.textOf(cell);
+    const mark = markOf(text) === 'either' ? (this.mark ??= this.provenMark()) : '.';
+    // Unless semicolons part the cells, a point is a decimal one.
+    if (mark === 'either' && (this.delimiter === ';' || text.includes(','))) {
+      throw new ParseError(
+        `On line ${formatCount(line)}, ${text} may have decimals or thousands. Export the raw numbers: in Grafana, turn "Formatted data" off.`,
+      );
+    }
+    return (this.quantities[-cell - 1] = parseQuantity(text, mark === ',' ? ',' : '.', this.binary));
+  }
+
+  private provenMark(): DecimalMark | 'either' {
+    for (const text of this.texts) {
+      const mark = markOf(text);
+      if ((mark === '.' || mark === ',') && kindOf(text) !== 'date' && parseQuantity(text)) return mark;
+    }
+    return this.cells.some((column) => column.all().some((cell) => cell % 1 > 0)) ? '.' : 'either';
+  }
+
+  private encode(cell: string): number {
+    if (cell === '') return NaN;
+    const mayBeThousands = this.delimiter !== ',' && cell[cell.length - 4] === '.';
+    const number = cell.charCodeAt(0) >= 48 && !mayBeThousands ? Number(cell) : NaN;
+    if (number < Infinity) return number;
+    let code = this.codes.get(cell);
+    if (code !== undefined) return code;
+    if (cell !== cell.trim()) return this.encode(cell.trim());
+    code = -this.texts.push(cell);
+    if (-code > LIMITS.tableTexts)
+      throw pastLimit(`more than ${formatCount(LIMITS.tableTexts)} different dates and names`, SHORTER);
+    this.codes.set(cell, code);
+    return code;
+  }
+
+  private commonKind(cells: Float64Array): Kind {
+    const counts = new Map<Kind, number>();
+    let [kind, run]: [Kind, number] = ['gap', 0];
+    const endRun = (): unknown => kind === 'gap' || counts.set(kind, (counts.get(kind) ?? 0) + run);
+    for (const cell of cells) {
+      const next = this.kindOf(cell);
+      if (next !== kind) {
+        endRun();
+        [kind, run] = [next, 0];
+      }
+      run++;
+    }
+    endRun();
+    return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 'gap';
+  }
+}

@@ -1,0 +1,65 @@
+import { ParseError, pastLimit } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { malformedWarning } from '../page.js';
+import type { Saved } from '../saved.js';
+import { CLOCK, DATE_TIME, EPOCH } from './patterns.js';
+import { BadLines, Sheet } from './sheet.js';
+
+const STAMPED = new RegExp(
+  `^(\\D{0,80}?)(${DATE_TIME}|${CLOCK}|(?<!\\w)${EPOCH})(?:[\\]:,;|]*(?:\\s+|$)|[-=\\]]+)(.*)`,
+);
+
+/** The tables of one file, as they are read. A log has one for each different header. */
+export class Sheets {
+  readonly bad = new BadLines();
+  partial: boolean | undefined;
+  /** The last time that stood on a line of its own, or at the start of one. Rows below it have it too. */
+  stamp = '';
+  private readonly byHeader = new Map<string, Sheet>();
+  private rows = 0;
+
+  constructor(private readonly saved: Pick<Saved, 'cutShort'>) {}
+
+  all(): Sheet[] {
+    return [...this.byHeader.values()].filter(({ lines }) => lines.length > 0);
+  }
+
+  under(header: string[], delimiter?: string): Sheet {
+    const key = header.join('\n');
+    const sheet = this.byHeader.get(key) ?? new Sheet(header, delimiter);
+    if (this.byHeader.set(key, sheet).size > LIMITS.tableHeaders)
+      throw pastLimit(
+        `more than ${LIMITS.tableHeaders} different headers`,
+        'Keep only the lines about memory.',
+      );
+    return sheet;
+  }
+
+  add(sheet: Sheet, cells: string[], line: number, ended = true): void {
+    // Half a number would read as a fall, and so as a restart.
+    if (!ended && (this.saved.cutShort || sheet.seemsCut(cells))) this.saved.cutShort = true;
+    else sheet.add(cells, line, this.stamp);
+    this.rows++;
+  }
+
+  /** Notes a time that starts a line, or is all that it says, as in `--- Stats: 09:00:00 ---`. Gives the rest. */
+  takeStamp(line: string): string {
+    const [, before = '', stamp, rest = ''] = STAMPED.exec(line) ?? [];
+    if (stamp === undefined) return line;
+    const titled = /[a-z]/i.test(before);
+    if (titled && /\d/.test(rest) && before !== 'top - ') return line;
+    // Bytes can look like seconds since 1970, but only a time stays near the one before it.
+    const isNear = this.stamp === '' || Math.abs(Number(stamp) / Number(this.stamp) - 1) < 0.002;
+    if (Number(stamp) > 0 && !isNear) return line;
+    this.stamp = stamp;
+    return titled || !/\w/.test(rest) ? '' : rest;
+  }
+
+  noteBad(line: number): void {
+    this.bad.note(line);
+    if (this.bad.lines > this.rows + LIMITS.hopelessLines)
+      throw new ParseError(
+        `It starts as a table, but ${malformedWarning(this.bad)} Each row needs a time, and the cells of its header.`,
+      );
+  }
+}

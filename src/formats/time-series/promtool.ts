@@ -1,0 +1,45 @@
+import type { TimeSeries } from '../../model/time-series.js';
+import { ParseError } from '../errors.js';
+import type { Reading } from '../format.js';
+import { LIMITS } from '../limits.js';
+import { forEachLine } from '../lines.js';
+import { malformedWarning } from '../page.js';
+import { isIdlePrompt } from '../preamble.js';
+import type { Saved } from '../saved.js';
+import { labelsOfLegend } from './names.js';
+import { checkSize, epochSeconds, inTimeOrder, Numbers } from './points.js';
+import { memoryIn } from './select.js';
+
+/** What `promtool query range` prints: `name{labels} =>`, and then a line `value @[time]` for each point. */
+export async function readPromtoolRange(saved: Saved, reading: Reading): Promise<TimeSeries[]> {
+  const blocks: { name: string; times: Numbers; values: Numbers }[] = [];
+  const malformed = { lines: 0, firstLine: 0 };
+  let [line, points] = [0, 0];
+  await forEachLine(saved.chunks, LIMITS.lineBytes, (raw, ended) => {
+    const text = raw.trim();
+    checkSize(blocks.length, ++line);
+    const [, value, stamp] = /^(\S+) @\[([\d.]+)\]$/.exec(text) ?? [];
+    const time = epochSeconds(Number(stamp));
+    const block = blocks.at(-1);
+    if (text.endsWith('=>')) {
+      blocks.push({ name: text.slice(0, -2).trim(), times: new Numbers(), values: new Numbers() });
+    } else if (block && time > 0) {
+      block.times.push(time);
+      block.values.push(Number(value) >= 0 && Number(value) < Infinity ? Number(value) : NaN);
+      points++;
+    } else if (text !== '' && (ended || !isIdlePrompt(text))) {
+      if (malformed.lines++ === 0) malformed.firstLine = line;
+      if (malformed.lines > points + LIMITS.hopelessLines)
+        throw new ParseError(`It starts as promtool's output, but ${malformedWarning(malformed)}`);
+    }
+  });
+  if (malformed.lines > 0) reading.unread(malformedWarning(malformed));
+  // promtool prints no series that has no point.
+  if (blocks.at(-1)?.times.length === 0) saved.cutShort = true;
+  const measurements = blocks.map(({ name, times, values }) => {
+    const [labels, ordered] = [labelsOfLegend(name), inTimeOrder(times.all())];
+    const heading = labels.__name__ ?? (name.startsWith('{') ? 'value' : name);
+    return { name, heading, labels, times: ordered.times, values: ordered.arrange(values.all()).values };
+  });
+  return memoryIn(measurements, reading);
+}

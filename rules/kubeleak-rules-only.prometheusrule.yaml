@@ -474,9 +474,9 @@ spec:
           labels:
             severity: warning
           annotations:
-            summary: A container died for want of memory, by a leak or by a peak.
+            summary: A container ran out of memory, by a leak or by a peak.
             description: "Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, after standing near its limit: by a slow leak, or by a peak."
-            runbook: If `-Xmx`, `MaxRAMPercentage`, `--max-old-space-size` or `GOMEMLIMIT` lets the heap reach the limit, first lower it to about three quarters of the limit. If it climbs, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose. If it is calm, double the limit that it hit, or make the peak smaller. The commands are in runbooks/KubeleakOomKillSuspected.md, which `kubeleak generate` writes.
+            runbook: If `-Xmx`, `MaxRAMPercentage`, `--max-old-space-size` or `GOMEMLIMIT` lets the heap reach the limit, first lower it to about three quarters of the limit. If it grows, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose. If it is level, double the limit that it hit, or make the peak smaller. The commands are in runbooks/KubeleakOomKillSuspected.md, which `kubeleak generate` writes.
         - record: replica:kubeleak_gauge:floor
           expr: |-
             label_replace(
@@ -597,7 +597,7 @@ spec:
             severity: warning
           annotations:
             summary: A container was OOM-killed by a short peak.
-            description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, and no long climb came before.
+            description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} was OOM-killed in {{ $value }} pod(s) within the hour, and no long growth came before.
             runbook: "If `-Xmx`, `MaxRAMPercentage`, `--max-old-space-size` or `GOMEMLIMIT` lets the heap reach the limit, first lower it to about three quarters of the limit. Raise the limit to at least twice the one that failed. Do not size it from sampled use, which misses the peak: the kill proves that the need was above the limit, by an unknown amount. Or make the peak smaller: stream large inputs, and bound how many are handled at once. The commands are in runbooks/KubeleakOomSpikeSuspected.md, which `kubeleak generate` writes."
         - record: replica:kubeleak_gauge:floor
           expr: |-

@@ -150,9 +150,8 @@ const guide: Guide<Facts> = {
     severity: 'warning',
     for: '1m',
     scope: 'workload',
-    summary: 'A container died for want of memory, by a leak or by a peak.',
-    description:
-      'died for want of memory, and what was seen does not say whether by a leak or by a short peak.',
+    summary: 'A container ran out of memory, by a leak or by a peak.',
+    description: 'ran out of memory, and what was seen does not say whether by a leak or by a short peak.',
     culprit: 'Look first at',
   },
   rulesOnly: {
@@ -199,7 +198,7 @@ const guide: Guide<Facts> = {
           sh`kubectl get pods -A -o ${'custom-columns=NAMESPACE:.metadata.namespace,POD:.metadata.name,UID:.metadata.uid'} | grep ${facts?.podUid ?? ''}`,
       },
       {
-        text: 'Tell the two apart by its memory from a start to a kill: a leak climbs to the kill, and a peak comes out of calm. Export that graph as CSV and give it to `kubeleak check`, or use `kubeleak check --prometheus URL`. Kills at about even intervals also point to a leak.',
+        text: 'Tell the two apart by its memory from a start to a kill: a leak grows until the kill, and a peak comes out of a level line. Export that graph as CSV and give it to `kubeleak check`, or use `kubeleak check --prometheus URL`. Kills at about even intervals also point to a leak.',
         when: isInProcess,
       },
       { ...LAST_WORDS, when: isInProcess },
@@ -219,14 +218,14 @@ const guide: Guide<Facts> = {
         ...RAISE_LIMIT,
       },
       {
-        text: 'If it climbs, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose.',
+        text: 'If it grows, find the leak by comparing two heap profiles. Until it is fixed, restart the pods at a time that you choose.',
         when: isInProcess,
       },
       {
         text: (facts) =>
           facts?.heapOf
-            ? "If it is calm, raise the heap's own limit, keeping it to three quarters of the container's, or make the peak smaller."
-            : 'If it is calm, double the limit that it hit, or make the peak smaller.',
+            ? "If it is level, raise the heap's own limit, keeping it to three quarters of the container's, or make the peak smaller."
+            : 'If it is level, double the limit that it hit, or make the peak smaller.',
         when: isInProcess,
       },
     ],
@@ -275,8 +274,7 @@ function diagnose({ pod }: Container, kill: Kill): Diagnosis<Facts> {
 
 export const oomKill = defineCause({
   id: 'oom-kill',
-  description:
-    'A container died for want of memory, and the evidence does not say whether by a leak or a spike.',
+  description: 'A container ran out of memory, and the evidence does not say whether by a leak or a spike.',
   wording,
   guide,
   options: {
@@ -286,7 +284,7 @@ export const oomKill = defineCause({
   components: [],
   judgeContainer(container, { clearAfter }, context) {
     const kill = recentKills(container, clearAfter, context).at(-1);
-    // A climb or a calm is known for what it is, even where its own cause is off.
+    // A leak or a spike is left to its own cause, even where that cause is off.
     const isKnown =
       kill &&
       (climbTo(kill) ?? climbTo(kill, 'workingSet') ?? (!mainKindOf(kill.breakdown) && spikeEvidence(kill)));

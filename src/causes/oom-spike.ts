@@ -49,7 +49,7 @@ const wording: Wording<Facts> = {
       ...setupSentences(facts),
       tooSoonForLeak
         ? 'A spike is inferred from that short run alone, which leaves little time to leak.'
-        : `Its ${workingSetBytes ? 'anonymous ' : ''}memory did not climb beforehand, so this is a spike, not a leak.`,
+        : `Its ${workingSetBytes ? 'anonymous ' : ''}memory did not grow beforehand, so this is a spike, not a leak.`,
       highestBytes === undefined
         ? 'Its memory was never sampled.'
         : `The highest use seen was ${formatBytes(highestBytes)}.`,
@@ -79,7 +79,7 @@ const guide: Guide<Facts> = {
     for: '5m',
     threshold: { default: 1, unit: 'pods killed in an hour' },
     precedence: { rank: 30, quietFor: '1h' },
-    description: 'was OOM-killed in {{ $value }} pod(s) within the hour, and no long climb came before.',
+    description: 'was OOM-killed in {{ $value }} pod(s) within the hour, and no long growth came before.',
     method:
       'An OOM kill in the last hour that no container leak explains. A leak that fills the limit in under 2 hours may land here. It suggests no limit.',
     condition: (query) => ({

@@ -1,4 +1,5 @@
 import t from '#tap';
+import { app, nodeWith } from '../support/dying-containers.js';
 import { causesOf, DAY, HOUR, MiB, MINUTE } from '../support/story.js';
 import { running } from '../support/workload.js';
 
@@ -30,4 +31,30 @@ t.test('a kill from before the start raises nothing, unless every kill is asked 
   const old = { startsAt: -DAY, spikes: [-DAY + MINUTE] };
   t.same(running(old).until(10 * MINUTE), []);
   t.same(causesOf(running(old, { killsSince: -Infinity }).until(10 * MINUTE)), ['oom-spike']);
+});
+
+t.test('only a calm history is called "not a leak"', async (t) => {
+  const [calm] = nodeWith({ ...app, spikes: [HOUR] }).until(62 * MINUTE);
+  const [short] = nodeWith({ ...app, startsAt: 10 * MINUTE + 1, spikes: [10 * MINUTE + 2] }).until(
+    12 * MINUTE,
+  );
+  t.strictSame(
+    [calm, short].map(({ cause, summary }) => [cause, summary.includes('not a leak')]),
+    [
+      ['oom-spike', true],
+      ['oom-spike', false],
+    ],
+  );
+  t.match(short.culprit, /how soon it was killed/, 'which its alert quotes');
+});
+
+t.test('tmpfs that fills the limit is no spike, and cache that sits there is nothing', async (t) => {
+  const cached = { ...app, cacheBytesPerHour: 200 * MiB };
+  t.strictSame(
+    nodeWith({ ...cached, spikes: [2 * HOUR] })
+      .until(2.1 * HOUR)
+      .map(({ cause, culprit }) => [cause, culprit]),
+    [['container-leak', 'tmpfs or shared memory']],
+  );
+  t.strictSame(nodeWith(cached).until(5 * HOUR), []);
 });

@@ -8,12 +8,12 @@ import { residentSeries } from './memory.js';
 
 const SPANS = [10 * MINUTE, HOUR, 3 * HOUR, 8 * HOUR, DAY, 3 * DAY, 10 * DAY, 30 * DAY];
 /** The run-up is the shortest span in which the node lost this share of the most that it lost in any. */
-const MOST = 0.8;
-/** Less is the ordinary unrest of a full node. */
-const LEAST_LOST = 100 * MiB;
+const MIN_SHARE_OF_LOSS = 0.8;
+/** Less is ordinary noise on a full node. */
+const MIN_LOST_BYTES = 100 * MiB;
 /** With this share of the loss, a grower is worth naming. */
-const NOTABLE = 0.15;
-const NAMED = 3;
+const NOTABLE_SHARE = 0.15;
+const MAX_NAMED = 3;
 
 export function containerName(
   { namespace, name }: PodHistory,
@@ -38,7 +38,9 @@ export function runUpOf(
     lostBytes: valueAt(available, from) - availableBytes,
   }));
   const most = Math.max(...losses.map(({ lostBytes }) => lostBytes));
-  const span = losses.find(({ lostBytes }) => lostBytes >= Math.max(LEAST_LOST, MOST * most));
+  const span = losses.find(
+    ({ lostBytes }) => lostBytes >= Math.max(MIN_LOST_BYTES, MIN_SHARE_OF_LOSS * most),
+  );
   if (!span) return undefined;
   const { from, lostBytes } = span;
 
@@ -51,7 +53,7 @@ export function runUpOf(
   ): void => {
     if (!series || series.time < from) return;
     const grewBytes = series.value - (startedAt > from ? 0 : valueAt(series, from));
-    if (grewBytes >= NOTABLE * lostBytes) growers.push({ name, kind, grewBytes });
+    if (grewBytes >= NOTABLE_SHARE * lostBytes) growers.push({ name, kind, grewBytes });
   };
   weigh('the kubelet', 'kubelet', residentSeries(kubelet));
   weigh('the container runtime', 'runtime', kubelet.signals.runtimeBytes);
@@ -66,5 +68,5 @@ export function runUpOf(
     }
   }
   growers.sort((a, b) => b.grewBytes - a.grewBytes);
-  return { time: now, seconds: now - from, lostBytes, growers: growers.slice(0, NAMED) };
+  return { time: now, seconds: now - from, lostBytes, growers: growers.slice(0, MAX_NAMED) };
 }

@@ -7,7 +7,7 @@ import { matchers, oneOf } from './scope.js';
 import { LOOK_BACK_DELTA } from './steps.js';
 
 // Counting by name touches every series of a target, so it is done only when the page's size calls for it.
-const LEAST_CHANGE = 100;
+const MIN_CHANGE = 100;
 const LARGE_PAGE = 20_000;
 const FAMILIES_LABELLED = 12;
 const LABELS_COUNTED = 6;
@@ -30,7 +30,7 @@ export class Families {
   isDue(time: number, series: number, step: number): boolean {
     if (Number.isNaN(this.counted.series)) this.counted.series = series >= LARGE_PAGE ? 0 : series;
     const rest = step > LOOK_BACK_DELTA ? DAY / 2 : (series >= LARGE_PAGE ? 30 : 10) * MINUTE;
-    return Math.abs(series - this.counted.series) >= LEAST_CHANGE && time - this.counted.time >= rest;
+    return Math.abs(series - this.counted.series) >= MIN_CHANGE && time - this.counted.time >= rest;
   }
 
   get countedAt(): number {
@@ -53,9 +53,7 @@ export class Families {
         series,
         labels: before.get(name)?.labels ?? [],
       }));
-      const grown = families.filter(
-        ({ name, series }) => series > (before.get(name)?.series ?? LEAST_CHANGE),
-      );
+      const grown = families.filter(({ name, series }) => series > (before.get(name)?.series ?? MIN_CHANGE));
       if (grown.length === 0 || Math.abs(series - this.labelledAt) < 0.05 * series) return;
       this.labelledAt = series;
       const members = grown.slice(0, FAMILIES_LABELLED);

@@ -1,0 +1,60 @@
+import t from '#tap';
+import { app, inKills, neighbour, nodeWith } from '../support/dying-containers.js';
+import { causesOf, GiB, HOUR, MiB, MINUTE, near } from '../support/story.js';
+
+t.test('the victims of a full node are one finding, which names what grew and no limit', async (t) => {
+  const hog = { ...neighbour, fills: [{ at: HOUR, bytes: 3 * GiB, seconds: 5 * MINUTE }] };
+  const node = nodeWith([
+    { ...app, spikes: [70 * MINUTE] },
+    { ...app, workload: 'cart', spikes: [72 * MINUTE] },
+    hog,
+  ]);
+  const findings = node.until(80 * MINUTE);
+  t.strictSame(
+    findings.map(({ cause, subject }) => [cause, subject.node]),
+    [['node-pressure', 'worker-1']],
+  );
+  const [{ evidence, culprit, suggestedLimitBytes }] = findings;
+  t.strictSame([evidence.victimCount, evidence.growers.length, suggestedLimitBytes], [2, 1, undefined]);
+  t.match(culprit, /^data\/import-/);
+  near(t, evidence.growers[0].grewBytes, 3 * GiB, 0.15, 'most of what it gained');
+  t.strictSame(causesOf(node.until(135 * MINUTE)), ['node-pressure (ended)']);
+  t.equal(node.monitor.state.cluster.shortages.size, 0);
+});
+
+t.test('a leaking kubelet or runtime is named as what filled the node', async (t) => {
+  for (const [cause, culprit] of [
+    ['heap-leak', 'the kubelet'],
+    ['runtime-leak', 'the container runtime'],
+  ]) {
+    const faults = [{ cause, at: 0, perHour: GiB }];
+    const findings = nodeWith({ ...app, spikes: [3 * HOUR] }, {}, { faults }).until(3 * HOUR + 2 * MINUTE);
+    t.strictSame(causesOf(findings).sort(), [cause, 'node-pressure'].sort());
+    t.equal(findings.find((finding) => finding.cause === 'node-pressure').culprit, culprit);
+  }
+});
+
+t.test(
+  'a full node does not take the blame for a container that had the room to reach its limit',
+  async (t) => {
+    const hog = { ...neighbour, baseBytes: 2400 * MiB };
+    t.strictSame(causesOf(nodeWith([{ ...app, spikes: [HOUR] }, hog]).until(HOUR + 2 * MINUTE)), [
+      'oom-spike',
+    ]);
+  },
+);
+
+t.test(
+  'an eviction, or a kill with no limit, is the node running out, unless its own leak did that',
+  async (t) => {
+    const evicted = { change: inKills(() => ({ evicted: true })) };
+    const leaky = { ...neighbour, leak: { at: 0, bytesPerHour: GiB }, spikes: [2.7 * HOUR] };
+    const cases = [
+      [nodeWith({ ...app, spikes: [2.7 * HOUR] }, evicted), 'node-pressure'],
+      [nodeWith({ ...app, limitBytes: undefined, spikes: [2.7 * HOUR] }), 'node-pressure'],
+      [nodeWith(leaky, evicted), 'container-leak'],
+      [nodeWith(leaky), 'container-leak'],
+    ];
+    for (const [node, cause] of cases) t.strictSame(causesOf(node.until(2.8 * HOUR)), [cause]);
+  },
+);

@@ -2,30 +2,18 @@ import { ALERTS } from '../alerting/alerts/catalogue.js';
 import { SEVERITIES, type AlertingSettings } from '../model/alerting-settings.js';
 import { UserError } from '../model/errors.js';
 import type { Alert } from '../model/guide.js';
+import { DEFAULT_JOBS, DEFAULT_SELECTORS } from '../model/scrape-jobs.js';
+import { type Changes, overlay } from './overlay.js';
 import { checkPatterns, LABEL, MATCHER, OWN_LABELS, TEMPLATE } from './promql-text.js';
 import { named, section, type Schema } from './schema-parts.js';
 
 /** The config's `alerting` key, once it has passed `alertingSchema`. */
-export type RawAlerting = Partial<Omit<AlertingSettings, 'selectors' | 'resource'>> & {
-  selectors?: Partial<AlertingSettings['selectors']>;
-  resource?: Partial<AlertingSettings['resource']>;
-};
+export type RawAlerting = Changes<AlertingSettings>;
 
 const DEFAULTS: AlertingSettings = {
   alerts: {},
-  selectors: {
-    kubeleak: '',
-    kubelet: 'job="kubelet", metrics_path="/metrics"',
-    cadvisor: 'job="kubelet", metrics_path="/metrics/cadvisor"',
-    controllerManager: 'job="kube-controller-manager"',
-    kubeStateMetrics: 'job="kube-state-metrics"',
-  },
-  jobs: {
-    apiserver: 'job="apiserver"',
-    scheduler: 'job="kube-scheduler"',
-    etcd: 'job="kube-etcd"',
-    coredns: 'job="coredns"',
-  },
+  selectors: DEFAULT_SELECTORS,
+  jobs: DEFAULT_JOBS,
   clusterLabel: 'cluster',
   interval: '1m',
   manyNodes: 3,
@@ -185,13 +173,7 @@ export const alertingSchema = section('What `kubeleak generate` and the Helm cha
 
 /** Fills in the defaults, and refuses the few mistakes that a schema cannot see. */
 export function toAlertingSettings(raw: RawAlerting = {}): AlertingSettings {
-  const settings = {
-    ...DEFAULTS,
-    ...raw,
-    selectors: { ...DEFAULTS.selectors, ...raw.selectors },
-    jobs: { ...DEFAULTS.jobs, ...raw.jobs },
-    resource: { ...DEFAULTS.resource, ...raw.resource },
-  };
+  const settings = overlay(DEFAULTS, raw);
   for (const key of ['selectors', 'jobs'] as const) {
     for (const [job, matchers] of Object.entries(settings[key])) checkPatterns(`${key}.${job}`, matchers);
   }

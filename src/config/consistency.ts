@@ -40,10 +40,10 @@ export function findConflict(settings: Settings): Mistake | undefined {
       message: 'A client certificate needs both --cert-file and --key-file (auth.certFile and auth.keyFile).',
     };
   }
-  const halved = settings.targets.findIndex((target) => !target.auth?.certFile !== !target.auth?.keyFile);
-  if (halved >= 0) {
+  const unpaired = settings.targets.findIndex((target) => !target.auth?.certFile !== !target.auth?.keyFile);
+  if (unpaired >= 0) {
     return {
-      key: ['targets', String(halved), 'auth'],
+      key: ['targets', String(unpaired), 'auth'],
       message: 'A client certificate needs both certFile and keyFile.',
     };
   }

@@ -48,13 +48,8 @@ export async function applyFile(
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     // Each of these messages starts with its key, as in `kubelets[2].url`.
-    throw file.errorAt(
-      error.message
-        .split(/[ :]/, 1)
-        .join()
-        .split(/[.[\]]+/),
-      error.message,
-    );
+    const [key = ''] = error.message.split(/[ :]/);
+    throw file.errorAt(key.split(/[.[\]]+/), error.message);
   }
 }
 
@@ -63,17 +58,17 @@ function apply(base: Settings, raw: RawConfig, folder: string): Settings {
   const seconds = (text?: string): number | undefined => ifGiven(text, parseDuration);
   const targets = (key: 'kubelets' | 'controllerManagers'): StaticTarget[] | undefined =>
     raw[key]?.map((target, index) => staticTarget(target, `${key}[${index}].url`));
-  const authOf = (auth: Partial<AuthSettings>, under = base.auth): AuthSettings =>
-    overlay(under, {
-      ...auth,
-      caFile: path(auth.caFile),
-      tokenFile: path(auth.tokenFile),
-      certFile: path(auth.certFile),
-      keyFile: path(auth.keyFile),
-    });
+  const withPaths = (auth: Partial<AuthSettings> = {}): Partial<AuthSettings> => ({
+    ...auth,
+    caFile: path(auth.caFile),
+    tokenFile: path(auth.tokenFile),
+    certFile: path(auth.certFile),
+    keyFile: path(auth.keyFile),
+  });
   const { slowCensus = {}, cluster = {}, server = {}, prometheus = {} } = raw;
   const alerting = toAlertingSettings(raw.alerting);
   return overlay(base, {
+    ...raw,
     interval: seconds(raw.interval),
     timeout: seconds(raw.timeout),
     kubelets: targets('kubelets'),
@@ -81,36 +76,27 @@ function apply(base: Settings, raw: RawConfig, folder: string): Settings {
     targets: raw.targets?.map((target, index) => ({
       ...namedTarget(target, `targets[${index}].url`),
       interval: seconds(target.interval),
-      auth: ifGiven(target.auth, authOf),
+      auth: ifGiven(target.auth, (auth) => overlay(base.auth, withPaths(auth))),
     })),
-    auth: authOf(raw.auth ?? {}),
-    slowCensus: overlay(base.slowCensus, { ...slowCensus, interval: seconds(slowCensus.interval) }),
-    profiles: overlay(base.profiles, raw.profiles),
-    cluster: overlay(base.cluster, {
+    auth: withPaths(raw.auth),
+    slowCensus: { ...slowCensus, interval: seconds(slowCensus.interval) },
+    cluster: {
       ...cluster,
       kubeconfig: path(cluster.kubeconfig),
-      apiServers: overlay(base.cluster.apiServers, {
-        ...cluster.apiServers,
-        interval: seconds(cluster.apiServers?.interval),
-      }),
-      lookCloser: overlay(base.cluster.lookCloser, cluster.lookCloser),
-    }),
-    shard: raw.shard,
-    totalShards: raw.totalShards,
-    server: overlay(base.server, {
+      apiServers: { ...cluster.apiServers, interval: seconds(cluster.apiServers?.interval) },
+    },
+    server: {
       ...ifGiven(server.listen, (text) => parseListen(text, 'server.listen')),
       certFile: path(server.certFile),
       keyFile: path(server.keyFile),
       tokenFile: path(server.tokenFile),
-    }),
+    },
     stateDir: path(raw.stateDir),
-    prometheus: overlay(base.prometheus, {
+    prometheus: {
       ...prometheus,
       url: ifGiven(prometheus.url, (text) => prometheusUrl(text, 'prometheus.url')),
-      auth: authOf(prometheus.auth ?? {}, base.prometheus.auth),
-    }),
-    logLevel: raw.logLevel,
-    metrics: overlay(base.metrics, raw.metrics),
+      auth: withPaths(prometheus.auth),
+    },
     ownerLabels: checkOwnerLabels(raw.ownerLabels ?? [], alerting.clusterLabel),
     causes: toCauseSettings(raw.causes, raw.ownerLabels),
     alerting,

@@ -73,9 +73,9 @@ export function applyFlags(base: Settings, flags: Flags): Settings {
     command: flags.run,
     interval: ifGiven(flags.interval, (text) => parseDuration(text, '--interval')),
     timeout: ifGiven(flags.timeout, (text) => parseDuration(text, '--timeout')),
-    slowCensus: overlay(base.slowCensus, { cadvisor: flags.slowCensus, probes: flags.slowCensus }),
-    profiles: overlay(base.profiles, { enabled: flags.profiles }),
-    auth: overlay(base.auth, {
+    slowCensus: { cadvisor: flags.slowCensus, probes: flags.slowCensus },
+    profiles: { enabled: flags.profiles },
+    auth: {
       caFile: file(flags.caFile),
       tokenFile: file(flags.tokenFile),
       certFile: file(flags.certFile),
@@ -83,31 +83,28 @@ export function applyFlags(base: Settings, flags: Flags): Settings {
       insecureSkipVerify: flags.insecureSkipVerify,
       insecureControllerManager: flags.insecureControllerManager,
       allowTokenOverHttp: flags.allowTokenOverHttp,
-    }),
-    cluster: overlay(base.cluster, {
+    },
+    cluster: {
       kubeconfig: file(flags.kubeconfig),
       context: flags.context,
       access: flags.access,
       nodes: flags.node,
       nodeSelector: flags.nodeSelector,
       discover: flags.discover,
-      apiServers: overlay(base.cluster.apiServers, { enabled: flags.apiServers }),
-      lookCloser: overlay(base.cluster.lookCloser, { enabled: flags.lookCloser }),
-    }),
-    server: overlay(base.server, {
+      apiServers: { enabled: flags.apiServers },
+      lookCloser: { enabled: flags.lookCloser },
+    },
+    server: {
       ...ifGiven(flags.listen, parseListen),
       certFile: file(flags.serverCertFile),
       keyFile: file(flags.serverKeyFile),
       tokenFile: file(flags.serverTokenFile),
-    }),
+    },
     // A StatefulSet's pod is named after its ordinal, as in kubeleak-2.
     shard: ifGiven(flags.shard, (text) => wholeNumber(text.replace(/^[a-z].*-/, ''), '--shard')),
     totalShards: ifGiven(flags.totalShards, (text) => wholeNumber(text, '--total-shards')),
     stateDir: file(flags.stateDir),
-    prometheus: ifGiven(flags.prometheus, (text) => ({
-      ...base.prometheus,
-      url: prometheusUrl(text, '--prometheus'),
-    })),
+    prometheus: { url: ifGiven(flags.prometheus, (text) => prometheusUrl(text, '--prometheus')) },
     logLevel: flags.logLevel,
   });
 }

@@ -40,10 +40,10 @@ export const ignoreSchema = matching('ignore', {
 
 /** `key` is where the config holds it. */
 export function toMatch<Match extends SubjectMatch>(match: Match, key: string, ownerLabels: string[]): Match {
-  const stray = Object.keys(match.labels ?? {}).find((label) => !ownerLabels.includes(label));
-  if (stray === undefined) return match;
+  const unknownKey = Object.keys(match.labels ?? {}).find((label) => !ownerLabels.includes(label));
+  if (unknownKey === undefined) return match;
   throw new UserError(
-    `${key}.labels has "${showKey(stray)}", which kubeleak does not read. Add it to ownerLabels.`,
+    `${key}.labels has "${showKey(unknownKey)}", which kubeleak does not read. Add it to ownerLabels.`,
   );
 }
 

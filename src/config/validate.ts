@@ -60,13 +60,13 @@ function explain(error: ErrorObject): Mistake {
       .replace(/\.(\d+)(?=\.|$)/g, '[$1]') || 'The config';
   const schema = error.parentSchema as Schema;
   const known = Object.keys(schema.properties ?? {});
-  // A missing key is most often a misspelt one, so a stray key is reported first.
-  const stray =
+  // A missing key is most often a misspelt one, so an unknown key is reported first.
+  const unknownKey =
     schema.properties && Object.keys(objectOf(error.data)).find((given) => !known.includes(given));
-  if (stray !== undefined) {
+  if (unknownKey !== undefined) {
     return {
-      key: [...key, stray],
-      message: `${name} has no key "${showKey(stray)}". ${suggest(stray, schema)}`,
+      key: [...key, unknownKey],
+      message: `${name} has no key "${showKey(unknownKey)}". ${suggest(unknownKey, schema)}`,
     };
   }
   if (error.propertyName !== undefined) {
@@ -93,13 +93,13 @@ function requirement({ keyword, params, message, data }: ErrorObject, schema: Sc
   return message ?? 'is not valid';
 }
 
-function suggest(stray: string, schema: Schema): string {
+function suggest(unknownKey: string, schema: Schema): string {
   const homes = (within: Schema): string[] =>
     Object.entries(within.properties ?? {})
-      .filter(([, child]) => Object.hasOwn(child.properties ?? {}, stray))
+      .filter(([, child]) => Object.hasOwn(child.properties ?? {}, unknownKey))
       .map(([name]) => `"${name}"`);
   const known = Object.keys(schema.properties ?? {});
-  const best = `The nearest valid key is "${nearest(stray.slice(0, 100), known)}".`;
+  const best = `The nearest valid key is "${nearest(unknownKey.slice(0, 100), known)}".`;
   const sections = homes(schema);
   return sections.length > 0 && sections.length < 3 ? `It belongs under ${sections.join(' or ')}.` : best;
 }

@@ -5,7 +5,7 @@ import type { Settings } from '../model/settings.js';
 import { loadSettings, type Flags } from './load.js';
 import { readConfigText } from './read.js';
 
-const LOOK_SECONDS = 2;
+const CHECK_SECONDS = 2;
 
 interface Watcher {
   clock: Clock;
@@ -53,7 +53,7 @@ export function watchConfig(flags: Flags, { clock, log, onChange }: Watcher): ()
   let cancel = (): void => undefined;
   let queue = Promise.resolve();
 
-  const look = async (forced: boolean): Promise<void> => {
+  const check = async (forced: boolean): Promise<void> => {
     const { text, readable } = await contentOf(path);
     tried ??= text;
     loaded ??= text;
@@ -78,16 +78,16 @@ export function watchConfig(flags: Flags, { clock, log, onChange }: Watcher): ()
     }
   };
 
-  const lookNext = (forced: boolean): void => {
+  const checkNext = (forced: boolean): void => {
     queue = queue.then(async () => {
       cancel();
-      await look(forced);
-      if (!stopped.signal.aborted) cancel = clock.after(LOOK_SECONDS, () => lookNext(false));
+      await check(forced);
+      if (!stopped.signal.aborted) cancel = clock.after(CHECK_SECONDS, () => checkNext(false));
     });
   };
 
-  const stopListening = onHangUp(() => lookNext(true));
-  lookNext(false);
+  const stopListening = onHangUp(() => checkNext(true));
+  checkNext(false);
   return () => {
     stopped.abort();
     cancel();

@@ -14,7 +14,7 @@ import {
 const LITTLE_BYTES = GiB / 2;
 
 /** How a pod's status reached us. */
-export interface Telling {
+export interface PodStatusContext {
   time: number;
   /** Kills before this are not news. */
   killsSince: number;
@@ -28,8 +28,12 @@ export interface Telling {
 }
 
 /** Notes the kills in a container's status that are news, each once however often the status repeats it. */
-export function recordKills(container: ContainerHistory, status: PodContainer, telling: Telling): void {
-  const { time, killsSince, followsAnother, listed } = telling;
+export function recordKills(
+  container: ContainerHistory,
+  status: PodContainer,
+  context: PodStatusContext,
+): void {
+  const { time, killsSince, followsAnother, listed } = context;
   // One that cannot get back to work has a fault now, though its last kill came before we looked.
   const since = (status.failing ?? (status.restarts ?? 0) > 1) ? killsSince - HOUR : killsSince;
   const old: string[] = [];
@@ -44,7 +48,7 @@ export function recordKills(container: ContainerHistory, status: PodContainer, t
         container,
         { ...kill, restarts: status.restarts },
         listed && killsSince > -Infinity ? Math.min(time, end) : time,
-        telling,
+        context,
       );
   }
   if (old.length > 0 || container.oldKills) container.oldKills = old;
@@ -79,24 +83,24 @@ function takeKilledLife(
 
 function recordKill(
   container: ContainerHistory,
-  told: OomKill & Pick<Kill, 'restarts'>,
+  reported: OomKill & Pick<Kill, 'restarts'>,
   noticedAt: number,
-  telling: Telling,
+  context: PodStatusContext,
 ): void {
   const { limitBytes, setup } = container;
-  const life = takeKilledLife(container, told, telling.time);
+  const life = takeKilledLife(container, reported, context.time);
   const kill: Kill = {
-    ...told,
-    time: Math.min(telling.time, Math.max(told.finishedAt ?? Infinity, life?.memory.time ?? -Infinity)),
+    ...reported,
+    time: Math.min(context.time, Math.max(reported.finishedAt ?? Infinity, life?.memory.time ?? -Infinity)),
     noticedAt,
     limitBytes,
     life,
     setup,
-    othersBytes: setup?.sharesLimit && telling.othersBytes(),
+    othersBytes: setup?.sharesLimit && context.othersBytes(),
     // What the node has now says nothing of a kill that a list has brought up from the past.
-    nodeAvailableBytes: life?.nodeAvailableBytes ?? (telling.listed ? undefined : telling.nodeAvailableBytes),
+    nodeAvailableBytes: life?.nodeAvailableBytes ?? (context.listed ? undefined : context.nodeAvailableBytes),
   };
-  if (telling.listed && told.finishedAt === undefined) kill.undated = true;
+  if (context.listed && reported.finishedAt === undefined) kill.undated = true;
   if (nodeRanOut(kill)) kill.byNode = true;
   container.kills = [...(container.kills ?? []), kill].slice(-KILLS_KEPT);
 }

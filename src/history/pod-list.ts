@@ -4,7 +4,7 @@ import { formatCount } from '../text/format.js';
 import { podKey, type PodHistory, type Pods } from './pods.js';
 
 /** Containers of one node: twice what the densest runs. Those that have gone count for ten minutes more. */
-export const MOST_HELD = 6000;
+export const MAX_CONTAINERS_PER_NODE = 6000;
 
 /** What a kubelet's summaries have said of its pods as a whole. */
 export interface PodList {
@@ -44,14 +44,14 @@ function lackOf({ pods, podsUnknown }: Summary): PodList['lacks'] {
   return measured || pods.length === 0 ? undefined : 'memory';
 }
 
-/** Notes a summary in `list`. One that would take its node past `MOST_HELD` comes back as a failure. */
+/** Notes a summary in `list`. One that would take its node past `MAX_CONTAINERS_PER_NODE` comes back as a failure. */
 export function admit(list: PodList, pods: Pods, sample: Sample, summary: Summary): Sample {
   // A sample from a store is of what the user asked for, and may put a whole cluster under one node.
   const held = list.held + (sample.kind === 'poll' ? weightAdded(pods, sample.node, summary) : 0);
-  if (held > MOST_HELD && held > list.held) {
+  if (held > MAX_CONTAINERS_PER_NODE && held > list.held) {
     // Its pods must go on ageing, or it could never be let in again.
     list.listedAt = sample.time;
-    const detail = `Its summaries have named more than ${formatCount(MOST_HELD)} containers within ten minutes, which is past kubeleak's limit.`;
+    const detail = `Its summaries have named more than ${formatCount(MAX_CONTAINERS_PER_NODE)} containers within ten minutes, which is past kubeleak's limit.`;
     return { ...sample, summary: undefined, failure: 'too-large', detail };
   }
   list.held = held;

@@ -6,7 +6,7 @@ const SAME_START = 1.5;
 /** How far behind ours a target's clock may be, for its restart still to be taken for one. */
 const CLOCK_ERROR = 5 * MINUTE;
 /** Chance alone hides one of n replicas for 10 n polls once in 20,000 times. */
-const PATIENCE = 10;
+const MISSED_POLLS_PER_REPLICA = 10;
 const MAX_STARTS = 32;
 
 /** One address may hide several processes. Only one of them is followed, so that their differences are no growth. */
@@ -22,26 +22,26 @@ export interface Followed {
   missed?: { polls: number; starts: number[] };
 }
 
-/** `another`: leave this page out. `afresh`: the history so far is not this process's alone, so drop it. */
-export type Answerer = 'followed' | 'another' | 'afresh';
+/** `another`: leave this page out. `reset`: the history so far is not this process's alone, so drop it. */
+export type Replica = 'followed' | 'another' | 'reset';
 
-export function whoAnswered(holder: { followed?: Followed }, time: number, vitals: Vitals): Answerer {
+export function whichReplica(holder: { followed?: Followed }, time: number, vitals: Vitals): Replica {
   const { startTime: start, cpuSeconds = 0 } = vitals;
   if (start === undefined) return 'followed';
   const followed = (holder.followed ??= { start, cpuSeconds, seenAt: time, earlier: [] });
   const isStart = (other: number): boolean => Math.abs(other - start) <= SAME_START;
-  const follow = (answer: Answerer, earlier: number[]): Answerer => {
+  const follow = (answer: Replica, earlier: number[]): Replica => {
     Object.assign(followed, { start, cpuSeconds, seenAt: time, earlier, missed: undefined });
     return answer;
   };
   const shared = time - (followed.sharedAt ?? -Infinity) < DAY;
-  // Replicas of one rollout start together, but a process's CPU time never falls, and seldom leaps.
+  // Replicas of one rollout start together, but a process's CPU time never falls, and seldom jumps.
   const used = cpuSeconds - followed.cpuSeconds;
   const usualCores = followed.cpuSeconds / Math.max(1, followed.seenAt - start);
-  const leapt = shared && used > (time - followed.seenAt) * (1 + 2 * usualCores);
-  if (isStart(followed.start) && used >= 0 && !leapt) return follow('followed', followed.earlier);
+  const jumped = shared && used > (time - followed.seenAt) * (1 + 2 * usualCores);
+  if (isStart(followed.start) && used >= 0 && !jumped) return follow('followed', followed.earlier);
 
-  // A successor starts after its forerunner was last seen.
+  // After a restart, the new process starts later than the old one was last seen.
   if (!shared && start > Math.max(followed.start + SAME_START, followed.seenAt - CLOCK_ERROR))
     return follow('followed', [...followed.earlier, followed.start].slice(-MAX_STARTS));
 
@@ -49,6 +49,6 @@ export function whoAnswered(holder: { followed?: Followed }, time: number, vital
   const mixed = !shared && [followed.start, ...followed.earlier].some(isStart);
   const missed = (followed.missed ??= { polls: 0, starts: [] });
   if (!missed.starts.some(isStart) && missed.starts.length < MAX_STARTS) missed.starts.push(start);
-  const gone = ++missed.polls > PATIENCE * (missed.starts.length + 1);
-  return mixed || gone ? follow('afresh', []) : 'another';
+  const gone = ++missed.polls > MISSED_POLLS_PER_REPLICA * (missed.starts.length + 1);
+  return mixed || gone ? follow('reset', []) : 'another';
 }

@@ -8,8 +8,8 @@ const USUAL_INTERVAL = 30;
 const HUNG_FAILURE_SECONDS = 60;
 /** From 1.29 a kubelet gives up on its runtime after two minutes, and serves `/metrics` without what it asked for. */
 const HUNG_PAGE_SECONDS = 115;
-/** A whole answer after this long ended a hang; it does not show the usual pace of a slow node. */
-const SLOWEST_ANSWER_SECONDS = 300;
+/** A whole answer after this long ended a hang; it does not show the usual speed of a slow node. */
+const MAX_ANSWER_SECONDS = 300;
 /** How much later than its interval a poll may end and still be the next one. */
 export const POLL_SLACK = 15;
 
@@ -22,11 +22,11 @@ export interface Wait {
   aliveSince?: number;
 }
 
-/** One look at a path. Only a poll has `seconds`, `status` and `late`. */
-export type Look = Omit<PollRecord, 'seconds'> & { seconds?: number };
+/** The outcome of asking a path. Only a poll has `seconds`, `status` and `late`. */
+export type PollResult = Omit<PollRecord, 'seconds'> & { seconds?: number };
 
 export interface PathHistory {
-  recent: Look[];
+  recent: PollResult[];
   durations: { counts: number[]; count: number; sum: number };
   lastSuccess?: number;
   /** Seconds between polls, as observed. */
@@ -47,23 +47,23 @@ export interface Requests {
   lastAnswer?: number;
 }
 
-function lookOf(sample: Sample): Look {
+function resultOf(sample: Sample): PollResult {
   const { time, failure, detail } = sample;
   if (sample.kind === 'sample') return { time, failure, detail };
   return { time, seconds: sample.seconds, status: sample.status, failure, detail, late: sample.late };
 }
 
-export function isPoll(look: Look): look is PollRecord {
-  return look.seconds !== undefined;
+export function isPoll(result: PollResult): result is PollRecord {
+  return result.seconds !== undefined;
 }
 
 /** A summary is all or nothing, so one that arrives, however late, shows that the runtime answered. */
-export function gaveUp({ seconds = 0, failure }: Look, { summary }: Sample): boolean {
+export function gaveUp({ seconds = 0, failure }: PollResult, { summary }: Sample): boolean {
   return !summary && seconds >= (failure ? HUNG_FAILURE_SECONDS : HUNG_PAGE_SECONDS);
 }
 
-export function recordLook(requests: Requests, sample: Sample): Look {
-  const look = lookOf(sample);
+export function recordResult(requests: Requests, sample: Sample): PollResult {
+  const result = resultOf(sample);
   let path = requests.paths.get(sample.path);
   if (!path) {
     const standIn = (sample.path === PATHS.probes || sample.path === PATHS.cadvisor) && isOverdue(requests);
@@ -71,15 +71,15 @@ export function recordLook(requests: Requests, sample: Sample): Look {
     path = { recent: [], durations, interval: USUAL_INTERVAL, overdue: false, standIn };
     requests.paths.set(sample.path, path);
   }
-  if (!look.late) {
-    if (isPoll(look)) countDuration(path, look.seconds);
-    learnInterval(path, look);
+  if (!result.late) {
+    if (isPoll(result)) countDuration(path, result.seconds);
+    learnInterval(path, result);
   }
-  followWaits(requests, path, sample, look);
-  if (!look.failure) path.lastSuccess = look.time;
-  path.recent.push(look);
+  followWaits(requests, path, sample, result);
+  if (!result.failure) path.lastSuccess = result.time;
+  path.recent.push(result);
   if (path.recent.length > RECENT_POLLS) path.recent.shift();
-  return look;
+  return result;
 }
 
 /** The time between a path's polls. Until it has been seen, another path's; with none, the next poll may be any time. */
@@ -101,22 +101,22 @@ function countDuration({ durations }: PathHistory, seconds: number): void {
   durations.sum += seconds;
 }
 
-function beganAt({ time, seconds = 0 }: Look): number {
+function beganAt({ time, seconds = 0 }: PollResult): number {
   return time - seconds;
 }
 
-function learnInterval(path: PathHistory, look: Look): void {
+function learnInterval(path: PathHistory, result: PollResult): void {
   const previous = path.recent.at(-1);
   if (!previous || path.overdue) return;
-  const gap = beganAt(look) - beganAt(previous);
+  const gap = beganAt(result) - beganAt(previous);
   if (gap <= 0) return;
   // One long gap is an outage, not a new interval.
   path.interval = Math.min(gap, path.lastGap ?? gap);
   path.lastGap = gap;
 }
 
-function followWaits(requests: Requests, path: PathHistory, sample: Sample, look: Look): void {
-  const { time, failure, late, seconds = 0 } = look;
+function followWaits(requests: Requests, path: PathHistory, sample: Sample, result: PollResult): void {
+  const { time, failure, late, seconds = 0 } = result;
   const unreachable = failure === 'connection' || failure === 'tls' || failure === 'unauthorized';
   if (unreachable || (failure === 'timeout' && sample.path === PATHS.probes)) {
     // The node is down, cut off or shut to us, which explains every wait so far. A held request that is
@@ -126,13 +126,13 @@ function followWaits(requests: Requests, path: PathHistory, sample: Sample, look
   }
   // A page that was still arriving is slow or huge, not hung.
   const unanswered = failure === 'timeout' && !sample.page?.series;
-  if (unanswered || gaveUp(look, sample)) {
+  if (unanswered || gaveUp(result, sample)) {
     path.overdue = true;
-    path.wait ??= { since: beganAt(look), timedOutAt: time };
+    path.wait ??= { since: beganAt(result), timedOutAt: time };
   } else {
     path.overdue &&= late === true;
     path.wait = undefined;
-    path.slowSeconds = late && !failure && seconds <= SLOWEST_ANSWER_SECONDS ? seconds : undefined;
+    path.slowSeconds = late && !failure && seconds <= MAX_ANSWER_SECONDS ? seconds : undefined;
   }
   if (unanswered) return;
   requests.lastAnswer = time;

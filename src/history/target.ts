@@ -6,8 +6,8 @@ import { anonymousBytes, type CgroupMemory, type Summary } from '../model/summar
 import { idOf, PATHS, type Component, type Path, type TargetId } from '../model/target.js';
 import { recordPage, type PageHistory } from './page.js';
 import type { PodList } from './pod-list.js';
-import { whoAnswered, type Followed } from './replicas.js';
-import { gaveUp, isOverdue, recordLook, type Requests } from './requests.js';
+import { whichReplica, type Followed } from './replicas.js';
+import { gaveUp, isOverdue, recordResult, type Requests } from './requests.js';
 import { HISTORY_SECONDS, record, type Layout, type Series } from './series.js';
 
 const MAX_STARTS = 256;
@@ -72,16 +72,16 @@ export function createTarget(id: TargetId): TargetHistory {
 
 export function recordSample(target: TargetHistory, sample: Sample): void {
   const { time, path, page, summary } = sample;
-  const look = recordLook(target, sample);
+  const result = recordResult(target, sample);
   if (sample.limitBytes !== undefined) target.limitBytes = sample.limitBytes;
   dropStandIns(target, path);
   // A timeout tells only when kubeleak stopped waiting, so it is no latency.
-  if (summary) recordSignal(target, 'statsSeconds', time, look.seconds);
+  if (summary) recordSignal(target, 'statsSeconds', time, result.seconds);
   if (summary) recordSummary(target, time, summary);
   if (!page || !isFollowed(target, sample, page)) return;
   if (path === PATHS.metrics) recordKind(target, sample.component, page);
   // A kubelet that gave up on its runtime answers without some families.
-  if (!gaveUp(look, sample)) target.pages.set(path, recordPage(target.pages.get(path), time, page));
+  if (!gaveUp(result, sample)) target.pages.set(path, recordPage(target.pages.get(path), time, page));
   if (page.truncated) return;
   if (path === PATHS.metrics) recordVitals(target, time, page.vitals);
   if (path === PATHS.cadvisor)
@@ -93,12 +93,12 @@ function isFollowed(target: TargetHistory, { time, component }: Sample, page: Me
   if (target.target === undefined && component !== 'apiserver') return true;
   // The start time comes late on a page, so one that was cut cannot say whose it is.
   if (page.truncated) return target.followed?.sharedAt === undefined;
-  const answerer = whoAnswered(target, time, page.vitals);
-  if (answerer === 'afresh') {
+  const replica = whichReplica(target, time, page.vitals);
+  if (replica === 'reset') {
     const { signals, pages, starts, queues } = createTarget(target);
     Object.assign(target, { signals, pages, starts, queues, watched: undefined });
   }
-  return answerer !== 'another';
+  return replica !== 'another';
 }
 
 function recordKind(target: TargetHistory, said: Component, page: MetricsPage): void {
@@ -204,7 +204,7 @@ export function recordCgroup(target: TargetHistory, time: number, cgroup: Cgroup
 function noteStart(starts: Starts, time: number, reported: number | undefined): void {
   if (reported === undefined) return;
   if (starts.reported === undefined || Math.abs(reported - starts.reported) > START_TOLERANCE) {
-    // The node's clock may be wrong, but the start lies between our last two looks.
+    // The node's clock may be wrong, but the start lies between our last two polls.
     addStart(starts, Math.min(time, Math.max(reported, starts.lastSeen ?? -Infinity)));
   }
   starts.reported = reported;

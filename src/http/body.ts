@@ -1,5 +1,4 @@
 import { parseJson } from '../formats/bounded-json.js';
-import { ParseError } from '../formats/errors.js';
 import { GzipError, inflate } from '../formats/gzip.js';
 import { formatBytes } from '../text/format.js';
 import { RequestFailure } from './failure.js';
@@ -31,15 +30,6 @@ export function tooLarge(limitBytes: number): RequestFailure {
   );
 }
 
-/** `undefined` if it is not JSON. */
-export function parseAnswer(json: string | Buffer, maxValues?: number): unknown {
-  try {
-    return parseJson(json, { maxValues });
-  } catch (error) {
-    throw error instanceof ParseError ? new RequestFailure(error.failure, error.message) : error;
-  }
-}
-
 /** Holds a JSON answer until it is whole, and refuses one past the limit as it arrives. */
 export class JsonBody {
   private readonly chunks: Buffer[] = [];
@@ -58,6 +48,6 @@ export class JsonBody {
 
   /** `undefined` if it is not JSON. */
   parse(): unknown {
-    return parseAnswer(Buffer.concat(this.chunks), this.maxValues);
+    return parseJson(Buffer.concat(this.chunks), { maxValues: this.maxValues });
   }
 }

@@ -13,7 +13,7 @@ export const ACCEPT = { page: 'text/plain;version=0.0.4', json: 'application/jso
 
 const REFUSAL_MS = 1000;
 
-export interface Asking {
+export interface RequestOptions {
   accept: string;
   signal?: AbortSignal;
   /** Read the body of any error. That of a 403 is always read, as only it tells who refused. */
@@ -38,7 +38,7 @@ export interface Answer {
 /** Makes GET requests with one set of credentials, over kept-alive connections. Follows no redirect. */
 export class Client {
   private agents?: Agents;
-  private lax?: Client;
+  private unverifiedClient?: Client;
 
   constructor(readonly credentials: Credentials) {}
 
@@ -48,27 +48,27 @@ export class Client {
   }
 
   /** Any status but 200 throws. Pass what is thrown, here or by the body, to `failureOf`. */
-  async get(url: string, asking: Asking): Promise<Answer> {
+  async get(url: string, options: RequestOptions): Promise<Answer> {
     const secrets = await this.credentials.secrets();
     try {
-      return await this.send(url, asking, secrets, true);
+      return await this.send(url, options, secrets, true);
     } catch (error) {
       const refused = error instanceof RequestFailure && error.facts.status === 401;
-      if (!refused || asking.mayRetry?.() === false) throw error;
+      if (!refused || options.mayRetry?.() === false) throw error;
       const renewed = await this.credentials.secrets(secrets);
       if (renewed.token === secrets.token && renewed.cert === secrets.cert) throw error;
-      return this.send(url, asking, renewed, true);
+      return this.send(url, options, renewed, true);
     }
   }
 
   /** The same credentials, on connections of their own whose certificates are not checked. */
   unverified(): Client {
-    return (this.lax ??= new Client({ ...this.credentials, insecureSkipVerify: true }));
+    return (this.unverifiedClient ??= new Client({ ...this.credentials, insecureSkipVerify: true }));
   }
 
   close(): void {
     this.agents?.retire();
-    this.lax?.close();
+    this.unverifiedClient?.close();
   }
 
   private agentsFor(secrets: Secrets): Agents {
@@ -82,11 +82,16 @@ export class Client {
     return this.agents;
   }
 
-  private async send(url: string, asking: Asking, secrets: Secrets, reuse: boolean): Promise<Answer> {
-    asking.signal?.throwIfAborted();
+  private async send(
+    url: string,
+    options: RequestOptions,
+    secrets: Secrets,
+    reuse: boolean,
+  ): Promise<Answer> {
+    options.signal?.throwIfAborted();
     const secure = /^https:/i.test(url);
     const headers = [
-      ['Accept', asking.accept],
+      ['Accept', options.accept],
       ['Accept-Encoding', 'gzip'],
       ['User-Agent', 'kubeleak'],
       ...(this.credentials.headers ?? []),
@@ -102,35 +107,35 @@ export class Client {
       request = made.once('socket', (socket: Socket) => {
         const connected = (): void => {
           socket.setKeepAlive(true, KEEP_ALIVE_MS);
-          asking.onConnected?.();
+          options.onConnected?.();
         };
-        if (made.reusedSocket) asking.onConnected?.();
+        if (made.reusedSocket) options.onConnected?.();
         else if (secure || socket.connecting) socket.once(secure ? 'secureConnect' : 'connect', connected);
         else connected();
       });
     });
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- `destroy` does not reach a proxy that is being dialled
-    asking.onStart?.(() => request?.abort());
+    options.onStart?.(() => request?.abort());
     let response: Response;
     try {
       // node-fetch would take a cut gzip stream for a whole one, so we inflate.
       response = await fetch(url, {
         agent,
         headers,
-        signal: asking.signal,
+        signal: options.signal,
         redirect: 'manual',
         compress: false,
       });
     } catch (error) {
       // The server closed an idle connection just as we used it, so it never saw the request.
       const stale = request?.reusedSocket && ['ECONNRESET', 'EPIPE'].includes(codeOf(error) ?? '');
-      if (stale && asking.mayRetry?.() !== false) return this.send(url, asking, secrets, false);
+      if (stale && options.mayRetry?.() !== false) return this.send(url, options, secrets, false);
       throw proxyFailure ?? error;
     }
     const { status } = response;
     if (status === 200) return answerOf(response);
     let said: string | undefined;
-    if (status === 403 || asking.readErrors) {
+    if (status === 403 || options.readErrors) {
       const timer = setTimeout(() => request?.destroy(), REFUSAL_MS);
       said = await readRefusal(answerOf(response), secretsAmong(headers));
       clearTimeout(timer);

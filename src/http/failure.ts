@@ -1,7 +1,9 @@
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import type { Failure } from '../model/snapshot.js';
+import { ParseError } from '../formats/errors.js';
 import { failureOfStatus } from '../formats/status.js';
 import { printable } from '../text/escape.js';
+import { formatDuration } from '../text/format.js';
 
 /** A request that gave nothing to read. Its message never holds a credential or a body. */
 export class RequestFailure extends UserError {
@@ -54,6 +56,7 @@ const STATUS_MEANINGS: Partial<Record<Failure, string>> = {
 /** Names an error of the network, of TLS or of node-fetch. Their own messages may quote a URL or a header. */
 export function failureOf(error: unknown): RequestFailure {
   if (error instanceof RequestFailure) return error;
+  if (error instanceof ParseError) return new RequestFailure(error.failure, error.message);
   if (error instanceof UserError) return new RequestFailure('unauthorized', printable(messageOf(error)));
   const code = codeOf(error) ?? 'ECONNRESET';
   if (code.startsWith('HPE_')) return new RequestFailure('bad-response', 'The answer is not HTTP.', { code });
@@ -64,6 +67,10 @@ export function failureOf(error: unknown): RequestFailure {
   return new RequestFailure(isTls ? 'tls' : 'connection', `${MEANINGS[code] ?? otherwise} (${code}).`, {
     code,
   });
+}
+
+export function timedOut(seconds: number, failure: Failure = 'timeout'): RequestFailure {
+  return new RequestFailure(failure, `No whole answer came in ${formatDuration(seconds)}.`);
 }
 
 export function statusFailure(status: number, retryAfter?: string | null, said?: string): RequestFailure {

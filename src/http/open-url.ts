@@ -1,10 +1,9 @@
 import { UserError } from '../model/errors.js';
 import type { AuthSettings } from '../model/settings.js';
-import { formatDuration } from '../text/format.js';
 import { decode } from './body.js';
 import { ACCEPT, Client } from './client.js';
 import { fileCredentials } from './credentials.js';
-import { failureOf, RequestFailure } from './failure.js';
+import { failureOf, RequestFailure, timedOut } from './failure.js';
 import { explain } from './remedy.js';
 
 /** The body at a URL, inflated. Fails with a UserError when the server keeps us waiting for `timeoutSeconds` in all. */
@@ -23,15 +22,13 @@ export async function openUrl(
   const abort = new AbortController();
   let leftMs = timeoutSeconds * 1000;
 
-  async function patiently<T>(step: Promise<T>): Promise<T> {
+  async function withinTimeout<T>(step: Promise<T>): Promise<T> {
     const start = performance.now();
     const timer = setTimeout(() => abort.abort(), Math.max(0, leftMs));
     try {
       return await step;
     } catch (error) {
-      const failure = abort.signal.aborted
-        ? new RequestFailure('timeout', `No whole answer came in ${formatDuration(timeoutSeconds)}.`)
-        : failureOf(error);
+      const failure = abort.signal.aborted ? timedOut(timeoutSeconds) : failureOf(error);
       client.close();
       throw new RequestFailure(failure.failure, explain(failure, { server: 'server', url }), failure.facts);
     } finally {
@@ -40,13 +37,17 @@ export async function openUrl(
     }
   }
 
-  const answer = await patiently(
+  const answer = await withinTimeout(
     client.get(url, { accept: `${ACCEPT.page},*/*;q=0.1`, signal: abort.signal }),
   );
   return (async function* () {
     const chunks = decode(answer)[Symbol.asyncIterator]();
     try {
-      for (let next = await patiently(chunks.next()); !next.done; next = await patiently(chunks.next())) {
+      for (
+        let next = await withinTimeout(chunks.next());
+        !next.done;
+        next = await withinTimeout(chunks.next())
+      ) {
         yield next.value;
       }
     } finally {

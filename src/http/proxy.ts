@@ -2,13 +2,13 @@ import type { Agent } from 'node:http';
 import type { AgentOptions } from 'node:https';
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import { UserError } from '../model/errors.js';
+import { isLoopback } from './address.js';
 
 /** A proxy through which every connection is tunnelled. */
 export interface Proxy {
   agent(secure: boolean, options: AgentOptions): Agent;
 }
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 const unbracketed = (host: string): string => host.replace(/^\[|\]$/g, '');
 
 function isWithin(address: string, network: string, bits?: string): boolean {
@@ -37,7 +37,7 @@ export function environmentProxy(url: string, env: NodeJS.ProcessEnv): string | 
   const variable = (name: string): string | undefined => [env[name], env[name.toLowerCase()]].find(Boolean);
   const { protocol, hostname, port } = new URL(url);
   const host = unbracketed(hostname);
-  if (protocol !== 'https:' || LOOPBACK.test(host)) return undefined;
+  if (protocol !== 'https:' || isLoopback(host)) return undefined;
   const entries = (variable('NO_PROXY') ?? '').toLowerCase().split(',');
   return entries.some((entry) => exempts(entry.trim(), host, port || '443'))
     ? undefined

@@ -2,7 +2,7 @@ import type { Component } from '../model/target.js';
 import type { RequestFailure } from './failure.js';
 
 /** Who was asked, and for what. */
-export interface Asked {
+export interface RequestTo {
   server: Component | 'API server' | 'server';
   url: string;
   /** Through the API server's node proxy, whose rights and certificate then apply. */
@@ -17,7 +17,7 @@ const THROW_AWAY_CERTIFICATE =
 const AUTOPILOT =
   'GKE Autopilot refuses nodes/proxy whatever RBAC grants. Read your Prometheus with check --prometheus, or try --access direct from inside the cluster.';
 
-function neededRight({ server, url, proxied }: Asked): string {
+function neededRight({ server, url, proxied }: RequestTo): string {
   const { pathname } = new URL(url);
   if (server === 'API server') return `"list" and "watch" on ${pathname.split('/').at(-1) ?? ''}`;
   if (proxied) return '"get" on nodes/proxy';
@@ -25,7 +25,7 @@ function neededRight({ server, url, proxied }: Asked): string {
   return `"get" on nodes/${pathname.includes('/stats/') ? 'stats' : 'metrics'}`;
 }
 
-function tlsRemedy(code: string, { server, proxied }: Asked): string {
+function tlsRemedy(code: string, { server, proxied }: RequestTo): string {
   if (server === 'API server' || proxied) return "Check the kubeconfig's server and certificate-authority.";
   if (code === 'CERT_HAS_EXPIRED' || code === 'CERT_NOT_YET_VALID') return 'Renew it, and check both clocks.';
   if (server === 'controller-manager' && (code === 'ERR_TLS_CERT_ALTNAME_INVALID' || UNTRUSTED.test(code)))
@@ -42,7 +42,7 @@ function tlsRemedy(code: string, { server, proxied }: Asked): string {
     : `Either ${trust}`;
 }
 
-function statusRemedy(status: number, { proxied }: Asked): string {
+function statusRemedy(status: number, { proxied }: RequestTo): string {
   if (status === 400 && proxied)
     return "The API server may refuse to proxy to this node's address. Try --access direct.";
   if (status === 429) return 'It is limiting requests; kubeleak asks again later.';
@@ -50,38 +50,39 @@ function statusRemedy(status: number, { proxied }: Asked): string {
   return 'Check the address: its scheme, port and path.';
 }
 
-function remedy({ failure, facts }: RequestFailure, asked: Asked): string {
+function remedy({ failure, facts }: RequestFailure, request: RequestTo): string {
   if (facts.proxySetting === 'HTTPS_PROXY') return 'Check HTTPS_PROXY, or add this host to NO_PROXY.';
   if (facts.proxySetting) return "Check the kubeconfig's proxy-url.";
   switch (failure) {
     case 'tls':
-      return tlsRemedy(facts.code ?? '', asked);
+      return tlsRemedy(facts.code ?? '', request);
     case 'forbidden':
-      if (/GKE Warden|Autopilot/i.test(facts.said ?? '') && asked.proxied) return AUTOPILOT;
-      return `Grant ${neededRight(asked)} to kubeleak's user or service account.`;
+      if (/GKE Warden|Autopilot/i.test(facts.said ?? '') && request.proxied) return AUTOPILOT;
+      return `Grant ${neededRight(request)} to kubeleak's user or service account.`;
     case 'unauthorized':
       if (facts.status === undefined) return '';
-      if (asked.server === 'API server' || asked.proxied) return 'Log in again, or renew the credentials.';
-      return asked.url.startsWith('http:')
+      if (request.server === 'API server' || request.proxied)
+        return 'Log in again, or renew the credentials.';
+      return request.url.startsWith('http:')
         ? 'Use https, or give --token-file with --allow-token-over-http.'
         : 'Give a valid --token-file, or --cert-file and --key-file. A kubelet takes tokens only with authentication.webhook.enabled.';
     case 'connection':
-      return `Check that the ${asked.server} runs and that no firewall or NetworkPolicy blocks its port.`;
+      return `Check that the ${request.server} runs and that no firewall or NetworkPolicy blocks its port.`;
     case 'timeout':
-      return asked.server === 'kubelet'
+      return request.server === 'kubelet'
         ? 'If its other paths answer, check the container runtime on that node.'
-        : `Check the load on the ${asked.server}, or raise --timeout.`;
+        : `Check the load on the ${request.server}, or raise --timeout.`;
     case 'http-error':
-      return statusRemedy(facts.status ?? 0, asked);
+      return statusRemedy(facts.status ?? 0, request);
     case 'bad-response':
-      return `Check that the address leads to the ${asked.server} and that no proxy changes the answer.`;
+      return `Check that the address leads to the ${request.server} and that no proxy changes the answer.`;
     case 'too-large':
       return 'What was read before the limit counts as a lower bound.';
   }
 }
 
 /** What was asked, what happened and what to do. The query is left out, as it may hold a secret. */
-export function explain(failure: RequestFailure, asked: Asked): string {
-  const { origin, pathname } = new URL(asked.url);
-  return `GET ${origin}${pathname}: ${failure.message} ${remedy(failure, asked)}`.trim();
+export function explain(failure: RequestFailure, request: RequestTo): string {
+  const { origin, pathname } = new URL(request.url);
+  return `GET ${origin}${pathname}: ${failure.message} ${remedy(failure, request)}`.trim();
 }

@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { createSecureContext, type Server } from 'node:tls';
-import { showSecretPath } from '../text/secret-path.js';
-import { codeOf, messageOf, UserError } from '../model/errors.js';
+import { readSecret } from '../http/credentials.js';
+import { messageOf, UserError } from '../model/errors.js';
 import type { Logger } from '../model/runtime.js';
 import type { ServerSettings } from '../model/settings.js';
 
@@ -15,10 +14,7 @@ export async function readCertificate({
   certFile,
   keyFile,
 }: ServerSettings): Promise<Certificate | undefined> {
-  if (certFile === undefined && keyFile === undefined) return undefined;
-  if (certFile === undefined || keyFile === undefined) {
-    throw new UserError('To serve HTTPS, set both server.certFile and server.keyFile.');
-  }
+  if (certFile === undefined || keyFile === undefined) return undefined;
   const certificate = { cert: await readPem(certFile, 'certFile'), key: await readPem(keyFile, 'keyFile') };
   try {
     createSecureContext(certificate);
@@ -32,25 +28,20 @@ export async function readCertificate({
 }
 
 async function readPem(file: string, setting: string): Promise<string> {
-  const text = await readFile(file, 'utf8').catch((error: unknown) => {
-    throw new UserError(
-      `Cannot read ${showSecretPath(file)} (${codeOf(error) ?? messageOf(error)}). Check server.${setting}.`,
-    );
-  });
-  // Node takes an empty file for none, and would then fail every handshake.
-  if (!text.includes('-----BEGIN '))
+  const text = await readSecret(`server.${setting}`, file);
+  if (!text?.includes('-----BEGIN '))
     throw new UserError(`${file} is not a PEM file. Check server.${setting}.`);
   return text;
 }
 
-/** Each connection prompts a look at the files, so a renewed certificate serves from the one after it. */
+/** Each connection has the files read again, so a renewed certificate serves from the one after it. */
 export function followRenewals(server: Server, first: Certificate, files: ServerSettings, log: Logger): void {
   let current = first;
-  let looking = false;
+  let reloading = false;
   let lastProblem: string | undefined;
 
-  async function look(): Promise<void> {
-    looking = true;
+  async function reload(): Promise<void> {
+    reloading = true;
     try {
       const next = await readCertificate(files);
       lastProblem = undefined;
@@ -63,11 +54,11 @@ export function followRenewals(server: Server, first: Certificate, files: Server
         log.warn({}, `${messageOf(error)} The old certificate stays in use.`);
       lastProblem = messageOf(error);
     } finally {
-      looking = false;
+      reloading = false;
     }
   }
 
   server.on('connection', () => {
-    if (!looking) void look();
+    if (!reloading) void reload();
   });
 }

@@ -9,10 +9,10 @@ import type { Monitor } from '../monitor/monitor.js';
 import { suspectsIn } from '../monitor/suspects.js';
 import { createServer } from './server.js';
 import { systemClock as clock } from '../system/clock.js';
-import { clusterOf, refuseOtherCluster, refuseWeakening, takesRestart } from './reload.js';
+import { clusterOf, refuseOtherCluster, refuseLessSecure, needsRestart } from './reload.js';
 import { NotListed, startSuccessor } from './successor.js';
 
-const LONGEST_RETRY_SECONDS = 30;
+const MAX_RETRY_SECONDS = 30;
 
 const POLLING = [
   'interval',
@@ -43,15 +43,15 @@ export async function startExporter(
 ): Promise<Exporter> {
   let settings = initial;
   let feed: Feed | undefined;
-  let complained = false;
+  let bugLogged = false;
   function onSnapshot(snapshot: Snapshot): void {
     try {
       monitor.ingest(snapshot);
     } catch (error) {
       // A bug that one odd target sets off must not end the watch on all the others.
-      if (!complained)
+      if (!bugLogged)
         log.error({ err: error }, 'A poll could not be judged, which is a bug. Please report it.');
-      complained = true;
+      bugLogged = true;
     }
   }
 
@@ -98,14 +98,14 @@ export async function startExporter(
         if (!(error instanceof NotListed) || signal.aborted) throw error;
         if (failures === 0)
           log.warn({ problem: error.message }, 'The old settings stay until the nodes can be listed.');
-        await sleep(1000 * Math.min(2 ** failures, LONGEST_RETRY_SECONDS), undefined, { signal });
+        await sleep(1000 * Math.min(2 ** failures, MAX_RETRY_SECONDS), undefined, { signal });
       }
     }
   }
 
   async function apply(next: Settings, signal: AbortSignal): Promise<void> {
-    refuseWeakening(settings, next);
-    if (takesRestart(initial, next))
+    refuseLessSecure(settings, next);
+    if (needsRestart(initial, next))
       log.warn({}, 'A change of address, certificate file, state directory or shard takes a restart.');
     const wanted = { ...next, shard: initial.shard, totalShards: initial.totalShards };
     if (POLLING.some((key) => !isDeepStrictEqual(wanted[key], settings[key])))

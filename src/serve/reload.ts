@@ -13,7 +13,7 @@ export async function clusterOf(settings: Settings): Promise<string | undefined>
 }
 
 /** A file that lost its end may still be valid, and must not let anyone in. */
-export function refuseWeakening({ server: now }: Settings, { server: next }: Settings): void {
+export function refuseLessSecure({ server: now }: Settings, { server: next }: Settings): void {
   for (const key of ['tokenFile', 'certFile'] as const) {
     if (now[key] !== undefined && next[key] === undefined)
       throw new UserError(`It has no server.${key}. To serve without one, restart kubeleak.`);
@@ -31,7 +31,7 @@ export async function refuseOtherCluster(cluster: string | undefined, next: Sett
     throw new UserError('It leads to another cluster or context. To watch that one, restart kubeleak.');
 }
 
-export function takesRestart(initial: Settings, next: Settings): boolean {
+export function needsRestart(initial: Settings, next: Settings): boolean {
   const fixed = ({ server, stateDir, shard, totalShards }: Settings): unknown => [
     [server.host, server.port, server.certFile, server.keyFile],
     [stateDir, shard, totalShards],

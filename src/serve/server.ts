@@ -1,4 +1,5 @@
 import fastify, { type FastifyInstance, type FastifyServerFactory } from 'fastify';
+import { hostAndPort } from '../http/address.js';
 import { codeOf, messageOf, UserError } from '../model/errors.js';
 import { followRenewals, readCertificate } from './certificate.js';
 import type { ServerContext } from './context.js';
@@ -43,7 +44,7 @@ export function createServer(context: ServerContext): Server {
     async listen() {
       const settings = context.settings().server;
       const certificate = await readCertificate(settings);
-      if (settings.tokenFile !== undefined) await readToken(settings.tokenFile);
+      await readToken(settings.tokenFile);
 
       app = createApp(context, (handler) => {
         if (!certificate) return createHttpServer(SOCKET_OPTIONS, handler);
@@ -58,11 +59,11 @@ export function createServer(context: ServerContext): Server {
       const { host, port } = settings;
       await app.listen({ host, port }).catch((error: unknown) => {
         const fix = LISTEN_FIXES[codeOf(error) ?? ''] ?? messageOf(error);
-        throw new UserError(`Cannot listen on ${bracketed(host)}:${port}: ${fix}.`);
+        throw new UserError(`Cannot listen on ${hostAndPort(host, port)}: ${fix}.`);
       });
       const bound = app.server.address() as AddressInfo;
-      const reachable = ['0.0.0.0', '::'].includes(bound.address) ? '127.0.0.1' : bracketed(host);
-      return `${certificate ? 'https' : 'http'}://${reachable}:${bound.port}`;
+      const reachable = ['0.0.0.0', '::'].includes(bound.address) ? '127.0.0.1' : host;
+      return `${certificate ? 'https' : 'http'}://${hostAndPort(reachable, bound.port)}`;
     },
     async close() {
       // Every route only reads, so nothing is lost by not waiting for a slow client or a stalled handshake.
@@ -71,10 +72,6 @@ export function createServer(context: ServerContext): Server {
       await app?.close();
     },
   };
-}
-
-function bracketed(host: string): string {
-  return host.includes(':') ? `[${host}]` : host;
 }
 
 function createApp(context: ServerContext, serverFactory: FastifyServerFactory): FastifyInstance {

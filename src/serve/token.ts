@@ -1,31 +1,18 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
-import { showSecretPath } from '../text/secret-path.js';
-import { codeOf, messageOf, UserError } from '../model/errors.js';
+import { readSecret } from '../http/credentials.js';
+import { messageOf } from '../model/errors.js';
 import type { ServerContext } from './context.js';
 
-export async function readToken(file: string): Promise<string> {
-  const text = await readFile(file, 'utf8').catch((error: unknown) => {
-    throw new UserError(
-      `Cannot read the server's token file ${showSecretPath(file)} (${codeOf(error) ?? messageOf(error)}). Check server.tokenFile.`,
-    );
-  });
-  const token = text.trim();
-  if (!token)
-    throw new UserError(`The server's token file ${file} is empty. Write a long random token to it.`);
-  return token;
-}
+export const readToken = (file?: string): Promise<string | undefined> => readSecret('server.tokenFile', file);
 
 /** Guards the routes of `app` while a token file is set. It is read for each request, so it can rotate. */
 export function requireToken(app: FastifyInstance, { settings, log }: ServerContext): void {
   let lastProblem: string | undefined;
   app.addHook('onRequest', async (request, reply) => {
-    const { tokenFile } = settings().server;
-    if (tokenFile === undefined) return;
     let token;
     try {
-      token = await readToken(tokenFile);
+      token = await readToken(settings().server.tokenFile);
       lastProblem = undefined;
     } catch (error) {
       if (lastProblem !== messageOf(error)) log.error({}, messageOf(error));
@@ -34,6 +21,7 @@ export function requireToken(app: FastifyInstance, { settings, log }: ServerCont
         .code(503)
         .send('kubeleak cannot read its token file, so it refuses everyone. See its log.\n');
     }
+    if (token === undefined) return;
     if (timingSafeEqual(digest(offeredToken(request.headers.authorization)), digest(token))) return;
     return reply
       .code(401)

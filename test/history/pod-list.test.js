@@ -2,7 +2,7 @@ import t from '#tap';
 import { defaultSettings } from '#src/config/load.js';
 import { summaryObject } from '#src/formats/recording/objects.js';
 import { parseSummary } from '#src/formats/summary.js';
-import { MOST_HELD } from '#src/history/pod-list.js';
+import { MAX_CONTAINERS_PER_NODE } from '#src/history/pod-list.js';
 import { createMonitor } from '#src/monitor/monitor.js';
 import { causesOf, HOUR, MiB, MINUTE, nodeStory, START } from '../support/story.js';
 
@@ -69,7 +69,7 @@ t.test('a node that keeps naming new pods is refused, and let in again when it s
   }
   const outcomes = [0, 1, 2, 3].map((minute) => poll(minute, podsNamed(minute, 2000)));
   t.strictSame(outcomes, ['ok', 'ok', 'ok', 'too-large']);
-  t.equal(monitor.state.cluster.pods.size, MOST_HELD);
+  t.equal(monitor.state.cluster.pods.size, MAX_CONTAINERS_PER_NODE);
   const later = Array.from({ length: 12 }, (_, index) => poll(4 + index, podsNamed('calm', 30)));
   t.strictSame([later[0], later.at(-1), monitor.state.cluster.pods.size], ['too-large', 'ok', 30]);
 

@@ -94,13 +94,12 @@ t.test('a server that cannot start says why and what to do', async (t) => {
 
   const authority = createAuthority();
   const [{ certFile, keyFile }, other] = [authority.server(), authority.server()];
-  await t.rejects(listen(t, { certFile }), userError(/set both/));
   await t.rejects(listen(t, { certFile, keyFile: other.keyFile }), userError(/its own unencrypted key/));
-  await t.rejects(listen(t, { certFile: fileWith(''), keyFile }), userError(/not a PEM file/));
+  await t.rejects(listen(t, { certFile: fileWith('text'), keyFile }), userError(/not a PEM file/));
   await t.rejects(listen(t, { tokenFile: fileWith(' \n') }), userError(/is empty/));
   rmSync(keyFile);
-  await t.rejects(listen(t, { certFile, keyFile }), userError(/ENOENT.*server\.keyFile/));
-  await t.rejects(listen(t, { tokenFile: keyFile }), userError(/ENOENT.*server\.tokenFile/));
+  await t.rejects(listen(t, { certFile, keyFile }), userError(/server\.keyFile.*ENOENT/));
+  await t.rejects(listen(t, { tokenFile: keyFile }), userError(/server\.tokenFile.*ENOENT/));
 });
 
 t.test('closing does not wait for a stalled client', async (t) => {

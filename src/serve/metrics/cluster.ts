@@ -1,6 +1,6 @@
 import { METRICS } from '../../model/metrics.js';
 import type { ServerContext } from '../context.js';
-import { excuseOf } from '../excuse.js';
+import { skipReason } from '../skip-reason.js';
 import type { Steps } from '../slices.js';
 import { type Exposition, labels } from './exposition.js';
 
@@ -9,7 +9,7 @@ export function* writeCluster(out: Exposition, { view, clock, settings }: Server
   out.add(METRICS.shards, labels({ shard: String(shard) }), totalShards);
   const now = clock.now() + clock.skew();
   for (const node of view.nodes()) {
-    const reason = excuseOf(node, now);
+    const reason = skipReason(node, now);
     if (reason) out.add(METRICS.nodeExcused, labels({ node: node.name, reason }), 1);
     yield;
   }

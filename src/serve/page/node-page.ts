@@ -8,7 +8,7 @@ import { hangsOf, type Period, pictureOf } from '../../report/pictures.js';
 import { groupUnknown } from '../../report/unknown.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { excuseOf } from '../excuse.js';
+import { skipReason } from '../skip-reason.js';
 import { runInSlices } from '../slices.js';
 import { chartFigure } from '../../report/html/chart.js';
 import { familyTables } from './family-table.js';
@@ -54,7 +54,7 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
     );
   }
 
-  const excuse = state && excuseOf(state, clock.now() + clock.skew());
+  const excuse = state && skipReason(state, clock.now() + clock.skew());
   const { vitals, availableBytes, paths = [] } = targets[0] ?? {};
   const lastRead = silentSince(paths, clock.now());
   const findings = findingsSections(open, ended, query, context);

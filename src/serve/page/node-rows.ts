@@ -3,7 +3,7 @@ import { PATHS, type TargetId, targetKey, targetOf } from '../../model/target.js
 import type { PollRecord, TargetView } from '../../model/view.js';
 import { memorySignal } from '../../report/pictures.js';
 import type { ServerContext } from '../context.js';
-import { excuseOf } from '../excuse.js';
+import { skipReason } from '../skip-reason.js';
 import type { Steps } from '../slices.js';
 import { growthByFindings } from './growth.js';
 import { STALE_SECONDS } from '../../report/html/parts.js';
@@ -59,7 +59,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
   for (const node of view.nodes()) {
     add(
       { node: node.name, component: 'kubelet' },
-      { version: node.kubeletVersion, excuse: excuseOf(node, now) },
+      { version: node.kubeletVersion, excuse: skipReason(node, now) },
     );
     yield;
   }

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AuthSettings } from '../../model/settings.js';
 import { MiB } from '../../model/units.js';
-import { formatDuration } from '../../text/format.js';
 import { decode, JsonBody } from '../../http/body.js';
 import { ACCEPT, Client } from '../../http/client.js';
 import { type Credentials, fileCredentials } from '../../http/credentials.js';
-import { failureOf, RequestFailure } from '../../http/failure.js';
+import { failureOf, RequestFailure, timedOut } from '../../http/failure.js';
 import type { Proxy } from '../../http/proxy.js';
 import { advise } from './advice.js';
 import { readAnswer, type Result } from './answer.js';
@@ -70,16 +69,14 @@ export class Prometheus {
     // Thanos would otherwise turn a store's error into a warning, beside what the other stores had.
     const query = new URLSearchParams({ ...parameters, timeout: String(timeout), partial_response: 'false' });
     const url = `${base}/api/v1/${path}?${query.toString()}`;
-    const timedOut = AbortSignal.timeout(Math.ceil(timeout * 1000));
+    const overdue = AbortSignal.timeout(Math.ceil(timeout * 1000));
     try {
-      const { results, warning } = readAnswer(await this.download(url, AbortSignal.any([timedOut, closed])));
+      const { results, warning } = readAnswer(await this.download(url, AbortSignal.any([overdue, closed])));
       if (warning !== undefined && this.warnings.size < MAX_WARNINGS) this.warnings.add(warning);
       return results;
     } catch (error) {
       closed.throwIfAborted();
-      const failure = timedOut.aborted
-        ? new RequestFailure('timeout', `No whole answer came in ${formatDuration(timeout)}.`)
-        : failureOf(error);
+      const failure = overdue.aborted ? timedOut(timeout) : failureOf(error);
       const { status, code, retryAfter = 2 ** attempt } = failure.facts;
       if (attempt < RETRIES && (status === 429 || status === 502 || code === 'ECONNRESET')) {
         await sleep(1000 * Math.min(retryAfter, 30), undefined, { signal: closed });

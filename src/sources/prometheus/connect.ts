@@ -3,9 +3,9 @@ import { readSecret } from '../../http/credentials.js';
 import { findProxy } from '../../http/proxy.js';
 import { Prometheus, type Connection } from './api.js';
 import { narrowed, onNodes, USUAL_SELECTORS, type Scope, type Selectors } from './scope.js';
-import { defaultSettings } from '../../config/load.js';
 import { scrapedJobs } from '../../model/alerting-settings.js';
 import { UserError } from '../../model/errors.js';
+import { DEFAULT_JOBS, DEFAULT_SELECTORS } from '../../model/scrape-jobs.js';
 import type { Settings } from '../../model/settings.js';
 import { MINUTE } from '../../model/units.js';
 
@@ -27,14 +27,13 @@ function parseSelector(text = ''): string {
 
 /** The series that the config, `--node` and `--selector` choose. */
 export function scopeOf({ alerting, cluster, ownerLabels }: Settings, selector?: string): Scope {
-  const defaults = defaultSettings().alerting;
   const selectors = { ...USUAL_SELECTORS };
   for (const job of Object.keys(selectors) as (keyof Selectors)[]) {
-    if (alerting.selectors[job] !== defaults.selectors[job]) selectors[job] = alerting.selectors[job];
+    if (alerting.selectors[job] !== DEFAULT_SELECTORS[job]) selectors[job] = alerting.selectors[job];
   }
   const jobs = scrapedJobs(alerting).map((job) => ({
     ...job,
-    optional: job.matchers === defaults.jobs[job.name],
+    optional: job.matchers === DEFAULT_JOBS[job.name],
   }));
   const scope = { selectors, jobs, clusterLabel: alerting.clusterLabel, ownerLabels };
   return onNodes(narrowed(scope, parseSelector(selector)), cluster.nodes);

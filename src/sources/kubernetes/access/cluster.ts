@@ -11,7 +11,7 @@ export interface Cluster {
   origin: string;
 }
 
-export interface Surroundings {
+export interface Environment {
   env: NodeJS.ProcessEnv;
   now: () => number;
   /** Ends a credential plugin that is still running. */

@@ -1,7 +1,7 @@
 import type { Settings } from '../../../model/settings.js';
 import { Client } from '../../../http/client.js';
 import { fileCredentials } from '../../../http/credentials.js';
-import type { Surroundings } from './cluster.js';
+import type { Environment } from './cluster.js';
 import { findCluster } from './find-cluster.js';
 
 /** The clients for one cluster. */
@@ -19,15 +19,15 @@ export interface Connection {
 }
 
 /** Throws a UserError if there is no cluster or its credentials are unusable. Sends nothing yet. */
-export async function connect(settings: Settings, surroundings: Surroundings): Promise<Connection> {
-  const { url, origin, credentials, inCluster } = await findCluster(settings.cluster, surroundings);
+export async function connect(settings: Settings, environment: Environment): Promise<Connection> {
+  const { url, origin, credentials, inCluster } = await findCluster(settings.cluster, environment);
   const { access } = settings.cluster;
   const api = new Client({ ...credentials, allowTokenOverHttp: settings.auth.allowTokenOverHttp });
   await api.check();
   const apiServers = new Client({ ...credentials, serverName: 'kubernetes.default.svc' });
   const isDirect = access === 'direct' || (access === 'auto' && inCluster);
   const direct = isDirect
-    ? new Client(fileCredentials(settings.auth, surroundings.now, credentials))
+    ? new Client(fileCredentials(settings.auth, environment.now, credentials))
     : undefined;
   await direct?.check();
   return {

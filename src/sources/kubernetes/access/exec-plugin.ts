@@ -6,7 +6,7 @@ import { MiB } from '../../../model/units.js';
 import { type Fields, objectOf, objectsOf, textOf, timeOf, tryJson } from '../../../formats/json.js';
 import { printable } from '../../../text/escape.js';
 import type { Secrets } from '../../../http/credentials.js';
-import type { Surroundings } from './cluster.js';
+import type { Environment } from './cluster.js';
 
 /** Long enough to log in with a browser. */
 const TIMEOUT_MS = 180_000;
@@ -34,7 +34,7 @@ export async function runPlugin(
   exec: Fields,
   cluster: Fields,
   ca: string | undefined,
-  { env, signal }: Surroundings,
+  { env, signal }: Environment,
 ): Promise<Secrets & { seconds: number }> {
   const command = textOf(exec.command) ?? '';
   const failed = (how: string): UserError =>

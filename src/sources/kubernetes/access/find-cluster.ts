@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { UserError } from '../../../model/errors.js';
 import type { ClusterSettings } from '../../../model/settings.js';
+import { hostAndPort } from '../../../http/address.js';
 import { fileCredentials } from '../../../http/credentials.js';
-import type { Cluster, Surroundings } from './cluster.js';
+import type { Cluster, Environment } from './cluster.js';
 
 function kubeconfigFiles({ kubeconfig }: ClusterSettings, env: NodeJS.ProcessEnv): string[] {
   if (kubeconfig !== undefined) return [kubeconfig];
@@ -14,14 +14,14 @@ function kubeconfigFiles({ kubeconfig }: ClusterSettings, env: NodeJS.ProcessEnv
   return files.map((file) => resolve(file)).filter((file) => existsSync(file));
 }
 
-function serviceAccount(host: string, surroundings: Surroundings): Cluster {
-  const { env, now, serviceAccountFolder = '/var/run/secrets/kubernetes.io/serviceaccount' } = surroundings;
+function serviceAccount(host: string, environment: Environment): Cluster {
+  const { env, now, serviceAccountFolder = '/var/run/secrets/kubernetes.io/serviceaccount' } = environment;
   const [caFile, tokenFile] = [join(serviceAccountFolder, 'ca.crt'), join(serviceAccountFolder, 'token')];
   if (!existsSync(tokenFile)) {
     throw new UserError(`This pod has no token at ${tokenFile}. Set automountServiceAccountToken: true.`);
   }
   return {
-    url: `https://${isIPv6(host) ? `[${host}]` : host}:${env.KUBERNETES_SERVICE_PORT ?? 443}`,
+    url: `https://${hostAndPort(host, env.KUBERNETES_SERVICE_PORT ?? 443)}`,
     credentials: fileCredentials(
       { caFile, tokenFile, insecureSkipVerify: false, allowTokenOverHttp: false },
       now,
@@ -32,16 +32,16 @@ function serviceAccount(host: string, surroundings: Surroundings): Cluster {
 }
 
 /** Looks where kubectl does: the named kubeconfig, `KUBECONFIG` or `~/.kube/config`, then the pod's service account. */
-export async function findCluster(settings: ClusterSettings, surroundings: Surroundings): Promise<Cluster> {
-  const files = kubeconfigFiles(settings, surroundings.env);
+export async function findCluster(settings: ClusterSettings, environment: Environment): Promise<Cluster> {
+  const files = kubeconfigFiles(settings, environment.env);
   if (files.length > 0) {
     // Only now, so that a pod never loads the YAML parser for this.
     const { clusterOfKubeconfig } = await import('./kubeconfig-cluster.js');
-    return clusterOfKubeconfig(files, settings.context, surroundings);
+    return clusterOfKubeconfig(files, settings.context, environment);
   }
-  const host = surroundings.env.KUBERNETES_SERVICE_HOST;
-  if (host && settings.context === undefined) return serviceAccount(host, surroundings);
-  const searched = surroundings.env.KUBECONFIG
+  const host = environment.env.KUBERNETES_SERVICE_HOST;
+  if (host && settings.context === undefined) return serviceAccount(host, environment);
+  const searched = environment.env.KUBECONFIG
     ? 'KUBECONFIG names no file that exists'
     : 'there is no ~/.kube/config';
   throw new UserError(

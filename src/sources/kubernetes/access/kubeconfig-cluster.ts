@@ -3,7 +3,7 @@ import { type Fields, isObject, objectOf, textOf } from '../../../formats/json.j
 import { printable } from '../../../text/escape.js';
 import { cacheSecrets, readSecret, type Secrets } from '../../../http/credentials.js';
 import { findProxy } from '../../../http/proxy.js';
-import type { Cluster, Surroundings } from './cluster.js';
+import type { Cluster, Environment } from './cluster.js';
 import { runPlugin } from './exec-plugin.js';
 import { type KubeContext, readKubeconfig } from './kubeconfig.js';
 
@@ -11,7 +11,7 @@ const VIA_KUBECTL =
   'Run `kubectl proxy`, and give kubeleak a kubeconfig whose server is http://127.0.0.1:8001 and which has no user.';
 
 /** What is wrong with a context, to follow its name. */
-function objection({ cluster, user }: KubeContext): string | undefined {
+function whyUnsupported({ cluster, user }: KubeContext): string | undefined {
   if (user['auth-provider']) {
     return `uses auth-provider, which kubeleak does not support. Switch it to an exec plugin such as kubelogin. Or: ${VIA_KUBECTL}`;
   }
@@ -63,7 +63,7 @@ function impersonation(user: Fields): [string, string][] {
 export async function clusterOfKubeconfig(
   files: string[],
   chosen: string | undefined,
-  surroundings: Surroundings,
+  environment: Environment,
 ): Promise<Cluster> {
   const context = await readKubeconfig(files, chosen);
   const { name, cluster, user } = context;
@@ -72,7 +72,7 @@ export async function clusterOfKubeconfig(
   const repeated = new Set(headers.map(([header]) => header)).size < headers.length;
   const wrong = repeated
     ? `impersonates several groups or extra values, which kubeleak does not support. ${VIA_KUBECTL}`
-    : objection(context);
+    : whyUnsupported(context);
   if (wrong) throw new UserError(printable(`The context "${name}" ${wrong}`));
 
   async function load(): Promise<Secrets & { seconds?: number }> {
@@ -83,18 +83,18 @@ export async function clusterOfKubeconfig(
       token: (await readSecret('tokenFile', textOf(user.tokenFile))) ?? textOf(user.token),
     };
     if (!isObject(user.exec) || (secrets.token ?? secrets.cert)) return secrets;
-    return { ca: secrets.ca, ...(await runPlugin(user.exec, cluster, secrets.ca, surroundings)) };
+    return { ca: secrets.ca, ...(await runPlugin(user.exec, cluster, secrets.ca, environment)) };
   }
 
   const url = serverOf(context);
   return {
     url,
     credentials: {
-      secrets: cacheSecrets(surroundings.now, load),
+      secrets: cacheSecrets(environment.now, load),
       insecureSkipVerify: cluster['insecure-skip-tls-verify'] === true,
       serverName: textOf(cluster['tls-server-name']),
       headers,
-      proxy: await findProxy(url, surroundings.env, textOf(cluster['proxy-url'])),
+      proxy: await findProxy(url, environment.env, textOf(cluster['proxy-url'])),
     },
     context: name,
     inCluster: false,

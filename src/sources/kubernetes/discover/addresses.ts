@@ -1,5 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { objectOf, objectsOf, numberOf, textOf } from '../../../formats/json.js';
+import { hostAndPort } from '../../../http/address.js';
 import type { Connection } from '../access/connect.js';
 import type { Target } from '../poll/target.js';
 
@@ -8,7 +9,7 @@ const KUBELET_PORT = 10250;
 /** Nothing for an address that is no host name or IP address, since credentials will be sent there. */
 export function httpsUrl(host: string | undefined, port: number): string | undefined {
   if (host === undefined || !(isIPv6(host) || /^[\w.-]+$/.test(host))) return undefined;
-  const url = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  const url = `https://${hostAndPort(host, port)}`;
   return URL.canParse(url) ? url : undefined;
 }
 

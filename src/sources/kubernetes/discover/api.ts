@@ -3,13 +3,13 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Clock } from '../../../model/runtime.js';
 import { spend } from '../../../system/collector.js';
 import { MINUTE, MiB } from '../../../model/units.js';
+import { parseJson } from '../../../formats/bounded-json.js';
 import { type Fields, isObject, numberOf, objectOf, objectsOf, textOf } from '../../../formats/json.js';
 import { LIMITS } from '../../../formats/limits.js';
-import { formatDuration } from '../../../text/format.js';
 import type { Connection } from '../access/connect.js';
-import { decode, JsonBody, parseAnswer, tooLarge } from '../../../http/body.js';
+import { decode, JsonBody, tooLarge } from '../../../http/body.js';
 import { ACCEPT } from '../../../http/client.js';
-import { failureOf, RequestFailure, statusFailure } from '../../../http/failure.js';
+import { failureOf, RequestFailure, statusFailure, timedOut } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 
 /** Half of client-go's, since a page is parsed in one go. */
@@ -51,7 +51,7 @@ function cursorAfter(token: string, used = new Set<string>()): Cursor {
 }
 
 function readEvent(line: string): { type: unknown; object: Fields } {
-  const event = objectOf(parseAnswer(line));
+  const event = objectOf(parseJson(line));
   const { type, object } = event;
   // A proxy that has already sent its 200 can only say so in the body.
   if (event.kind === 'Status') throw statusFailure(numberOf(event.code) ?? 500);
@@ -172,9 +172,7 @@ export class Api {
     } catch (error) {
       const overdue = abort.signal.aborted;
       stop();
-      throw overdue
-        ? new RequestFailure('connection', `No whole answer came in ${formatDuration(this.timeout)}.`)
-        : failureOf(error);
+      throw overdue ? timedOut(this.timeout, 'connection') : failureOf(error);
     } finally {
       cancel?.();
       this.signal.removeEventListener('abort', stop);

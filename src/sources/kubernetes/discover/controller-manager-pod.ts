@@ -1,4 +1,5 @@
 import { objectOf, objectsOf, textOf } from '../../../formats/json.js';
+import { isLoopback } from '../../../http/address.js';
 import type { Connection } from '../access/connect.js';
 import type { Target } from '../poll/target.js';
 import { httpsUrl } from './addresses.js';
@@ -14,7 +15,6 @@ export const NO_CONTROLLER_MANAGERS =
   'No controller-manager pod is visible, as is usual on a managed cluster. If you can reach one, name it with --controller-manager.';
 
 const FALLBACK = "Its memory is read from its node's summary instead.";
-const LOOPBACK = /^(127\.|::1$|localhost$)/;
 
 export interface ControllerManagerPod {
   name: string;
@@ -41,7 +41,7 @@ export function readControllerManager(
   });
   if (!client) return outOfReach("cannot be reached through the API server's proxy.");
   if (!url) return outOfReach('has no address yet.');
-  if (LOOPBACK.test(flag('bind-address') ?? '') && !LOOPBACK.test(address ?? '')) {
+  if (isLoopback(flag('bind-address')) && !isLoopback(address)) {
     return outOfReach('listens on loopback only, as under kubeadm; --bind-address=0.0.0.0 would open it.');
   }
   return { name, target: { node, component: 'controller-manager', url, client } };

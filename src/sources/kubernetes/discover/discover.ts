@@ -31,7 +31,7 @@ export async function discover(
 
   const api = new Api(connection, clock, signal);
   const emit: Discovery['emit'] = (snapshot) => {
-    suspects?.hear(snapshot);
+    suspects?.onSnapshot(snapshot);
     onSnapshot(snapshot);
   };
   const discovery: Discovery = { ...polling, settings, connection, api, fleet, signal, emit };

@@ -2,11 +2,11 @@ import { type Fields, numberOf, objectOf, textOf } from '../../../formats/json.j
 import { failureOf, RequestFailure, statusFailure } from '../../../http/failure.js';
 import type { Collection, Cursor } from './api.js';
 import type { Discovery, Problem } from './context.js';
-import { Inventory, type Tracker } from './inventory.js';
+import { Inventory, type Handler } from './inventory.js';
 
 const FIRST_DELAY_SECONDS = 1;
-const LONGEST_DELAY_SECONDS = 30;
-const LONGEST_RETRY_AFTER_SECONDS = 300;
+const MAX_DELAY_SECONDS = 30;
+const MAX_RETRY_AFTER_SECONDS = 300;
 /** A watch that stayed open this long has worked, even if it had nothing to say. */
 const STEADY_SECONDS = 10;
 const ROUTINE_FAILURES = 3;
@@ -31,14 +31,14 @@ function pause({ clock, signal }: Discovery, seconds: number): Promise<void> {
 }
 
 /** Lists a collection and then watches it, through any failure, until the discovery's signal is aborted. */
-export async function follow<Item, Memo>(
+export async function follow<Item, Kept>(
   discovery: Discovery,
   collection: Collection,
-  tracker: Tracker<Item, Memo>,
+  handler: Handler<Item, Kept>,
   onState: (problem?: Problem) => void,
 ): Promise<void> {
   const { api, clock, signal } = discovery;
-  const inventory = new Inventory(tracker);
+  const inventory = new Inventory(handler);
   const stopped = (): boolean => signal.aborted;
   /** Where to resume the watch; missing while a list is needed. */
   let version: string | undefined;
@@ -97,7 +97,7 @@ export async function follow<Item, Memo>(
       if (stopped()) return;
       const failure = failureOf(error);
       failures = clock.now() - openedAt > STEADY_SECONDS ? 1 : failures + 1;
-      retryAfter = Math.min(failure.facts.retryAfter ?? 0, LONGEST_RETRY_AFTER_SECONDS);
+      retryAfter = Math.min(failure.facts.retryAfter ?? 0, MAX_RETRY_AFTER_SECONDS);
       const expired = needsNewList(failure, version !== undefined);
       if (expired) version = undefined;
       if (expired || failure.failure === 'bad-response') nextPage = undefined;
@@ -112,7 +112,7 @@ export async function follow<Item, Memo>(
       cancelSteady?.();
     }
     openedAt = Infinity;
-    const backOff = Math.min(LONGEST_DELAY_SECONDS, FIRST_DELAY_SECONDS * 2 ** Math.max(0, failures - 1));
+    const backOff = Math.min(MAX_DELAY_SECONDS, FIRST_DELAY_SECONDS * 2 ** Math.max(0, failures - 1));
     // Jitter, so that shards do not return to a restarted API server together.
     await pause(discovery, Math.max(retryAfter, backOff * (0.5 + Math.random() / 2)));
   }

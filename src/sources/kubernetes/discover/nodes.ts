@@ -68,7 +68,7 @@ export class Nodes {
         },
         remove: (name) => {
           this.shards.delete(name);
-          this.disown(name);
+          this.drop(name);
         },
       },
       (problem) => {
@@ -87,11 +87,11 @@ export class Nodes {
     const shard = isControlPlane ? 0 : shardOf(state.name, settings.totalShards);
     this.shards.set(state.name, shard);
     if (shard !== settings.shard) {
-      this.disown(state.name);
+      this.drop(state.name);
       return;
     }
     // A new machine under an old name must not inherit its history.
-    if (this.own.get(state.name)?.createdAt !== state.createdAt) this.disown(state.name);
+    if (this.own.get(state.name)?.createdAt !== state.createdAt) this.drop(state.name);
     const before = this.own.get(state.name);
     if (JSON.stringify(before) !== JSON.stringify(state)) {
       this.own.set(state.name, state);
@@ -102,10 +102,10 @@ export class Nodes {
         node: state,
       });
     }
-    this.aim({ state, object });
+    this.updateTarget({ state, object });
   }
 
-  private aim({ state: { name, virtual, ready }, object }: ListedNode): void {
+  private updateTarget({ state: { name, virtual, ready }, object }: ListedNode): void {
     const { settings, connection, fleet, clock, log } = this.discovery;
     const target = virtual
       ? undefined
@@ -123,7 +123,7 @@ export class Nodes {
     }
   }
 
-  private disown(name: string): void {
+  private drop(name: string): void {
     const node = this.own.get(name);
     if (!node) return;
     this.own.delete(name);

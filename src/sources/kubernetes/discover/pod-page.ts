@@ -1,5 +1,6 @@
-import { isIP, isIPv6 } from 'node:net';
+import { isIP } from 'node:net';
 import { numberOf, objectOf, objectsOf, textOf, type Fields } from '../../../formats/json.js';
+import { hostAndPort } from '../../../http/address.js';
 
 const METRICS_PORT = /metrics|prom/;
 
@@ -34,9 +35,7 @@ export function pageOfContainer(pod: unknown, container: string): string | undef
   const applies = owner === own || !annotated;
   const secure =
     (applies && annotation('scheme') === 'https') || (port === named?.port && named.name.includes('https'));
-  const url = URL.parse(
-    `${secure ? 'https' : 'http'}://${isIPv6(address) ? `[${address}]` : address}:${port}`,
-  );
+  const url = URL.parse(`${secure ? 'https' : 'http'}://${hostAndPort(address, port)}`);
   if (!url) return undefined;
   // Set as a path, an annotation cannot change the host.
   url.pathname = (applies ? annotation('path') : undefined) ?? '/metrics';

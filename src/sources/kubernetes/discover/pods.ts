@@ -33,8 +33,8 @@ function pack({ namespace, name, node, workload, ownTolerations }: Pod, own: boo
   return [own ? OWN : FOREIGN, JSON.stringify(packed)].join('');
 }
 
-function unpack(uid: string, memo: string): Pod {
-  const [namespace, name, node, kind, workload, tolerations] = JSON.parse(memo.slice(1)) as Packed;
+function unpack(uid: string, kept: string): Pod {
+  const [namespace, name, node, kind, workload, tolerations] = JSON.parse(kept.slice(1)) as Packed;
   return {
     namespace,
     name,
@@ -61,14 +61,14 @@ export function followPods(discovery: Discovery, nodes: Nodes): Promise<void> {
     {
       read: parsePod,
       keyOf: ({ uid }) => uid,
-      update(pod, memo) {
+      update(pod, kept) {
         // A pod stays with its shard even if its node goes first, or its deletion would never be heard there.
-        const own = memo?.startsWith(OWN) === true || nodes.owns(pod.node);
+        const own = kept?.startsWith(OWN) === true || nodes.owns(pod.node);
         if (!own && discovery.settings.shard !== 0) return undefined;
-        if (own || memo === undefined) emit(memo === undefined ? 'ADDED' : 'MODIFIED', pod, own);
+        if (own || kept === undefined) emit(kept === undefined ? 'ADDED' : 'MODIFIED', pod, own);
         return pack(pod, own);
       },
-      remove: (uid, memo, pod) => emit('DELETED', pod ?? unpack(uid, memo), memo.startsWith(OWN)),
+      remove: (uid, kept, pod) => emit('DELETED', pod ?? unpack(uid, kept), kept.startsWith(OWN)),
     },
     reportSource(discovery, 'pods'),
   );

@@ -17,9 +17,9 @@ import { pageOfContainer } from './pod-page.js';
 
 const REVIEW_EVERY_POLLS = 2;
 /** What grows fastest changes from hour to hour, and a page takes hours to judge. */
-const LINGER = 6 * HOUR;
+const KEEP_POLLING_SECONDS = 6 * HOUR;
 /** A pod with no page that answers is not tried again sooner. */
-const RETRY = HOUR;
+const RETRY_SECONDS = HOUR;
 
 interface Watched {
   container: ContainerId;
@@ -48,7 +48,7 @@ export class Suspects {
   }
 
   /** A deleted pod's address is soon another's. */
-  hear(snapshot: Snapshot): void {
+  onSnapshot(snapshot: Snapshot): void {
     if (snapshot.kind !== 'pod' || snapshot.type !== 'DELETED') return;
     for (const { container, target } of this.watched.values())
       if (container.namespace === snapshot.pod.namespace && container.pod === snapshot.pod.name)
@@ -66,12 +66,12 @@ export class Suspects {
     const { maxPods } = settings.cluster.lookCloser;
     const now = clock.now();
     const suspects = new Map(this.suspects().map((each) => [targetKey(ownPageOf(each)), each]));
-    for (const [key, time] of this.triedAt) if (now - time > RETRY) this.triedAt.delete(key);
+    for (const [key, time] of this.triedAt) if (now - time > RETRY_SECONDS) this.triedAt.delete(key);
     for (const [key, watched] of this.watched) {
       if (suspects.has(key)) watched.suspectedAt = now;
       // An API server that is away says nothing of the pod.
       const target =
-        now - watched.suspectedAt > LINGER
+        now - watched.suspectedAt > KEEP_POLLING_SECONDS
           ? undefined
           : await this.find(watched.container).catch(() => watched.target);
       if (!this.watched.has(key) || this.discovery.signal.aborted) continue;

@@ -3,13 +3,12 @@ import { recognise } from '../../../model/kinds.js';
 import type { PollSnapshot } from '../../../model/snapshot.js';
 import { idOf, type Path, PATHS } from '../../../model/target.js';
 import { KiB, MiB } from '../../../model/units.js';
-import { ParseError } from '../../../formats/errors.js';
 import { LIMITS } from '../../../formats/limits.js';
 import { formatDuration } from '../../../text/format.js';
 import { tooLarge } from '../../../http/body.js';
 import { bursts } from '../../../http/bursts.js';
 import { ACCEPT } from '../../../http/client.js';
-import { failureOf, RequestFailure } from '../../../http/failure.js';
+import { failureOf, RequestFailure, timedOut } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 import { PageInflater } from './page-inflater.js';
 import { type Content, partOf, type Reader, readerFor } from './readers.js';
@@ -79,10 +78,7 @@ export class Exchange {
     try {
       content = await this.read(chunks);
     } catch (error) {
-      if (!this.over)
-        this.fail(
-          error instanceof ParseError ? new RequestFailure(error.failure, error.message) : failureOf(error),
-        );
+      if (!this.over) this.fail(failureOf(error));
       return;
     }
     if (this.over) return;
@@ -145,14 +141,16 @@ export class Exchange {
   }
 
   private timeOut(): void {
-    const limit = formatDuration(this.options.timeout);
+    const { timeout } = this.options;
     if (!this.connected) {
-      this.fail(new RequestFailure('connection', `No connection could be made in ${limit}.`));
+      this.fail(
+        new RequestFailure('connection', `No connection could be made in ${formatDuration(timeout)}.`),
+      );
       return;
     }
-    const snapshot = this.failed(new RequestFailure('timeout', `No whole answer came in ${limit}.`));
+    const snapshot = this.failed(timedOut(timeout));
     this.state = 'held';
-    this.report({ ...snapshot, seconds: this.options.timeout });
+    this.report({ ...snapshot, seconds: timeout });
   }
 
   private fail(failure: RequestFailure): void {

@@ -8,7 +8,7 @@ const SLACK_SECONDS = 0.01;
  * that the event loop was blocked or the process paused, and that stretch is left out.
  */
 export class AwakeTime {
-  private absent = 0;
+  private blockedSeconds = 0;
   private nextBeat = Infinity;
   private users = 0;
   private cancel?: () => void;
@@ -16,10 +16,10 @@ export class AwakeTime {
   constructor(readonly clock: Clock) {}
 
   now(): number {
-    return Math.min(this.clock.now(), this.nextBeat + SLACK_SECONDS) - this.absent;
+    return Math.min(this.clock.now(), this.nextBeat + SLACK_SECONDS) - this.blockedSeconds;
   }
 
-  /** The heart beats only between `hold` and `release`, so an idle process sleeps. */
+  /** The heartbeat runs only between `hold` and `release`, so an idle process sleeps. */
   hold(): void {
     if (this.users++ === 0) this.beat();
   }
@@ -32,7 +32,7 @@ export class AwakeTime {
 
   private beat(): void {
     const now = this.clock.now();
-    this.absent += Math.max(0, now - this.nextBeat - SLACK_SECONDS);
+    this.blockedSeconds += Math.max(0, now - this.nextBeat - SLACK_SECONDS);
     this.nextBeat = now + BEAT_SECONDS;
     this.cancel = this.clock.after(BEAT_SECONDS, () => this.beat());
   }

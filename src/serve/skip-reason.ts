@@ -4,7 +4,7 @@ import { MINUTE } from '../model/units.js';
 const NEW_SECONDS = 15 * MINUTE;
 
 /** Why a node is not expected to answer, if it is not. `now` is wall-clock time, as `createdAt` is. */
-export function excuseOf(node: NodeState, now: number): string | undefined {
+export function skipReason(node: NodeState, now: number): string | undefined {
   if (node.virtual) return 'virtual';
   if (node.deleting) return 'deleting';
   if (node.createdAt !== undefined && now - node.createdAt < NEW_SECONDS) return 'new';

@@ -23,7 +23,7 @@ import { workloadKey } from '../history/workloads.js';
 import { staticPodComponent } from '../model/kinds.js';
 import type { KnownBug, Subject } from '../model/report.js';
 import type { SeriesId } from '../model/snapshot.js';
-import { containerBehind, subjectOf, targetKey } from '../model/target.js';
+import { containerBehind, PATHS, subjectOf, targetKey } from '../model/target.js';
 import { guessWorkload } from '../model/workload-names.js';
 import type { RunKind } from '../trend/policies.js';
 import { addVictim, ONE_WAVE } from './shortages.js';
@@ -96,6 +96,9 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
       CLEAR;
     // A closer look that shows nothing leaves the container's verdict as it was.
     if (behind && verdict.state === 'unknown' && !context.open) return CLEAR;
+    // Nothing is missing from the page of a process that is read from the system, and has none.
+    const hasNoPage = target.vitals.residentBytes && target.pages.get(PATHS.metrics)?.total.value === 0;
+    if (hasNoPage && verdict.state === 'unknown' && verdict.reason === 'no-signal') return CLEAR;
     if (verdict.state === 'detected') {
       const { diagnosis, followUp } = verdict;
       diagnosis.traits = traitsOf(target);

@@ -42,10 +42,7 @@ t.test('a command that ends early is no pass, and says how it ended', async (t) 
     ['kill -SEGV $$', 'by SIGSEGV'],
   ]) {
     const { status, stdout } = await runKubeleak(['check', '--run', line, '-o', 'json']);
-    t.match(
-      [status, JSON.parse(stdout).unread],
-      [3, { length: 1, 0: { detail: `The command ended ${how}` } }],
-    );
+    t.match([status, JSON.parse(stdout).unread], [3, [{ detail: `The command ended ${how}` }]]);
   }
 });
 

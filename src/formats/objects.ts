@@ -29,7 +29,7 @@ async function readJson(saved: Saved, reader: ListingReader): Promise<unknown[]>
   if (/^\s*(?:\{|\[\s*(?:\{|$))/.test(below)) saved.cutShort = true;
   for (const [line] of below.matchAll(/.+/g)) reader.addLogLine(line);
   try {
-    return JSON.parse(`[${text.slice(0, end).replace(/[}\]](?=\s*\n\s*[{[])/g, '$&,')}]`) as unknown[];
+    return JSON.parse(`[${text.slice(0, end).replace(/[}\]](?=[ \t\r]*\n\s*[{[])/g, '$&,')}]`) as unknown[];
   } catch (error) {
     if (/^\s*\{.*"time".*"path"/.test(saved.head)) {
       throw new ParseError(

@@ -83,7 +83,11 @@ function nameOf(
     return { name, heading, labels: isValue || Object.keys(labels).length > 0 ? labels : { name: first[1] } };
   }
   const labels = { ...(!isValue && { __name__: header }), ...Object.fromEntries(pairs) };
-  return { name: textOfLabels(labels), heading, labels: withPlace(labels) };
+  const isLikeMetric = Object.entries(labels).every(
+    ([name, value]) => !/\W/.test(name === '__name__' ? value : name),
+  );
+  const words = [...pairs.map(([, value]) => value), ...(VALUE_HEADER.test(header) ? [] : [header])];
+  return { name: isLikeMetric ? textOfLabels(labels) : words.join(' '), heading, labels: withPlace(labels) };
 }
 
 /** The rows of each group that have a time. */

@@ -12,7 +12,7 @@ import { memoryIn } from '../time-series/select.js';
 import { identityOf } from './identity.js';
 import { measurementsOf } from './measurements.js';
 import { MENTIONS_MEMORY } from './patterns.js';
-import { type Column, isValue, type Sheet, STAMPS } from './sheet.js';
+import { type Column, kindOf, type Sheet, STAMPS } from './sheet.js';
 import { Sheets } from './sheets.js';
 import { cellsOf, readSpaced } from './spaced.js';
 import { timeColumnOf } from './time-column.js';
@@ -31,7 +31,7 @@ function delimiterOf(head: string): string | undefined {
       // `1773446400,207059` is a number too, until it is split.
       .flatMap((cells) => (cells.length > 1 ? cells : []))
       .map((cell) => cell.trim().replace(/^"|"$/g, ''))
-      .reduce((sum, cell) => sum + (isValue(cell) ? cell.length : 0), 0);
+      .reduce((sum, cell) => sum + (['text', 'gap', 'other'].includes(kindOf(cell)) ? 0 : cell.length), 0);
   const [best] = ['\t', ';', '|', ',']
     .map((delimiter) => {
       const cell = new RegExp(` *"[^"]*"|[^${delimiter}]+`, 'g');

@@ -117,7 +117,7 @@ export class Sheet {
   /** Of a cell that is no plain number. Throws if it reads both ways and no other cell settles which. */
   quantityOf(cell: number, line: number): Quantity | undefined {
     const known = this.quantities[-cell - 1];
-    if (known) return known;
+    if (known ?? ['text', 'gap'].includes(this.kindOf(cell))) return known;
     const text = this.textOf(cell);
     const mark = markOf(text) === 'either' ? (this.mark ??= this.provenMark()) : '.';
     // Unless semicolons part the cells, a point is a decimal one.

@@ -62,7 +62,6 @@ const isKnown = (word: string): boolean => KNOWN.has(word) || UNIT.test(word);
 /** A pod's name or a label's value may hold any word, so `rate-limit-0` stays whole and labels are left out. */
 function wordsOf(heading: string): string[] {
   const text = heading
-    .slice(0, 1024)
     .replace(/\{(?:.*\}|.*)|\b[\w.]+[=:][^\s\]]+|\.(?:io|net|com)\b/gs, ' ')
     .replace(/([KMGT])iB/g, ' $1ib')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
@@ -109,7 +108,8 @@ function roleOf(heading: string, all: string[], isMemory: boolean, isField: bool
 
 const meanings = new Map<string, Meaning>();
 
-export function meaningOf(heading: string): Meaning {
+export function meaningOf(whole: string): Meaning {
+  const heading = whole.slice(0, 1024);
   const known = meanings.get(heading);
   if (known) return known;
   const all = wordsOf(heading);

@@ -237,7 +237,7 @@ t.test('any table comes back as it was written', async (t) => {
         ['Time', ...rows[0].map((_, at) => `"s,${at}"`)],
         ...rows.map((row, at) => [stamp(START + at), ...row]),
       ];
-      const series = await pointsOf(lines.map((line) => line.join(delimiter)).join('\r\n'));
+      const series = await pointsOf(lines.map((line) => `${line.join(delimiter)}\r\n`).join(''));
       return (
         series.length === rows[0].length &&
         series.every(
@@ -247,7 +247,7 @@ t.test('any table comes back as it was written', async (t) => {
       );
     },
   );
-  await t.resolves(fc.assert(property, { seed: 1, numRuns: 60 }));
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: 60, endOnFailure: true }));
 });
 
 t.test('a damaged table is refused, or gives sizes at times that ascend', async (t) => {
@@ -271,5 +271,5 @@ t.test('a damaged table is refused, or gives sizes at times that ascend', async 
       ) ?? true
     );
   });
-  await t.resolves(fc.assert(property, { seed: 1, numRuns: 300 }));
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: 300, endOnFailure: true }));
 });

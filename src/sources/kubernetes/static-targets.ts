@@ -21,7 +21,8 @@ export function namedId(target: string): TargetId {
 /** The command of `--run` is the process behind the one page that is named, and else goes by its program's name. */
 export function commandTarget({ command = '', targets }: Settings): TargetId & { target: string } {
   // The rest of the line, and a variable before it, may hold a secret.
-  const program = /^(?:\w+=\S* +)*(?:[\w./-]*\/)?([\w.-]+)(?: |$)/.exec(command.trim())?.[1] ?? 'command';
+  const program =
+    /^(?:\w+=[\w./:@,-]* +)*(?:[\w./-]*\/)?([\w.-]+)(?: |$)/.exec(command.trim())?.[1] ?? 'command';
   const [page] = targets.length === 1 ? targets : [];
   return { node: '', component: 'process', target: page?.name ?? program };
 }

@@ -33,10 +33,11 @@ export function chartData() {
   const thresholds = Object.fromEntries(tunable.map(({ name, threshold }) => [name, threshold.default]));
   const blanks = {
     ...defaults,
-    ...blanksFor(['clusterLabel', 'interval', 'manyNodes', 'page']),
+    ...blanksFor(['clusterLabel', 'interval', 'manyNodes', 'page', 'url']),
     selectors: blanksFor(Object.keys(defaults.selectors)),
     alerts: Object.fromEntries(tunable.map(({ name }) => [name, { threshold: `@${name}@` }])),
     eachJob: repeated('jobs', ['name', 'component', 'matchers']),
+    eachJobSelector: repeated('jobSelectors', ['matchers']),
     eachOwner: repeated('owners', ['label', 'comma']),
     ifOwners: (text) => `@ifOwners@${text}@endIf@`,
     eachIgnore: (cause) => repeated(cause, ['matchers', 'conditions']),

@@ -1,56 +1,64 @@
-import { DUE, SCOPE_LABELS } from '../promql/series.js';
-import type { Alert, Evidence, Scope } from '../model/guide.js';
-import { METRICS } from '../model/metrics.js';
-import type { RuleSet } from './rule-types.js';
+import type { Alert, Scope } from '../model/guide.js';
+import { SCOPE_LABELS } from '../promql/series.js';
+import { RECORDS, type RuleSet } from './rule-types.js';
 
-const SUBJECTS: Record<Scope, string> = {
-  process:
-    'The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }}',
+const NAME = '{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}';
+const ON_NODE = '{{ with $labels.node }} on {{ . }}{{ end }}';
+/** A kubelet that was given by its address may have no node. */
+const NODE = '{{ or $labels.node $labels.target }}';
+
+/** The labels that every alert of their scope has. */
+const ALWAYS = ['component', 'cause', ...SCOPE_LABELS.workload];
+
+const SUBJECTS: Record<Scope | NonNullable<Alert['about']>, string> = {
+  process: `The {{ $labels.component }}${NAME}${ON_NODE}`,
+  node: `Node ${NODE}`,
+  runtime: `The container runtime on ${NODE}`,
   workload: 'Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }}',
   cluster: 'kubeleak',
 };
 
-/** Series with each kubelet's `version`. */
-const VERSIONS: Record<RuleSet, string> = {
-  exporter: `${METRICS.targetInfo.name}{component="kubelet"}`,
-  rulesOnly: 'label_replace(kubernetes_build_info, "version", "$1", "git_version", "(.*)")',
-};
-
 /** Evidence is looked up and not carried in labels, because an alert whose labels change notifies again. */
 export function describe(alert: Alert, cluster: string): string {
+  const { scope, cause, about, description, by = [], evidence = [] } = alert;
+  const sentence = `${SUBJECTS[about ?? scope]} ${description}`;
+  if (evidence.length === 0) return sentence;
   // A workload's finding may have a closer cause than its alert.
-  const labels = [
-    cluster,
-    ...SCOPE_LABELS[alert.scope],
-    ...(alert.scope === 'workload' ? [] : (alert.by ?? [])),
-  ];
-  const sentences = (alert.evidence ?? []).map(({ query, say }) =>
-    lookUp((subject) => `topk(1, ${query(subject)})`, ` ${say}`),
-  );
-  const start = sentences.length > 0 ? defineSubject(labels) : '';
-  return `${start}${SUBJECTS[alert.scope]} ${alert.description}${sentences.join('')}`;
-}
-
-export function describeFleet(alert: Alert, set: RuleSet, cluster: string): string {
-  const members = (subject: string): string => `${DUE}{alertname="${alert.name}", ${subject}}`;
-  const byVersion = (subject: string): string =>
-    `sort_desc(count by (version) (group by (${cluster}, node, version) (${VERSIONS[set]}) and on (${cluster}, node) ${members(subject)}))`;
+  const fixed = scope === 'process' && cause ? { cause } : {};
+  const labels = [cluster, ...SCOPE_LABELS[scope], ...(scope === 'workload' || cause ? [] : by)];
   return [
-    defineSubject([cluster, 'cause', 'component']),
-    `On {{ $value }} node(s): ${alert.summary}`,
-    lookUp(byVersion, ' {{ .Value }} with kubelet {{ .Labels.version }}.'),
-    ' Among them:',
-    lookUp((subject) => `topk(5, ${members(subject)})`, ' {{ .Labels.node }}', 'node'),
-  ].join('');
+    sentence,
+    defineSubject(labels, fixed),
+    ...evidence.map(({ query, say }) => lookUp(`topk(1, ${query('%[1]s')})`, say)),
+  ].join('\n');
 }
 
-/** With `index`, a missing label is empty in vmalert too. */
-function defineSubject(labels: string[]): string {
-  const matchers = labels.map((label) => `${label}=%q`).join(', ');
-  return `{{ $subject := printf "${matchers}" ${labels.map((label) => `(index $labels "${label}")`).join(' ')} }}`;
+export function describeFleet(
+  { name, cause, by = [], summary }: Alert,
+  set: RuleSet,
+  cluster: string,
+): string {
+  const { due, versions } = RECORDS[set];
+  return [
+    `On {{ $value }} node(s): ${summary}`,
+    defineSubject([cluster, ...(cause ? [] : by)], { alertname: name, component: 'kubelet' }),
+    `${lookUp(`sort_desc(${versions}{%s})`, '{{ .Value }} with kubelet {{ .Labels.version }}.')} Among them:`,
+    lookUp(`topk(5, ${due}{%s})`, '{{ .Labels.node }}', ' | sortByLabel "node"'),
+  ].join('\n');
 }
 
-function lookUp(query: Evidence['query'], say: string, sortBy?: string): string {
-  const sort = sortBy ? ` | sortByLabel "${sortBy}"` : '';
-  return `{{ range printf \`${query('%[1]s')}\` $subject | query${sort} }}${say}{{ end }}`;
+/** Sets `$s` to the matchers of the subject. With `index`, a missing label is empty in vmalert too. */
+function defineSubject(labels: string[], fixed: Record<string, string | undefined>): string {
+  const matchers = [
+    ...Object.entries(fixed).map(([label, value = '']) => `${label}='${value}'`),
+    ...labels.map((label) => `${label}=%q`),
+  ];
+  const values = labels.map((label) =>
+    ALWAYS.includes(label) ? `$labels.${label}` : `(index $labels "${label}")`,
+  );
+  return `{{- $s := printf "${matchers.join()}" ${values.join(' ')} }}`;
+}
+
+function lookUp(query: string, say: string, sort = ''): string {
+  return `{{- range printf \`${query}\` $s | query${sort} }} ${say}{{ end }}`;
 }

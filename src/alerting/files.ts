@@ -1,6 +1,6 @@
-import { stringify } from 'yaml';
+import { Document, isMap, visit } from 'yaml';
 import { dashboards } from './dashboards/index.js';
-import type { RuleSet } from './rule-types.js';
+import type { RuleGroup, RuleSet } from './rule-types.js';
 import { ruleGroups, SET_NAMES } from './rules.js';
 import { runbookFiles } from './runbooks.js';
 import type { RuleSettings } from './settings.js';
@@ -34,15 +34,27 @@ function ruleFiles(set: RuleSet, settings: RuleSettings): [string, string][] {
       namespace,
       labels: { 'app.kubernetes.io/name': 'kubeleak', ...labels },
     },
-    spec: { groups },
   };
   return [
-    [`rules/${SET_NAMES[set]}.rules.yaml`, toYaml({ groups })],
-    [`rules/${SET_NAMES[set]}.prometheusrule.yaml`, toYaml(resource)],
+    [`rules/${SET_NAMES[set]}.rules.yaml`, toYaml({}, ['groups'], groups)],
+    [`rules/${SET_NAMES[set]}.prometheusrule.yaml`, toYaml(resource, ['spec', 'groups'], groups)],
   ];
 }
 
-/** kubectl reads YAML 1.1, in which a bare `no` or `on` is not text. */
-function toYaml(value: object): string {
-  return HEADER + stringify(value, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false });
+/** Puts the groups at `path` in a document, each under its comment. */
+function toYaml(head: object, path: string[], groups: RuleGroup[]): string {
+  // kubectl reads YAML 1.1, in which a bare `no` or `on` is not text.
+  const document = new Document(head, { compat: 'yaml-1.1' });
+  const nodes = groups.map(({ comment, rules, ...group }) => {
+    const plain = { ...group, rules: rules.map((rule) => ({ ...rule, serves: undefined })) };
+    const node = document.createNode(plain, { aliasDuplicateObjects: false });
+    visit(node, {
+      Pair(_, { key, value }) {
+        if (String(key) === 'labels' && isMap(value)) value.flow = true;
+      },
+    });
+    return Object.assign(node, { commentBefore: comment.replace(/^/gm, ' '), spaceBefore: true });
+  });
+  document.setIn(path, nodes);
+  return HEADER + document.toString({ lineWidth: 0, indentSeq: false, flowCollectionPadding: false });
 }

@@ -2,9 +2,9 @@ import type { AlertingSettings } from '../model/alerting-settings.js';
 import type { Each, Query } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { withWorkload } from '../promql/containers.js';
-import { DUE, own } from '../promql/series.js';
+import { own } from '../promql/series.js';
 import { indent } from '../promql/text.js';
-import type { RecordingRule, RuleSet } from './rule-types.js';
+import { type RecordingRule, RECORDS, type RuleSet } from './rule-types.js';
 
 export interface OwnerSettings extends Pick<AlertingSettings, 'clusterLabel'> {
   /** The names of the owner labels. `comma` is empty for the first. */
@@ -27,7 +27,7 @@ const listOf = ({ eachOwner }: OwnerSettings, prefix = ''): string =>
 /** Empty without owner labels. The first owner found stays, because an alert whose labels change notifies again. */
 export function ownerRule(set: RuleSet, query: Query, settings: OwnerSettings): RecordingRule {
   const workload = workloadLabels(query.cluster);
-  const due = `group by (${workload}) (${DUE}{alertname${set === 'exporter' ? '!~' : '=~'}".*Suspected", container!=""})`;
+  const due = `group by (${workload}) (${RECORDS[set].due}{container!=""})`;
   const labelled =
     set === 'exporter'
       ? `${own(query, METRICS.finding, 'container!=""')}\nor on (${workload}) ${due}`

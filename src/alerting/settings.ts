@@ -1,4 +1,9 @@
-import { scrapedJobs, type AlertingSettings, type ScrapedJob } from '../model/alerting-settings.js';
+import {
+  scrapedJobs,
+  type AlertingSettings,
+  type JobSelector,
+  type ScrapedJob,
+} from '../model/alerting-settings.js';
 import type { Each } from '../model/guide.js';
 import { labelName } from '../model/owner.js';
 import type { Settings } from '../model/settings.js';
@@ -8,6 +13,7 @@ import type { OwnerSettings } from './owners.js';
 /** What rules and dashboards are written from. The Helm chart's data has blanks in place of all of it. */
 export interface RuleSettings extends AlertingSettings, OwnerSettings {
   eachJob: Each<ScrapedJob>;
+  eachJobSelector: Each<JobSelector>;
   eachIgnore: (cause: string) => Each<Exemption>;
   /** The status page, with no final slash. */
   page: string;
@@ -20,6 +26,14 @@ function each<Item>(items: Item[]): Each<Item> {
   return (write) => items.map((item) => write(item)).join('');
 }
 
+/** Jobs that are selected by their `job` label alone share one selector. templates/_lists.tpl does the same. */
+function joinSelectors(jobs: JobSelector[]): JobSelector[] {
+  const nameIn = ({ matchers }: JobSelector): string | undefined => /^job="([-\w/]+)"$/.exec(matchers)?.[1];
+  const names = jobs.flatMap((job) => nameIn(job) ?? []);
+  const others = jobs.filter((job) => nameIn(job) === undefined);
+  return names.length > 0 ? [...others, { matchers: `job=~"${names.join('|')}"` }] : others;
+}
+
 export function ruleSettings({
   alerting,
   ownerLabels,
@@ -28,6 +42,7 @@ export function ruleSettings({
   return {
     ...alerting,
     eachJob: each(scrapedJobs(alerting)),
+    eachJobSelector: each(joinSelectors(scrapedJobs(alerting))),
     eachOwner: each(
       ownerLabels.map((key, index) => ({ label: labelName(key), comma: index > 0 ? ', ' : '' })),
     ),

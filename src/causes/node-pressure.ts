@@ -98,14 +98,14 @@ const guide: Guide<Facts> = {
     for: '5m',
     scope: 'process',
     summary: 'A node ran out of memory, and containers were killed or evicted.',
-    description: 'has lost containers because its node ran out of memory, so higher limits would not help.',
+    about: 'node',
+    description: 'has lost containers because it ran out of memory, so higher limits would not help.',
     culprit: 'What grew most is',
   },
   rulesOnly: {
     for: '5m',
     threshold: { default: 1, unit: 'deaths in an hour' },
-    description:
-      'has lost {{ $value }} container(s) or pod(s) within the hour because its node ran out of memory.',
+    description: 'has lost {{ $value }} container(s) or pod(s) within the hour because it ran out of memory.',
     method:
       'An eviction or OOM kill on a node that had `MemoryPressure` in the last hour. It misses a node that ran out too fast to report pressure, and does not say what grew.',
     condition: (query) => ({ when: `${deathsOnShortNodes(query)} >= ${query.threshold}` }),

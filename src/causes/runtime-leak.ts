@@ -36,7 +36,8 @@ const guide: Guide<Facts> = {
     for: '5m',
     scope: 'process',
     summary: 'The container runtime of a node keeps growing.',
-    description: 'reports that the container runtime keeps growing.',
+    about: 'runtime',
+    description: 'keeps growing.',
     ...waitsIfMemoryIsSlow(),
   },
   rulesOnly: {

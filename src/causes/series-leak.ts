@@ -103,12 +103,7 @@ const guide: Guide<Facts> = {
     description: 'adds metric series and never removes them.',
     culprit: 'They belong to',
     items: 'series',
-    ...waitsIfSlower(
-      30,
-      'series',
-      // A page of this size is a finding whatever its pace.
-      (query) => `${own(query, METRICS.series, 'component=~"kubelet|controller-manager"')} > ${HUGE_PAGE}`,
-    ),
+    ...waitsIfSlower(30, 'series'),
   },
   rulesOnly: {
     for: '15m',

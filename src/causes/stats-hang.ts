@@ -8,6 +8,7 @@ import { HOUR } from '../model/units.js';
 import { topTen } from '../promql/panels.js';
 import { own } from '../promql/series.js';
 import { withLabel } from '../promql/text.js';
+import { GROWTH_EVIDENCE } from '../promql/urgency.js';
 import { formatBytes, formatDuration, plural } from '../text/format.js';
 import { NO_RESTARTS } from '../trend/runs.js';
 import { paceOf } from '../trend/window.js';
@@ -71,6 +72,7 @@ const guide: Guide<Facts> = {
     summary: 'Stats requests to a kubelet never return.',
     description: 'is alive, but its stats requests never return, and each one costs it memory.',
     culprit: 'No answer comes from',
+    evidence: GROWTH_EVIDENCE,
   },
   rulesOnly: {
     for: '5m',
@@ -88,8 +90,10 @@ const guide: Guide<Facts> = {
         `or max by (${labels}) (${select('kubelet', 'scrape_duration_seconds')} > 5 and ${silent})`,
         `  and on (${labels}) ${select('cadvisor', 'up')} == 1`,
       ];
+      const record = 'node:kubeleak_requests:stuck';
       return {
-        when: withLabel(either.join('\n'), 'component', 'kubelet'),
+        steps: [{ record, expr: either.join('\n'), labels: { component: 'kubelet' } }],
+        when: record,
         holdWhile: withLabel(silent, 'component', 'kubelet'),
       };
     },

@@ -5,7 +5,6 @@ import { METRICS } from '../model/metrics.js';
 import { GiB, HOUR, KiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { memoryClimb } from '../promql/scraped.js';
-import { own } from '../promql/series.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { policyFor } from '../trend/policies.js';
@@ -82,7 +81,7 @@ const guide: Guide<Facts> = {
     summary: 'A process grows outside its heap.',
     description: 'keeps growing, though its heap does not.',
     culprit: 'What grows is',
-    ...waitsIfMemoryIsSlow((query) => own(query, METRICS.findingInfo, 'culprit="threads"')),
+    ...waitsIfMemoryIsSlow(),
   },
   rulesOnly: {
     for: '15m',

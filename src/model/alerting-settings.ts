@@ -41,11 +41,14 @@ export interface AlertingSettings {
   resource: { name: string; namespace?: string; labels: Record<string, string> };
 }
 
+export interface JobSelector {
+  matchers: string;
+}
+
 /** A scrape job of processes other than kubelets and controller-managers. */
-export interface ScrapedJob {
+export interface ScrapedJob extends JobSelector {
   name: string;
   component: Component;
-  matchers: string;
 }
 
 /** The components that a job is taken for when it has their name. */

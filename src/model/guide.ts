@@ -1,4 +1,4 @@
-import type { Job, ScrapedJob, Severity } from './alerting-settings.js';
+import type { Job, JobSelector, ScrapedJob, Severity } from './alerting-settings.js';
 import type { Traits } from './kinds.js';
 import type { Finding } from './report.js';
 import type { Need, Word } from './shell.js';
@@ -17,18 +17,15 @@ export interface Guide<Facts = unknown> {
 /** The alert on `kubeleak_finding`. */
 export interface CauseAlert extends Pick<
   Alert,
-  'name' | 'severity' | 'for' | 'summary' | 'description' | 'evidence' | 'threshold'
+  'name' | 'severity' | 'for' | 'summary' | 'about' | 'description' | 'evidence' | 'threshold'
 > {
   scope: 'process' | 'workload';
   /** Words that lead up to the finding's culprit. */
   culprit?: string;
   /** What the finding counts, in the plural. */
   items?: string;
-  /**
-   * Those of the findings that `matchers` select that are too slow to alert on, even if they were `margin` times
-   * as urgent. Without this, every finding alerts.
-   */
-  canWait?: (query: RuleQuery, matchers: string, margin: number) => string;
+  /** The figure that is held against the threshold. Without this, every finding alerts. */
+  urgency?: 'memory-rate' | 'item-rate' | 'days-left';
 }
 
 export interface RulesOnly extends Pick<
@@ -56,6 +53,8 @@ export interface Alert {
   /** Left out for an alert that neither silences nor is silenced. */
   precedence?: Precedence;
   summary: string;
+  /** What the description names first, where a kubelet only reports on it. */
+  about?: 'node' | 'runtime';
   /** A Prometheus template that completes a sentence about the subject: "The kubelet on a …". */
   description: string;
   evidence?: Evidence[];
@@ -85,22 +84,34 @@ export interface Condition {
   when: string;
   /** Once `when` was true, the alert stays for as long as this is. */
   holdWhile?: string;
-  /** A recording rule that those need. */
-  reads?: { record: string; expr: string };
+  /** The recording rules that those read, each after the ones that it reads. Equal ones are written once. */
+  steps?: RecordedStep[];
+}
+
+export interface RecordedStep {
+  record: string;
+  expr: string;
+  labels?: Record<string, string>;
+  /** It is written with the other steps of this stage, for all alerts, and not beside its own alert. */
+  stage?: 'figures' | 'urgency' | 'urgent' | 'floors' | 'growth';
 }
 
 /** Builds PromQL that respects the user's settings. */
 export interface Query {
   /** The name of the label that tells clusters apart. */
   cluster: string;
-  select: (job: Job | ScrapedJob, metric: string, matchers?: string) => string;
+  select: (job: Job | JobSelector, metric: string, matchers?: string) => string;
   jobs: Each<ScrapedJob>;
+  /** The same series by fewer selectors, for where it does not matter which job is which. */
+  allJobs: Each<JobSelector>;
 }
 
 /** Joins a text for each item of a list. Not an array, because the Helm chart knows the list only when it installs. */
 export type Each<Item> = (write: (item: Item) => string) => string;
 
 export interface RuleQuery extends Query {
+  /** A short name of the alert, such as `heap-leak`, which tells its recorded series from those of others. */
+  check: string;
   /** Text, so that the Helm chart can fill it in later. */
   threshold: string;
 }

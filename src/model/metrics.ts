@@ -117,6 +117,11 @@ export const METRICS = {
     FINDING,
     'A memory limit with room for the spike.',
   ),
+  findingUrgent: gauge(
+    'finding_urgent',
+    FINDING,
+    '1 if the finding alerts however slowly it grows, as a huge metrics page or a leak of threads does.',
+  ),
   findingsOmitted: gauge(
     'findings_omitted',
     ['cause'],

@@ -1,16 +1,14 @@
-import type { Condition, Query, RuleQuery } from '../model/guide.js';
+import type { Condition, Query, RecordedStep, RuleQuery } from '../model/guide.js';
 import { MINUTE } from '../model/units.js';
 import { POD_NAME } from '../model/workload-names.js';
-import { floorOf, type Level } from './climb.js';
 import { labelsOf } from './series.js';
-import { duration, indent } from './text.js';
+import { duration, floorOf, indent } from './text.js';
 
 // Rules-only mode: containers as cAdvisor and kube-state-metrics show them.
 
 /** Leaves out cAdvisor's series for whole pods and for their sandboxes. */
 export const CONTAINERS = 'container!="", container!="POD"';
 
-// Kubernetes makes its suffixes from an alphabet without vowels.
 /** Adds the workload that each pod's name gives away. */
 export function withWorkload(promql: string): string {
   return `label_replace(${indent(promql)}, "workload", "$1", "pod", "${POD_NAME}")`;
@@ -31,75 +29,79 @@ export function withSidecars({ select }: Query, write: (state: SelectState) => s
 }
 
 export const containerLabels = ({ cluster }: Query): string => `${cluster}, namespace, pod, container`;
-const KILLED = 'reason="OOMKilled"';
-
-/** The restarts of each container whose last end was an OOM kill. */
-function restartsOfKilled(query: Query): string {
-  const labels = containerLabels(query);
-  const restarts = withSidecars(
-    query,
-    (state) =>
-      `${state('status_restarts_total')} and on (${labels}) ${state('status_last_terminated_reason', KILLED)} == 1`,
-  );
-  return `max by (${labels}) (${indent(restarts)})`;
-}
 
 // A selector over every container is what these rules cost, so what is needed twice is recorded, for few of them.
 
 /** Recorded for each container that was OOM-killed within the last hour. */
 export const KILLED_LATELY = 'container:kubeleak_oom_kills:present1h';
-/** Recorded for each container that is rising: the share of its limit that the last step added. */
+/** Recorded for each container that grows: the share of its limit that the last step added. */
 export const RISE = 'container:kubeleak_limit_share:rise20m';
 /** Recorded for each container that is within a tenth of its limit: the share that it holds. */
 export const NEAR_LIMIT = 'container:kubeleak_limit_share:high';
 const STEP = 20 * MINUTE;
 
-export function limitRecords(query: Query): { record: string; expr: string }[] {
-  const level = levelOf(query);
-  return [
-    { record: NEAR_LIMIT, expr: nearLimit(query) },
-    { record: RISE, expr: `(${level(0)} - ${level(STEP)}) / ${limitOf(query)} > 1 / 200` },
-  ];
+/** A value for each container, sidecars too, from kube-state-metrics. */
+function fromState(query: Query, write: (state: SelectState) => string): string {
+  return `max by (${containerLabels(query)}) (${indent(withSidecars(query, write))})`;
 }
 
-function nearLimit(query: Query): string {
-  return `${levelOf(query)(0)} / ${limitOf(query)} > 0.9`;
-}
-
-export function killRecord(query: Query): { record: string; expr: string } {
-  const { cluster, select } = query;
-  const by = `max by (${containerLabels(query)})`;
-  const state = (write: Parameters<typeof withSidecars>[1]): string =>
-    `${by} (${indent(withSidecars(query, write))})`;
-  const hourAgo = state((metric) => `${metric('status_restarts_total')} offset 1h`);
-  const killed = state((metric) => metric('status_last_terminated_reason', KILLED));
-  const isNew = `on (${cluster}, namespace, pod) ${select('kubeStateMetrics', 'kube_pod_created')} > time() - 3600`;
-  const ended = (offset: string): string =>
-    state((metric) => `${metric('status_terminated_reason', KILLED)}${offset} == 1`);
-  return {
-    record: KILLED_LATELY,
-    expr: `${restartsOfKilled(query)} > (${hourAgo} or ${killed} * 0 and ${isNew})\nor ${ended('')} unless ${ended(' offset 1h')}`,
-  };
-}
-
-/** A steady climb that reaches the limit within the threshold, in hours. Its value is the seconds left. */
-export function nearingLimit(query: RuleQuery): Condition {
-  const steady = [
-    `round((1 - (${levelOf(query)(0)} / ${limitOf(query)} > 0.5)) / ${RISE} * ${STEP}, 60) < ${query.threshold} * 3600`,
-    ...[STEP, 2 * STEP].map((ago) => `and abs(${RISE} offset ${duration(ago)} / ${RISE} - 1) < 0.35`),
-  ];
-  return {
-    when: byWorkload(query, 'min', steady.join('\n')),
-    holdWhile: byWorkload(query, 'group', `${RISE} or ${KILLED_LATELY}`),
-  };
-}
-
-function levelOf(query: Query): Level {
+function memoryOf(query: Query, ago: number): string {
   const rss = query.select('cadvisor', 'container_memory_rss', CONTAINERS);
-  return floorOf(`max by (${containerLabels(query)})`, rss, 2 * MINUTE);
+  return `max by (${containerLabels(query)}) (${floorOf(rss, 2 * MINUTE, ago)})`;
 }
 
-function limitOf(query: Query): string {
-  const limits = withSidecars(query, (state) => state('resource_limits', 'resource="memory"'));
-  return `max by (${containerLabels(query)}) (${indent(limits)})`;
+function asShareOfLimit(query: Query, bytes: string): string {
+  return `${bytes}\n/ ${fromState(query, (state) => state('resource_limits', 'resource="memory"'))}`;
+}
+
+export function limitSteps(query: Query): RecordedStep[] {
+  const gained = `(${memoryOf(query, 0)}\n- ${memoryOf(query, STEP)})`;
+  return [
+    { record: NEAR_LIMIT, expr: `${asShareOfLimit(query, memoryOf(query, 0))} > 0.9` },
+    { record: RISE, expr: `${asShareOfLimit(query, gained)} > 1 / 200` },
+  ];
+}
+
+export function killSteps(query: Query): RecordedStep[] {
+  const { cluster, select } = query;
+  const killed = 'reason="OOMKilled"';
+  const restarts = 'container:kubeleak_oom_kills:restarts';
+  const ended = 'container:kubeleak_oom_kills:ended1h';
+  const ofKilled = fromState(
+    query,
+    (state) =>
+      `${state('status_restarts_total')}\n  and on (${containerLabels(query)}) ${state('status_last_terminated_reason', killed)} == 1`,
+  );
+  const endedBy = (offset: string): string =>
+    fromState(query, (state) => `${state('status_terminated_reason', killed)}${offset} == 1`);
+  const hourAgo = fromState(query, (state) => `${state('status_restarts_total')} offset 1h`);
+  const isNew = `on (${cluster}, namespace, pod) ${select('kubeStateMetrics', 'kube_pod_created')} > time() - 3600`;
+  return [
+    { record: restarts, expr: ofKilled },
+    { record: ended, expr: `${endedBy('')}\nunless ${endedBy(' offset 1h')}` },
+    {
+      record: KILLED_LATELY,
+      expr: `${restarts} > (${hourAgo}\nor ${restarts} * 0 and ${isNew})\nor ${ended}`,
+    },
+  ];
+}
+
+/** Steady growth that reaches the limit within the threshold, in hours. Its value is the seconds left. */
+export function nearingLimit(query: RuleQuery): Condition {
+  const left = 'container:kubeleak_limit:seconds_left';
+  const [soon, growing] = ['workload:kubeleak_limit:seconds_left', 'workload:kubeleak_limit:growing'];
+  const share = `${asShareOfLimit(query, memoryOf(query, 0))} > 0.5`;
+  const steady = [
+    `${left} < ${query.threshold} * 3600`,
+    ...[STEP, 2 * STEP].map((ago) => `abs(${RISE} offset ${duration(ago)} / ${RISE} - 1) < 0.35`),
+  ];
+  return {
+    when: soon,
+    holdWhile: growing,
+    steps: [
+      { record: left, expr: `round((1 - (${indent(share)})) / ${RISE} * ${STEP}, 60)` },
+      { record: growing, expr: byWorkload(query, 'group', `${RISE} or ${KILLED_LATELY}`) },
+      { record: soon, expr: byWorkload(query, 'min', steady.join('\nand ')) },
+    ],
+  };
 }

@@ -1,7 +1,6 @@
-import type { Query } from '../model/guide.js';
+import type { Query, RecordedStep } from '../model/guide.js';
 import { labelsOf } from './series.js';
 import { containerLabels, KILLED_LATELY, NEAR_LIMIT } from './containers.js';
-import { indent } from './text.js';
 
 // Rules-only mode: whether a death was the node's doing or the container's own.
 
@@ -19,17 +18,20 @@ export function nodesUnderPressure({ cluster, select }: Query, span?: string): s
   return `max by (${cluster}, node) (${span ? `max_over_time(${condition}[${span}])` : condition}) == 1`;
 }
 
-export function victimRecord(query: Query): { record: string; expr: string } {
+export function victimSteps(query: Query): RecordedStep[] {
   const { cluster, select } = query;
   const pod = `${cluster}, namespace, pod`;
   const evicted = (offset: string): string =>
     `max by (${pod}) (${select('kubeStateMetrics', 'kube_pod_status_reason', 'reason="Evicted"')}${offset} == 1)`;
-  const deaths = `${KILLED_LATELY}\nor ${evicted('')} unless ${evicted(' offset 1h')}`;
-  const placed = `max by (${pod}, node) (${select('kubeStateMetrics', 'kube_pod_info')} and on (${cluster}, node) ${nodesUnderPressure(query, BEFORE_KILL)})`;
-  return {
-    record: VICTIM,
-    expr: `(${indent(deaths)}) * on (${pod}) group_left (node) topk by (${pod}) (1, ${placed})`,
-  };
+  const lately = 'pod:kubeleak_evictions:present1h';
+  const placed = `max by (${pod}, node) (${select('kubeStateMetrics', 'kube_pod_info')}\n  and on (${cluster}, node) ${nodesUnderPressure(query, BEFORE_KILL)})`;
+  return [
+    { record: lately, expr: `${evicted('')}\nunless ${evicted(' offset 1h')}` },
+    {
+      record: VICTIM,
+      expr: `(${KILLED_LATELY} or ${lately})\n* on (${pod}) group_left (node) topk by (${pod}) (1, ${placed})`,
+    },
+  ];
 }
 
 export function deathsOnShortNodes(query: Query): string {

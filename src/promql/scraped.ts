@@ -1,24 +1,22 @@
-import type { Job } from '../model/alerting-settings.js';
-import type { RuleQuery } from '../model/guide.js';
-import { MiB, MINUTE } from '../model/units.js';
+// Rules-only mode: growth in the gauges that Prometheus scrapes from the processes themselves.
+import { type Job, JOB_COMPONENTS, type JobSelector } from '../model/alerting-settings.js';
+import type { Query, RecordedStep, RuleQuery } from '../model/guide.js';
+import { MiB } from '../model/units.js';
 import {
   BYTES_PER_POD,
-  climbing,
-  climbingEvenly,
-  CONTROLLER_SHARE,
-  evenClimbReads,
-  floorOf,
-  type Climbing,
-} from './climb.js';
-import { labelsOf } from './series.js';
-import { duration, indent, withLabel } from './text.js';
-
-// Rules-only mode: growth in the gauges that Prometheus scrapes from the processes themselves.
-
-type Known = 'kubelet' | 'controller-manager';
+  floorNames,
+  type FloorSeries,
+  type Growth,
+  growthNames,
+  LOADED,
+  type Loaded,
+  steadyGrowth,
+  windowOf,
+} from './growth.js';
+import { floorOf, indent, withLabel } from './text.js';
 
 /** A gauge, and how fast it may grow. */
-export interface ScrapedClimb {
+export interface ScrapedGauge {
   metric: string;
   matchers?: string;
   /** `sum` adds up the gauge's series. */
@@ -26,91 +24,123 @@ export interface ScrapedClimb {
   /** `max` takes the highest value of each window, for a gauge that reads 0 when a scrape fails. */
   pick?: 'max';
   /** Without this, it is read from both of these and from every job. */
-  only?: Known;
+  only?: Loaded;
   step: number;
   /** The gauge's units in one unit of the threshold. */
   scale?: number;
   perPod: number;
 }
 
-const windowOf = ({ step }: ScrapedClimb): number => Math.min(step / 4, 30 * MINUTE);
-const perHourOf = ({ threshold }: RuleQuery, { scale }: ScrapedClimb): string =>
-  scale ? `${threshold} * ${scale}` : threshold;
+const JOBS: Record<Loaded, Job> = { kubelet: 'kubelet', 'controller-manager': 'controllerManager' };
+
+/** Recorded for each replica of each job, with all its labels: its floor now. */
+const JOB_FLOOR = 'job:kubeleak_floor:scraped';
+
+function floorSeries({ cluster, select }: Query): FloorSeries {
+  return {
+    level: 'replica',
+    labels: `${cluster}, job, instance, node`,
+    pods: select('kubelet', 'kubelet_running_pods'),
+  };
+}
+
+/** A controller-manager's series do not name its node, so its address stands in. */
+function withNode(promql: string, component: Loaded): string {
+  return component === 'kubelet' ? promql : `label_replace(${promql}, "node", "$1", "instance", "(.*)")`;
+}
 
 /** Its value is in the threshold's unit, and a silent target holds it. */
-export function scrapedClimb(query: RuleQuery, climb: ScrapedClimb): Climbing {
-  const { only, scale } = climb;
-  const known: Known[] = only ? [only] : ['kubelet', 'controller-manager'];
-  const parts = [
-    ...known.map((component) => inComponent(query, climb, component)),
-    ...(only ? [] : [inJobs(query, climb)]),
+export function scrapedClimb(query: RuleQuery, gauge: ScrapedGauge): Growth {
+  const { check, cluster, select, allJobs } = query;
+  const { metric, matchers, aggregate = 'max', pick, only, step } = gauge;
+  const series = floorSeries(query);
+  const components = only ? [only] : LOADED;
+  const floor = (job: Job | JobSelector, ago: number): string =>
+    floorOf(select(job, metric, matchers), windowOf(step), ago, pick);
+  const floorOn = (component: Loaded, ago: number): string =>
+    withNode(floor(JOBS[component], ago), component);
+  const each = (promql: string): string => `${aggregate} by (${series.labels}) (${indent(promql)})`;
+
+  const loaded = steadyGrowth(query, series, {
+    ...gauge,
+    components,
+    growing: (minGrowth) =>
+      components.map((component) => {
+        const labels = `${cluster}, ${component === 'kubelet' ? 'node' : 'instance'}`;
+        const level = (ago: number): string => `${aggregate} by (${labels}) (${floor(JOBS[component], ago)})`;
+        return {
+          expr: `${each(floorOn(component, 0))}\nunless on (${labels}) ${level(0)}\n- ${level(step)} < ${minGrowth}`,
+          labels: { component },
+        };
+      }),
+    earlier: (ago, ifGrowing) =>
+      each(
+        components
+          .map((component) => floorOn(component, ago) + (component === 'kubelet' ? ` ${ifGrowing}` : ''))
+          .join('\nor ') + (only ? '' : allJobs((job) => `\nor ${floor(job, ago)}`)),
+      ),
+  });
+  const { continues } = growthNames(series);
+  const holds: RecordedStep[] = [
+    { record: continues, expr: floorNames(series).now },
+    // With no `check`, since a process that cannot be scraped holds them all.
+    ...LOADED.map((component) => ({
+      record: continues,
+      expr: withNode(`${select(JOBS[component], 'up')} == 0`, component),
+      labels: { component },
+    })),
   ];
-  const any = (key: 'when' | 'holdWhile'): string => parts.map((part) => part[key]).join('\nor ');
+  // The empty start is for when there is no job.
+  const ofJobs = `vector(0) < 0${allJobs((job) => `\nor ${floor(job, 0)}`)}`;
   return {
-    when: `max by (${labelsOf(query, 'process')}) (${indent(any('when'))})${scale ? ` / ${scale}` : ''}`,
-    holdWhile: any('holdWhile'),
-    ...(!only && { reads: { record: FLOORS, expr: jobFloors(query, climb) } }),
+    when: loaded.when,
+    holdWhile: `${continues}{check=~"${check}|"}`,
+    steps: [
+      ...loaded.steps,
+      ...(only ? [] : [{ record: JOB_FLOOR, expr: ofJobs, labels: { check }, stage: 'floors' } as const]),
+      ...[...holds, ...(only ? [] : jobSteps(query))].map((step) => ({ ...step, stage: 'growth' }) as const),
+    ],
   };
 }
 
 /** `scrapedClimb` for a gauge in bytes, with its threshold in MiB an hour. */
-export function memoryClimb(query: RuleQuery, metric: string, step: number, only?: Known): Climbing {
+export function memoryClimb(query: RuleQuery, metric: string, step: number, only?: Loaded): Growth {
   return scrapedClimb(query, { metric, only, step, scale: MiB, perPod: BYTES_PER_POD });
 }
 
-function inComponent(query: RuleQuery, climb: ScrapedClimb, component: Known): Climbing {
-  const { cluster, select } = query;
-  const { metric, matchers, aggregate = 'max', step, perPod } = climb;
-  const kubelet = component === 'kubelet';
-  const job: Job = kubelet ? 'kubelet' : 'controllerManager';
-  const labels = `${cluster}, ${kubelet ? 'node' : 'instance'}`;
-  const podLabels = kubelet ? labels : cluster;
-  const pods = select('kubelet', 'kubelet_running_pods');
-  const { when, holdWhile } = climbing({
-    level: floorOf(`${aggregate} by (${labels})`, select(job, metric, matchers), windowOf(climb), climb.pick),
-    labels,
-    step,
-    perHour: perHourOf(query, climb),
-    pods: {
-      level: floorOf(`${kubelet ? 'max' : 'sum'} by (${podLabels})`, pods, windowOf(climb)),
-      labels: podLabels,
-      each: kubelet ? perPod : perPod * CONTROLLER_SHARE,
-    },
-  });
-  const named = (promql: string): string =>
-    // A controller-manager's series do not name its node, so its address stands in.
-    withLabel(
-      kubelet ? promql : `label_replace(${indent(promql)}, "node", "$1", "instance", "(.*)")`,
-      'component',
-      component,
-    );
-  return { when: named(when), holdWhile: named(`${holdWhile}\nor ${select(job, 'up')} == 0`) };
-}
+/** The least that a job's gauge must grow, over three steps and since yesterday, as a ratio. */
+const MIN_JOB_GROWTH = 1.1;
 
-/** Recorded for each replica of each job, by `gauge` and `ago`. Written out in one rule, they would pass VictoriaMetrics's 16 KiB. */
-const FLOORS = 'replica:kubeleak_gauge:floor';
-
-function jobFloors({ cluster, select, jobs }: RuleQuery, climb: ScrapedClimb): string {
-  const floors = jobs((job) => {
-    const level = floorOf('', select(job, climb.metric), windowOf(climb), climb.pick);
-    const all = evenClimbReads(climb.step).map((ago) => withLabel(level(ago).trim(), 'ago', duration(ago)));
-    return `\nor ${withLabel(withLabel(all.join(' or '), 'target', job.name), 'component', job.component)}`;
-  });
-  // The empty start is for when there is no job.
-  return withLabel(
-    `max by (${cluster}, component, target, instance, ago) (\nvector(0) < 0${floors}\n)`,
-    'gauge',
-    climb.metric,
-  );
-}
-
-/** Each replica is judged alone, and the job is the subject, so that replicas that leak alike give one alert. */
-function inJobs(query: RuleQuery, climb: ScrapedClimb): Climbing {
-  const by = `max by (${query.cluster}, component, target, instance)`;
-  const { when, holdWhile } = climbingEvenly({
-    level: (ago) => `${by} (${FLOORS}{gauge="${climb.metric}", ago="${duration(ago)}"})`,
-    step: climb.step,
-    perHour: perHourOf(query, climb),
-  });
-  return { when: `(${indent(when)})`, holdWhile: `(${holdWhile})` };
+/**
+ * The load of a job is not known, and its noise may pass any fixed rate three times in a row. So its growth must also
+ * be even, and a share of its size. Each replica is judged alone, and replicas that leak alike give one alert.
+ */
+function jobSteps(query: Query): RecordedStep[] {
+  const { cluster, select, jobs } = query;
+  const series = floorSeries(query);
+  const { a, b, c, yesterday } = floorNames(series);
+  const { rate, slowest, continues } = growthNames(series);
+  const [named, now] = ['job:kubeleak_floor:named', 'job:kubeleak_floor:now'];
+  const [total, even] = ['job:kubeleak_growth:total', 'job:kubeleak_growth:even'];
+  const replica = `on (${series.labels}, check)`;
+  const byJob = (promql: string): string =>
+    `label_replace(${withLabel(`max by (${cluster}, target, check) (${promql})`, 'component', 'process')}, "component", "$1", "target", "(${JOB_COMPONENTS.join('|')})")`;
+  const names = jobs((job) => `\nor ${withLabel(select(job, JOB_FLOOR), 'target', job.name)}`);
+  const steps = [`${now} - ${a}`, `${a} - ${b}`, `${b} - ${c}`];
+  const ownSteps = {
+    [named]: `max by (${series.labels}, target, check) (\nvector(0) < 0${names}\n)`,
+    [now]: `max without (target) (${named})`,
+    [total]: `${now} - ${c}\nand ${now} > ${c} * ${MIN_JOB_GROWTH}\nunless ${now} < ${yesterday} * ${MIN_JOB_GROWTH}`,
+    [even]: [`${total} / 3`, ...steps.map((step) => `${step} > ${total} / 4`)].join('\nand '),
+  };
+  // From here on, a job is a process like any other.
+  const results = {
+    [continues]: byJob(`${named} unless ${replica} ${now} - ${a} < ${now} / 100`),
+    [rate]: byJob(`${named} * 0 + ${replica} group_left () ${even}`),
+    [slowest]: `${rate}{of="job"}`,
+  };
+  return [
+    ...Object.entries(ownSteps).map(([record, expr]) => ({ record, expr })),
+    ...Object.entries(results).map(([record, expr]) => ({ record, expr, labels: { of: 'job' } })),
+  ];
 }

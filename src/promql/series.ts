@@ -7,8 +7,6 @@ import type { MetricDefinition } from '../model/metrics.js';
 export const HELD = { process: 'process:kubeleak_finding:held', workload: 'container:kubeleak_finding:held' };
 /** Recorded: 1 while every shard of kubeleak is scraped. */
 export const COMPLETE = 'cluster:kubeleak_shards:complete';
-/** Recorded for each alert and subject while the alert is due, with the value that its description quotes. */
-export const DUE = 'subject:kubeleak_alert:due';
 
 export const SCOPE_LABELS: Record<Scope, string[]> = {
   process: ['node', 'component', 'target'],

@@ -11,3 +11,8 @@ export function duration(seconds: number): string {
 export function withLabel(promql: string, label: string, value: string): string {
   return `label_replace(${indent(promql)}, "${label}", "${value}", "", "")`;
 }
+
+/** The lowest value in a window that ended some seconds ago. Collection cycles and bursts do not move it. */
+export function floorOf(series: string, window: number, ago: number, pick = 'min'): string {
+  return `${pick}_over_time(${series}[${duration(window)}]${ago ? ` offset ${duration(ago)}` : ''})`;
+}

@@ -145,12 +145,12 @@ t.test('settings reach the files, and text stays text in YAML 1.1', async (t) =>
     labels: { 'app.kubernetes.io/name': 'kubeleak', release: 'y' },
   });
   t.strictSame(spec, parse(files.get('rules/kubeleak.rules.yaml')), 'both forms hold the same rules');
-  const { rules } = spec.groups[0];
+  const rules = spec.groups.flatMap((group) => group.rules);
   t.hasStrict(rules.find(({ alert }) => alert === 'KubeleakStatsSlow').annotations, {
     ...texts,
     runbook_url: 'https://wiki.example/KubeleakStatsSlow.md',
   });
-  t.match(rules.find(({ labels }) => labels?.alertname === 'KubeleakStatsSlow').expr, ') > 2.5\n');
+  t.match(rules.find(({ record }) => record?.endsWith('slow_p99')).expr, ') > 2.5\n');
   t.notMatch(JSON.stringify([...files]), 'KubeleakBlind');
   t.match(
     readFileSync(join(ROOT, 'rules/kubeleak.rules.yaml'), 'utf8'),

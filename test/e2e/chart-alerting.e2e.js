@@ -90,7 +90,7 @@ t.test(
     const { annotations } = kind('PrometheusRule')
       .spec.groups.flatMap(({ rules }) => rules)
       .find(({ alert }) => alert === 'KubeleakHeapLeak');
-    t.equal(annotations.runbook_url, 'https://leaks.example/east/runbooks/KubeleakHeapLeak');
+    t.match(annotations.runbook_url, /^https:\/\/leaks.example\/east\/runbooks\/KubeleakHeapLeak\?cause=/);
     t.match(annotations.finding_url, /^https:\/\/leaks.example\/east\/finding\?/);
     t.ok(kind('ClusterRole').rules.some(({ resources }) => resources?.includes('namespaces')));
   },

@@ -167,7 +167,7 @@ t.test(
           120,
           'NodePressureSuspected',
           { node: 'full', component: 'kubelet' },
-          'The kubelet on full has lost 2 container(s) or pod(s) within the hour because its node ran out of memory.',
+          'Node full has lost 2 container(s) or pod(s) within the hour because it ran out of memory.',
         ],
       ],
     });

@@ -5,7 +5,7 @@ import { generated, tell } from '../support/promtool.js';
 import { during, Scrapes } from '../support/scrapes.js';
 
 /** Each figure is a number, or a function of the minute that gives `false` while it is missing. */
-function find(scrapes, labels, { daysLeft, mibAnHour, itemsAnHour, killedAt, open = 1 }) {
+function find(scrapes, labels, { daysLeft, mibAnHour, itemsAnHour, killedAt, urgent, open = 1 }) {
   const add = (name, figure, convert) => {
     if (figure === undefined) return;
     scrapes.add(`kubeleak_finding${name}`, labels, (minute) => {
@@ -14,6 +14,7 @@ function find(scrapes, labels, { daysLeft, mibAnHour, itemsAnHour, killedAt, ope
     });
   };
   add('', open, () => 1);
+  add('_urgent', urgent, () => 1);
   add('_exhaustion_timestamp_seconds', daysLeft, (days, minute) => minute * MINUTE + days * DAY);
   add('_growth_bytes_per_second', mibAnHour, (pace) => (pace * MiB) / HOUR);
   add('_growth_items_per_second', itemsAnHour, (pace) => pace / HOUR);
@@ -71,9 +72,11 @@ t.test('a container alerts when a kill is near', async (t) => {
 
 t.test('a closer look changes the cause of a finding, but not its alert, and never pages', async (t) => {
   const target = { node: 'a', component: 'process', target: 'shop/cart-0/app' };
-  const scrapes = new Scrapes(40, 2)
-    .add('kubeleak_target_up', { node: 'a', component: 'kubelet', path: '/metrics' }, 1)
-    .add('kubeleak_target_up', { ...target, path: '/metrics' }, 0);
+  const scrapes = new Scrapes(40, 2).add(
+    'kubeleak_target_up',
+    { node: 'a', component: 'kubelet', path: '/metrics' },
+    1,
+  );
   find(scrapes, container('cart'), { open: during(0, 10) });
   find(
     scrapes,
@@ -127,14 +130,8 @@ t.test(
       { mibAnHour: (minute) => (minute < 10 || minute % 4 ? 5.1 : 4) },
       'RuntimeLeak',
     );
-    leak('series-leak', 'huge', { itemsAnHour: 1 }, 'SeriesLeak');
-    scrapes.add('kubeleak_series', { node: 'huge', component: 'kubelet', path: '/metrics' }, 205_992);
-    leak('unexplained-growth', 'threads', { mibAnHour: 1 }, 'UnexplainedGrowth');
-    scrapes.add(
-      'kubeleak_finding_info',
-      { cause: 'unexplained-growth', node: 'threads', component: 'kubelet', culprit: 'threads' },
-      1,
-    );
+    leak('series-leak', 'huge', { itemsAnHour: 1, urgent: 1 }, 'SeriesLeak');
+    leak('unexplained-growth', 'threads', { mibAnHour: 1, urgent: 1 }, 'UnexplainedGrowth');
     await tell(t, scrapes, { notified, firing: { 20: notified } });
   },
 );

@@ -433,7 +433,8 @@ t.test("tuning takes effect, and the user's text stays text", async (t) => {
           note: text,
           nodes: '1 {a}',
           dashboard: 'https://grafana.example/d/kubeleak-node?var-node=a',
-          runbook_url: 'https://leaks.example/east/runbooks/KubeleakHeapLeak',
+          runbook_url:
+            'https://leaks.example/east/runbooks/KubeleakHeapLeak?cause=heap-leak&node=a&component=kubelet',
           finding_url: 'https://leaks.example/east/finding?cause=heap-leak&node=a&component=kubelet',
         },
       ],

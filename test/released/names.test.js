@@ -5,6 +5,9 @@ import { offeredNames } from './names.js';
 /** With no exporter, this link of 0.1 led nowhere. It is written once `alerting.url` or `runbookUrl` says where to. */
 const isCorrected = (name) => /Suspected runbook_url$/.test(name);
 
+/** The names of recording rules are in no user's docs, and are free to change. */
+const isRecorded = (name) => /^\w+:kubeleak_\w+:/.test(name);
+
 const offered = await offeredNames(t);
 
 for (const release of ['0.1', '0.2']) {
@@ -14,7 +17,9 @@ for (const release of ['0.1', '0.2']) {
       readFileSync(new URL(`fixtures/names-${release}.json`, import.meta.url), 'utf8'),
     );
     for (const [kind, names] of Object.entries(released)) {
-      const missing = names.filter((name) => !offered[kind]?.includes(name) && !isCorrected(name));
+      const missing = names.filter(
+        (name) => !offered[kind]?.includes(name) && !isCorrected(name) && !isRecorded(name),
+      );
       t.strictSame(missing, [], kind);
     }
   });

@@ -108,18 +108,19 @@ function spell(values, times) {
 
 function expectation([minute, short, labels, description, annotations], rules) {
   const { name, severity, summary, cause, by } = alerts.find((alert) => alert.name === `Kubeleak${short}`);
-  const all = { cause, ...labels };
-  const subject = ['cause', 'node', 'component', 'target', 'namespace', 'workload', 'container']
-    .filter((label) => all[label])
-    .map((label) => [label, label === 'cause' && all.workload ? '' : all[label]]);
+  // A workload's links have no cause, since its finding may have a closer one than its alert.
+  const all = { ...labels, cause: by?.includes('cause') && !labels.workload && (labels.cause ?? cause) };
+  const subject = new URLSearchParams(
+    ['cause', 'node', 'component', 'target', 'namespace', 'workload', 'container']
+      .filter((label) => all[label])
+      .map((label) => [label, all[label]]),
+  );
   const exp_annotations = {
     summary,
     description,
     runbook: rules.find(({ alert }) => alert === name).annotations.runbook,
-    runbook_url: name.endsWith('Suspected') ? undefined : `http://localhost:9847/runbooks/${name}`,
-    finding_url: by?.includes('cause')
-      ? `http://localhost:9847/finding?${new URLSearchParams(subject)}`
-      : undefined,
+    runbook_url: name.endsWith('Suspected') ? undefined : `http://localhost:9847/runbooks/${name}?${subject}`,
+    finding_url: by?.includes('cause') ? `http://localhost:9847/finding?${subject}` : undefined,
     ...annotations,
   };
   return {

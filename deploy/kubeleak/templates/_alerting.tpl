@@ -71,17 +71,17 @@ generated/{{ ternary "rulesOnly" "exporter" (eq .Values.rulesOnly true) }}
 {{- toJson $files }}
 {{- end }}
 
-{{/* A PrometheusRule's spec, with each alert tuned. */}}
+{{/* A PrometheusRule's spec, with each alert tuned and each group under its comment. */}}
 {{- define "kubeleak.ruleSpec" -}}
 {{- $alerting := (.Values.config).alerting | default dict }}
 {{- $url := $alerting.runbookUrl | default "" }}
-{{- with include "kubeleak.url" . }}{{ $url = $url | default (print . "/runbooks/") }}{{ end }}
+{{- $served := or (not .Values.rulesOnly) (include "kubeleak.url" .) }}
 {{- $spec := include "kubeleak.fillIn" (list . (.Files.Get (printf "%s/rules.json" (include "kubeleak.generated" .)))) | fromJson }}
-{{- $groups := list }}
+groups:
 {{- range $group := $spec.groups }}
   {{- $rules := list }}
   {{- range $rule := $group.rules }}
-    {{- $tuning := dig "alerts" ($rule.alert | default ($rule.labels).alertname | default "") dict $alerting }}
+    {{- $tuning := dig "alerts" ($rule.alert | default $rule.serves | default "") dict $alerting }}
     {{- if $rule.alert }}
       {{- $_ := set $rule "for" ($tuning.for | default $rule.for) }}
       {{- $_ := set $rule.labels "severity" ($tuning.severity | default $rule.labels.severity) }}
@@ -89,20 +89,22 @@ generated/{{ ternary "rulesOnly" "exporter" (eq .Values.rulesOnly true) }}
       {{- if $url }}
         {{- $link := ternary (replace "{alert}" $rule.alert $url) (print $url $rule.alert) (contains "{alert}" $url) }}
         {{- include "kubeleak.setAsText" (list $rule.annotations (dict "runbook_url" $link)) }}
+      {{- else if not $served }}
+        {{- $_ := unset $rule.annotations "runbook_url" }}
       {{- end }}
       {{- range $key, $text := $alerting.annotationTemplates }}{{ $_ := set $rule.annotations $key $text }}{{ end }}
       {{- include "kubeleak.setAsText" (list $rule.annotations $tuning.annotations) }}
       {{- range $key, $text := $tuning.annotationTemplates }}{{ $_ := set $rule.annotations $key $text }}{{ end }}
     {{- end }}
     {{- if and $rule.expr (dig "enabled" true $tuning) }}
-      {{- $rules = append $rules $rule }}
+      {{- $rules = append $rules (omit $rule "serves") }}
     {{- end }}
   {{- end }}
   {{- if $rules }}
-    {{- $groups = append $groups (set $group "rules" $rules) }}
+# {{ replace "\n" "\n# " $group.comment }}
+{{ toYaml (list (set (omit $group "comment") "rules" $rules)) }}
   {{- end }}
 {{- end }}
-{{- toYaml (dict "groups" $groups) }}
 {{- end }}
 
 {{/* Takes (list target texts), and copies the texts so that Prometheus does not read them as templates. */}}

@@ -1,12 +1,12 @@
 {{/*
-The lists for which generated/ repeats text, as JSON: the jobs, the owner labels, and by cause the `ignore` entries.
+The lists for which generated/ repeats text, as JSON: the jobs and their selectors, the owner labels, and by cause the `ignore` entries.
 They equal those of src/alerting/settings.ts.
 */}}
 {{- define "kubeleak.lists" -}}
 {{- $defaults := .Files.Get "generated/defaults.json" | fromJson }}
 {{- $config := .Values.config | default dict }}
 {{- $alerting := $config.alerting | default dict }}
-{{- $lists := dict "jobs" list "owners" list }}
+{{- $lists := dict "jobs" list "jobSelectors" list "owners" list }}
 
 {{- $jobs := deepCopy $defaults.jobs }}
 {{- range $name, $matchers := $alerting.jobs }}{{ $_ := set $jobs $name $matchers }}{{ end }}
@@ -15,6 +15,18 @@ They equal those of src/alerting/settings.ts.
     {{- $job := dict "name" $name "matchers" $matchers "component" (ternary $name "process" (has $name $defaults.jobComponents)) }}
     {{- $_ := set $lists "jobs" (append $lists.jobs $job) }}
   {{- end }}
+{{- end }}
+
+{{- $joined := list }}
+{{- range $job := $lists.jobs }}
+  {{- if regexMatch `^job="[-\w/]+"$` $job.matchers }}
+    {{- $joined = append $joined ($job.matchers | trimPrefix "job=" | trimAll `"`) }}
+  {{- else }}
+    {{- $_ := set $lists "jobSelectors" (append $lists.jobSelectors (dict "matchers" $job.matchers)) }}
+  {{- end }}
+{{- end }}
+{{- with $joined }}
+  {{- $_ := set $lists "jobSelectors" (append $lists.jobSelectors (dict "matchers" (printf `job=~"%s"` (join "|" .)))) }}
 {{- end }}
 
 {{- range $index, $key := $config.ownerLabels }}

@@ -59,12 +59,23 @@ export const memoryRunningOut: Alert = {
   ],
   condition: (query) => {
     const labels = labelsOf(query, 'process', 'cause');
-    const left = `clamp_min(min by (${labels}) (${own(query, METRICS.findingExhaustion, 'component!="", node!="", container=""')}) - time(), 0)`;
-    const farOff = `${own(query, METRICS.finding)}\nunless on (${labels}) ${left} < ${query.threshold} * 3600 * 2`;
+    const [left, soon] = [
+      'process:kubeleak_finding:seconds_left',
+      'process:kubeleak_finding:current_forecast',
+    ];
+    const forecast = own(query, METRICS.findingExhaustion, 'component!="", node!="", container=""');
+    const found = `group by (${labels}) (${own(query, METRICS.finding, 'container=""')})`;
     return {
-      // The forecast of a finding that cannot be judged is an old one, and its node may long be off.
-      when: `round(${left}, 60) < ${query.threshold} * 3600\nunless on (${labels}) ${own(query, METRICS.unknown)} == 1`,
-      holdWhile: `${HELD.process} unless on (${labels}) (${indent(farOff)})`,
+      when: `${soon} < ${query.threshold} * 3600`,
+      holdWhile: `${HELD.process} unless ${left} >= ${query.threshold} * 3600 * 2`,
+      steps: [
+        { record: left, expr: `clamp_min(min by (${labels}) (${forecast}) - time(), 0)\nor ${found} * Inf` },
+        // The forecast of a finding that cannot be judged is an old one, and its node may long be off.
+        {
+          record: soon,
+          expr: `round(${left}, 60)\nunless on (${labels}) ${own(query, METRICS.unknown)} == 1`,
+        },
+      ],
     };
   },
   runbook,
@@ -84,13 +95,15 @@ export const memoryRunningOutSuspected: Alert = {
       `- sum by (${node}) (${select('cadvisor', 'container_memory_working_set_bytes', CONTAINERS)})`,
       `- max by (${node}) (${select('kubelet', metric)})`,
     ].join('\n');
-    const secondsLeft = `clamp_min(${indent(free)}, 0) / ${MiB}\n/ on (${node}) group_right () (${indent(fast.when)}) * 3600`;
+    const left = 'node:kubeleak_memory:seconds_left';
+    const expr = `clamp_min(${indent(free)}, 0) / ${MiB}\n/ on (${node}) group_right () ${fast.when} * 3600`;
     return {
-      when: `round(${indent(secondsLeft)}, 60) < ${threshold} * 3600`,
+      when: `round(${left}, 60) < ${threshold} * 3600`,
       holdWhile: fast.holdWhile,
+      steps: [...fast.steps, { record: left, expr }],
     };
   },
   method:
-    "The kubelet has grown by over 100 MiB an hour for an hour, and at that pace will soon use what its pods leave of the node's memory. Other daemons are not counted, so there may be less time than it says.",
+    "The kubelet has grown by over 100 MiB an hour for an hour, and at that rate will soon use what its pods leave of the node's memory. Other daemons are not counted, so there may be less time than it says.",
   runbook,
 };

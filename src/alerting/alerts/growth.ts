@@ -1,9 +1,9 @@
 import type { Alert, Evidence, RuleQuery, Condition, Runbook } from '../../model/guide.js';
 import { METRICS, OTHER_FAMILY, type MetricDefinition } from '../../model/metrics.js';
-import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
-import { BYTES_PER_POD, climbing, CONTROLLER_SHARE, floorOf } from '../../promql/climb.js';
+import { DAY, HOUR, MiB } from '../../model/units.js';
+import { BYTES_PER_POD, LOADED, steadyGrowth, windowOf } from '../../promql/growth.js';
 import { labelsOf, own } from '../../promql/series.js';
-import { indent } from '../../promql/text.js';
+import { floorOf } from '../../promql/text.js';
 import { COMPARE_HEAPS, COUNT_SERIES, NODE_AT_RISK, RESTART, UPGRADE } from '../../causes/advice/steps.js';
 
 // Growth that is too slow for a cause's alert, or whose cause has not been named.
@@ -12,34 +12,31 @@ interface Trend {
   metric: MetricDefinition;
   matchers?: string;
   /** The metric's units in one unit of the threshold. */
-  scale: number;
+  scale?: number;
   perPod: number;
 }
 
 const MEMORY: Trend = { metric: METRICS.residentMemory, scale: MiB, perPod: BYTES_PER_POD };
-const SERIES: Trend = { metric: METRICS.series, matchers: 'path="/metrics"', scale: 1, perPod: 20 };
+const SERIES: Trend = { metric: METRICS.series, matchers: 'path="/metrics"', perPod: 20 };
 
 /** The threshold and the value are growth in a day. The three steps add up to whole days, which cancels daily cycles. */
 function growsDaily(query: RuleQuery, { metric, matchers, scale, perPod }: Trend, step: number): Condition {
   const labels = labelsOf(query, 'process');
-  const node = `${query.cluster}, node`;
-  const parts = (['kubelet', 'controller-manager'] as const).map((component) => {
-    const series = own(query, metric, [`component="${component}"`, matchers].filter(Boolean).join(', '));
-    const count = floorOf(`max by (${node})`, own(query, METRICS.pods), 30 * MINUTE);
-    const pods =
-      component === 'kubelet'
-        ? { level: count, labels: node, each: perPod }
-        : {
-            level: (ago: number) => `sum by (${query.cluster}) (${count(ago)})`,
-            labels: query.cluster,
-            each: perPod * CONTROLLER_SHARE,
-          };
-    const level = floorOf(`max by (${labels})`, series, 30 * MINUTE);
-    return climbing({ level, labels, step, perHour: `${query.threshold} * ${scale} / 24`, pods });
-  });
-  const any = (key: 'when' | 'holdWhile'): string =>
-    parts.map((part) => `(${indent(part[key])})`).join('\nor ');
-  return { when: `(${indent(any('when'))}) * 24 / ${scale}`, holdWhile: any('holdWhile') };
+  const gauge = own(query, metric, [`component=~"${LOADED.join('|')}"`, matchers].filter(Boolean).join(', '));
+  const level = (ago: number): string => `max by (${labels}) (${floorOf(gauge, windowOf(step), ago)})`;
+  return steadyGrowth(
+    query,
+    { level: 'process', labels, pods: own(query, METRICS.pods) },
+    {
+      step,
+      scale,
+      per: DAY,
+      perPod,
+      components: LOADED,
+      growing: (minGrowth) => [{ expr: `${level(0)}\nunless ${level(0)}\n- ${level(step)} < ${minGrowth}` }],
+      earlier: (ago, ifGrowing) => `${level(ago)} ${ifGrowing}`,
+    },
+  );
 }
 
 function memoryRunbook(span: string): Runbook {

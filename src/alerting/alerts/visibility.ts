@@ -104,16 +104,11 @@ export const blind: Alert = {
   condition: (query) => {
     const labels = labelsOf(query, 'process');
     const up = own(query, METRICS.targetUp, 'path=~"/metrics|/stats/summary"');
-    return {
-      when: [
-        `min by (${labels}) (max by (${labels}, path) (max_over_time(${up}[5m]))) == 0`,
-        '# Many clusters keep their control plane out of reach.',
-        `unless on (${labels}) (present_over_time(${own(query, METRICS.targetUp, 'component!="kubelet", target=""')}[5m]) unless on (${labels}) ${own(query, METRICS.lastSuccess)} > 0)`,
-        '# A pod that is only being looked at more closely need not answer.',
-        `unless on (${labels}) present_over_time(${own(query, METRICS.targetUp, 'component="process", node!="", target=~".+/.+/.+"')}[5m])`,
-        unlessExplained(query),
-      ].join('\n'),
-    };
+    const failing = 'process:kubeleak_target:failing';
+    // Many clusters keep their control plane out of reach.
+    const neverAnswered = `present_over_time(${own(query, METRICS.targetUp, 'component!="kubelet", target=""')}[5m]) unless on (${labels}) ${own(query, METRICS.lastSuccess)} > 0`;
+    const expr = `min by (${labels}) (max by (${labels}, path) (max_over_time(${up}[5m]))) == 0\nunless on (${labels}) (${neverAnswered})`;
+    return { when: `${failing}\n${unlessExplained(query)}`, steps: [{ record: failing, expr }] };
   },
   runbook: {
     meaning:
@@ -151,13 +146,12 @@ export const statsSlow: Alert = {
     const labels = labelsOf(query, 'process');
     const summary = 'path="/stats/summary"';
     const buckets = query.select('kubeleak', `${METRICS.requestDuration.name}_bucket`, summary);
-    return {
-      when: [
-        `histogram_quantile(0.99, sum by (${labels}, le) (rate(${buckets}[15m]))) > ${query.threshold}`,
-        `and on (${labels}) max_over_time(${own(query, METRICS.targetUp, summary)}[5m]) == 1`,
-        unlessExplained(query),
-      ].join('\n'),
-    };
+    const slow = 'process:kubeleak_stats_seconds:slow_p99';
+    const expr = [
+      `histogram_quantile(0.99, sum by (${labels}, le) (rate(${buckets}[15m]))) > ${query.threshold}`,
+      `and on (${labels}) max_over_time(${own(query, METRICS.targetUp, summary)}[5m]) == 1`,
+    ].join('\n');
+    return { when: `${slow}\n${unlessExplained(query)}`, steps: [{ record: slow, expr }] };
   },
   runbook: {
     meaning: 'The kubelet answers `/stats/summary`, but again and again takes many seconds over it.',

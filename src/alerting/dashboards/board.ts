@@ -1,7 +1,7 @@
 /* eslint-disable @typescript-eslint/no-deprecated -- Its successor, schema v2, does not load in Grafana 11. */
 import * as dashboard from '@grafana/grafana-foundation-sdk/dashboard';
 import { causes } from '../../causes/index.js';
-import type { Job, ScrapedJob } from '../../model/alerting-settings.js';
+import type { Job, JobSelector } from '../../model/alerting-settings.js';
 import type { Query, View } from '../../model/guide.js';
 import { createQuery } from '../query.js';
 import type { RuleSettings } from '../settings.js';
@@ -25,7 +25,7 @@ const GRID_WIDTH = 24;
 /** Selects within the chosen cluster, and whatever else `narrow` gives. */
 export function inCluster(
   settings: RuleSettings,
-  narrow: (job: Job | ScrapedJob) => string[] = () => [],
+  narrow: (job: Job | JobSelector) => string[] = () => [],
 ): Query {
   return createQuery(settings, (job) => [`${settings.clusterLabel}="$cluster"`, ...narrow(job)]);
 }

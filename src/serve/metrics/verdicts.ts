@@ -86,6 +86,7 @@ function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: n
       adding(series, labels({ function: shortName(name).slice(0, MAX_FUNCTION_LENGTH) })),
       1,
     );
+  if (finding.cannotWait) out.add(METRICS.findingUrgent, series, 1);
   out.add(METRICS.findingSince, series, Math.floor(finding.since + skew));
   if (exhaustion !== undefined) out.add(METRICS.findingExhaustion, series, Math.floor(exhaustion + skew));
   if (lastKill !== undefined) out.add(METRICS.findingLastKill, series, Math.floor(lastKill + skew));

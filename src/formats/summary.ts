@@ -43,6 +43,15 @@ function parseContainer(container: Fields): ContainerMemory {
     rssBytes: usageOf(memory.rssBytes),
     // Some runtimes report 0 available for a container that has no limit.
     limitBytes: workingSetBytes && availableBytes ? workingSetBytes + availableBytes : undefined,
+    ...parseSwap(objectOf(container.swap)),
+  };
+}
+
+function parseSwap(swap: Fields): Pick<ContainerMemory, 'swapBytes' | 'swapLimitBytes'> {
+  const [used = 0, available] = [swap.swapUsageBytes, swap.swapAvailableBytes].map(bytesOf);
+  return {
+    ...(used > 0 && { swapBytes: used }),
+    ...(available !== undefined && used + available > 0 && { swapLimitBytes: used + available }),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { ContainerSetup, OomKill } from '../model/pod.js';
-import { anonymousBytes, type ContainerMemory } from '../model/summary.js';
-import { MINUTE } from '../model/units.js';
+import { anonymousBytes, hasRss, type ContainerMemory } from '../model/summary.js';
+import { MiB, MINUTE } from '../model/units.js';
 import { record, type Series } from './series.js';
 
 export const KILLS_KEPT = 4;
@@ -8,17 +8,21 @@ const STALE_SECONDS = 2 * MINUTE;
 const PEAK_SECONDS = 15 * MINUTE;
 /** The summary and the pod's status give slightly different times for one start. */
 const START_TOLERANCE = 5;
-/** With less than this share of the limit outside anonymous memory, the working set is not worth a history. */
-const OUTSIDE_SHARE = 0.15;
+/** Until either of these lies outside anonymous memory, the working set is not worth a history. */
+const OUTSIDE = { shareOfLimit: 0.15, bytes: 128 * MiB };
 
 /** One run of a container, from its start to its end. */
 export interface Life {
   /** By the node's clock. */
   startTime?: number;
   sampleTime?: number;
-  /** Without page cache, where the node says. */
+  /** Anonymous memory, with what is swapped out. */
   memory: Series;
-  /** Kept once it stands well above `memory`, as tmpfs, shared memory and page cache make it. */
+  /** No RSS was given, so `memory` is the working set. */
+  hasCache?: true;
+  swap?: Series;
+  swapLimitBytes?: number;
+  /** Kept once it stands well above `memory`, as page cache, tmpfs and slab make it. */
   workingSet?: Series;
   image?: string;
   /** It has ended, and its workload's history has it. */
@@ -103,9 +107,7 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
     peak: bytes,
     peakTime: time,
   });
-  const { workingSetBytes = bytes } = sample;
-  if (life.workingSet ?? workingSetBytes - bytes > OUTSIDE_SHARE * (container.limitBytes ?? Infinity))
-    life.workingSet = record(life.workingSet, time, workingSetBytes, 'small');
+  recordParts(life, time, sample, container.limitBytes);
   if (life.image === undefined && container.image !== undefined) life.image = container.image;
   life.sampleTime = sample.time;
   life.samples++;
@@ -117,6 +119,19 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
   }
   if (container.previous && time - container.previous.memory.time > 30 * MINUTE)
     container.previous = undefined;
+}
+
+/** Most containers have none of these, and then they cost nothing. */
+function recordParts(life: Life, time: number, sample: ContainerMemory, limitBytes = Infinity): void {
+  const { rssBytes = 0, workingSetBytes = rssBytes, swapBytes, swapLimitBytes } = sample;
+  if (!hasRss(sample)) life.hasCache = true;
+  else if (
+    life.workingSet ??
+    workingSetBytes - rssBytes > Math.min(OUTSIDE.shareOfLimit * limitBytes, OUTSIDE.bytes)
+  )
+    life.workingSet = record(life.workingSet, time, workingSetBytes, 'small');
+  if (life.swap ?? swapBytes) life.swap = record(life.swap, time, swapBytes ?? 0, 'small');
+  if (swapLimitBytes) life.swapLimitBytes = swapLimitBytes;
 }
 
 export function endLife(container: ContainerHistory): void {

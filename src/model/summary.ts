@@ -8,6 +8,9 @@ export interface CgroupMemory {
   /** Anonymous memory. Missing on Windows. */
   rssBytes?: number;
   limitBytes?: number;
+  /** Anonymous memory that has been swapped out, which neither of those counts. Missing where there is none. */
+  swapBytes?: number;
+  swapLimitBytes?: number;
 }
 
 export interface ContainerMemory extends CgroupMemory {
@@ -35,7 +38,13 @@ export interface Summary {
   podsUnknown?: true;
 }
 
-/** Memory without page cache where that is known. Some runtimes report an RSS of 0 for "no data". */
-export function anonymousBytes({ rssBytes, workingSetBytes }: CgroupMemory): number | undefined {
-  return rssBytes !== undefined && rssBytes > 0 ? rssBytes : workingSetBytes;
+/** Some runtimes report an RSS of 0 for "no data". */
+export function hasRss({ rssBytes = 0 }: CgroupMemory): boolean {
+  return rssBytes > 0;
+}
+
+/** Memory without page cache where that is known, whether it is resident or swapped out. */
+export function anonymousBytes(memory: CgroupMemory): number | undefined {
+  const resident = hasRss(memory) ? memory.rssBytes : memory.workingSetBytes;
+  return resident && resident + (memory.swapBytes ?? 0);
 }

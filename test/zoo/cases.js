@@ -20,6 +20,8 @@ const TWINS = { steady: {}, cache: {}, sawtooth: {}, 'warm-up': {} };
 const IN_CONTAINER = ['-XX:MaxRAM=768m', '-XX:MaxRAMPercentage=50'];
 /** So much heap that its old generation is not collected within the run. */
 const ROOMY = ['-Xms384m', '-Xmx384m', '-Xmn32m'];
+/** What the report then advises: `jcmd PID GC.run`, which is the same call. */
+const COLLECTED = '-Dshop.collectSeconds=20';
 const [G1, SERIAL, ZGC] = ['-XX:+UseG1GC', '-XX:+UseSerialGC', '-XX:+UseZGC'];
 
 function group(prefix, shared, behaviours) {
@@ -81,6 +83,7 @@ export const CASES = [
     'stale-gauge': HEAP,
     malloc: NATIVE,
   }),
+  group('jvm-collected', jvm('client_java', G1, ...ROOMY, COLLECTED), { cache: {}, 'thread-local': HEAP }),
   group('dotnet', dotnet('prometheus-net'), {
     ...TWINS,
     map: HEAP,

@@ -35,14 +35,14 @@ export const SERVERS = {
       `--initial-cluster=default=${peer}`,
       '--unsafe-no-fsync',
       '--log-level=error',
-      // Its Raft log keeps the last 5,000 writes in memory whatever is set, so the twin is warm only after those.
+      // Its Raft log keeps the last 5,000 writes in memory whatever is set, so the twin is warm after a minute.
       ...(behaviour === 'compacted' ? ['--auto-compaction-retention=10s', '--snapshot-count=500'] : []),
     ]);
-    const put = (key) => ({
-      requestPut: { key: btoa(`order-${key}`), value: randomBytes(orderBytes / 16).toString('base64') },
-    });
-    load(t, seconds, 20, (count) =>
-      post(`${url}/v3/kv/txn`, { success: [0, 1, 2, 3, 4].map((key) => put((5 * count + key) % 50)) }),
+    load(t, seconds, 80, (count) =>
+      post(`${url}/v3/kv/put`, {
+        key: btoa(`order-${count % 50}`),
+        value: randomBytes(orderBytes / 4).toString('base64'),
+      }),
     );
     return url;
   },

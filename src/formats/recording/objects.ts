@@ -14,12 +14,18 @@ function containerStats({
   workingSetBytes,
   rssBytes,
   limitBytes,
+  swapBytes,
+  swapLimitBytes,
 }: ContainerMemory): Fields {
   const availableBytes = limitBytes && workingSetBytes ? limitBytes - workingSetBytes : undefined;
   return {
     name,
     startTime: stamp(startTime),
     memory: { time: stamp(time), workingSetBytes, rssBytes, availableBytes },
+    swap: (swapBytes ?? swapLimitBytes) && {
+      swapUsageBytes: swapBytes ?? 0,
+      swapAvailableBytes: swapLimitBytes && swapLimitBytes - (swapBytes ?? 0),
+    },
   };
 }
 

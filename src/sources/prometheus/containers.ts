@@ -69,7 +69,7 @@ export class Containers {
   }
 
   summaries(chunk: Chunk, index: number, time: number): PlainSample[] {
-    const { up, runtime, available, workingSet } = chunk.containers;
+    const { up, runtime, available, workingSet, swap } = chunk.containers;
     const [, kubelets] = [...chunk.targets].find(([{ component }]) => component === 'kubelet') ?? [];
     return [...this.samples].flatMap(([node, samples]) => {
       // Lingering series must not make a dead node look alive.
@@ -77,6 +77,7 @@ export class Containers {
       if (scraped === 0 || samples.length === 0) return [];
       const pods = new Map<string, PodMemory>();
       const workingSets = valuesByLife(workingSet.rowsAt(node, index), index);
+      const swaps = valuesByLife(swap.rowsAt(node, index), index);
       for (const { row, life } of samples) {
         const { namespace = '', pod: name = '', container = '' } = row.labels;
         const pod = pods.get(podOf(row.labels)) ?? { namespace, name, uid: '', containers: [] };
@@ -86,6 +87,7 @@ export class Containers {
             startTime: life.start,
             rssBytes: row.values[index],
             workingSetBytes: workingSets.get(lifeKey(row)),
+            swapBytes: swaps.get(lifeKey(row)),
           });
         pods.set(podOf(row.labels), pod);
       }

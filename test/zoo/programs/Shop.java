@@ -24,11 +24,13 @@ public class Shop {
   static final ThreadLocal<List<Order>> AUDIT = ThreadLocal.withInitial(ArrayList::new);
   static final Prices PRICES = new Prices();
   static final Random RANDOM = new Random();
+  static final int COLLECT_EVERY = PER_SECOND * Integer.getInteger("shop.collectSeconds", 1_000_000);
   static volatile byte[] reply;
 
   static void serve(int id, int requests, int size, String behaviour, Unsafe unsafe) {
     Order order = new Order(id, new byte[size]);
-    for (int part = 0; part < 8; part++) reply = new byte[8 << 10];
+    for (int part = 0; part < 32; part++) reply = new byte[8 << 10];
+    if (id % COLLECT_EVERY == 0) System.gc();
     switch (behaviour) {
       case "steady" -> {}
       case "cache" -> ORDERS.put(id % (requests / 5), order);

@@ -1,8 +1,10 @@
 // Reads V8's .heapsnapshot: a header, lists of numbers for the objects and references, and last the strings.
+import type { Profile } from '../../../model/profile.js';
 import { numbers } from '../../../profiles/objects/arrays.js';
 import { type ObjectGraph, ROOT } from '../../../profiles/objects/graph.js';
 import { objectOf } from '../../json.js';
-import { damaged, DUMP_LIMITS, tooMany } from '../dump.js';
+import type { Chunks } from '../../saved.js';
+import { damaged, DUMP_LIMITS, summarizeDump, tooMany } from '../dump.js';
 import { KINDS, SnapshotNames } from './names.js';
 import { SNAPSHOT, SnapshotScanner } from './scanner.js';
 import { nameGraph, type RawGraph, type RawType } from './steps.js';
@@ -142,7 +144,7 @@ class SnapshotReader {
   }
 }
 
-export async function readSnapshotGraph(chunks: AsyncIterator<Uint8Array>): Promise<ObjectGraph> {
+async function readGraph(chunks: AsyncIterator<Uint8Array>): Promise<ObjectGraph> {
   const scanner = new SnapshotScanner(chunks);
   if ((await scanner.key()) !== 'snapshot') throw damaged(SNAPSHOT);
   const reader = new SnapshotReader(scanner, headerOf(await scanner.object()));
@@ -158,4 +160,8 @@ export async function readSnapshotGraph(chunks: AsyncIterator<Uint8Array>): Prom
   // Only then is it known, as each string goes by, whether it is needed.
   if (order.join() !== 'nodes,edges,strings') throw damaged(SNAPSHOT);
   return nameGraph(reader.graph, reader.names);
+}
+
+export async function readHeapSnapshot(chunks: Chunks): Promise<Profile> {
+  return { kind: 'heap', runtime: 'node', type: 'objects', stacks: [], objects: await summarizeDump(chunks, readGraph) };
 }

@@ -21,8 +21,9 @@ const TYPES: [type: string, kind: ProfileKind][] = [
 ];
 
 /** A place in the code, with the functions inlined there. */
-interface Place {
+interface Location {
   functions: string[];
+  lines: string[];
   site: string;
 }
 
@@ -38,21 +39,28 @@ function chooseType(records: Records): { type: string; kind: ProfileKind; column
   throw new ParseError(`It is ${what}. Take /debug/pprof/heap or /debug/pprof/goroutine instead.`);
 }
 
-function placesOf(records: Records): (id: number | bigint) => Place {
+function locationsOf(records: Records): (id: number | bigint) => Location {
   const mappings = records.byId(FIELD.mapping, pprof.Mapping, ({ memoryStart, filename }) => ({
     start: BigInt(memoryStart),
     file: basename(records.string(filename)).slice(0, MAX_FILE_NAME_LENGTH),
   }));
-  const names = records.byId(FIELD.function, pprof.Function, ({ name }) => records.string(name));
+  const functionOf = records.byId(FIELD.function, pprof.Function, ({ name, filename }) => ({
+    name: records.string(name),
+    file: records.string(filename),
+  }));
   let frames = 0;
   return records.byId(FIELD.location, pprof.Location, ({ mappingId, address, line }) => {
     if ((frames += line.length) > PROFILE_LIMITS.frames) throw tooManyFrames();
     const { start, file } = mappingId ? mappings(mappingId) : { start: 0n, file: '' };
     const unnamed = file ? `[${file}]` : UNNAMED;
-    const functions = line.map(({ functionId }) => names(functionId) || unnamed);
+    const functions = line.map(({ functionId }) => functionOf(functionId).name || unnamed);
+    const lines = line.map(({ functionId, line: number }) => {
+      const { file: source } = functionOf(functionId);
+      return source && number ? `${source}:${number}` : '';
+    });
     // From the binary's start, since that differs from run to run.
     const site = address ? (BigInt(address) - start).toString(36) : String(line[0]?.line);
-    return { functions: functions.length > 0 ? functions : [unnamed], site };
+    return functions.length > 0 ? { functions, lines, site } : { functions: [unnamed], lines: [''], site };
   });
 }
 
@@ -69,7 +77,7 @@ function idOfLabel(label: string | number | bigint): string {
 }
 
 function stacksOf(records: Records, column: number, withSites: boolean): Stack[] {
-  const placeOf = placesOf(records);
+  const locationOf = locationsOf(records);
   const stacks: Stack[] = [];
   let frames = 0;
   for (let index = 0; index < records.count(FIELD.sample); index++) {
@@ -77,16 +85,18 @@ function stacksOf(records: Records, column: number, withSites: boolean): Stack[]
     if (Number.isNaN(value)) throw damaged();
     if (value === 0) continue;
     const sample = records.at(FIELD.sample, pprof.Sample, index);
-    const places = sample.locationId.map(placeOf);
-    const depth = places.reduce((sum, place) => sum + place.functions.length, 0);
+    const locations = sample.locationId.map(locationOf);
+    const depth = locations.reduce((sum, location) => sum + location.functions.length, 0);
     if (depth > PROFILE_LIMITS.depth) throw tooDeep();
     if ((frames += depth) > PROFILE_LIMITS.frames) throw tooManyFrames();
-    const stack: Stack = { functions: places.flatMap((place) => place.functions), value };
+    const stack: Stack = { functions: locations.flatMap((location) => location.functions), value };
+    const lines = locations.flatMap((location) => location.lines);
+    if (lines.some(Boolean)) stack.lines = lines;
     if (withSites) {
       const labels = sample.label
         .slice(0, MAX_LABELS)
         .map(({ str, num }) => (str ? records.string(str) : num));
-      stack.site = [...places.map((place) => place.site), ...labels.map(idOfLabel)].join();
+      stack.site = [...locations.map((location) => location.site), ...labels.map(idOfLabel)].join();
     }
     stacks.push(stack);
   }

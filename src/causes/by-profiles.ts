@@ -4,16 +4,11 @@ import type { Diagnosis } from '../model/report.js';
 import { groupsOfCause, overrulingCause } from '../profiles/attribution.js';
 import type { TargetProfiles } from '../profiles/captures.js';
 import { type Comparison, comparisonsOf, type StackGroup } from '../profiles/comparison.js';
-import { factsOf } from '../profiles/facts.js';
+import { factsOf, whyOneIsTooFew } from '../profiles/facts.js';
 import { provenGroups } from '../profiles/proof.js';
 import { type Cause, detected, unknown, type Verdict } from './cause.js';
 import { causeNamed, causes } from './index.js';
 import { bugOfSignature } from './known-bugs.js';
-
-const ONE_PROFILE = {
-  goroutine: 'One dump cannot show growth. Take another in an hour, and give both, the earlier first.',
-  heap: 'One heap profile cannot show growth. Take another in an hour, and give both, the earlier first.',
-};
 
 export interface Profiled {
   target: TargetHistory;
@@ -22,7 +17,8 @@ export interface Profiled {
   /** The causes that have a finding on the process, and when the first of those began. */
   found: string[];
   since: number;
-  isOn: (cause: string) => boolean;
+  /** Nothing for a cause that is off. */
+  optionsOf: (cause: string) => Record<string, number> | undefined;
 }
 
 /** The verdict of a cause, given its verdict by the metrics. A failed capture changes none. */
@@ -31,14 +27,14 @@ export function judgeByProfiles(
   verdict: Verdict<unknown>,
   profiled: Profiled,
 ): Verdict<unknown> {
-  const { profiles, found, since, isOn } = profiled;
+  const { profiles, found, since, optionsOf } = profiled;
   const areFiles = !profiles.captures && profiles.refusal === undefined;
   if (verdict.state !== 'detected' && !areFiles) return verdict;
   const comparisons = comparisonsOf(profiles, since);
-  const proven = areFiles ? provenBy(comparisons, isOn) : new Map<string, StackGroup[]>();
+  const proven = areFiles ? provenBy(comparisons, optionsOf) : new Map<string, StackGroup[]>();
   if (verdict.state === 'detected') {
     const winner = overrulingCause(comparisons, cause);
-    const shown = (winner !== undefined && isOn(winner) && causeNamed(winner)) || cause;
+    const shown = (winner !== undefined && optionsOf(winner) && causeNamed(winner)) || cause;
     const diagnosis = shown === cause ? verdict.diagnosis : overruled(verdict.diagnosis, cause, shown);
     const groups =
       proven.get(shown.id) ?? groupsOfCause(comparisons, shown, [...new Set([...found, shown.id])]);
@@ -51,13 +47,19 @@ export function judgeByProfiles(
   }
   const groups = proven.get(cause.id);
   if (groups) return detected(withGroups({}, groups, profiled), { fromProfiles: true });
-  const kind = cause.inProfiles?.rest && cause.inProfiles.kind;
-  const isAlone = kind && profiles[kind] && !profiles[kind].pair && proven.size + found.length === 0;
-  return isAlone ? unknown('few-samples', ONE_PROFILE[kind]) : verdict;
+  const lone =
+    cause.inProfiles?.rest &&
+    comparisons.find(({ kind, earlier }) => kind === cause.inProfiles?.kind && !earlier);
+  return lone && proven.size + found.length === 0 ? unknown('few-samples', whyOneIsTooFew(lone)) : verdict;
 }
 
-function provenBy(comparisons: Comparison[], isOn: Profiled['isOn']): Map<string, StackGroup[]> {
-  const byCause = [...provenGroups(comparisons, causes)].filter(([id]) => isOn(id));
+function provenBy(comparisons: Comparison[], optionsOf: Profiled['optionsOf']): Map<string, StackGroup[]> {
+  // A user's minGrowth moves the thresholds in proportion.
+  const scaleOf = (id: string): number => {
+    const usual = causeNamed(id)?.options.minGrowth?.default ?? 1;
+    return (optionsOf(id)?.minGrowth ?? usual) / usual;
+  };
+  const byCause = [...provenGroups(comparisons, causes, scaleOf)].filter(([id]) => optionsOf(id));
   // A hang piles up much else behind it, so beside one only a signature counts.
   const blinded = byCause.some(([id]) => causeNamed(id)?.blinds);
   return new Map(byCause.filter(([, [first]]) => !blinded || first?.signature));
@@ -80,12 +82,14 @@ function overruled(diagnosis: Diagnosis, guess: Cause, { inProfiles }: Cause): D
 function withGroups(diagnosis: Diagnosis, groups: StackGroup[], { target, version }: Profiled): Diagnosis {
   const [first] = groups;
   if (!first) return diagnosis;
+  const { runtime } = first.whole;
   const bugs = groups.map(
     ({ signature }) => signature && bugOfSignature(signature.id, target.component, version),
   );
   return {
     ...diagnosis,
     ...factsOf(first, groups),
+    ...(runtime && { traits: { ...diagnosis.traits, runtime } }),
     culprit: diagnosis.culprit ?? first.signature?.culprit,
     knownBug: bugs.find(Boolean) ?? diagnosis.knownBug,
   };

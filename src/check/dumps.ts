@@ -1,7 +1,7 @@
 import type { TargetId } from '../model/target.js';
 import { commonNode, type Dump, observationsOf } from '../sources/files/dumps.js';
 import { pairPages } from '../sources/files/page-pairs.js';
-import { describeProfiles, processesOf, type SavedProfile } from '../profiles/saved.js';
+import { flawOf, goroutineDumpsOf, type ProfiledProcess, processesOf } from '../profiles/saved.js';
 import { systemClock } from '../system/clock.js';
 import { plural } from '../text/format.js';
 import type { Run } from './run.js';
@@ -22,22 +22,30 @@ export function observeDumps(run: Run, dumps: Dump[], time = systemClock.now()):
   observationsOf(latest, pairs, node, time).forEach(timeline.observe);
 
   const profiles = dumps.filter((dump) => 'profile' in dump);
-  observeProfiles(profiles, timeline, recorded, node, time);
-  const { unread, goroutineDumps } = describeProfiles(profiles);
-  run.unread.push(...unread);
-  run.goroutineDumps.push(...goroutineDumps);
+  const { processes, readAs } = processesOf(profiles);
+  observeProfiles(processes, timeline, recorded, node, time);
+  run.readAs.push(...readAs);
+  for (const { name, profile } of profiles) {
+    const detail = flawOf(profile);
+    if (detail !== undefined && !run.unread.some((each) => each.name === name))
+      run.unread.push({ name, detail });
+  }
+  run.goroutineDumps.push(...goroutineDumpsOf(profiles));
+  // One of Go's can be judged by its signatures.
+  run.hasLoneDump ||= processes.some(
+    (each) => each.profiles.length === 1 && each.profiles[0]?.runtime !== undefined,
+  );
   return timeline;
 }
 
 /** Gives profiles to the timeline that has their process, where only one can be meant, and else to that of the files. */
 function observeProfiles(
-  files: SavedProfile[],
+  processes: ProfiledProcess[],
   saved: Timeline,
   recorded: Timeline[],
   node: string | undefined,
   time: number,
 ): void {
-  const processes = processesOf(files);
   for (const { name, component, profiles } of processes) {
     const sole = processes.filter((each) => each.component === component).length === 1;
     // A cluster has many kubelets, so a page and a profile need not be of the same one.

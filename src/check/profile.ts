@@ -1,17 +1,21 @@
-import { requireFormat } from '../formats/formats.js';
-import { readProfile } from '../formats/profile/read.js';
-import { UserError } from '../model/errors.js';
-import { type Profile, type Stack, unitOf } from '../model/profile.js';
-import { difference, functionFigures } from '../profiles/figures.js';
-import { differentPrograms, hasNames } from '../profiles/program.js';
-import { printableJson } from '../text/layout.js';
-import { EXIT } from '../system/exit.js';
 import type { Flags } from '../config/from-flags.js';
+import { WrongKind } from '../formats/errors.js';
+import { requireFormat } from '../formats/formats.js';
+import { refusal } from '../formats/unreadable.js';
+import { UserError } from '../model/errors.js';
+import type { Profile } from '../model/profile.js';
+import { difference } from '../profiles/figures.js';
+import { compareObjects } from '../profiles/objects/compare.js';
+import { differentPrograms, formOf } from '../profiles/program.js';
+import { flawOf, inOrder } from '../profiles/saved.js';
+import { type Compared, profileJson, profileReport, profileText } from '../report/profile-report.js';
+import { readSaved } from '../sources/files/read.js';
+import { EXIT } from '../system/exit.js';
 import { checkOneStdin, isBareAddress, nameOf, readInput } from './input.js';
 import { parseTop } from './top.js';
 
 export interface ProfileFlags extends Flags {
-  output: 'table' | 'json';
+  output: 'table' | 'json' | 'html';
   top?: string;
 }
 
@@ -23,51 +27,68 @@ function profileAt(input: string): string {
   return url.href;
 }
 
-function read(input: string, flags: Flags, withSites: boolean): Promise<Profile> {
+/** One profile, or the first and the last that the input holds. */
+function read(input: string, flags: Flags, withSites: boolean): Promise<Profile[]> {
   return readInput(profileAt(input), flags, async (saved, warn) => {
     requireFormat(saved, 'profile');
-    const profile = await readProfile(saved, { withSites });
-    if (profile.cutShort) warn('It is cut short, so these figures are not the whole. Take it again.');
-    if (!hasNames(profile))
-      warn(
-        'It has addresses but no function names. Take it again from /debug/pprof/, or give "go tool pprof" its binary.',
-      );
-    return profile;
+    // Each profile says by itself whether it is whole.
+    const ignore = (): void => undefined;
+    const contents = await readSaved(saved, {
+      warn,
+      readAs: warn,
+      unread: ignore,
+      onSnapshot: ignore,
+      withSites,
+    }).catch((error: unknown) => {
+      throw error instanceof WrongKind ? refusal(saved.head, 'profile') : error;
+    });
+    const profiles = contents.flatMap((content) => ('profile' in content ? content.profile : []));
+    const last = profiles.at(-1);
+    if (!last) throw refusal(saved.head, 'profile');
+    for (const flaw of new Set(profiles.flatMap((profile) => flawOf(profile) ?? []))) warn(flaw);
+    return profiles.filter((profile) => formOf(profile) === formOf(last));
   });
 }
 
 function checkComparable(earlier: Profile, later: Profile, inputs: string[]): void {
   const reason =
-    earlier.kind === later.kind
+    formOf(earlier) === formOf(later)
       ? differentPrograms(earlier, later)
-      : `of different types, a ${earlier.kind} profile and a ${later.kind} profile`;
-  const names = inputs.map(nameOf).join(' and ');
+      : `of different types, ${formOf(earlier)} and ${formOf(later)}`;
+  const [first = '', second = first] = inputs.map(nameOf);
+  const names = `${first} and ${second}`;
   if (reason !== undefined)
     throw new UserError(
       `Cannot compare ${names}: they are ${reason}. Give two of one type from one process.`,
     );
-  if (earlier.time !== undefined && later.time !== undefined && earlier.time > later.time)
-    console.error(`kubeleak: ${names}: The second was taken before the first, so growth shows as a fall.`);
+  const { ordered, by } = inOrder([
+    { name: first, profile: earlier },
+    { name: second, profile: later },
+  ]);
+  if (ordered[0]?.profile === later)
+    console.error(
+      `kubeleak: ${names}: ${by ? `By ${by}, the` : 'The'} second was taken before the first, so growth shows as a fall.`,
+    );
 }
 
-function toJson({ type, kind }: Profile, stacks: Stack[], top: number): string {
-  // As in pprof, a difference's total counts falls as well as rises.
-  const total = stacks.reduce((sum, { value }) => sum + Math.abs(value), 0);
-  return printableJson({ type, unit: unitOf(kind), total, functions: functionFigures(stacks).slice(0, top) });
+async function textOf(compared: Compared, output: ProfileFlags['output'], top: number): Promise<string> {
+  if (output === 'json') return profileJson(compared, top);
+  if (output === 'table') return profileText(compared, top);
+  return (await import('../report/html/document.js')).profileHtml(profileReport(compared, top));
 }
 
 export async function run(inputs: string[], flags: ProfileFlags): Promise<number> {
   checkOneStdin(inputs);
   const json = flags.output === 'json';
   const top = parseTop(flags.top ?? (json ? 'all' : '10'));
+  const isPair = inputs.length > 1;
   const profiles: Profile[] = [];
-  for (const input of inputs) profiles.push(await read(input, flags, json && inputs.length > 1));
+  for (const input of inputs)
+    profiles.push(...(await read(input, flags, json && isPair)).slice(isPair ? -1 : 0));
   const [latest, earlier] = profiles.toReversed() as [Profile, Profile?];
   if (earlier) checkComparable(earlier, latest, inputs);
   const stacks = earlier ? difference(earlier.stacks, latest.stacks) : latest.stacks;
-  const text = json
-    ? toJson(latest, stacks, top)
-    : (await import('../report/profile-table.js')).profileTable(stacks, latest, earlier, top).join('\n');
-  process.stdout.write(`${text}\n`);
+  const objects = latest.objects && compareObjects(latest.objects, earlier?.objects);
+  process.stdout.write(`${await textOf({ latest, earlier, stacks, objects }, flags.output, top)}\n`);
   return profiles.some(({ cutShort }) => cutShort) ? EXIT.error : EXIT.done;
 }

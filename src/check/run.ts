@@ -29,6 +29,8 @@ export class Run {
   readonly goroutineDumps: Outcome['goroutineDumps'] = [];
   readonly timelines: Timeline[] = [];
   readonly selection: Selection;
+  /** Some process has only one dump, which could show no leak. */
+  hasLoneDump = false;
   private readonly today = systemClock.now();
   private timeless = true;
   private limitApplied = false;
@@ -107,7 +109,7 @@ export class Run {
       timeless,
       inconclusive: this.question.soak
         ? timeless || isInconclusive(report)
-        : timelines.some((timeline) => hasOnlyUnjudgedSeries(timeline, report)),
+        : this.hasLoneDump || timelines.some((timeline) => hasOnlyUnjudgedSeries(timeline, report)),
       history: {
         chart: (subject, signal, seconds) =>
           holding(subject)

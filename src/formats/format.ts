@@ -26,6 +26,8 @@ export interface Reading {
   readAs: (line: string) => void;
   /** A recording can be larger than memory, so it is handed on as it is read. */
   onSnapshot: (snapshot: Snapshot) => void;
+  /** Keeps what a difference of two profiles needs to have the total that pprof gives it. */
+  withSites?: boolean;
   /** The flags that settle what a table leaves open. */
   limitBytes?: number;
   dateOrder?: DateOrder;

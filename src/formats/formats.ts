@@ -2,6 +2,7 @@
 import { WrongKind } from './errors.js';
 import type { Content, Format, Reading } from './format.js';
 import { LIMITS } from './limits.js';
+import { dumpFormats } from './profile/formats.js';
 import type { Saved } from './saved.js';
 import { COMMENT, PROTOBUF_PROFILE, SAMPLE } from './signatures.js';
 import { startsAsTable } from './table/patterns.js';
@@ -43,6 +44,7 @@ export const FORMATS: Format[] = [
     },
   },
   ...FAILED_SAVES,
+  ...dumpFormats(readLog),
   {
     name: 'the JSON of a summary, pods, nodes or a query',
     start: /^(?:\{\s*(?:"[^"]*"\s*:|\})|\[\s*[{\]])/,

@@ -2,12 +2,12 @@ import { WrongKind } from './errors.js';
 import type { Content, Reading } from './format.js';
 import { ListingReader } from './kubectl/listing.js';
 import { plainText } from './kubectl/pasted.js';
-import { readProfile } from './profile/read.js';
+import { readProfiles } from './profile/read.js';
 import type { Saved } from './saved.js';
 import { refusal } from './unreadable.js';
 
 /** A journal may hold a goroutine dump, the kernel's kills, and a runtime's last words. */
-export async function readLog(saved: Saved, { unread }: Reading): Promise<Content[]> {
+export async function readLog(saved: Saved, reading: Reading): Promise<Content[]> {
   const deaths = new ListingReader();
   const onLine = (pasted: string): void => {
     const line = plainText(pasted);
@@ -16,11 +16,11 @@ export async function readLog(saved: Saved, { unread }: Reading): Promise<Conten
   };
   const contents: Content[] = [];
   try {
-    contents.push({ profile: await readProfile(saved, { onLine }) });
+    for (const profile of await readProfiles(saved, { ...reading, onLine })) contents.push({ profile });
   } catch (error) {
     if (!(error instanceof WrongKind)) throw error;
   }
-  const listing = deaths.finish(unread);
+  const listing = deaths.finish(reading.unread);
   if (listing) contents.push({ listing });
   if (contents.length === 0) throw refusal(saved.head);
   return contents;

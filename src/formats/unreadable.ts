@@ -1,6 +1,7 @@
 // The rows of the table of formats that have no reader, each with the way to a readable form.
 import { WrongKind } from './errors.js';
 import type { Format } from './format.js';
+import { UNREAD_DUMPS } from './profile/formats.js';
 
 export const SAVE = {
   page: "To save a kubelet's page: kubectl get --raw /api/v1/nodes/NODE/proxy/metrics",
@@ -102,7 +103,7 @@ export const OTHER_KINDS: Format[] = [
 /** What is said of text that no row knows, by the command that it was given to. */
 const UNKNOWN = {
   census: `It is text, but most of its lines are not Prometheus metrics. ${SAVE.page}`,
-  profile: `It is no heap or goroutine profile. ${SAVE.profile}`,
+  profile: `It is no heap or goroutine profile, and no dump of Node, the JVM or Python. ${SAVE.profile}`,
   check:
     'It is of no kind that kubeleak reads: memory over time, a recording, a metrics page, a profile, pods, or a log with an OOM kill.',
 };
@@ -110,7 +111,9 @@ const UNKNOWN = {
 /** Says what a file that no reader could use seems to be. */
 export function refusal(head: string, command: keyof typeof UNKNOWN = 'check'): WrongKind {
   const text = head.trimStart();
-  const format = [...FAILED_SAVES, ...OTHER_TOOLS, ...OTHER_KINDS].find(({ start }) => start.test(text));
+  const format = [...FAILED_SAVES, ...UNREAD_DUMPS, ...OTHER_TOOLS, ...OTHER_KINDS].find(({ start }) =>
+    start.test(text),
+  );
   const other = /^[{[]/.test(text) ? `It is JSON of another kind. ${SAVE.pods}` : UNKNOWN[command];
   const message = format ? `It is ${format.name}. ${format.advice}` : other;
   return new WrongKind(message, format?.failedSave);

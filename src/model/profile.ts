@@ -44,8 +44,11 @@ export interface Holder extends SourceLine {
   type: string;
   /** What would be freed with it. */
   bytes: number;
+  /** What it had in the earlier dump. */
+  earlierBytes?: number;
   /** Its entries, or the links of a chain. */
   objects: number;
+  isChain?: true;
   /** The type of its entries. */
   holds?: string;
   heldBy?: HeldBy;
@@ -82,6 +85,8 @@ export interface Place extends SourceLine {
 export interface ObjectSummary {
   bytes: number;
   types: TypeFigures[];
+  /** Where the list of types is cut: the most that one can have which is not in it. */
+  maxUnlistedBytes?: number;
   /** A class histogram has none. */
   places?: Place[];
 }
@@ -129,6 +134,10 @@ export interface PackedProfile extends Omit<Profile, 'stacks'> {
   names: string[];
   /** Each is its value, its longest wait in minutes, and then its functions as indexes into `names`. */
   stacks: number[][];
+  /** For each stack, its lines as indexes into `names`. */
+  lines?: number[][];
+  /** For each stack of a thread dump, its pattern as an index into `names`. */
+  threads?: number[];
 }
 
 export const CAPTURE_REASONS = ['finding', 'growth', 'last-chance'] as const;

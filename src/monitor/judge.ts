@@ -135,7 +135,7 @@ function withProfiles(
     version: versionOf(cluster, target),
     found: open.map((finding) => finding.cause),
     since: Math.min(...open.map(({ since }) => since)),
-    isOn: (id) => tuned.some((each) => each.cause.id === id && each.optionsFor(subjectOf(target))),
+    optionsOf: (id) => tuned.find((each) => each.cause.id === id)?.optionsFor(subjectOf(target)),
   });
 }
 

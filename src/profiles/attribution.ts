@@ -48,6 +48,7 @@ export function groupsOfCause(comparisons: Comparison[], cause: ProfiledCause, o
 }
 
 function groupOfCause(whole: Comparison, cause: ProfiledCause, open: string[]): StackGroup | undefined {
+  if (whole.objects) return cause.inProfiles?.kind === 'heap' ? groupOf(whole, () => true) : undefined;
   const takesRest = cause.inProfiles !== undefined || !SIGNATURES.some((each) => pointsTo(each, cause.id));
   const isOurs = (signature: Signature | undefined): boolean =>
     pointsTo(signature, cause.id) || (takesRest && !open.some((other) => pointsTo(signature, other)));

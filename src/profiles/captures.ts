@@ -79,10 +79,10 @@ export function addProfile(
   all.delete(key);
   all.set(key, profiles);
   if (profile) {
-    const capture = { time: reason ? time : (profile.time ?? time), profile: pack(profile), file };
+    const capture = { time, profile: pack(profile), file };
     const kept = profiles[profile.kind];
-    // Against part of a profile, anything would seem to have grown.
-    if (!kept || reason === 'finding' || kept.baseline.profile.cutShort)
+    // Against part of a profile, anything would seem to have grown. A list of types says how much it may lack.
+    if (!kept || reason === 'finding' || (kept.baseline.profile.cutShort && !profile.objects))
       profiles[profile.kind] = { ...kept, baseline: capture };
     else profiles[profile.kind] = { ...kept, pair: [kept.baseline, capture] };
   }

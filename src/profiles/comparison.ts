@@ -1,9 +1,10 @@
 // One profile, or two of one process, with their stacks sorted by signature.
 import { PROFILE_KINDS, type ProfileKind, type Stack, type Suspect } from '../model/profile.js';
-import type { Component } from '../model/target.js';
+import type { Runtime } from '../model/signals.js';
 import type { Capture, TargetProfiles } from './captures.js';
 import { difference, mergeStacks, totalOf } from './figures.js';
 import { isHelper } from './names.js';
+import { type ComparedObjects, compareObjects } from './objects/compare.js';
 import { unpack } from './packed.js';
 import { type Signature, signatureFinder } from './signatures.js';
 import { suspectsOf } from './suspects.js';
@@ -12,6 +13,9 @@ const MAX_SUSPECTS = 10;
 
 export interface Comparison {
   kind: ProfileKind;
+  runtime?: Runtime;
+  /** Of dumps of objects, which have no stacks. */
+  objects?: ComparedObjects;
   earlier?: Stack[];
   latest: Stack[];
   seconds?: number;
@@ -41,12 +45,16 @@ export function groupOf(
   return { signature, whole, earlier, latest, stacks, amount: totalOf(stacks), suspects };
 }
 
-function compare(component: Component, latest: Capture, earlier?: Capture): Comparison {
-  const { kind, stacks } = unpack(latest.profile);
-  const seconds = Math.round(latest.time - (earlier?.time ?? Infinity));
+function compare({ component, captures }: TargetProfiles, latest: Capture, earlier?: Capture): Comparison {
+  const { kind, runtime, objects, stacks } = unpack(latest.profile);
+  // A saved file has only the time that it states, if any.
+  const timeOf = (capture?: Capture): number => (captures ? capture?.time : capture?.profile.time) ?? NaN;
+  const seconds = Math.round(timeOf(latest) - timeOf(earlier));
   const signatureOf = signatureFinder(kind, component);
   const whole: Comparison = {
     kind,
+    runtime,
+    objects: objects && compareObjects(objects, earlier?.profile.objects),
     latest: stacks,
     earlier: earlier && unpack(earlier.profile).stacks,
     seconds: seconds > 0 ? seconds : undefined,
@@ -70,7 +78,7 @@ export function comparisonsOf(profiles: TargetProfiles, since: number): Comparis
     const source = pair && isCurrent(pair[1]) ? pair : baseline && isCurrent(baseline) && baseline;
     if (!source) return [];
     const [latest, earlier] = Array.isArray(source) ? [source[1], source[0]] : [source];
-    const comparison = compared.get(source) ?? compare(profiles.component, latest, earlier);
+    const comparison = compared.get(source) ?? compare(profiles, latest, earlier);
     compared.set(source, comparison);
     return comparison;
   });

@@ -1,12 +1,15 @@
 /** What pprof calls a frame that has only an address. */
 export const UNNAMED = '<unknown>';
 
-const RUNTIME = /^(?:runtime[./]|internal\/|sync\.runtime_)/;
+/** Of Go, Node, Python and the JVM. */
+const RUNTIME =
+  /^(?:runtime[./]|internal\/|sync\.runtime_|node:|<frozen |jdk\.internal\.|java\.lang\.Thread\.|java\.util\.concurrent\.ThreadPoolExecutor(?:\$Worker\.|\.runWorker))/;
 
-/** Go's own packages, which work for whoever calls them. */
+/** The standard libraries, which work for whoever calls them. */
 const STANDARD = new RegExp(
   '^(?:bufio|bytes|compress|container|context|crypto|encoding|fmt|hash|io|iter|log|maps|math|mime|net|os|reflect|regexp|' +
-    'slices|sort|strconv|strings|sync|syscall|text|time|unique|vendor)[./]',
+    'slices|sort|strconv|strings|sync|syscall|text|time|unique|vendor)[./](?!py:)|' +
+    '^(?:javax?|jdk|sun)\\.|^\\S{0,200}/lib/python3[.\\d]*/(?!site-packages|dist-packages)',
 );
 
 /** Loops, queues, collections and decoders that serve any caller. */

@@ -1,6 +1,7 @@
 import type { PackedProfile, Profile, Stack } from '../model/profile.js';
 import { KiB } from '../model/units.js';
-import { mergeStacks } from './figures.js';
+import { mergeStacks, Numbering } from './figures.js';
+import { isHelper } from './names.js';
 
 /** Stands for all the stacks that a reduced profile has no room for. */
 export const SMALL_STACKS = '[small stacks]';
@@ -15,11 +16,15 @@ const REDUCED = {
   outermost: 16,
 };
 
-function shortened({ functions, value, waitMinutes }: Stack): Stack {
+function shortened({ functions, lines, value, waitMinutes }: Stack): Stack {
   const { innermost, outermost, nameLength } = REDUCED;
-  const kept = functions.toSpliced(innermost, Math.max(0, functions.length - innermost - outermost));
+  const kept = <Frame>(frames: Frame[]): Frame[] =>
+    frames.toSpliced(innermost, Math.max(0, frames.length - innermost - outermost));
+  // A finding has the line of the innermost function that is no helper, so only those up to it are of use.
+  const used = functions.findIndex((name) => !isHelper(name)) + 1 || innermost;
   return {
-    functions: kept.map((name) => name.slice(0, nameLength)),
+    functions: kept(functions).map((name) => name.slice(0, nameLength)),
+    ...(lines && { lines: lines.slice(0, Math.min(used, innermost)).map((line) => line.slice(-nameLength)) }),
     value,
     ...(waitMinutes !== undefined && { waitMinutes }),
   };
@@ -33,8 +38,9 @@ export function reduce(profile: Profile): Profile {
   for (const stack of mergeStacks(profile.stacks.map(shortened))) {
     if (stacks.length < REDUCED.stacks && frames < REDUCED.frames && nameBytes < REDUCED.nameBytes) {
       stacks.push(stack);
-      frames += stack.functions.length;
-      for (const name of stack.functions) if (names.size < names.add(name).size) nameBytes += name.length;
+      const texts = [...stack.functions, ...(stack.lines ?? [])];
+      frames += texts.length;
+      for (const name of texts) if (names.size < names.add(name).size) nameBytes += name.length;
     } else rest += stack.value;
   }
   return {
@@ -44,22 +50,34 @@ export function reduce(profile: Profile): Profile {
 }
 
 export function pack(profile: Profile): PackedProfile {
-  const indexes = new Map<string, number>();
-  const indexOf = (name: string): number => indexes.get(name) ?? indexes.set(name, indexes.size).size - 1;
-  const stacks = profile.stacks.map(({ value, waitMinutes = 0, functions }) => [
+  const ids = new Numbering();
+  const all = profile.stacks;
+  const stacks = all.map(({ value, waitMinutes = 0, functions }) => [
     value,
     waitMinutes,
-    ...functions.map(indexOf),
+    ...functions.map(ids.of),
   ]);
+  const lines = all.some((stack) => stack.lines) && {
+    lines: all.map((stack) => stack.lines?.map(ids.of) ?? []),
+  };
+  const threads = profile.type === 'threads' && { threads: all.map((stack) => ids.of(stack.threads ?? '')) };
   // A name that was cut from a longer string would keep all of that alive.
-  return { ...profile, names: [...indexes.keys()].map((name) => Buffer.from(name).toString()), stacks };
+  return {
+    ...profile,
+    names: [...ids.keys()].map((name) => Buffer.from(name).toString()),
+    stacks,
+    ...lines,
+    ...threads,
+  };
 }
 
-export function unpack({ names, stacks, ...rest }: PackedProfile): Profile {
+export function unpack({ names, stacks, lines, threads, ...rest }: PackedProfile): Profile {
   return {
     ...rest,
-    stacks: stacks.map(([value = 0, waitMinutes = 0, ...indexes]) => ({
+    stacks: stacks.map(([value = 0, waitMinutes = 0, ...indexes], at) => ({
       functions: indexes.flatMap((index) => names[index] ?? []),
+      ...(lines?.[at]?.length ? { lines: lines[at].map((index) => names[index] ?? '') } : {}),
+      ...(threads && { threads: names[threads[at] ?? 0] }),
       value,
       ...(waitMinutes > 0 && { waitMinutes }),
     })),

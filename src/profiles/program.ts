@@ -1,4 +1,5 @@
 import type { Profile } from '../model/profile.js';
+import { RUNTIMES } from '../model/signals.js';
 import { isHelper, isUnnamed, packageOf } from './names.js';
 
 const COMMAND = /k8s\.io\/kubernetes\/cmd\/([\w-]+)\/|go\.etcd\.io\/(etcd)\/(?:server\/v3\/)?etcdmain\./;
@@ -28,8 +29,24 @@ function packagesIn(profile: Profile): Set<string> {
   return new Set([...namesIn(profile)].filter((name) => !isHelper(name)).map(packageOf));
 }
 
+/** Only two of one form can be compared. */
+export function formOf({ kind, runtime, type }: Profile): string {
+  if (runtime === undefined) return `a ${kind} profile`;
+  if (runtime === 'python') return "tracemalloc's statistics";
+  if (runtime === 'node') return type === 'objects' ? 'a V8 heap snapshot' : 'a V8 heap profile';
+  return type === 'objects'
+    ? 'a JVM heap dump'
+    : type === 'classes'
+      ? 'a class histogram'
+      : 'a JVM thread dump';
+}
+
 /** Why two profiles cannot be of one program, if they cannot. Completes "They are ...". */
 export function differentPrograms(a: Profile, b: Profile): string | undefined {
+  const [one, other] = [a, b].map(({ runtime = 'go' }) => RUNTIMES[runtime].title);
+  if (one !== other) return `of different runtimes, ${one} and ${other}`;
+  // Only Go's names tell programs apart.
+  if (a.runtime !== undefined) return undefined;
   if (a.buildId !== undefined && a.buildId === b.buildId) return undefined;
   const [first, second] = [programOf(a), programOf(b)];
   if (a.program !== undefined && a.program === b.program && [first, second].includes(a.program))

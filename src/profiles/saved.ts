@@ -1,10 +1,10 @@
-// Sorts saved profiles into the processes that they come from.
+// Puts saved profiles in order, and sorts them into the processes that they come from.
 import { COMPONENTS, KINDS } from '../model/kinds.js';
-import type { Outcome } from '../model/outcome.js';
+import type { Outcome, Remark } from '../model/outcome.js';
 import type { Profile } from '../model/profile.js';
 import type { Component } from '../model/target.js';
-import { mergeStacks, totalOf } from './figures.js';
-import { differentPrograms, hasNames, programOf } from './program.js';
+import { mergeStacks, sizeOfProfile, totalOf } from './figures.js';
+import { differentPrograms, formOf, hasNames, programOf } from './program.js';
 
 export interface SavedProfile {
   name: string;
@@ -21,6 +21,23 @@ export interface ProfiledProcess {
 /** Code that, with no word on the program, points to a kubelet. */
 const KUBELET_CODE =
   /k8s\.io\/(?:kubernetes\/pkg\/kubelet|kubelet|cri-api|cri-client)\b|\/cadvisor\/|spdystream/;
+/** Words in a file's name that say when it was taken, from the earliest. */
+const WHEN = [
+  'before|pre|baseline|old|older|start|first|earl(?:y|ier)',
+  'during|mid|middle|second',
+  'after|post|new|newer|end|last|later?',
+].map((words) => new RegExp(`(?<![a-z])(?:${words})(?![a-z])`, 'i'));
+
+/** By their times, or else by their names, or else as they were given. Says which, if that is a guess. */
+export function inOrder<Saved extends SavedProfile>(saved: Saved[]): { ordered: Saved[]; by?: string } {
+  const sortedBy = (rank: (each: Saved) => number): Saved[] => saved.toSorted((a, b) => rank(a) - rank(b));
+  if (saved.every(({ profile }) => profile.time !== undefined))
+    return { ordered: sortedBy(({ profile }) => profile.time ?? 0) };
+  const when = ({ name }: Saved): number => WHEN.findIndex((words) => words.test(name));
+  if (saved.every((each) => when(each) >= 0) && new Set(saved.map(when)).size > 1)
+    return { ordered: sortedBy(when), by: 'their names' };
+  return { ordered: saved, by: 'the order that they came in' };
+}
 
 function componentOf(profiles: Profile[]): Component {
   const program = profiles.map(programOf).find((name) => name !== undefined);
@@ -31,40 +48,58 @@ function componentOf(profiles: Profile[]): Component {
     : 'process';
 }
 
-/** One that has lost half is of another node, or of the time after a restart, and each is then judged alone. */
 function continues({ profiles }: ProfiledProcess, profile: Profile): boolean {
   const last = profiles.findLast(({ kind }) => kind === profile.kind);
-  const kept = !last || totalOf(profile.stacks) >= totalOf(last.stacks) / 2;
+  if (last && formOf(last) !== formOf(profile)) return false;
+  // A kubelet's that has lost half is of another node, or of the time after a restart, and each is judged alone.
+  const kept = !last || profile.runtime !== undefined || sizeOfProfile(profile) >= sizeOfProfile(last) / 2;
   return kept && profiles.every((other) => differentPrograms(other, profile) === undefined);
 }
 
-export function processesOf(saved: SavedProfile[]): ProfiledProcess[] {
-  const timed = saved.every(({ profile }) => profile.time !== undefined);
-  const ordered = timed ? saved.toSorted((a, b) => (a.profile.time ?? 0) - (b.profile.time ?? 0)) : saved;
+/** `readAs` has the orders that were guessed. */
+export function processesOf(saved: SavedProfile[]): { processes: ProfiledProcess[]; readAs: Remark[] } {
   const processes: ProfiledProcess[] = [];
-  for (const { name, profile } of ordered) {
-    const process = processes.findLast((each) => continues(each, profile));
-    if (process) Object.assign(process, { name, profiles: [...process.profiles, profile] });
-    else processes.push({ name, component: 'process', profiles: [profile] });
+  const readAs: Remark[] = [];
+  for (const form of new Set(saved.map(({ profile }) => formOf(profile)))) {
+    const { ordered, by } = inOrder(saved.filter(({ profile }) => formOf(profile) === form));
+    const [first, last] = [ordered[0]?.name ?? '', ordered.at(-1)?.name ?? ''];
+    if (by !== undefined && first !== last)
+      readAs.push({
+        name: first,
+        detail: `taken to be earlier than ${last}, by ${by}, since not all of them have a time`,
+      });
+    for (const { name, profile } of ordered) {
+      const process = processes.findLast((each) => continues(each, profile));
+      if (process) Object.assign(process, { name, profiles: [...process.profiles, profile] });
+      else processes.push({ name, component: 'process', profiles: [profile] });
+    }
   }
-  return processes.map((process) => ({ ...process, component: componentOf(process.profiles) }));
+  return {
+    processes: processes.map((process) => ({ ...process, component: componentOf(process.profiles) })),
+    readAs,
+  };
 }
 
-/** What the files add to an outcome besides findings. One that cannot show a fault must not read as healthy. */
-export function describeProfiles(saved: SavedProfile[]): Pick<Outcome, 'unread' | 'goroutineDumps'> {
-  const unread = saved.flatMap(({ name, profile }) => {
-    if (profile.cutShort)
-      return { name, detail: 'It is cut short, so what it lacks may be the fault. Take it again.' };
-    return hasNames(profile)
-      ? []
-      : { name, detail: 'It has addresses but no function names. Take it again from /debug/pprof/.' };
-  });
-  const goroutineDumps = saved
-    .filter(({ profile }) => profile.kind === 'goroutine')
-    .map(({ name, profile }) => ({
-      name,
-      goroutines: totalOf(profile.stacks),
-      stacks: mergeStacks(profile.stacks).map(({ value, ...rest }) => ({ goroutines: value, ...rest })),
-    }));
-  return { unread, goroutineDumps };
+/** Why a profile may not show a fault that is there, if so. */
+export function flawOf(profile: Profile): string | undefined {
+  if (profile.cutShort) return 'It is cut short, so what it lacks may be the fault. Take it again.';
+  return hasNames(profile)
+    ? undefined
+    : 'It has addresses but no function names. Take it again from /debug/pprof/, or give "go tool pprof" its binary.';
+}
+
+/** Of each file, the last dump of goroutines. */
+export function goroutineDumpsOf(saved: SavedProfile[]): Outcome['goroutineDumps'] {
+  const dumps = saved.filter(({ profile }) => profile.kind === 'goroutine' && profile.runtime === undefined);
+  return [...new Map(dumps.map(({ name, profile }) => [name, profile.stacks]))].map(([name, stacks]) => ({
+    name,
+    goroutines: totalOf(stacks),
+    stacks: mergeStacks(stacks.map((stack) => ({ ...stack, lines: undefined }))).map(
+      ({ value, functions, waitMinutes }) => ({
+        goroutines: value,
+        functions,
+        ...(waitMinutes !== undefined && { waitMinutes }),
+      }),
+    ),
+  }));
 }

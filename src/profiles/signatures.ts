@@ -15,6 +15,8 @@ export interface StackPattern {
   says: string;
   /** So many goroutines or bytes in one profile are more than any load explains. */
   singleProfileThreshold?: number;
+  /** They must then also be this share of the profile. */
+  minShare?: number;
   /** Fewer are too, if one has been blocked this long. */
   blockedMinutes?: number;
 }
@@ -105,7 +107,7 @@ export const SIGNATURES: readonly Signature[] = [
     id: 'housekeeping',
     goroutine: {
       cause: 'goroutine-leak',
-      matches: /cadvisor\/manager\.\(\*containerData\)\.housekeeping/,
+      matches: /cadvisor\/(?:lib\/)?manager\.\(\*containerData\)\.housekeeping/,
       says: "are cAdvisor's, which keeps one for each cgroup: cgroups outlive their pods, or cAdvisor missed their end",
       // A full node has about a thousand cgroups.
       singleProfileThreshold: 5000,
@@ -148,6 +150,29 @@ export const SIGNATURES: readonly Signature[] = [
       matches:
         /client-go\/tools\/cache\.(?:newProcessListener|NewSharedIndexInformer|\(\*sharedIndexInformer\)\.AddEventHandler)/,
       says: 'belongs to informers and their event handlers, which are added and never removed',
+    },
+  },
+  {
+    id: 'informer-cache',
+    // The control plane has to cache the whole cluster.
+    only: 'process',
+    culprit: 'informer cache',
+    heap: {
+      cause: 'heap-leak',
+      matches:
+        /client-go\/tools\/(?:cache\.\(\*Reflector\)\.(?:list|watchList)|pager\.\(\*ListPager\)\.[lL]ist)(?:\.|$|With)/,
+      says: 'holds the objects that informers have listed, so their cache is too wide rather than leaking',
+      singleProfileThreshold: 512 * MiB,
+      minShare: 0.75,
+    },
+  },
+  {
+    id: 'response-bodies',
+    culprit: 'response bodies',
+    goroutine: {
+      cause: 'goroutine-leak',
+      matches: /^net\/http\.\(\*persistConn\)\.(?:readLoop|writeLoop)$/,
+      says: 'serve HTTP connections that stay open, two to each: response bodies are not closed, or each request makes a new Transport',
     },
   },
 ];

@@ -1,13 +1,19 @@
 import { type ProfileKind, type Stack, type Suspect, unitOf } from '../model/profile.js';
-import { byFlat } from './figures.js';
-import { isHelper, isRuntime, isNotableCaller, packageOf, UNNAMED } from './names.js';
+import { byFlat, Shares } from './figures.js';
+import { isHelper, isNotableCaller, isRuntime, packageOf, UNNAMED } from './names.js';
 
 const MAX_CALLERS = 3;
 /** A caller with less of a function's figure than this is not worth a mention. */
 const MIN_CALLER_SHARE = 0.1;
 
+interface Group extends Pick<Suspect, 'name' | 'flat' | 'cum'> {
+  /** Its name too, unless it is of threads, which go by their own. */
+  function: string;
+  stacks: Stack[];
+}
+
 /** The innermost function that is no helper. Among helpers alone, what allocates, or what a goroutine was started for. */
-function suspectIn(functions: string[], kind: ProfileKind): string {
+function functionOf({ functions }: Stack, kind: ProfileKind): string {
   const outsideRuntime = (name: string): boolean => !isRuntime(name);
   return (
     functions.find((name) => !isHelper(name)) ??
@@ -17,49 +23,58 @@ function suspectIn(functions: string[], kind: ProfileKind): string {
   );
 }
 
-function add(shares: Map<string, number>, name: string | undefined, value: number): void {
-  if (name !== undefined) shares.set(name, (shares.get(name) ?? 0) + value);
+/** The name of the suspect that a stack is put down to. */
+export function suspectNameOf(stack: Stack, kind: ProfileKind): string {
+  return stack.threads ?? functionOf(stack, kind);
 }
 
-function chief(shares: Map<string, number>, whole: number, minShare: number): string[] {
-  return [...shares]
-    .filter(([, value]) => value / whole >= minShare)
-    .sort(([, a], [, b]) => (b - a) * whole)
-    .map(([name]) => name);
+function describe({ function: own, stacks, ...figures }: Group, kind: ProfileKind): Suspect {
+  const [helpers, callers, sources] = [new Shares(), new Shares(), new Shares()];
+  const home = packageOf(own);
+  for (const { functions, lines, threads, value } of stacks) {
+    const at = functions.indexOf(own);
+    const outer = functions.slice(at + 1).filter((each) => each !== own && isNotableCaller(each));
+    const helper = functions.slice(0, Math.max(0, at)).findLast((each) => !isRuntime(each));
+    callers.add(outer.find((each) => packageOf(each) !== home) ?? outer.at(-1), value);
+    helpers.add(threads === undefined ? helper : functions[at], value);
+    sources.add(lines?.[at], value);
+  }
+  const { flat } = figures;
+  const [through] = helpers.largest(flat, 0.5);
+  const from = callers.largest(flat, MIN_CALLER_SHARE).slice(0, MAX_CALLERS);
+  return {
+    ...figures,
+    unit: unitOf(kind),
+    ...(through !== undefined && { through }),
+    from,
+    ...sources.source(flat),
+  };
 }
 
-/** Puts each stack down to one function, largest `flat` first. */
+/** Puts each stack down to one function, or to one group of threads. Largest `flat` first. */
 export function suspectsOf(stacks: Stack[], kind: ProfileKind, most = Infinity): Suspect[] {
-  const groups = new Map<string, { name: string; flat: number; cum: number; stacks: Stack[] }>();
+  const groups = new Map<string, Group>();
+  const keyOf = ({ threads }: Stack, name: string): string =>
+    threads === undefined ? name : `${threads}\n${name}`;
   for (const stack of stacks) {
-    const name = suspectIn(stack.functions, kind);
-    let group = groups.get(name);
-    if (!group) groups.set(name, (group = { name, flat: 0, cum: 0, stacks: [] }));
+    const own = functionOf(stack, kind);
+    const group = groups.get(keyOf(stack, own)) ?? {
+      name: stack.threads ?? own,
+      function: own,
+      flat: 0,
+      cum: 0,
+      stacks: [],
+    };
+    groups.set(keyOf(stack, own), group);
     group.flat += stack.value;
     group.stacks.push(stack);
   }
-  for (const { functions, value } of stacks) {
-    for (const name of functions.length > 0 ? new Set(functions) : [UNNAMED]) {
-      const group = groups.get(name);
-      if (group) group.cum += value;
+  for (const stack of stacks) {
+    for (const name of stack.functions.length > 0 ? new Set(stack.functions) : [UNNAMED]) {
+      const group = groups.get(keyOf(stack, name));
+      if (group) group.cum += stack.value;
     }
   }
   const ranked = [...groups.values()].filter(({ flat }) => flat !== 0).sort(byFlat);
-  return ranked.slice(0, most).map(({ name, flat, cum, stacks: own }) => {
-    const [helpers, callers] = [new Map<string, number>(), new Map<string, number>()];
-    const home = packageOf(name);
-    for (const { functions, value } of own) {
-      const at = functions.indexOf(name);
-      const outer = functions.slice(at + 1).filter((each) => each !== name && isNotableCaller(each));
-      add(callers, outer.find((each) => packageOf(each) !== home) ?? outer.at(-1), value);
-      add(
-        helpers,
-        functions.slice(0, Math.max(0, at)).findLast((each) => !isRuntime(each)),
-        value,
-      );
-    }
-    const [through] = chief(helpers, flat, 0.5);
-    const from = chief(callers, flat, MIN_CALLER_SHARE).slice(0, MAX_CALLERS);
-    return { name, flat, cum, unit: unitOf(kind), ...(through !== undefined && { through }), from };
-  });
+  return ranked.slice(0, most).map((group) => describe(group, kind));
 }

@@ -72,7 +72,9 @@ function fits({ when, restarts }: Step, finding: Finding): boolean {
 /** The steps that apply to a finding, with its names in the commands. */
 export function adviceFor(runbook: Runbook, finding: Finding): Advice[] {
   const applies = (step: Step): boolean =>
-    step.only !== 'runbook' && !(step.findsFunction && finding.functions) && fits(step, finding);
+    step.only !== 'runbook' &&
+    !(step.findsFunction && (finding.functions ?? finding.profiled?.holders)) &&
+    fits(step, finding);
   return word(runbook, applies, [namesOf(finding, componentOf(finding.subject))], finding);
 }
 

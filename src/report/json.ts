@@ -1,4 +1,4 @@
-import type { Suspect } from '../model/profile.js';
+import type { Holder, Suspect, TypeFigures } from '../model/profile.js';
 import type { OwnerLabels } from '../model/owner.js';
 import type {
   Finding,
@@ -46,6 +46,8 @@ export interface FindingJson {
   relabelRule?: string;
   knownBug?: KnownBug;
   functions?: Suspect[];
+  holders?: Holder[];
+  types?: TypeFigures[];
 }
 
 interface GrowingJson extends Omit<Growing, 'bytesPerSecond' | 'range'> {
@@ -133,6 +135,8 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
       relabelRule: advice.find(({ snippet }) => snippet?.use === 'relabel')?.snippet?.yaml,
       knownBug: finding.knownBug,
       functions: finding.functions,
+      holders: finding.profiled?.holders,
+      types: finding.profiled?.types?.toSorted((a, b) => b.bytes - a.bytes),
     }),
   };
 }

@@ -1,13 +1,14 @@
 // The functions, holders and types of a profile, worded once for every layout.
-import type { HeldBy, Holder, SourceLine, Suspect, TypeFigures } from '../model/profile.js';
+import type { Holder, Suspect, TypeFigures } from '../model/profile.js';
 import type { Finding } from '../model/report.js';
 import type { Runtime } from '../model/signals.js';
 import { shortName } from '../profiles/names.js';
-import { formatAmount } from '../profiles/words.js';
-import { formatBytes, formatCount, plural } from '../text/format.js';
+import { describeHolder, formatAmount, formatSource, formatType } from '../profiles/words.js';
+import { formatBytes, plural } from '../text/format.js';
 
 export interface ProfileRow {
-  /** Such as `+38 MiB`. */
+  value: number;
+  /** The same in words, such as `+38 MiB`. */
   figure: string;
   /** A function, a path or a type: to be shown as code. */
   name: string;
@@ -37,41 +38,8 @@ const WHO_ALLOCATED = 'A heap profile shows who allocated the memory, not who ho
 const SAMPLED = 'It is a sample, so figures under a few MiB are rough.';
 const RETAINED =
   'The size is what would be freed with the holder. [] stands for any entry, and <key> for a key that is data.';
-const OWN_SIZES = "A type's size leaves out the objects that it refers to.";
-
-const HELD_BY: Record<HeldBy, string> = {
-  'static field': 'held by a static field',
-  ThreadLocal: 'held by a ThreadLocal for as long as its thread lives',
-  listeners: 'in a listener list',
-  closure: 'held by a variable that a closure has captured',
-  timer: 'held by timers that have not been cleared',
-  'local variable': 'held by a local variable of a running method',
-};
-
-export function sourceOf({ file, line }: SourceLine): string | undefined {
-  return file === undefined || line === undefined ? file : `${file}:${line}`;
-}
-
-/** Such as `an array that gained 6,165 listeners`. */
-export function describeHolder(holder: Holder, isGrowth: boolean): string {
-  const { type, objects, holds, heldBy, instances, shared } = holder;
-  const name = type === 'Array' ? 'array' : type.replace(/^(?:[a-z_][\w$]*\.)+/, '');
-  const subject =
-    instances === undefined
-      ? `${/^[aeio]/i.test(name) ? 'an' : 'a'} ${name}`
-      : `${formatCount(instances)} objects of type ${name}`;
-  const isList = objects > 0 && heldBy === 'listeners';
-  const entries = isList
-    ? plural(objects, 'listener')
-    : `${plural(objects, 'entry', 'entries')}${holds === undefined ? '' : ` of type ${holds}`}`;
-  return [
-    objects > 0 ? `${subject} ${isGrowth ? 'that gained' : 'with'} ${entries}` : subject,
-    heldBy && !isList && HELD_BY[heldBy],
-    shared && 'though something else holds them too',
-  ]
-    .filter(Boolean)
-    .join(', ');
-}
+const OWN_SIZES =
+  "The application's own types that are in step with the arrays and strings come first. A size leaves out what the objects refer to.";
 
 /** What lies on either side of a function, such as `allocates through buffer.NewRing; reached from a.B`. */
 function describeFunction({ name, unit, through, from }: Suspect): string {
@@ -95,9 +63,10 @@ export function profileTables(shown: Shown): ProfileTable[] {
       title: 'Holders',
       caveat: RETAINED,
       rows: holders.map((holder) => ({
+        value: holder.bytes,
         figure: sign(holder.bytes) + formatBytes(holder.bytes),
         name: holder.path,
-        source: sourceOf(holder),
+        source: formatSource(holder),
         detail:
           describeHolder(holder, isGrowth) +
           (holder.reachedFrom ? `; reached from ${holder.reachedFrom}` : ''),
@@ -107,19 +76,21 @@ export function profileTables(shown: Shown): ProfileTable[] {
       title: 'Types',
       caveat: OWN_SIZES,
       rows: types.map(({ name, bytes, objects }) => ({
+        value: bytes,
         figure: sign(bytes) + formatBytes(bytes),
-        name,
-        detail: sign(objects) + plural(objects, 'object'),
+        name: `${formatType(name)} (${sign(objects)}${plural(objects, 'object')})`,
+        detail: '',
       })),
     },
     {
       title: runtime === 'jvm' ? 'Threads' : runtime === 'python' ? 'Lines' : 'Functions',
       caveat: functions.some(({ unit }) => unit === 'bytes') ? allocations : '',
       rows: functions.map((suspect) => ({
+        value: suspect.flat,
         figure: sign(suspect.flat) + formatAmount(suspect.flat, suspect.unit, runtime),
         name: suspect.name,
         // Python's frames have no name but their line.
-        source: sourceOf(suspect) === suspect.name ? undefined : sourceOf(suspect),
+        source: runtime === 'python' ? undefined : formatSource(suspect),
         detail: describeFunction(suspect),
       })),
     },

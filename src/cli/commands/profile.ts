@@ -3,20 +3,22 @@ import type { ProfileFlags } from '../../check/profile.js';
 import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
-  summary: 'show which functions hold the memory or goroutines of a Go profile, or what grew between two',
+  summary: 'show what holds the memory in a profile or a heap dump, or what grew between two',
   declare: (command) =>
     addCredentialFlags(
       command
-        .description('Reads Go heap and goroutine profiles, as protobuf or text. It needs no Go.')
+        .description(
+          "Reads Go's heap and goroutine profiles, Node's .heapsnapshot and .heapprofile, the JVM's .hprof, class histograms and thread dumps, and tracemalloc's statistics. It prints no string's value.",
+        )
         .argument('<input>', 'a profile: a file (gzipped or not), a URL, or - for standard input')
         .argument('[later]', 'a later profile of the same process, to see what grew')
         .addOption(
           command
             .createOption('-o, --output <format>', 'the format')
-            .choices(['table', 'json'])
+            .choices(['table', 'json', 'html'])
             .default('table'),
         )
-        .option('--top <count>', 'functions to show, or "all" (default: 10 in the table, all in JSON)')
+        .option('--top <count>', 'rows to show, or "all" (default: 10 in the table, all in JSON)')
         .option('--timeout <duration>', 'how long to wait for a URL (default: 10s)'),
     ),
   examples: [
@@ -24,6 +26,8 @@ export const declaration: Declaration = {
     'kubectl get --raw /debug/pprof/heap | kubeleak profile -',
     '# What grew between two profiles?',
     'kubeleak profile before.pb.gz after.pb.gz',
+    '# What held the memory of a JVM that ran out of it?',
+    'kubeleak profile java_pid1.hprof',
   ],
   run: async (command) =>
     (await import('../../check/profile.js')).run(command.args, command.opts<ProfileFlags>()),

@@ -1,7 +1,8 @@
 // The rows of the table of formats for the dumps of Node, the JVM, Python and .NET.
 import type { Format } from '../format.js';
 
-const NODE = 'To take a heap snapshot, start Node with --heapsnapshot-signal=SIGUSR2 and send it that signal.';
+const NODE =
+  'To take a heap snapshot, start Node with --heapsnapshot-signal=SIGUSR2 and send it that signal.';
 const JVM = 'To take a heap dump: jcmd PID GC.heap_dump /tmp/heap.hprof';
 const PYTHON = `for s in tracemalloc.take_snapshot().statistics('lineno'): print(s)`;
 
@@ -12,13 +13,17 @@ export function dumpFormats(readText: Format['read']): Format[] {
       name: 'a V8 heap snapshot',
       start: /^\{\s*"snapshot"\s*:\s*\{/,
       advice: NODE,
-      read: async ({ chunks }) => [{ profile: await (await import('./v8/snapshot.js')).readHeapSnapshot(chunks) }],
+      read: async ({ chunks }) => [
+        { profile: await (await import('./v8/snapshot.js')).readHeapSnapshot(chunks) },
+      ],
     },
     {
       name: 'a V8 heap profile',
       start: /^\{\s*(?:"profile"\s*:\s*\{\s*)?"head"\s*:\s*\{\s*"(?:callFrame|id|selfSize)"/,
       advice: 'To take one: node --heap-prof',
-      read: async (saved) => [{ profile: await (await import('./v8/heap-profile.js')).readHeapProfile(saved) }],
+      read: async (saved) => [
+        { profile: await (await import('./v8/heap-profile.js')).readHeapProfile(saved) },
+      ],
     },
     {
       name: 'a JVM heap dump',
@@ -40,7 +45,8 @@ export function dumpFormats(readText: Format['read']): Format[] {
     },
     {
       name: "tracemalloc's statistics",
-      start: /:\d+: size=[\d.]+ [KMGT]?i?B|<Statistic(?:Diff)? traceback=|\d memory blocks: |#1: \S+:\d+: [\d.]+ KiB/,
+      start:
+        /:\d+: size=[\d.]+ [KMGT]?i?B|<Statistic(?:Diff)? traceback=|\d memory blocks: |#1: \S+:\d+: [\d.]+ KiB/,
       advice: `To print them: ${PYTHON}`,
       read: readText,
     },
@@ -110,7 +116,8 @@ export const UNREAD_DUMPS: Format[] = [
   {
     name: "a list of .NET's types, from dotnet-gcdump or dumpheap",
     start: /^\s*(?:[\d,]+ +GC Heap bytes|MT +Count +TotalSize +Class Name)/m,
-    advice: 'To see what holds a type: dotnet-dump analyze FILE, and there "dumpheap -type NAME" and "gcroot ADDRESS".',
+    advice:
+      'To see what holds a type: dotnet-dump analyze FILE, and there "dumpheap -type NAME" and "gcroot ADDRESS".',
   },
   {
     name: 'a CPU profile of V8',

@@ -38,7 +38,10 @@ interface OpenStack extends Stack {
 /** Reads the text forms of Go's profiles, and the goroutine dump of a log. */
 export class GoTextReader implements TextReader {
   readonly dumps = new Dumps();
-  private header: { kind: ProfileKind; type: string; time?: number } = { kind: 'goroutine', type: 'goroutine' };
+  private header: { kind: ProfileKind; type: string; time?: number } = {
+    kind: 'goroutine',
+    type: 'goroutine',
+  };
   private rate = 1;
   private stacks: StackTotals | undefined;
   private current: OpenStack | undefined;
@@ -158,7 +161,12 @@ export class GoTextReader implements TextReader {
     const cut = isCut || this.owed > 0 || this.awaited !== undefined;
     const { time, ...header } = this.header;
     if (this.stacks)
-      this.dumps.add({ ...header, ...(time !== undefined && { time }), ...(cut && { cutShort: true }), stacks: this.stacks.all() });
+      this.dumps.add({
+        ...header,
+        ...(time !== undefined && { time }),
+        ...(cut && { cutShort: true }),
+        stacks: this.stacks.all(),
+      });
     this.stacks = this.awaited = undefined;
     this.hasCreators = false;
     this.ids.clear();

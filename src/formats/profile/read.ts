@@ -33,7 +33,11 @@ export interface ProfileReading extends Partial<Pick<Reading, 'readAs' | 'withSi
 function withoutPrefix(line: string): { text: string; time?: number } {
   for (const pattern of LOG_PREFIXES) {
     const [prefix, time] = pattern.exec(line) ?? [];
-    if (prefix) return { text: line.slice(prefix.length), time: time ? Date.parse(time) / 1000 || undefined : undefined };
+    if (prefix)
+      return {
+        text: line.slice(prefix.length),
+        time: time ? Date.parse(time) / 1000 || undefined : undefined,
+      };
   }
   return { text: line };
 }

@@ -49,7 +49,8 @@ export class StackTotals {
     let stack = this.stacks.get(key);
     if (!stack) {
       this.bytes += key.length + STACK_BYTES;
-      if (this.bytes > LIMITS.stackBytes) throw pastLimit(`more than ${formatBytes(LIMITS.stackBytes)} of different stacks`);
+      if (this.bytes > LIMITS.stackBytes)
+        throw pastLimit(`more than ${formatBytes(LIMITS.stackBytes)} of different stacks`);
       // Names cut from the key, unlike those cut from their lines, do not hold on to the lines.
       const [pattern, ...parts] = key.split('\n');
       stack = { functions: parts.splice(0, functions.length), value: 0 };

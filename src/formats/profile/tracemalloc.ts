@@ -16,7 +16,8 @@ const ROWS = [
 const MAY_BE_ROW = /: size=|^#\d+: | memory blocks: /;
 const MAX_ROW_LENGTH = 1000;
 /** `print(statistics)`, or `repr` of one. */
-const REPR = /<Statistic(?:Diff)? traceback=<Traceback \((.*?)\)(?: total_nframe=\d+)?> size=(\d+)(?: \(([-+]\d+)\))? count=/;
+const REPR =
+  /<Statistic(?:Diff)? traceback=<Traceback \((.*?)\)(?: total_nframe=\d+)?> size=(\d+)(?: \(([-+]\d+)\))? count=/;
 const REPR_FRAME = /<Frame filename=(['"])(.{0,300}?)\1 lineno=(\d+)>/g;
 /** Of `traceback.format()`, which has the outermost first. */
 const TRACEBACK = /^\s+File "(.*)", line (\d+)/;
@@ -39,12 +40,15 @@ function bytesOf(size: string): number {
 function listingsOf(rows: Row[]): Row[][] {
   const rank = (row: Row | undefined): number => Math.abs(row?.change ?? row?.bytes ?? -1);
   const runs: Row[][] = [];
-  rows.forEach((row, at) => (at === 0 || rank(row) > rank(rows[at - 1]) ? runs.push([row]) : runs.at(-1)?.push(row)));
+  rows.forEach((row, at) =>
+    at === 0 || rank(row) > rank(rows[at - 1]) ? runs.push([row]) : runs.at(-1)?.push(row),
+  );
   const listings: Row[][] = [];
   let listed = new Set<string>();
   for (const run of runs) {
     const keys = run.map(({ frames }) => frames.join('\n'));
-    if (listings.length === 0 || keys.some((key) => listed.has(key))) [listings[listings.length], listed] = [[], new Set()];
+    if (listings.length === 0 || keys.some((key) => listed.has(key)))
+      [listings[listings.length], listed] = [[], new Set()];
     for (const row of run) listings.at(-1)?.push(row);
     for (const key of keys) listed.add(key);
   }
@@ -70,7 +74,12 @@ export class TracemallocReader implements TextReader {
     else if (text.length < MAX_ROW_LENGTH && MAY_BE_ROW.test(text)) {
       const { frame, size, change } = ROWS.map((row) => row.exec(text)?.groups).find(Boolean) ?? {};
       if (size !== undefined)
-        this.add({ frames: frame ? [frame] : [], bytes: bytesOf(size), change: change ? bytesOf(change) : undefined, time });
+        this.add({
+          frames: frame ? [frame] : [],
+          bytes: bytesOf(size),
+          change: change ? bytesOf(change) : undefined,
+          time,
+        });
     } else if (this.open) this.readTraceback(this.open, text);
     this.isCut = !ended && this.rows.length === count && /^\S/.test(text) && !text.startsWith('Total');
   }
@@ -90,8 +99,11 @@ export class TracemallocReader implements TextReader {
   private readReprs(text: string, time: number | undefined): void {
     for (const piece of text.split(/(?=<Statistic)/)) {
       const [, traceback = '', bytes, change] = (piece.startsWith('<Statistic') && REPR.exec(piece)) || [];
-      const frames = [...traceback.matchAll(REPR_FRAME)].map(([, , file, line]) => `${file}:${line}`).reverse();
-      if (bytes !== undefined) this.add({ frames, bytes: Number(bytes), change: change ? Number(change) : undefined, time });
+      const frames = [...traceback.matchAll(REPR_FRAME)]
+        .map(([, , file, line]) => `${file}:${line}`)
+        .reverse();
+      if (bytes !== undefined)
+        this.add({ frames, bytes: Number(bytes), change: change ? Number(change) : undefined, time });
     }
   }
 
@@ -105,7 +117,10 @@ export class TracemallocReader implements TextReader {
 
   private add(row: Row): void {
     if (this.rows.push((this.open = row)) > PROFILE_LIMITS.records)
-      throw pastLimit(`more than ${formatCount(PROFILE_LIMITS.records)} statistics`, 'Print only the largest.');
+      throw pastLimit(
+        `more than ${formatCount(PROFILE_LIMITS.records)} statistics`,
+        'Print only the largest.',
+      );
     this.dumps.begun = true;
   }
 }

@@ -25,8 +25,8 @@ export function profileFields(snapshot: ProfileSnapshot): Fields {
     reason,
   };
   if (!profile) return { ...request, detail: refusal };
-  const { type, names, stacks } = pack(profile);
-  return { ...request, profile: { type, names, stacks } };
+  const { type, names, stacks, lines } = pack(profile);
+  return { ...request, profile: { type, names, stacks, lines } };
 }
 
 function isListOf<Item>(value: unknown, isItem: (item: unknown) => item is Item): value is Item[] {
@@ -37,20 +37,33 @@ export function profileSnapshot(line: Fields, id: TargetId, time: number): Profi
   const reason = CAPTURE_REASONS.find((known) => known === line.reason);
   const kind = PROFILE_KINDS.find((known) => line.path === profilePath(known));
   if (!kind) return { kind: 'profile', time, ...id, reason, refusal: textOf(line.detail) ?? '' };
-  const { type, names, stacks } = objectOf(line.profile);
+  const { type, names, stacks, lines } = objectOf(line.profile);
   const isNumbers = (row: unknown): row is number[] =>
     isListOf(row, (item): item is number => Number.isFinite(item));
   if (!isListOf(names, (name) => typeof name === 'string') || !isListOf(stacks, isNumbers))
     return 'malformed';
-  const profile = reduce(unpack({ kind, type: textOf(type) ?? kind, names, stacks }));
+  const profile = reduce(
+    unpack({
+      kind,
+      type: textOf(type) ?? kind,
+      names,
+      stacks,
+      lines: isListOf(lines, isNumbers) ? lines : undefined,
+    }),
+  );
   return { kind: 'profile', time, ...id, reason, profile };
 }
 
 export function redactProfile(profile: Profile, hide: (name: string) => string): Profile {
   const redact = (name: string): string =>
     isHelper(name) || PUBLIC_CODE.test(name) ? withoutTypeArguments(name) : hide(name);
+  // A file's path names private code even where the function is public.
   return {
     ...profile,
-    stacks: profile.stacks.map((stack) => ({ ...stack, functions: stack.functions.map(redact) })),
+    stacks: profile.stacks.map((stack) => ({
+      ...stack,
+      functions: stack.functions.map(redact),
+      lines: undefined,
+    })),
   };
 }

@@ -1,6 +1,7 @@
 // Picks the places where memory piles up: the map or the array, and not the root above it or the entries in it.
 import type { HeldBy, Holder, ObjectSummary, Place } from '../../model/profile.js';
 import { KiB } from '../../model/units.js';
+import { Numbering } from '../figures.js';
 
 /** A holder has at least so many bytes, and such a share of the heap, or of its growth. */
 const MIN_HOLDER = { bytes: 64 * KiB, share: 0.005 };
@@ -38,11 +39,11 @@ interface Candidate {
 }
 
 /** Numbers each different path. One that starts anew at a variable is the same however that was reached. */
-function pathIds(places: Place[], known: Map<string, number>): number[] {
+function pathIds(places: Place[], known: Numbering): number[] {
   const ids: number[] = [];
   for (const { parent, step, type, startsPath } of places) {
     const key = `${startsPath ? (places[parent]?.file ?? '') : (ids[parent] ?? '')} ${step} ${type}`;
-    ids.push(known.get(key) ?? known.set(key, known.size).size - 1);
+    ids.push(known.of(key));
   }
   return ids;
 }
@@ -69,7 +70,7 @@ function gainsOf(places: Place[]): Gain[] {
 }
 
 function gainsSince(earlier: Place[], later: Place[]): Gain[] {
-  const known = new Map<string, number>();
+  const known = new Numbering();
   const [before, gains] = [gainsOf(earlier), gainsOf(later)];
   const [idsBefore, ids] = [pathIds(earlier, known), pathIds(later, known)];
   for (const figure of ['own', 'retained', 'entries'] as const) {
@@ -136,7 +137,9 @@ const isUsersCode = ({ file }: Place): boolean => file !== undefined && !file.st
 function sourceOfEntries(gain: Gain, entries: number): Place | undefined {
   let level = [gain];
   for (let steps = 0; steps <= MAX_SOURCE_STEPS; steps++, level = level.flatMap(({ children }) => children)) {
-    const found = level.find(({ place }) => isUsersCode(place) && place.instances >= entries / 4);
+    const found = level.find(
+      ({ place }) => isUsersCode(place) && (place.isChain ?? place.instances >= entries / 4),
+    );
     if (found) return found.place;
   }
   return undefined;
@@ -165,11 +168,16 @@ function toHolder(picked: Candidate): Holder {
   const method = start.place.heldBy === 'local variable' ? start.place : undefined;
   const { file = variableFile, line } = method ?? sourceOfEntries(gain, entries) ?? {};
   const shared = isShared(picked);
+  const earlierBytes = Math.round(
+    shared ? gain.place.reached - gain.reached : gain.place.retained - gain.retained,
+  );
   return {
     path,
     type,
     bytes: Math.round(shared ? bytes : Math.min(bytes, gain.retained)),
+    earlierBytes: earlierBytes > 0 ? earlierBytes : undefined,
     objects: Math.round(entries),
+    isChain,
     holds,
     heldBy: heldByOf(path, gain.place, holds, start.place),
     reachedFrom: closure && pathTo(closure).path + (variableFile === undefined ? '' : ` in ${variableFile}`),

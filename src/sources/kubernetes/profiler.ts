@@ -1,6 +1,6 @@
 import { ParseError } from '../../formats/errors.js';
 import { PROTOBUF_PROFILE } from '../../formats/signatures.js';
-import { readProfile } from '../../formats/profile/read.js';
+import { readProfiles } from '../../formats/profile/read.js';
 import { openSaved } from '../../formats/saved.js';
 import { decode, tooLarge } from '../../http/body.js';
 import { failureOf, RequestFailure } from '../../http/failure.js';
@@ -148,7 +148,7 @@ export class Profiler {
     }
     const file = new Uint8Array(Buffer.concat(pieces));
     const saved = await openSaved([file]);
-    const profile = PROTOBUF_PROFILE.test(saved.head) ? await readProfile(saved) : undefined;
+    const [profile] = PROTOBUF_PROFILE.test(saved.head) ? await readProfiles(saved) : [];
     if (profile?.kind !== kind || profile.cutShort)
       throw new ParseError(`The answer is no whole ${kind} profile.`);
     return { profile: reduce(profile), file };

@@ -3,12 +3,12 @@ import fc from 'fast-check';
 import t from '#tap';
 import { formatOf } from '#src/formats/formats.js';
 import { PROFILE_LIMITS } from '#src/formats/profile/limits.js';
-import { readProfile } from '#src/formats/profile/read.js';
+import { readProfiles } from '#src/formats/profile/read.js';
 import { mergeStacks, totalOf } from '#src/profiles/figures.js';
 import { fullDump, savedAs } from '../../support/pages.js';
 import { groupedDump, heapText, profileOf, protobuf } from '../../support/profiles.js';
 
-const read = async (content, chunkSize) => readProfile(await savedAs(content, chunkSize));
+const read = async (content, chunkSize) => (await readProfiles(await savedAs(content, chunkSize))).at(-1);
 const plain = ({ stacks }) =>
   mergeStacks(stacks)
     .map(({ value, functions }) => `${value} ${functions}`)
@@ -41,7 +41,7 @@ t.test('every form gives back the stacks that it was made of, however it arrives
     fc.integer({ min: 7, max: 999 }),
     async (form, stacks, size) => {
       const saved = await savedAs(FORMS[form](stacks), size);
-      const profile = await readProfile(saved);
+      const profile = (await readProfiles(saved)).at(-1);
       const same = plain(profile).join('\n') === plain(profileOf('heap', stacks)).join('\n');
       return same && !profile.cutShort && formatOf(saved.head).command === 'profile';
     },
@@ -126,8 +126,8 @@ t.test('in a long log, the last dump after SIGQUIT counts, with its longest wait
       .replaceAll('\t', '        ')
       .replace(/^(?=.)/gm, prefix);
     const stacks = [
-      { functions: ['main.main'], value: 1 },
-      { functions: [SERVE], value: 3, waitMinutes: 90 },
+      { functions: ['main.main'], lines: ['/go/src/file.go:12'], value: 1 },
+      { functions: [SERVE], lines: ['/go/src/file.go:12'], value: 3, waitMinutes: 90 },
     ];
     t.strictSame(
       await read(journal),

@@ -30,12 +30,18 @@ export class Addresses {
       // Neighbours stay neighbours within 256 bytes, which spares most misses of the processor's cache.
       const block = Math.imul((low >>> 8) ^ ((high + (low & 7)) << 24), 0x9e3779b1) >>> 0;
       let slot = (Math.floor((block / 2 ** 32) * slots.length) + ((low & 0xff) >>> 4)) % slots.length;
-      for (let object; (object = slots[slot] ?? ROOT) !== ROOT; slot = slot + 1 === slots.length ? 0 : slot + 1)
+      for (
+        let object;
+        (object = slots[slot] ?? ROOT) !== ROOT;
+        slot = slot + 1 === slots.length ? 0 : slot + 1
+      )
         if (known[object] === low && objects.highAt(object) === high) break;
       return slot;
     };
-    for (let at = ROOT + 1; at < objects.low.length; at++) slots[slotOf(known[at] ?? 0, objects.highAt(at))] = at;
-    for (let at = 0; at < this.low.length; at++) targets[at] = slots[slotOf(targets[at] ?? 0, this.highAt(at))] ?? ROOT;
+    for (let at = ROOT + 1; at < objects.low.length; at++)
+      slots[slotOf(known[at] ?? 0, objects.highAt(at))] = at;
+    for (let at = 0; at < this.low.length; at++)
+      targets[at] = slots[slotOf(targets[at] ?? 0, this.highAt(at))] ?? ROOT;
     release(slots, known, objects.high.values, this.high.values);
   }
 

@@ -39,7 +39,10 @@ export class Classes {
   readonly types: ObjectType[] = [{ name: '(roots)', isPart: true }];
   readonly byId = new Map<number, JavaClass>();
   /** A dump has no sizes, but its class Unsafe has these two. The defaults are those of a heap under 32 GiB. */
-  private readonly unsafe = new Map([['ARRAY_OBJECT_INDEX_SCALE', 4], ['ARRAY_BYTE_BASE_OFFSET', 16]]);
+  private readonly unsafe = new Map([
+    ['ARRAY_OBJECT_INDEX_SCALE', 4],
+    ['ARRAY_BYTE_BASE_OFFSET', 16],
+  ]);
   private readonly names = new Map<number, string>();
   private readonly classNames = new Map<number, string>();
   private readonly namesBySerial = new Map<number, string>();
@@ -58,7 +61,8 @@ export class Classes {
   readRecord(tag: number, length: number): void {
     const { bytes } = this;
     if (this.names.size + this.classNames.size + this.frames.size > DUMP_LIMITS.names) throw tooMany('names');
-    if (tag === RECORD.name) this.names.set(bytes.id(), bytes.text(Math.min(length - bytes.idBytes, MAX_NAME_BYTES)));
+    if (tag === RECORD.name)
+      this.names.set(bytes.id(), bytes.text(Math.min(length - bytes.idBytes, MAX_NAME_BYTES)));
     else if (tag === RECORD.class) {
       const [serial, id, , name] = [bytes.u32(), bytes.id(), bytes.u32(), className(this.name())];
       this.classNames.set(id, name);
@@ -72,7 +76,10 @@ export class Classes {
     } else if (tag === RECORD.stack) {
       const [, thread, depth] = [bytes.u32(), bytes.u32(), bytes.u32()];
       if (depth * bytes.idBytes <= Math.min(length, bytes.ready))
-        this.stacks.set(thread, Array.from({ length: depth }, () => bytes.id()));
+        this.stacks.set(
+          thread,
+          Array.from({ length: depth }, () => bytes.id()),
+        );
     }
   }
 
@@ -156,14 +163,22 @@ export class Classes {
     // An object's header is an array's without the length.
     const header = Math.min(16, (this.unsafe.get('ARRAY_BYTE_BASE_OFFSET') ?? 0) - 4);
     const keepsClass = this.isReloaded(own.name);
-    const layout: Layout = { type: this.typeOf(own.name), bytes: header, dumpedBytes: 0, references: [], tail: 0, keepsClass };
+    const layout: Layout = {
+      type: this.typeOf(own.name),
+      bytes: header,
+      dumpedBytes: 0,
+      references: [],
+      tail: 0,
+      keepsClass,
+    };
     let depth = 0;
     for (let owner: JavaClass | undefined = own; owner; owner = this.byId.get(owner.superclass)) {
       if (++depth > MAX_SUPERCLASSES) throw damaged(HEAP_DUMP);
       for (const { name, type } of owner.fields) {
         layout.bytes += this.heapBytes(type);
         layout.dumpedBytes += this.dumpedBytes(type);
-        if (type === OBJECT) layout.references.push({ gap: layout.tail, step: fieldStep(this.steps, owner.name, name) });
+        if (type === OBJECT)
+          layout.references.push({ gap: layout.tail, step: fieldStep(this.steps, owner.name, name) });
         layout.tail = type === OBJECT ? 0 : layout.tail + this.dumpedBytes(type);
       }
     }

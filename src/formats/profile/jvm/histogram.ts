@@ -39,6 +39,14 @@ export class HistogramReader implements TextReader {
     // The rows are in order, so one that `head` has cut off was no larger than the last.
     const maxUnlistedBytes = isWhole ? undefined : (types.at(-1)?.bytes ?? Infinity);
     const objects = { bytes, types, maxUnlistedBytes };
-    this.dumps.add({ kind: 'heap', runtime: 'jvm', type: 'classes', time, cutShort: !isWhole || undefined, stacks: [], objects });
+    this.dumps.add({
+      kind: 'heap',
+      runtime: 'jvm',
+      type: 'classes',
+      time,
+      cutShort: !isWhole || undefined,
+      stacks: [],
+      objects,
+    });
   }
 }

@@ -10,9 +10,24 @@ import { Classes } from './classes.js';
 import { finishSteps, isJdk } from './steps.js';
 
 const RECORD = { heap: 0x0c, segment: 0x1c, end: 0x2c };
-const IN_HEAP = { variable: 3, thread: 8, class: 0x20, object: 0x21, objectArray: 0x22, primitiveArray: 0x23 };
+const IN_HEAP = {
+  variable: 3,
+  thread: 8,
+  class: 0x20,
+  object: 0x21,
+  objectArray: 0x22,
+  primitiveArray: 0x23,
+};
 /** By tag, what follows the id of a root: further ids, and bytes. */
-const ROOTS = new Map([[0xff, [0, 0]], [1, [1, 0]], [2, [0, 8]], [4, [0, 4]], [5, [0, 0]], [6, [0, 4]], [7, [0, 0]]]);
+const ROOTS = new Map([
+  [0xff, [0, 0]],
+  [1, [1, 0]],
+  [2, [0, 8]],
+  [4, [0, 4]],
+  [5, [0, 0]],
+  [6, [0, 4]],
+  [7, [0, 0]],
+]);
 const FILE_HEADER_BYTES = 31;
 const RECORD_HEADER_BYTES = 9;
 /** No object has such an address, so these stand for the two that refer to the roots. */
@@ -69,7 +84,8 @@ class HeapReader {
     for (const { id } of roots) this.refer(id, STEP.inside);
     const thread = steps.indexOf({ text: '(a thread)', startsPath: true });
     for (const address of this.threads) this.refer(address, thread);
-    for (const { address, step } of this.variables.sort((a, b) => b.depth - a.depth)) this.refer(address, step);
+    for (const { address, step } of this.variables.sort((a, b) => b.depth - a.depth))
+      this.refer(address, step);
     // As a list grows, the JDK's own variables hold its array, which would make a shorter path than the list's.
     this.refer(FAR_ROOTS);
     this.addObject(FAR_ROOTS, 0, 0);
@@ -135,7 +151,12 @@ class HeapReader {
       const frame = this.classes.frame(thread, depth);
       if (!frame || frame.isJdk) this.otherRoots.push(address);
       else {
-        const step = this.steps.indexOf({ ...frame, startsPath: true, heldBy: 'local variable', isDetour: true });
+        const step = this.steps.indexOf({
+          ...frame,
+          startsPath: true,
+          heldBy: 'local variable',
+          isDetour: true,
+        });
         this.variables.push({ address, step, depth });
       }
     } else {

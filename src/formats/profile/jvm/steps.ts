@@ -1,5 +1,12 @@
 // Gives a JVM's classes and fields the names that they have in the user's code.
-import { type ObjectGraph, type ObjectType, ROOT, STEP, type Step, type Steps } from '../../../profiles/objects/graph.js';
+import {
+  type ObjectGraph,
+  type ObjectType,
+  ROOT,
+  STEP,
+  type Step,
+  type Steps,
+} from '../../../profiles/objects/graph.js';
 
 /** The fields of these are their workings, and no part of a path. */
 const COLLECTION =
@@ -26,7 +33,8 @@ export function typeOfClass(name: string): ObjectType {
 
 /** `owner` is the class that declares the field. */
 export function fieldStep(steps: Steps, owner: string, field: string): number {
-  if (owner === 'java.lang.ref.Reference' && (field === 'referent' || field === 'discovered')) return steps.indexOf(WEAK);
+  if (owner === 'java.lang.ref.Reference' && (field === 'referent' || field === 'discovered'))
+    return steps.indexOf(WEAK);
   if (CONTENTS.test(`${owner}.${field}`)) return STEP.inside;
   if (!COLLECTION.test(owner)) return steps.indexOf({ text: `.${field}` });
   return field === 'key' ? STEP.key : /^(?:value|val|item|element)$/.test(field) ? STEP.value : STEP.inside;
@@ -38,10 +46,14 @@ export function staticStep(steps: Steps, owner: string, field: string): number {
   return steps.indexOf({ text: `${owner}.${field}`, startsPath: true, heldBy: 'static field' });
 }
 
-function forEachReference({ firstReference, typeOf }: ObjectGraph, visit: (reference: number, type: number, object: number) => void): void {
+function forEachReference(
+  { firstReference, typeOf }: ObjectGraph,
+  visit: (reference: number, type: number, object: number) => void,
+): void {
   for (let object = 0; object < typeOf.length; object++) {
     const [end, type] = [firstReference[object + 1] ?? 0, typeOf[object] ?? 0];
-    for (let reference = firstReference[object] ?? 0; reference < end; reference++) visit(reference, type, object);
+    for (let reference = firstReference[object] ?? 0; reference < end; reference++)
+      visit(reference, type, object);
   }
 }
 
@@ -69,7 +81,12 @@ export function finishSteps(graph: ObjectGraph, steps: Steps): void {
     if (!entries || text === undefined || entry || (startsPath && heldBy !== 'static field')) return;
     entriesOf.delete(target);
     const field = startsPath ? text : (types[type]?.name ?? '') + text;
-    const step = steps.indexOf({ text: `${field}.get()`, startsPath: true, heldBy: 'ThreadLocal', entry: 'value' });
+    const step = steps.indexOf({
+      text: `${field}.get()`,
+      startsPath: true,
+      heldBy: 'ThreadLocal',
+      entry: 'value',
+    });
     for (const object of entries)
       for (let at = firstReference[object] ?? 0; at < (firstReference[object + 1] ?? 0); at++)
         if (stepOf[at] === STEP.value) stepOf[at] = step;

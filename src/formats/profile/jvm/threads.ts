@@ -18,7 +18,8 @@ const MAX_NAME_LENGTH = 100;
 function patternOf(name: string): string {
   const words = name.slice(0, MAX_NAME_LENGTH).replace(/[?=].*/s, '*');
   return words.replace(/[\p{L}\d]+/gu, (word) => {
-    const [, letters, number] = /^((?:\p{Lu}{0,4}\p{Ll}{2,14}){0,4}\p{Lu}{0,5}|\p{L})(\d*)$/u.exec(word) ?? [];
+    const [, letters, number] =
+      /^((?:\p{Lu}{0,4}\p{Ll}{2,14}){0,4}\p{Lu}{0,5}|\p{L})(\d*)$/u.exec(word) ?? [];
     return letters === undefined ? '*' : letters + (number ? '*' : '');
   });
 }
@@ -32,11 +33,14 @@ function generalized(stacks: Stack[]): Stack[] {
   }
   const totals = new StackTotals();
   for (const group of groups.values()) {
-    const names = [...new Set(group.map(({ threads = '' }) => threads))].map((name) => name.split(/(?<=[^\p{L}*])/u));
+    const names = [...new Set(group.map(({ threads = '' }) => threads))].map((name) =>
+      name.split(/(?<=[^\p{L}*])/u),
+    );
     const [first = []] = names;
     const differs = first.findIndex((word, at) => names.some((other) => other[at] !== word));
     const common = `${first.slice(0, differs < 0 ? undefined : differs).join('')}*`;
-    for (const stack of group) totals.add(names.length > MAX_PATTERNS ? { ...stack, threads: common } : stack);
+    for (const stack of group)
+      totals.add(names.length > MAX_PATTERNS ? { ...stack, threads: common } : stack);
   }
   return totals.all();
 }
@@ -80,7 +84,14 @@ export class ThreadDumpReader implements TextReader {
     const { stacks, time, awaitsEnd } = this.dump;
     this.dump = undefined;
     const cutShort = awaitsEnd || undefined;
-    this.dumps.add({ kind: 'goroutine', runtime: 'jvm', type: 'threads', time, cutShort, stacks: generalized(stacks.all()) });
+    this.dumps.add({
+      kind: 'goroutine',
+      runtime: 'jvm',
+      type: 'threads',
+      time,
+      cutShort,
+      stacks: generalized(stacks.all()),
+    });
   }
 
   private closeThread(): void {

@@ -13,10 +13,13 @@ type Frames = Required<Pick<Stack, 'functions' | 'lines'>>;
 function withFrame(callers: Frames, callFrame: unknown): Frames {
   const { functionName, url, lineNumber } = objectOf(callFrame);
   // A script from a data: address has its source for a name.
-  const file = textOf(url)?.slice(0, PROFILE_LIMITS.nameBytes).replace(/^file:\/\/|(?<=^data:).*|\?.*/gs, '');
+  const file = textOf(url)
+    ?.slice(0, PROFILE_LIMITS.nameBytes)
+    .replace(/^file:\/\/|(?<=^data:).*|\?.*/gs, '');
   if (!file) return callers;
   const line = (numberOf(lineNumber) ?? 0) + 1;
-  const own = textOf(functionName)?.slice(0, PROFILE_LIMITS.nameBytes) || `(anonymous, ${basename(file)}:${line})`;
+  const own =
+    textOf(functionName)?.slice(0, PROFILE_LIMITS.nameBytes) || `(anonymous, ${basename(file)}:${line})`;
   const name = file.startsWith('node:') ? `${file.replaceAll('/', '.')}.${own}` : own;
   return { functions: [name, ...callers.functions], lines: [`${file}:${line}`, ...callers.lines] };
 }
@@ -25,16 +28,18 @@ export async function readHeapProfile(saved: Saved): Promise<Profile> {
   const json = objectOf(parseJson((await bytesOf(saved, PROFILE_LIMITS.bytes, 'profile')).toString()));
   // The inspector's reply has it one level down.
   const head = json.head ?? objectOf(json.profile).head;
-  if (head === undefined) throw new ParseError('It is a .heapprofile that is damaged or cut short. Take or copy it again.');
+  if (head === undefined)
+    throw new ParseError('It is a .heapprofile that is damaged or cut short. Take or copy it again.');
   const stacks: Stack[] = [];
   const pending: [node: unknown, callers: Frames][] = [[head, { functions: [], lines: [] }]];
-  for (let next, frames = 0; (next = pending.pop()); ) {
+  for (let next, frames = 0; (next = pending.pop());) {
     const { callFrame, selfSize, children } = objectOf(next[0]);
     const own = withFrame(next[1], callFrame);
     if (own.functions.length > PROFILE_LIMITS.depth) throw tooDeep();
     if ((frames += own.functions.length) > PROFILE_LIMITS.frames) throw tooManyFrames();
     const value = numberOf(selfSize) ?? 0;
-    if (value > 0) stacks.push(own.functions.length > 0 ? { ...own, value } : { functions: ['(the engine)'], value });
+    if (value > 0)
+      stacks.push(own.functions.length > 0 ? { ...own, value } : { functions: ['(the engine)'], value });
     for (const child of Array.isArray(children) ? (children as unknown[]) : []) pending.push([child, own]);
   }
   return { kind: 'heap', runtime: 'node', type: 'inuse_space', stacks };

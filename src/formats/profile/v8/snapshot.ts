@@ -163,5 +163,11 @@ async function readGraph(chunks: AsyncIterator<Uint8Array>): Promise<ObjectGraph
 }
 
 export async function readHeapSnapshot(chunks: Chunks): Promise<Profile> {
-  return { kind: 'heap', runtime: 'node', type: 'objects', stacks: [], objects: await summarizeDump(chunks, readGraph) };
+  return {
+    kind: 'heap',
+    runtime: 'node',
+    type: 'objects',
+    stacks: [],
+    objects: await summarizeDump(chunks, readGraph),
+  };
 }

@@ -90,6 +90,7 @@ class Namer {
     for (let object = 0; object < typeOf.length; object++)
       if (isMap[typeOf[object] ?? 0]) tables.add(this.follow(object, /^table$/));
     const isTable = types.map(({ kind }) => kind === 'array' || kind === 'hidden');
+    const isRoots = types.map(({ kind }) => kind === 'synthetic');
     const isClass = types.map(({ kind }, at) => kind === 'closure' || this.typeNames[at] !== 'Object');
     for (let object = 0; object < typeOf.length; object++) {
       const [start, end, type] = [
@@ -105,20 +106,14 @@ class Namer {
         const use = this.names.useOf(Math.floor(raw / KINDS));
         // A weak map's value lives as long as its key does, so only the key's reference holds it.
         if (use === USE.weakMapEntry && isTable[type]) targets[reference] = ROOT;
-        if (keySlot !== undefined && use >= USE.firstSlot)
+        if (isRoots[type]) {
+          const isUsers = object === ROOT && isGlobal(this.typeNames[typeOf[targets[reference] ?? 0] ?? 0]);
+          const isShortcut = this.raw.referenceKinds[raw % KINDS] === 'shortcut';
+          stepOf[reference] = isUsers ? this.globalStep() : isShortcut ? STEP.inside : STEP.detour;
+        } else if (keySlot !== undefined && use >= USE.firstSlot)
           stepOf[reference] = use === keySlot ? STEP.key : STEP.value;
         else stepOf[reference] = this.stepOf(raw, use, hasFields);
       }
-    }
-    this.nameRoots();
-  }
-
-  private nameRoots(): void {
-    const { firstReference, stepOf, targets, typeOf } = this.raw;
-    for (let reference = 0; reference < (firstReference[ROOT + 1] ?? 0); reference++) {
-      const name = this.typeNames[typeOf[targets[reference] ?? 0] ?? 0];
-      if (isGlobal(name)) stepOf[reference] = this.globalStep();
-      else if (stepOf[reference] === STEP.value) stepOf[reference] = STEP.detour;
     }
   }
 
@@ -172,6 +167,7 @@ class Namer {
     if (kind === 'shortcut' || (kind === 'internal' && INSIDE.test(name ?? ''))) return STEP.inside;
     if (kind !== 'property') return STEP.detour;
     if (name === '__proto__') return this.steps.indexOf({ text: '.__proto__', isDetour: true });
+    if (/^[gs]et /.test(name ?? '')) return STEP.detour;
     if (name === undefined || !this.isCode(index, name, hasFields))
       return this.steps.indexOf({ text: '.<key>', entry: 'value' });
     return this.steps.indexOf({

@@ -115,6 +115,9 @@ spec:
     - record: process:kubeleak_finding:urgency
       expr: process:kubeleak_finding:mib_an_hour{cause="runtime-leak"} / 5
       labels: {cause: runtime-leak}
+    - record: process:kubeleak_finding:urgency
+      expr: process:kubeleak_finding:mib_an_hour{cause="node-leak"} / 20
+      labels: {cause: node-leak}
     - record: process:kubeleak_finding:urgent
       expr: |-
         group by (cluster, node, component, target, cause) (process:kubeleak_finding:urgency >= 1 or process:kubeleak_finding:days_left < 7)
@@ -301,6 +304,11 @@ spec:
         (process:kubeleak_finding:urgent{cause="runtime-leak"})
         unless on (cluster, node, component, target, cause) process:kubeleak_alert:outranked{rank="20"}
       labels: {alertname: KubeleakRuntimeLeak, cause: runtime-leak, rank: "20"}
+    - record: subject:kubeleak_alert:due
+      expr: |-
+        (process:kubeleak_finding:urgent{cause="node-leak"})
+        unless on (cluster, node, component, target, cause) process:kubeleak_alert:outranked{rank="20"}
+      labels: {alertname: KubeleakNodeLeak, cause: node-leak, rank: "20"}
     - record: subject:kubeleak_alert:due
       expr: |-
         (group by (cluster, node, component, target, cause) (process:kubeleak_finding:held{cause="node-pressure"} or kubeleak_finding{cause="node-pressure", container=""}))
@@ -615,6 +623,21 @@ spec:
           {{- range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $s | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}
         finding_url: http://localhost:9847/finding?cause=runtime-leak&{{ with $labels.node }}node={{ urlquery . }}&{{ end }}component={{ $labels.component }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
         runbook_url: http://localhost:9847/runbooks/KubeleakRuntimeLeak?cause=runtime-leak&{{ with $labels.node }}node={{ urlquery . }}&{{ end }}component={{ $labels.component }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
+    - alert: KubeleakNodeLeak
+      expr: process:kubeleak_alert:raised{alertname="KubeleakNodeLeak"}
+      for: 5m
+      labels: {severity: warning}
+      annotations:
+        summary: A node keeps losing memory outside its pods.
+        description: |-
+          The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} reports that its node keeps losing memory outside its pods, the kubelet and the runtime.
+          {{- $s := printf "cause='node-leak',cluster=%q,node=%q,component=%q,target=%q" (index $labels "cluster") (index $labels "node") $labels.component (index $labels "target") }}
+          {{- range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $s | query }} Look first at {{ .Labels.culprit }}.{{ end }}
+          {{- range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $s | query }} Its profiles point to {{ .Labels.function }}.{{ end }}
+          {{- range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $s | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}
+          {{- range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $s | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}
+        finding_url: http://localhost:9847/finding?cause=node-leak&{{ with $labels.node }}node={{ urlquery . }}&{{ end }}component={{ $labels.component }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
+        runbook_url: http://localhost:9847/runbooks/KubeleakNodeLeak?cause=node-leak&{{ with $labels.node }}node={{ urlquery . }}&{{ end }}component={{ $labels.component }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
     - alert: KubeleakNodePressure
       expr: process:kubeleak_alert:raised{alertname="KubeleakNodePressure"}
       for: 5m
@@ -793,6 +816,19 @@ spec:
           {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=runtime-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakRuntimeLeak?cause=runtime-leak&component=kubelet
+    - alert: KubeleakNodeLeak
+      expr: fleet:kubeleak_alert:raised{alertname="KubeleakNodeLeak"}
+      for: 5m
+      labels: {severity: warning, scope: fleet}
+      annotations:
+        summary: A node keeps losing memory outside its pods.
+        description: |-
+          On {{ $value }} node(s): A node keeps losing memory outside its pods.
+          {{- $s := printf "alertname='KubeleakNodeLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
+          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        finding_url: http://localhost:9847/finding?cause=node-leak&component=kubelet
+        runbook_url: http://localhost:9847/runbooks/KubeleakNodeLeak?cause=node-leak&component=kubelet
     - alert: KubeleakNodePressure
       expr: fleet:kubeleak_alert:raised{alertname="KubeleakNodePressure"}
       for: 5m

@@ -7,7 +7,7 @@ import type { WorkloadHistory } from '../history/workloads.js';
 import type { Guide } from '../model/guide.js';
 import type { Cost } from '../model/kinds.js';
 import type { Diagnosis, Unknown, UnknownReason } from '../model/report.js';
-import type { SeriesId } from '../model/snapshot.js';
+import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
 import type { Component } from '../model/target.js';
 import type { RunKind } from '../trend/policies.js';
 import type { Claim } from '../trend/load.js';
@@ -132,6 +132,7 @@ export interface Cause<Key extends string = string, Facts = unknown> {
   ): Verdict<NoInfer<Facts>>;
   /** Asked about a node on which containers have died because it ran out of memory. */
   judgeNode?(shortage: Shortage, options: Record<Key, number>, context: Context): Verdict<NoInfer<Facts>>;
+  judgeBreakdowns?(saved: SavedBreakdowns): Verdict<NoInfer<Facts>>;
   /** Says when the cluster gives it nothing to judge. */
   judgeCluster?(cluster: ClusterHistory): Verdict;
 }

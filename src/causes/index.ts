@@ -4,6 +4,7 @@ import { connectionLeak } from './connection-leak.js';
 import { containerLeak } from './container-leak.js';
 import { goroutineLeak } from './goroutine-leak.js';
 import { heapLeak } from './heap-leak.js';
+import { nodeLeak } from './node-leak.js';
 import { nodePressure } from './node-pressure.js';
 import { oomKill } from './oom-kill.js';
 import { oomSpike } from './oom-spike.js';
@@ -24,6 +25,7 @@ export const causes: readonly Cause[] = [
   heapLeak,
   unexplainedGrowth,
   runtimeLeak,
+  nodeLeak,
   containerLeak,
   oomSpike,
   oomKill,

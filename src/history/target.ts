@@ -4,6 +4,7 @@ import { PAGE_SIGNALS, type PageSignal } from '../model/signals.js';
 import type { Sample } from '../model/snapshot.js';
 import { anonymousBytes, type CgroupMemory, type Summary } from '../model/summary.js';
 import { idOf, PATHS, type Component, type Path, type TargetId } from '../model/target.js';
+import { type NodeMemory, nodeMemoryOf } from './node-memory.js';
 import { recordPage, type PageHistory } from './page.js';
 import type { PodList } from './pod-list.js';
 import { whichReplica, type Followed } from './replicas.js';
@@ -28,6 +29,7 @@ export type SignalName =
   | 'cadvisorBytes'
   | 'runtimeBytes'
   | 'availableBytes'
+  | Exclude<keyof NodeMemory, 'totalBytes'>
   | 'statsSeconds';
 
 /** The starts of a process, by our clock, and the latest as the process itself reported it. */
@@ -47,6 +49,9 @@ export interface TargetHistory extends TargetId, Requests {
   followed?: Followed;
   starts: Starts;
   runtimeStarts: Starts;
+  /** When a kubelet's node booted, and how much memory it has. */
+  nodeStarts?: Starts;
+  nodeBytes?: number;
   podsLeft?: number;
   podList?: PodList;
   queues: Map<string, Series>;
@@ -191,6 +196,16 @@ function recordSummary(target: TargetHistory, time: number, summary: Summary): v
     noteStart(target.runtimeStarts, time, runtime.startTime);
     recordSignal(target, 'runtimeBytes', time, runtime.rssBytes);
   }
+  recordNodeMemory(target, time, summary);
+}
+
+function recordNodeMemory(target: TargetHistory, time: number, summary: Summary): void {
+  const memory = nodeMemoryOf(summary, target.vitals.residentBytes, target.nodeBytes);
+  if (!memory) return;
+  target.nodeBytes = memory.totalBytes;
+  noteStart((target.nodeStarts ??= { times: [] }), time, summary.node?.startTime);
+  for (const name of ['outsideBytes', 'outsideAnonymousBytes', 'idleCacheBytes'] as const)
+    recordSignal(target, name, time, memory[name], 'small');
 }
 
 /** Takes a process's memory from its cgroup, unless its own page tells it better. */

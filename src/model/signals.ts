@@ -183,6 +183,7 @@ export const SIGNALS = {
   },
   headSeries: { title: 'Series in the head block', unit: 'count', from: ['prometheus_tsdb_head_series'] },
   runtimeBytes: { title: 'Runtime memory', unit: 'bytes' },
+  outsideBytes: { title: 'Memory outside the pods', unit: 'bytes' },
   availableBytes: { title: 'Available on node', unit: 'bytes' },
   containerBytes: { title: 'Container memory', unit: 'bytes' },
 } satisfies Record<string, SignalRow>;
@@ -238,4 +239,9 @@ export function gaugeOf(name: VitalNumber): Omit<Gauge, 'from'> & { sources: Sou
   const { from, zeroIsUnknown, isLowest }: Gauge = { ...SIGNALS, ...CONSTANTS }[name];
   const sources = from.map((source) => (typeof source === 'string' ? { metric: source } : source));
   return { sources, zeroIsUnknown, isLowest };
+}
+
+/** The container runtime and the node are judged with their kubelet, but their memory is not its process's. */
+export function isBesideKubelet(signal: Signal | undefined): signal is 'runtimeBytes' | 'outsideBytes' {
+  return signal === 'runtimeBytes' || signal === 'outsideBytes';
 }

@@ -1,3 +1,4 @@
+import type { Breakdown } from './breakdown.js';
 import type { MetricsPage } from './census.js';
 import type { Namespace, NodeState, Pod } from './pod.js';
 import type { CaptureReason, Profile } from './profile.js';
@@ -45,6 +46,17 @@ export interface PollSnapshot extends Shown {
 }
 
 export type Sample = PlainSample | PollSnapshot;
+
+/** Saved copies of a cgroup's `memory.stat`, or of a node's `/proc/meminfo`. */
+export interface SavedBreakdowns {
+  kind: 'breakdowns';
+  time: number;
+  subject: Subject;
+  of: 'cgroup' | 'node';
+  /** The first of several. */
+  earlier?: Breakdown;
+  latest: Breakdown;
+}
 
 /** A time series from a file. Of `other` memory, nothing is known but the name of its column. */
 export interface SeriesId {

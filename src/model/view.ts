@@ -43,6 +43,7 @@ export interface TargetView extends TargetId {
   /** Only what is fresh; the version is kept. */
   vitals: Vitals;
   runtimeBytes?: number;
+  outsideBytes?: number;
   availableBytes?: number;
 }
 

@@ -4,6 +4,7 @@ import { isOverdue } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
 import type { WantedProfile } from '../model/profile.js';
 import type { Finding } from '../model/report.js';
+import { isBesideKubelet } from '../model/signals.js';
 import { idOf, PATHS, type TargetId, targetKey, targetOf } from '../model/target.js';
 import { KiB, MiB } from '../model/units.js';
 import type { ProfileView } from '../model/view.js';
@@ -32,7 +33,7 @@ export function wantedProfiles(cluster: ClusterHistory, findings: Finding[], now
   const byTarget = new Map<string, Finding[]>();
   for (const finding of findings) {
     // The container runtime is judged with its node's kubelet, but is another process.
-    if (finding.subject.component === undefined || finding.signal === 'runtimeBytes') continue;
+    if (finding.subject.component === undefined || isBesideKubelet(finding.signal)) continue;
     const key = targetKey(targetOf(finding.subject));
     byTarget.set(key, [...(byTarget.get(key) ?? []), finding]);
   }

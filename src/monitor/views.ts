@@ -8,6 +8,7 @@ import type { TargetHistory } from '../history/target.js';
 import { workloadKey } from '../history/workloads.js';
 import type { Signal, Subject } from '../model/report.js';
 import type { MetricsSettings } from '../model/settings.js';
+import { isBesideKubelet } from '../model/signals.js';
 import { idOf, PATHS, targetKey, targetOf, type Path } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import type { Chart, PathView, TargetView } from '../model/view.js';
@@ -38,6 +39,7 @@ export function viewTarget(
       runningPods: known.runningPods ?? fresh(PATHS.summary, signals.pods),
     }),
     runtimeBytes: fresh(PATHS.summary, signals.runtimeBytes),
+    outsideBytes: fresh(PATHS.summary, signals.outsideBytes),
     availableBytes: fresh(PATHS.summary, signals.availableBytes),
     paths: [...target.paths]
       .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -113,7 +115,7 @@ export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Sig
   const series = target.signals[signal];
   return {
     points: pointsOf(series, from),
-    ...(signal === 'runtimeBytes' && ceilingOf(series)),
+    ...(isBesideKubelet(signal) && ceilingOf(series)),
   };
 }
 

@@ -1,6 +1,6 @@
 // Which histories show a finding, and what is drawn on them. A page and a terminal only lay that out.
 import type { Finding, Signal, Subject } from '../model/report.js';
-import { SIGNALS, type Unit } from '../model/signals.js';
+import { isBesideKubelet, SIGNALS, type Unit } from '../model/signals.js';
 import { MINUTE } from '../model/units.js';
 import type { Chart, MonitorView } from '../model/view.js';
 import { formatBytes, formatCount, formatDuration } from '../text/format.js';
@@ -58,7 +58,7 @@ export const FORMATS: Record<Unit, (value: number) => string> = {
 /** The history that a subject's growth and time left are about. `signal` is its finding's. */
 export function memorySignal({ container, series }: Subject, signal?: Signal): Signal {
   if ((container ?? series) !== undefined) return 'containerBytes';
-  return signal === 'runtimeBytes' || signal === 'availableBytes' ? signal : 'residentBytes';
+  return isBesideKubelet(signal) || signal === 'availableBytes' ? signal : 'residentBytes';
 }
 
 export function pictureOf(

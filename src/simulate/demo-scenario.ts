@@ -85,6 +85,10 @@ export function demoScenario(now: number): Scenario {
           },
         ],
       }),
+      node('worker-13', {
+        faults: [{ cause: 'node-leak', at: 0, perHour: 180 * MiB }],
+        memoryBytes: 8 * GiB,
+      }),
       node('worker-11', {
         restarts: [ago(5 * HOUR)],
         events: [{ kind: 'pods', at: ago(4 * HOUR), size: 20, seconds: 2 * HOUR }],

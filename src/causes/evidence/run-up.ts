@@ -57,6 +57,7 @@ export function runUpOf(
   };
   weigh('the kubelet', 'kubelet', residentSeries(kubelet));
   weigh('the container runtime', 'runtime', kubelet.signals.runtimeBytes);
+  weigh('memory outside the pods', 'node', kubelet.signals.outsideBytes);
   for (const pod of cluster.pods.values()) {
     if (pod.node !== node) continue;
     for (const container of pod.containers) {

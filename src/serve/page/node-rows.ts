@@ -100,7 +100,7 @@ function withRates(row: NodeRow): NodeRow {
   const runtime = rateIn('runtimeBytes') ?? row.runtimeBytesPerSecond;
   const total = runtime ? (own ?? 0) + runtime : own;
   return Object.assign(row, {
-    bytesPerSecond: rateIn('availableBytes') ?? total,
+    bytesPerSecond: rateIn('outsideBytes') ?? rateIn('availableBytes') ?? total,
     runtimeBytesPerSecond: runtime,
   });
 }

@@ -23,6 +23,11 @@ const ALWAYS: Gap[] = [
     detail:
       "Prometheus has no container_memory_rss for the runtime's cgroup. kube-prometheus-stack drops it by default.",
   },
+  {
+    cause: 'node-leak',
+    detail:
+      "Prometheus has neither cAdvisor's series for this node's root cgroup, nor node-exporter's for a host of its name.",
+  },
 ];
 
 /** What that leaves unjudged, in Prometheus's terms. */

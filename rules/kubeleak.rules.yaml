@@ -187,9 +187,6 @@ groups:
       ) / 3 / 32
     labels: {component: controller-manager}
   - record: process:kubeleak_growth:difference
-    expr: abs(process:kubeleak_floor:now - on (cluster, node, component, target, check) group_left () process:kubeleak_floor:ago1d)
-    labels: {over: day}
-  - record: process:kubeleak_growth:difference
     expr: process:kubeleak_floor:now * 0 + on (cluster, node, component, target, check) group_left () (process:kubeleak_floor:ago2 - process:kubeleak_floor:ago3)
     labels: {over: step3}
   - record: process:kubeleak_growth:difference

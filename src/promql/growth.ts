@@ -26,6 +26,8 @@ export interface FloorSeries {
   labels: string;
   /** The number of pods on each node. */
   pods: string;
+  /** Whether some of its steps are short enough for three to be one side of a daily cycle. */
+  checksYesterday: boolean;
 }
 
 export interface GrowthRule {
@@ -95,8 +97,7 @@ function floors(
 ): RecordedStep[] {
   const { step, growing, earlier } = rule;
   const { now, a, b, c, yesterday } = floorNames(series);
-  // Three steps of under a day may be one side of a daily cycle.
-  const mayBeCycle = step >= HOUR && 3 * step < DAY;
+  const mayBeCycle = series.checksYesterday && step >= HOUR && 3 * step < DAY;
   const agos = { ...(mayBeCycle && { [yesterday]: DAY }), [c]: 3 * step, [b]: 2 * step, [a]: step };
   const all: RecordedStep[] = [
     ...growing(minGrowth).map((floor) => ({ record: now, ...floor })),
@@ -112,7 +113,7 @@ function differences(series: FloorSeries): RecordedStep[] {
   const difference = `${series.level}:kubeleak_growth:difference`;
   const join = `on (${series.labels}, check) group_left ()`;
   const over = {
-    day: `abs(${now} - ${join} ${yesterday})`,
+    ...(series.checksYesterday && { day: `abs(${now} - ${join} ${yesterday})` }),
     step3: `${now} * 0 + ${join} (${b} - ${c})`,
     step2: `${now} * 0 + ${join} (${a} - ${b})`,
     step1: `${now} - ${join} ${a}`,

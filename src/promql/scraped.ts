@@ -39,6 +39,7 @@ const JOB_FLOOR = 'job:kubeleak_floor:scraped';
 function floorSeries({ cluster, select }: Query): FloorSeries {
   return {
     level: 'replica',
+    checksYesterday: true,
     labels: `${cluster}, job, instance, node`,
     pods: select('kubelet', 'kubelet_running_pods'),
   };

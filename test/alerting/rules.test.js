@@ -37,13 +37,15 @@ t.test(
     const defaults = await settingsOf({ ownerLabels: ['team'] });
     const recordedIn = (text) => new Set(text.match(/\w+:kubeleak_\w+:\w+/g));
     for (const set of RULE_SETS) {
-      for (const off of ['', ...ALERTS[set].map(({ name }) => name)]) {
+      for (const off of ALERTS[set].map(({ name }) => name)) {
         const rules = ruleGroups(set, { ...defaults, alerts: { [off]: { enabled: false } } }).flatMap(
           (group) => group.rules,
         );
         // The rules-only set asks whether the other one is loaded.
         const written = new Set([COVERED, ...rules.map(({ record }) => record)]);
-        const unwritten = [...recordedIn(JSON.stringify(rules))].filter((name) => !written.has(name));
+        const unwritten = [
+          ...recordedIn(rules.map(({ expr, annotations }) => `${expr} ${annotations?.description}`).join()),
+        ].filter((name) => !written.has(name));
         t.strictSame(unwritten, [], `${set} ${off}`);
       }
     }

@@ -125,7 +125,7 @@ t.test('containers: a leak is never called a spike, and warm-up is neither', asy
         120,
         'OomSpikeSuspected',
         spiky,
-        'Container app of shop/spiky was OOM-killed in 2 pod(s) within the hour, and no long climb came before.',
+        'Container app of shop/spiky was OOM-killed in 2 pod(s) within the hour, and no long growth came before.',
       ],
     ],
   });

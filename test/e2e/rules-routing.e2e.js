@@ -5,7 +5,7 @@ import { generated, tell } from '../support/promtool.js';
 import { addContainer, during, JOBS, Scrapes } from '../support/scrapes.js';
 
 const ownerLabels = ['team', 'example.com/costCentre'];
-const SPIKE = 'was OOM-killed in 1 pod(s) within the hour, and no long climb came before.';
+const SPIKE = 'was OOM-killed in 1 pod(s) within the hour, and no long growth came before.';
 
 /** A workload that is OOM-killed at minute 65, with the labels that kube-state-metrics shows of its pod. */
 function addKilled(scrapes, namespace, workload, labels) {

@@ -26,7 +26,7 @@ function growsDaily(query: RuleQuery, { metric, matchers, scale, perPod }: Trend
   const level = (ago: number): string => `max by (${labels}) (${floorOf(gauge, windowOf(step), ago)})`;
   return steadyGrowth(
     query,
-    { level: 'process', labels, pods: own(query, METRICS.pods) },
+    { level: 'process', labels, pods: own(query, METRICS.pods), checksYesterday: false },
     {
       step,
       scale,

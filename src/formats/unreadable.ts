@@ -9,6 +9,7 @@ export const SAVE = {
   profile: 'To save a profile: curl -o heap.pb.gz http://HOST:PORT/debug/pprof/heap',
   pods: 'To save restarts and kills: kubectl get pods,events -A -o yaml',
   overTime: 'For growth, run "kubeleak record --duration 1h" or export a memory graph as CSV.',
+  loop: 'For growth, log it with the time: while sleep 60; do date; COMMAND; done > memory.log',
 };
 
 const row = (name: string, start: RegExp, advice: string): Format => ({ name, start, advice });
@@ -19,12 +20,16 @@ const failed = (name: string, start: RegExp, advice: string): Format => ({
 
 /** What people paste in place of something that can be read. Some would pass for a metrics page or a table. */
 export const OTHER_TOOLS: Format[] = [
-  row('the output of "kubectl top"', /CPU\(cores\) .*MEMORY\(bytes\)/, `${SAVE.pods}. ${SAVE.overTime}`),
+  row(
+    'the output of "kubectl top", with no time',
+    /CPU\(cores\) .*MEMORY\(bytes\)/,
+    `${SAVE.pods}. ${SAVE.loop}`,
+  ),
   row('the output of "pprof -top"', /^ *flat +flat% +sum%/m, `Give the profile itself. ${SAVE.profile}`),
   row(
-    'one moment of "crictl stats" or "docker stats"',
+    'the output of "crictl stats" or "docker stats", with no time',
     /^CONTAINER(?: ID)? .*CPU % +MEM/m,
-    `${SAVE.summary}. ${SAVE.overTime}`,
+    `${SAVE.summary}. ${SAVE.loop}`,
   ),
   row(
     "one moment of a cgroup's memory.stat",
@@ -32,9 +37,9 @@ export const OTHER_TOOLS: Format[] = [
     `${SAVE.summary}. ${SAVE.overTime}`,
   ),
   row(
-    'one moment of free, top, ps or /proc/meminfo',
+    'the output of free, top, ps or /proc/meminfo, with no time',
     /^MemTotal: +\d+ kB|^ +total +used +free|^ *(?:USER +PID|PID +USER) .*%MEM/m,
-    SAVE.overTime,
+    SAVE.loop,
   ),
   row('what describes a node or a workload', /^Roles: |^Pod Template:/m, SAVE.pods),
   row('a table of events from kubectl', /^(?:NAMESPACE +)?LAST SEEN +TYPE/m, SAVE.pods),

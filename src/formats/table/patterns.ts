@@ -16,8 +16,12 @@ export const EPOCH = '1[3-9]\\d{8}(?:\\d{3}){0,3}(?:\\.\\d+)?';
 export const MENTIONS_MEMORY = /mem|rss|heap|resident|working.?set|\b(?:res|pss|uss|wss|used|free)\b/i;
 
 const STAMP = new RegExp(`${DATE_TIME}|^\\W{0,9}(?:top - )?(?:${CLOCK}|${EPOCH}\\b|${DATE})`, 'm');
-const TIME_HEADER =
-  /^\W*(?:\w+[ _])?(?:time|date|ts\b|t\b|epoch|unix|elapsed|sec|minute)|[,;\t| ]"?_?(?:time|date|ts\b|elapsed)/i;
+const TIME_NAME =
+  /(?:^|[\s,;|"_@])(?:time|date|epoch|unix|elapsed|uptime|clock|second|minute|hour|(?:ts?|secs?)(?![a-z]))/i;
+/** Commas in a sentence are followed by several words. */
+const DELIMITED = /^[^\s,;|]*(?: \S+){0,3}[,;\t|](?! [a-z]+ [a-z]+ )/;
+/** The rows of ps and top end in a command of many words, but their header is unmistakable. */
+const TOOL_HEADER = /\b(?:RSS|RES)\b.*(?:%MEM|COMMAND|CMD)|%MEM.*RSS|MEM USAGE|MEMORY\(bytes\)/;
 const SIZE = /\d ?(?:[kKMGT]i?B|[KMGT]i)\b/;
 const MAX_LINES = 40;
 
@@ -37,20 +41,19 @@ export function startsAsTable(head: string): boolean {
     .slice(0, MAX_LINES)
     // A comma after the seconds more likely ends a cell than starts a fraction.
     .map((line) => line.slice(0, 1024).replace(/(:\d\d),/, '$1 ,'));
-  const headers = lines.slice(0, 20).filter((line) => TIME_HEADER.test(line) && !STAMP.test(line));
+  const top = lines.slice(0, 20).filter((line) => !STAMP.test(line));
+  const isHeader = (line: string): boolean =>
+    TIME_NAME.test(line) || (line === lines[0] && MENTIONS_MEMORY.test(line));
   if (
     /^"?sep=/im.test(head) ||
-    headers.some((line) => /^[^\s,;|]*(?: \S+){0,3}[,;\t|](?! [a-z]+ [a-z]+ )/.test(line))
+    top.some((line) => DELIMITED.test(line) && isHeader(line) && !/ \d+ /.test(line.replace(/"[^"]*"/g, '')))
   )
     return true;
-  if (headers.length === 0 && !lines.some((line) => STAMP.test(line))) return false;
-  // The rows of ps and top end in a command of many words, but their header is unmistakable.
-  if (
-    lines.some((line) =>
-      /\b(?:RSS|RES)\b.*(?:%MEM|COMMAND|CMD)|%MEM.*RSS|MEM USAGE|MEMORY\(bytes\)/.test(line),
-    )
-  )
-    return true;
+  const hasTime =
+    top.some((line) => TIME_NAME.test(line) && !/\d/.test(line)) || lines.some((line) => STAMP.test(line));
+  if (hasTime && lines.some((line) => TOOL_HEADER.test(line))) return true;
   const body = lines.filter((line) => /\d/.test(line.replace(STAMP, '')));
+  // Numbers with no time are a table too, which is told what it lacks.
+  if (!hasTime) return body.filter((line) => !/[a-z]{4}/i.test(line)).length > MAX_LINES / 2;
   return 3 * body.filter(isRow).length >= Math.max(1, 2 * body.length);
 }

@@ -9,6 +9,7 @@ import type { Measurement } from '../time-series/measurement.js';
 import { quoted } from '../time-series/names.js';
 import { meaningOf } from '../time-series/roles.js';
 import { memoryIn } from '../time-series/select.js';
+import { SAVE } from '../unreadable.js';
 import { identityOf } from './identity.js';
 import { measurementsOf } from './measurements.js';
 import { MENTIONS_MEMORY } from './patterns.js';
@@ -17,8 +18,7 @@ import { Sheets } from './sheets.js';
 import { cellsOf, readSpaced } from './spaced.js';
 import { timeColumnOf } from './time-column.js';
 
-const NO_TIME =
-  'It is a table with no time that kubeleak can read. Name its column with --time-column, or log the time too: while sleep 60; do date; COMMAND; done';
+const NO_TIME = `It is a table with no time that kubeleak can read. If it has one, name it with --time-column. ${SAVE.loop}`;
 
 /** Of the ways to part the cells, the one under which most of the text is numbers and times. `undefined` is spaces. */
 function delimiterOf(head: string): string | undefined {

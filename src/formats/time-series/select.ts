@@ -233,7 +233,7 @@ export function memoryIn(
   const leftOut = [...layout.leftOut, ...headingsOf(all).filter((heading) => !used.has(heading))];
   if (subjects.length === 0) throw refuse(candidates, leftOut);
   if (subjects.every(({ series }) => series.times.length === 1))
-    throw new WrongKind(`It is a table of one moment. ${SAVE.overTime}`);
+    throw new WrongKind(`It is a table of one moment. ${SAVE.loop}`);
   const open = subjects.filter(({ unit }) => !unit);
   if (open.length > 0) throw askForUnit(open);
 

@@ -1,4 +1,4 @@
-import { constants, createGunzip, gunzipSync, type ZlibOptions } from 'node:zlib';
+import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { codeOf } from '../model/errors.js';
 import { KiB } from '../model/units.js';
 import { formatBytes } from '../text/format.js';
@@ -20,27 +20,22 @@ export function isGzip(start: Uint8Array): boolean {
   return start[0] === 0x1f && start[1] === 0x8b;
 }
 
-export function inflateWhole(bytes: Uint8Array, maxBytes: number, options?: ZlibOptions): Buffer {
+export function inflateWhole(bytes: Uint8Array, maxBytes: number): Buffer {
   try {
-    return gunzipSync(bytes, { ...options, maxOutputLength: maxBytes });
+    return gunzipSync(bytes, { maxOutputLength: maxBytes });
   } catch (error) {
     if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw pastLimit(`more than ${formatBytes(maxBytes)}`);
     throw new GzipError(codeOf(error) === 'Z_BUF_ERROR');
   }
 }
 
-/** `undefined` if it is damaged or too large. */
-export function tryInflate(bytes: Uint8Array, maxBytes: number, options?: ZlibOptions): Buffer | undefined {
+/** As much as the first bytes of a gzip stream give. Nothing if that is damaged or too large. */
+export function inflateStart(bytes: Uint8Array, maxBytes: number): Buffer | undefined {
   try {
-    return inflateWhole(bytes, maxBytes, options);
+    return gunzipSync(bytes, { maxOutputLength: maxBytes, finishFlush: constants.Z_SYNC_FLUSH });
   } catch {
     return undefined;
   }
-}
-
-/** As much as the first bytes of a gzip stream give. */
-export function inflateStart(bytes: Uint8Array, maxBytes: number): Buffer | undefined {
-  return tryInflate(bytes, maxBytes, { finishFlush: constants.Z_SYNC_FLUSH });
 }
 
 /**

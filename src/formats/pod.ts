@@ -1,4 +1,5 @@
 import type { ContainerSetup, Pod, PodContainer } from '../model/pod.js';
+import { createSharer, shareStrings } from '../system/speed-ups/shared-values.js';
 import { evictionOf, killsOf } from './deaths.js';
 import { heapLimitOf } from './heap-limit.js';
 import { countOf, type Fields, isWord, objectOf, objectsOf, textOf } from './json.js';
@@ -14,17 +15,7 @@ const DEFAULT_TOLERATIONS = new Set<unknown>([
   'node.alpha.kubernetes.io/unreachable',
 ]);
 
-const MAX_SHARED = 4096;
-const MAX_SHARED_LENGTH = 512;
-const recent = new Map<string, unknown>();
-
-/** Replicas are listed together, and their history should hold one copy of what they have in common. */
-function shared<Value>(key: string, value: Value): Value {
-  if (key.length > MAX_SHARED_LENGTH) return value;
-  if (recent.size === MAX_SHARED) recent.clear();
-  if (!recent.has(key)) recent.set(key, value);
-  return recent.get(key) as Value;
-}
+const shareWorkload = createSharer<Pod['workload']>();
 
 function limitOf(holder: Fields): number | undefined {
   const { memory } = objectOf(objectOf(holder.resources).limits);
@@ -73,7 +64,7 @@ function containersOf(spec: Fields, status: Fields): PodContainer[] {
     const image = textOf(own?.image) ?? textOf(current.image);
     return {
       name,
-      image: image && shared(`image ${image}`, image),
+      image: shareStrings(image),
       limitBytes: limitOf(current) ?? limitOf(own ?? {}) ?? limitOf(spec),
       kills,
       ...(setup && { setup }),
@@ -109,7 +100,7 @@ export function parsePod(object: unknown): Pod | undefined {
     uid: textOf(configHash) ?? textOf(metadata.uid) ?? `${namespace}/${name}`,
     node: textOf(spec.nodeName),
     owner,
-    workload: shared(`workload ${workload.kind}/${workload.name}`, workload),
+    workload: shareWorkload(`${workload.kind}/${workload.name}`, workload),
     ...labelsOf(metadata),
     ownTolerations: objectsOf(spec.tolerations).some(({ key }) => !DEFAULT_TOLERATIONS.has(key)),
     containers: containersOf(spec, objectOf(fields.status)),

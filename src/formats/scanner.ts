@@ -6,7 +6,7 @@ import { formatCount } from '../text/format.js';
 import { DistinctValues, type Label } from './distinct.js';
 import { pastLimit } from './errors.js';
 import { Families, splitName, typeOf, type Family } from './family-counter.js';
-import { KnownText } from './known-text.js';
+import { KnownText } from '../system/speed-ups/known-text.js';
 import { LIMITS } from './limits.js';
 import { isVital, VitalsReader } from './vitals.js';
 

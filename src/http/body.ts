@@ -3,7 +3,7 @@ import { GzipError, inflate } from '../formats/gzip.js';
 import { formatBytes } from '../text/format.js';
 import { RequestFailure } from './failure.js';
 
-async function* inflateBody(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+export async function* inflateBody(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   try {
     yield* inflate(chunks);
   } catch (error) {

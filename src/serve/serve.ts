@@ -1,6 +1,6 @@
 import { loadSettings } from '../config/load.js';
 import { watchConfig } from '../config/watch.js';
-import { tuneCollector } from '../system/collector.js';
+import { tuneCollector } from '../system/speed-ups/collector.js';
 import type { Finding } from '../model/report.js';
 import type { Logger } from '../model/runtime.js';
 import { createMonitor } from '../monitor/monitor.js';

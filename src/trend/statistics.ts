@@ -1,3 +1,5 @@
+import { insertionSort, SHORT_LIST } from '../system/speed-ups/insertion-sort.js';
+
 /** An element that is known to exist. Negative indexes count from the end. */
 export function at(values: ArrayLike<number>, index: number): number {
   return values[index < 0 ? values.length + index : index] ?? NaN;
@@ -11,19 +13,9 @@ export function differences(values: readonly number[]): number[] {
   return values.slice(1).map((value, index) => value - at(values, index));
 }
 
-/** Up to this many, sorting by insertion is several times faster than calling a comparator. */
-const FEW = 64;
-
 export function sorted(values: readonly number[], start = 0, end = values.length): number[] {
   const items = values.slice(start, end);
-  if (items.length > FEW) return items.sort((a, b) => a - b);
-  for (let next = 1; next < items.length; next++) {
-    const item = items[next] ?? NaN;
-    let place = next;
-    for (; place > 0 && (items[place - 1] ?? NaN) > item; place--) items[place] = items[place - 1] ?? NaN;
-    items[place] = item;
-  }
-  return items;
+  return items.length > SHORT_LIST ? items.sort((a, b) => a - b) : insertionSort(items);
 }
 
 /** `items` are sorted. */

@@ -1,8 +1,8 @@
 import { createHistory } from '../cluster.js';
-import { spend } from '../../system/collector.js';
+import { spend } from '../../system/speed-ups/collector.js';
 import { fromFormat1 } from './from-format-1.js';
 import { fromFormat2 } from './from-format-2.js';
-import { stringSharer } from './shared-strings.js';
+import { shareStrings } from '../../system/speed-ups/shared-values.js';
 import type { State } from './state.js';
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
@@ -101,11 +101,10 @@ export async function loadCheckpoint<Status>(path: string): Promise<State<Status
     const { format, head } = await readHead(file);
     const cluster = { ...createHistory(head.killsSince), churn: head.churn };
     const state: State<Status> = { cluster, statuses: new Map(), ended: head.ended };
-    const share = stringSharer();
     for (let block; (block = await decode<Block>(file)) !== 'end';) {
       // Format 1 had another name for the statuses.
       const table = tableOf(state, block.table === 'casebook' ? 'statuses' : block.table);
-      for (const [key, value] of share(block.entries)) table.set(key, value);
+      for (const [key, value] of shareStrings(block.entries)) table.set(key, value);
     }
     for (const migrate of MIGRATIONS.slice(format - 1)) migrate(state);
     return state;

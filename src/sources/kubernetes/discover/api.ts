@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
 import type { Clock } from '../../../model/runtime.js';
-import { spend } from '../../../system/collector.js';
+import { spend } from '../../../system/speed-ups/collector.js';
 import { MINUTE, MiB } from '../../../model/units.js';
 import { parseJson } from '../../../formats/bounded-json.js';
 import { type Fields, isObject, numberOf, objectOf, objectsOf, textOf } from '../../../formats/json.js';

@@ -3,16 +3,16 @@ import { recognise } from '../../../model/kinds.js';
 import type { PollSnapshot } from '../../../model/snapshot.js';
 import { idOf, type Path, PATHS } from '../../../model/target.js';
 import { KiB, MiB } from '../../../model/units.js';
+import { inflateStart } from '../../../formats/gzip.js';
 import { LIMITS } from '../../../formats/limits.js';
 import { formatDuration } from '../../../text/format.js';
-import { tooLarge } from '../../../http/body.js';
-import { bursts } from '../../../http/bursts.js';
+import { inflateBody, tooLarge } from '../../../http/body.js';
 import { ACCEPT } from '../../../http/client.js';
 import { failureOf, RequestFailure, timedOut } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
-import { PageInflater } from './page-inflater.js';
+import { inflatePage, SMALL_INFLATED_BYTES } from '../../../system/speed-ups/page-inflater.js';
 import { type Content, partOf, type Reader, readerFor } from './readers.js';
-import { spend } from '../../../system/collector.js';
+import { spend } from '../../../system/speed-ups/collector.js';
 import { type AwakeTime, Stopwatch } from './stopwatch.js';
 import type { Target } from './target.js';
 import { turnToAsk, turnToCount } from './turns.js';
@@ -40,7 +40,7 @@ export class Exchange {
   private connected = false;
   private stopwatch?: Stopwatch;
   private reader?: Reader;
-  private readonly inflater = new PageInflater();
+  private readonly heldBack: Buffer[] = [];
   private status?: number;
   private bytes = 0;
 
@@ -106,7 +106,8 @@ export class Exchange {
     this.stopwatch?.pause();
     const reader = (this.reader = readerFor(this.path));
     let sliceBytes = 0;
-    for await (const chunk of gzipped ? this.inflater.inflate(this.timed(body)) : this.timed(body)) {
+    const sent = this.timed(body);
+    for await (const chunk of gzipped ? inflatePage(sent, this.heldBack, inflateBody) : sent) {
       if (sliceBytes >= SLICE_BYTES) {
         sliceBytes = 0;
         await turnToCount();
@@ -124,13 +125,11 @@ export class Exchange {
   private async *timed(body: Readable): AsyncGenerator<Buffer> {
     let bytes = 0;
     this.stopwatch?.resume();
-    for await (const chunks of bursts(body)) {
+    for await (const chunk of body as AsyncIterable<Buffer>) {
       this.stopwatch?.pause();
-      for (const chunk of chunks) {
-        // The readers limit what is inflated; this stops an endless gzip stream that inflates to nothing.
-        if ((bytes += chunk.length) > LIMITS.pageBytes) throw tooLarge(LIMITS.pageBytes);
-        yield chunk;
-      }
+      // The readers limit what is inflated; this stops an endless gzip stream that inflates to nothing.
+      if ((bytes += chunk.length) > LIMITS.pageBytes) throw tooLarge(LIMITS.pageBytes);
+      yield chunk;
       this.stopwatch?.resume();
     }
     this.stopwatch?.pause();
@@ -170,8 +169,9 @@ export class Exchange {
   }
 
   private readSoFar(): Content | undefined {
-    const heldBack = this.inflater.heldBack();
-    return heldBack ? partOf(this.path, heldBack) : this.reader?.soFar();
+    if (this.heldBack.length === 0) return this.reader?.soFar();
+    const start = inflateStart(Buffer.concat(this.heldBack), SMALL_INFLATED_BYTES);
+    return start && partOf(this.path, start);
   }
 
   private snapshot(outcome: Partial<PollSnapshot>): PollSnapshot {

@@ -1,5 +1,5 @@
 import t from '#tap';
-import { KnownText } from '#src/formats/known-text.js';
+import { KnownText } from '#src/system/speed-ups/known-text.js';
 import { createRandom } from '#src/simulate/random.js';
 
 const bytes = Buffer.alloc(64);

@@ -1,7 +1,7 @@
 // V8's defaults suit a busy server. A poller mostly waits, and takes in many bytes of which it keeps few.
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { MiB } from '../model/units.js';
+import { MiB } from '../../model/units.js';
 
 /** Node copies each byte two or three times, and V8 lets a small heap grow by only 8 MiB between full collections. */
 const COLLECT_BYTES = 2 * MiB;

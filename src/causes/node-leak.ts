@@ -107,7 +107,7 @@ const guide: Guide<Facts> = {
       "kube-prometheus-stack drops cAdvisor's series for the node as a whole, and does not scrape the Summary API.",
   },
   panels: [
-    gaugePanel(METRICS.availableMemory, ['node'], {
+    gaugePanel(METRICS.outsideMemory, ['node'], {
       title: 'Memory outside the pods',
       description:
         "The node's working set, less that of its pods, kubelet and container runtime: the host's processes, tmpfs, the kernel, and page cache in use.",
@@ -238,7 +238,10 @@ export const nodeLeak = defineCause({
     const nodeAvailableBytes = limitBytes - (life?.memory.value ?? 0);
     const outlook = timeLeft(undefined, climb.growth.perSecond, context, nodeAvailableBytes);
     const room = { ...outlook.room, endsAt: 'node', nodeAvailableBytes } as const;
-    return detected({ ...outlook, room, facts: { isSeries: true } }, climb.followUp);
+    return detected(
+      { ...outlook, room, facts: { isSeries: true }, signal: 'availableBytes' },
+      climb.followUp,
+    );
   },
   judgeBreakdowns(saved) {
     const facts = saved.of === 'node' ? suspectKind(saved, MEMINFO_RULES) : undefined;

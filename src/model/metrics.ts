@@ -64,6 +64,11 @@ export const METRICS = {
   pods: gauge('node_pods', ['node'], 'Pods running on the node.'),
   availableMemory: gauge('node_available_memory_bytes', ['node'], 'Memory available on the node.'),
   runtimeMemory: gauge('node_runtime_memory_bytes', ['node'], 'Anonymous memory of the container runtime.'),
+  outsideMemory: gauge(
+    'node_outside_pods_memory_bytes',
+    ['node'],
+    "The node's working set outside its pods, kubelet and container runtime.",
+  ),
   nodeExcused: gauge(
     'node_excused',
     ['node', 'reason'],

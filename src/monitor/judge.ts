@@ -22,7 +22,8 @@ import type { TargetHistory } from '../history/target.js';
 import { workloadKey } from '../history/workloads.js';
 import { staticPodComponent } from '../model/kinds.js';
 import type { KnownBug, Subject } from '../model/report.js';
-import type { SeriesId } from '../model/snapshot.js';
+import { isBesideKubelet } from '../model/signals.js';
+import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
 import { containerBehind, PATHS, subjectOf, targetKey } from '../model/target.js';
 import { guessWorkload } from '../model/workload-names.js';
 import type { RunKind } from '../trend/policies.js';
@@ -104,8 +105,7 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
       diagnosis.traits = traitsOf(target);
       diagnosis.knownBug = knownBug(cause.id, component, versionOf(cluster, target), diagnosis.culprit);
       diagnosis.deletedPodsPerSecond = suspectedChurn(cause.id, target, followUp.growth, context);
-      // The container runtime is judged with its node's kubelet, but is another process.
-      if (diagnosis.signal === 'runtimeBytes') return verdict;
+      if (isBesideKubelet(diagnosis.signal)) return verdict;
     }
     return cluster.profiles.size > 0 ? withProfiles(tracker, target, cause, verdict) : verdict;
   });
@@ -145,7 +145,7 @@ export function joinStoredProfiles(tracker: Tracker): void {
     const target = tracker.cluster.targets.get(key);
     for (const cause of causes) {
       const open = tracker.statuses.get(key)?.byCause.get(cause.id)?.open;
-      if (!target || !open || open.finding.profiled || open.finding.signal === 'runtimeBytes') continue;
+      if (!target || !open || open.finding.profiled || isBesideKubelet(open.finding.signal)) continue;
       const verdict = withProfiles(tracker, target, cause, detected(open.finding));
       if (verdict.state === 'detected')
         Object.assign(open.finding, verdict.diagnosis, { cause: verdict.cause });
@@ -242,6 +242,13 @@ function staticPodBug(
     kubeletOf(cluster, pod.node)?.vitals.version ??
     cluster.nodes.get(pod.node ?? '')?.kubeletVersion;
   return knownBug(cause, component, version);
+}
+
+export function judgeBreakdowns(tracker: Tracker, saved: SavedBreakdowns): void {
+  const { of, subject, time } = saved;
+  judge(tracker, tracker.tuned, `${of}/${subject.series ?? ''}`, { subject }, time, undefined, (cause) =>
+    cause.judgeBreakdowns?.(saved),
+  );
 }
 
 export function judgeCluster(tracker: Tracker, now: number): void {

@@ -57,8 +57,8 @@ export const FORMATS: Record<Unit, (value: number) => string> = {
 
 /** The history that a subject's growth and time left are about. `signal` is its finding's. */
 export function memorySignal({ container, series }: Subject, signal?: Signal): Signal {
-  if ((container ?? series) !== undefined) return 'containerBytes';
-  return isBesideKubelet(signal) || signal === 'availableBytes' ? signal : 'residentBytes';
+  if (isBesideKubelet(signal) || signal === 'availableBytes') return signal;
+  return (container ?? series) === undefined ? 'residentBytes' : 'containerBytes';
 }
 
 export function pictureOf(

@@ -67,6 +67,7 @@ function writeNode(out: Exposition, target: TargetView): void {
   out.add(METRICS.pods, node, target.vitals.runningPods);
   out.add(METRICS.availableMemory, node, target.availableBytes);
   out.add(METRICS.runtimeMemory, node, target.runtimeBytes);
+  out.add(METRICS.outsideMemory, node, target.outsideBytes);
 }
 
 function writeDurations(out: Exposition, path: Labels, { counts, count, sum }: PathView['durations']): void {

@@ -1,6 +1,7 @@
 import { isRejected } from './advice.js';
 import type { Labels } from './answer.js';
 import type { Prometheus } from './api.js';
+import { type NodeTables, readNodes } from './nodes.js';
 import { podQueries, type PodQuery } from './pod-queries.js';
 import { containerQueries, storedSeriesQuery, targetQueries, upQuery } from './queries.js';
 import type { ContainerQuery, TargetQuery } from './queries.js';
@@ -14,6 +15,7 @@ export type TargetTables = Tables<TargetQuery | 'up'>;
 export interface Chunk extends Stretch {
   targets: Map<Job, TargetTables>;
   containers: Tables<ContainerQuery>;
+  nodes: NodeTables;
   pods: Tables<PodQuery>;
   points: number;
 }
@@ -52,17 +54,19 @@ export async function readChunk(
     stretch,
     nodeOf,
   );
+  const nodes = await readNodes(prometheus, scope.selectors, stretch);
   const pods = await loadTables(prometheus, podQueries(scope, stretch.step), stretch, podOf);
   const targets = new Map<Job, TargetTables>();
   for (const job of jobs) {
     const tables = await readJob(prometheus, job, stretch);
     if (tables) targets.set(job, tables);
   }
-  const tables = [...targets.values(), containers, pods].flatMap((group) => Object.values(group));
+  const tables = [...targets.values(), containers, nodes, pods].flatMap((group) => Object.values(group));
   return {
     ...stretch,
     targets,
     containers,
+    nodes,
     pods,
     points: tables.reduce((sum, { points }) => sum + points, 0),
   };

@@ -2,7 +2,7 @@ import { isSecretHeader } from '../../http/client.js';
 import { readSecret } from '../../http/credentials.js';
 import { findProxy } from '../../http/proxy.js';
 import { Prometheus, type Connection } from './api.js';
-import { narrowed, onNodes, USUAL_SELECTORS, type Scope, type Selectors } from './scope.js';
+import { narrowed, onNodes, USUAL_SELECTORS, type Scope } from './scope.js';
 import { scrapedJobs } from '../../model/alerting-settings.js';
 import { UserError } from '../../model/errors.js';
 import { DEFAULT_JOBS, DEFAULT_SELECTORS } from '../../model/scrape-jobs.js';
@@ -28,7 +28,7 @@ function parseSelector(text = ''): string {
 /** The series that the config, `--node` and `--selector` choose. */
 export function scopeOf({ alerting, cluster, ownerLabels }: Settings, selector?: string): Scope {
   const selectors = { ...USUAL_SELECTORS };
-  for (const job of Object.keys(selectors) as (keyof Selectors)[]) {
+  for (const job of ['kubelet', 'cadvisor', 'controllerManager', 'kubeStateMetrics'] as const) {
     if (alerting.selectors[job] !== DEFAULT_SELECTORS[job]) selectors[job] = alerting.selectors[job];
   }
   const jobs = scrapedJobs(alerting).map((job) => ({

@@ -4,6 +4,7 @@ import type { PodMemory } from '../../model/summary.js';
 import { PATHS } from '../../model/target.js';
 import { HOUR, MINUTE } from '../../model/units.js';
 import type { Chunk } from './chunks.js';
+import { nodeFigures } from './nodes.js';
 import { podOf, type Row } from './table.js';
 
 /** How long kube-state-metrics may take to show a kill, besides the step. */
@@ -69,7 +70,7 @@ export class Containers {
   }
 
   summaries(chunk: Chunk, index: number, time: number): PlainSample[] {
-    const { up, runtime, available, workingSet, swap } = chunk.containers;
+    const { up, runtime, workingSet, swap } = chunk.containers;
     const [, kubelets] = [...chunk.targets].find(([{ component }]) => component === 'kubelet') ?? [];
     return [...this.samples].flatMap(([node, samples]) => {
       // Lingering series must not make a dead node look alive.
@@ -92,8 +93,8 @@ export class Containers {
         pods.set(podOf(row.labels), pod);
       }
       const rssBytes = runtime.at(node, index);
-      const system = rssBytes === undefined ? [] : [{ name: 'runtime', rssBytes }];
-      const summary = { availableBytes: available.at(node, index), system, pods: [...pods.values()] };
+      const summary = { ...nodeFigures(chunk.nodes, node, index), pods: [...pods.values()] };
+      if (rssBytes !== undefined) summary.system.push({ name: 'runtime', rssBytes });
       return {
         kind: 'sample',
         time,

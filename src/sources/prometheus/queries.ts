@@ -22,7 +22,7 @@ const START_TIMES = gaugeOf('startTime').sources.map(({ metric }) => metric);
 
 type Queries<Name extends string> = Record<Name, string | string[]>;
 export type TargetQuery = 'failing' | 'seconds' | 'series' | 'vitals';
-export type ContainerQuery = 'up' | 'memory' | 'workingSet' | 'swap' | 'started' | 'runtime' | 'available';
+export type ContainerQuery = 'up' | 'memory' | 'workingSet' | 'swap' | 'started' | 'runtime';
 
 /** Over a long step, the lowest sample: that is what the history keeps, and garbage comes and goes above it. */
 function floor(series: string, step: number): string {
@@ -94,6 +94,5 @@ export function containerQueries({ cadvisor }: Selectors, step: number): Queries
     swap: `${memory(inPods('container_memory_swap'))} > 0`,
     started: ofContainer(inPods('container_start_time_seconds')),
     runtime: ofNode(floor(runtime, step)),
-    available: `${ofNode(select('machine_memory_bytes'))} - ${ofNode(select('container_memory_working_set_bytes', 'id="/"'))}`,
   };
 }

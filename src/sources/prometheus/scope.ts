@@ -7,6 +7,7 @@ export interface Selectors {
   cadvisor: string;
   controllerManager: string;
   kubeStateMetrics: string;
+  nodeExporter: string;
 }
 
 /** The labels of kube-prometheus-stack, and those of plain Prometheus's example config. */
@@ -15,6 +16,7 @@ export const USUAL_SELECTORS: Selectors = {
   cadvisor: 'job=~"kubelet|.*cadvisor", metrics_path=~"/metrics/cadvisor|"',
   controllerManager: 'job="kube-controller-manager"',
   kubeStateMetrics: '',
+  nodeExporter: '',
 };
 
 /** A scrape job of processes. The targets of one with no name are known by their nodes. */

@@ -50,7 +50,8 @@ export function headline(outcome: Outcome): string {
   for (const [{ cause }] of findings) byCause.set(cause, (byCause.get(cause) ?? 0) + 1);
   const counts = [...byCause].map(([cause, count]) => (count > 1 ? `${count} ${cause}` : cause));
   const where = someOf(sources, NAMED);
-  if (findings.length > 0) return `${plural(findings.length, 'finding')} in ${where}: ${counts.join(', ')}.`;
+  if (findings.length > 0)
+    return `${plural(findings.length, 'finding')} in ${where}: ${someOf(counts, NAMED)}.`;
   const none = sources.length > 0 ? `No finding in ${where}` : 'No finding';
   const worse = outcome.comparison?.filter(({ change }) => change === 'worse').length ?? 0;
   if (worse > 0)

@@ -35,6 +35,11 @@ const HEAP: [functions: string[], bytes: number, share: number][] = [
     0.07,
   ],
   [['k8s.io/apimachinery/pkg/runtime.(*Scheme).AddKnownTypeWithName', 'runtime.main'], 12 * MiB, 0],
+  [
+    ['k8s.io/client-go/tools/cache.(*threadSafeMap).Add', 'k8s.io/client-go/tools/cache.(*controller).Run'],
+    45 * MiB,
+    0,
+  ],
 ];
 
 /** What the demo's kubelet would answer, if it is among the `wanted`. Its leak began at `start`. */

@@ -4,8 +4,9 @@ import { createServer, get } from 'node:http';
 import { join } from 'node:path';
 import t from '#tap';
 import { reportToJson } from '#src/report/json.js';
-import { launchBrowser } from '../support/browser.js';
-import { scratchFolder } from '../support/programs.js';
+import { launchBrowser, openPage } from '../support/browser.js';
+import { go } from '../support/go.js';
+import { runKubeleak, scratchFolder } from '../support/programs.js';
 import {
   demoView,
   finding,
@@ -23,24 +24,7 @@ const view = demoView();
 const [firstCommand] = reportToJson(view.report()).findings[0].commands;
 const demo = await startServer(t, view, { simulated: true });
 
-/** A page whose `problems` are its errors, policy violations, dialogs, failed requests and requests outside `base`. */
-async function open(t, base, { fakeClock, ...options } = {}) {
-  const context = await browser.newContext({
-    permissions: ['clipboard-read', 'clipboard-write'],
-    ...options,
-  });
-  t.teardown(() => context.close());
-  const page = await context.newPage();
-  const problems = [];
-  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('dialog', (dialog) => (problems.push('a dialog'), dialog.dismiss()));
-  page.on('request', (request) => request.url().startsWith(base) || problems.push(request.url()));
-  page.on('response', (response) => response.ok() || problems.push(response.url()));
-  if (fakeClock) await page.clock.install();
-  await page.goto(base);
-  return { page, problems };
-}
+const open = (t, base, options) => openPage(t, browser, base, options);
 
 async function startProxy(t, prefix, url) {
   const proxy = createServer((request, response) => {
@@ -240,4 +224,92 @@ t.test('without JavaScript, findings unfold and a search can be made and cleared
   );
   await page.getByRole('link', { name: 'Clear' }).click();
   await page.locator('.finding').nth(5).waitFor();
+});
+
+const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true };
+
+t.test('on a phone, the soonest deadline is on the first screen, and Back keeps a card open', async (t) => {
+  const { page, problems } = await open(t, `${demo.url}/`, PHONE);
+  const deadline = page.locator('.lead', { hasText: /shop\/checkout.* minutes left/s });
+  const { y, height } = await deadline.boundingBox();
+  t.ok(y + height < 700, `it ends at ${y + height}`);
+
+  const card = page.locator('[data-cause="stream-leak"]');
+  await page.locator('.finding[open] > summary').tap();
+  await card.locator('summary').tap();
+  const runbook = card.getByRole('link', { name: 'Runbook' });
+  await runbook.scrollIntoViewIfNeeded();
+  const before = await runbook.boundingBox();
+  await runbook.tap();
+  await heading(page, 'KubeleakStreamLeak');
+  await page.getByRole('link', { name: 'See its finding' }).tap();
+  await heading(page, /^stream-leak on worker-4/);
+  await page.goBack();
+  await page.goBack();
+  t.strictSame(
+    await page.locator('.finding[open]').evaluateAll((all) => all.map(({ dataset }) => dataset.cause)),
+    ['stream-leak'],
+  );
+  t.ok(Math.abs((await runbook.boundingBox()).y - before.y) < 2, 'and where it was');
+  t.strictSame(problems, []);
+});
+
+t.test('the flame graph works by touch and by keyboard, and cuts no label', async (t) => {
+  const { page } = await open(t, `${demo.url}/`, PHONE);
+  await page.goto(`${demo.url}/finding?cause=heap-leak`);
+  const shown = () => page.locator('.flame .detail:visible').allTextContents();
+  await page.locator('.flame .source .bar').tap();
+  t.match(await shown(), { length: 1, 0: /MiB more, 8\d%\s+k8s\.io.*startPodSync/ });
+  await page.keyboard.press('Tab');
+  t.match(await shown(), { length: 1, 0: /SyncPod/ });
+  t.match(await page.locator('.flame .legend').innerText(), /Allocates a tenth or more.*Other functions/s);
+
+  for (const width of [360, 700, 1280]) {
+    await page.setViewportSize({ width, height: 700 });
+    const labels = await page.locator('.flame .bar span').evaluateAll((all) =>
+      all.flatMap((span) => {
+        const [own, bar] = [span, span.parentElement].map((each) => each.getBoundingClientRect());
+        return own.top < bar.bottom - 1
+          ? { text: span.textContent, cut: own.right > bar.right || own.left < bar.left }
+          : [];
+      }),
+    );
+    t.ok(labels.some(({ text }) => text === 'startPodSync'));
+    t.strictSame(
+      labels.filter(({ cut }) => cut),
+      [],
+      `at ${width}`,
+    );
+  }
+});
+
+t.test("the demo's profiles can be downloaded, and the commands beside them open them", async (t) => {
+  const { page } = await open(t, `${demo.url}/`);
+  await page.goto(`${demo.url}/finding?cause=heap-leak`);
+  const folder = scratchFolder();
+  for (const link of await page.locator('.downloads a').all()) {
+    const [download] = await Promise.all([page.waitForEvent('download'), link.click()]);
+    await download.saveAs(join(folder, download.suggestedFilename()));
+  }
+  const [ours, theirs] = await page.locator('.profiles pre').allTextContents();
+  const argsOf = (command) => command.split(' ').slice(1);
+  t.match((await runKubeleak(argsOf(ours), { cwd: folder })).stdout, /\+\d+ MiB.*startPodSync/);
+  // As a table, in place of the browser that it would open.
+  t.match(
+    await go(argsOf(theirs.replace(/-http=\S+/, '-top')), { cwd: folder }),
+    /inuse_space.*startPodSync/s,
+  );
+});
+
+t.test('a long node name hides no column', async (t) => {
+  const name = `ip-10-120-34-56.${'a-long-name-of-a-zone.'.repeat(6)}compute.internal`;
+  const findings = [finding('unexplained-growth', { node: name, component: 'kubelet' })];
+  const { url } = await startServer(t, fixedView({ findings, targets: [kubelet(name), kubelet('b')] }));
+  for (const width of [1280, 1024, 768, 360]) {
+    const { page } = await open(t, `${url}/`, { viewport: { width, height: 700 } });
+    const hidden = await page
+      .locator('html, .scroll')
+      .evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
+    t.strictSame(hidden, [0, 0], `at ${width}`);
+  }
 });

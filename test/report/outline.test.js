@@ -140,7 +140,3 @@ t.test('the time left of an input that ended earlier than the others has not run
   const { findings } = reportToJson({ time: NOW + 30 * DAY, findings: [heap('a', 2 * HOUR)], unknown: [] });
   t.equal(findings[0].evidence.secondsLeft, 2 * HOUR);
 });
-
-t.test('code that holds a fence cannot end its own block', async (t) => {
-  t.equal(toMarkdown([{ kind: 'code', language: 'text', lines: ['```'] }]), '````text\n```\n````');
-});

@@ -2,10 +2,11 @@
 import { causes } from '#src/causes/index.js';
 import { defaultSettings } from '#src/config/load.js';
 import { idOf, targetKey } from '#src/model/target.js';
-import { MiB } from '#src/model/units.js';
+import { HOUR, MiB } from '#src/model/units.js';
 import { createMonitor } from '#src/monitor/monitor.js';
 import { createServer } from '#src/serve/server.js';
 import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
+import { demoProfiles } from '#src/simulate/profiles.js';
 import { createSimulation } from '#src/simulate/simulation.js';
 import { manualClock } from './manual-clock.js';
 
@@ -47,8 +48,16 @@ export async function startServer(t, view, { server: listener, ...context } = {}
 /** The real monitor after the demo's simulated hours, which end at NOW. It polls less often, to be quick. */
 export function demoView() {
   const monitor = createMonitor(defaultSettings());
-  for (const snapshot of createSimulation({ ...demoScenario(NOW), interval: 120 }).run(DEMO_HISTORY))
-    monitor.ingest(snapshot);
+  const simulation = createSimulation({ ...demoScenario(NOW), interval: 120 });
+  for (let elapsed = HOUR; elapsed <= DEMO_HISTORY; elapsed += HOUR) {
+    for (const snapshot of simulation.run(elapsed)) monitor.ingest(snapshot);
+    for (const profile of demoProfiles(
+      monitor.wantedProfiles(),
+      simulation.start,
+      simulation.start + elapsed,
+    ))
+      monitor.ingest(profile);
+  }
   return monitor;
 }
 

@@ -32,8 +32,7 @@ export function chartFigure(picture: Picture, moment: Moment): Html | undefined 
   const { unit } = SIGNALS[signal];
   const format = FORMATS[unit];
 
-  // In a saved report, a history ends where its input did. Only a hang goes on with no reading.
-  const now = moment.saved && !marks.hangs ? last[0] : Math.max(moment.now, last[0]);
+  const now = Math.max(moment.now, last[0]);
   const frame = frameOf(picture, now);
   const { from, to, ticks, ceiling, forecast } = frame;
   const [bottom = 0, top = 1] = [ticks[0], ticks.at(-1)];
@@ -43,7 +42,8 @@ export function chartFigure(picture: Picture, moment: Moment): Html | undefined 
   const kills = chart.kills?.filter((time) => time >= from) ?? [];
   const hangs = marks.hangs?.filter(([, end]) => end > from) ?? [];
   const isHanging = hangs.some(([, end]) => end > now);
-  const stale = !isHanging && now - last[0] > STALE_SECONDS;
+  // A saved history may have one reading an hour.
+  const stale = !isHanging && !moment.saved && now - last[0] > STALE_SECONDS;
   const whole = plot(points, x, y, COLUMNS);
   const labels = valueLabels(ticks, unit, format);
   const description = `${title}: from ${format(first[1])} to ${format(last[1])} in ${formatDuration(last[0] - first[0])}`;

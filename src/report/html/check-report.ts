@@ -66,7 +66,10 @@ function layOut(block: Block, context: CardContext): Content {
         ${block.items.map(({ name, chart, text }) => html`<li><strong>${name}</strong>${sparkline(chart, true)}<span>${text}</span></li>`)}
       </ul>`;
     case 'chart':
-      return chartFigure(block.picture, context.moment);
+      return chartFigure(block.picture, {
+        ...context.moment,
+        now: block.picture.chart.points.at(-1)?.[0] ?? 0,
+      });
     case 'finding':
       return findingCard(block.entry, { id: block.id, open: true }, context);
     case 'passes':
@@ -97,7 +100,7 @@ function passes(judged: Judged[], { history, moment }: CardContext): Content {
     html`<div class="card">
       <h3>${subjectName(each.subject)}</h3>
       <p class="muted">${coveredBy([each])}</p>
-      ${chartFigure(pictureOf(history, each.subject), moment)}
+      ${chartFigure(pictureOf(history, each.subject), { ...moment, now: each.to })}
     </div>`;
   const line = (each: Judged): Html =>
     html`<li>

@@ -1,4 +1,5 @@
 import { causeNamed } from '../../causes/index.js';
+import { asOf } from '../../causes/urgency.js';
 import type { KnownBug } from '../../model/report.js';
 import { entryName, replicasSentence, type Entry } from '../entries.js';
 import type { Evidence } from '../evidence.js';
@@ -28,6 +29,8 @@ export function findingCard(
   const { tone, text: state } = stateOf(finding, moment.now, context.alerts);
   const replicas = replicasSentence(entry);
   const pictures = findingPictures(finding, context.history);
+  // In a saved report, a history ends where its own input did.
+  const charted = moment.saved ? { ...moment, now: asOf(finding, moment.now) } : moment;
   const spark = pictures.find(({ marks }) => !marks.hangs);
 
   return html`<details id="${id}" class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
@@ -53,7 +56,7 @@ export function findingCard(
         ${replicas && html`<p>${replicas}</p>`} ${knownBug(finding.knownBug)}
       </div>
       <div class="figures">
-        ${!context.timeless && pictures.map((picture) => chartFigure(picture, moment))}
+        ${!context.timeless && pictures.map((picture) => chartFigure(picture, charted))}
         ${evidenceList(evidence)}
       </div>
       <div class="advice">

@@ -79,13 +79,17 @@ function downloads({ subject }: Finding, { view, clock }: ServerContext): Conten
   const commands = PROFILE_KINDS.flatMap((kind) => {
     const [first, second] = files.filter((file) => file.kind === kind);
     if (!first) return [];
-    return `go tool pprof -http=localhost: ${second ? `-diff_base=${first.name} ${second.name}` : first.name}`;
+    const names = second ? `${first.name} ${second.name}` : first.name;
+    return [
+      `kubeleak profile ${names}`,
+      `go tool pprof -http=localhost: ${second ? '-diff_base=' : ''}${names}`,
+    ];
   });
   return (
     files.length > 0 &&
     html`<h4>Download</h4>
       <p class="downloads">${files.map(link)}</p>
-      <p class="caption">Then, in the folder that they were saved to; needs Go</p>
+      <p class="caption">Then open them where they were saved, with kubeleak or with Go</p>
       ${commands.map(copyable)}`
   );
 }

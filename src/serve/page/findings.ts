@@ -51,7 +51,7 @@ export function findingsSections(
         <div class="heading">
           <h2>Findings</h2>
           <p>
-            ${query.q === undefined ? 'The most urgent first: by the severity of its alert, then by the time left.' : 'The best matches first.'}
+            ${chosen.length > 1 && (query.q === undefined ? 'The most urgent first: by the severity of its alert, then by the time left.' : 'The best matches first.')}
           </p>
         </div>
         ${entries.length > PAGE_SIZE && causeFilters(entries, query)}

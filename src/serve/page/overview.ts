@@ -15,12 +15,13 @@ import { findingLink, type Query } from './links.js';
 import { type NodeRow, nodeRows } from './node-rows.js';
 import { nodeTable } from './node-table.js';
 import { facts } from '../../report/html/parts.js';
-import { filterNotice, matchingUnknown, searchForm } from './search.js';
+import { filterNotice, matchingUnknown, prepareSearch, searchForm } from './search.js';
 import { unknownSection } from './unknown.js';
 import { workloadRows, workloadTable } from './workload-table.js';
 
 export async function overviewPage(query: Query, context: ServerContext): Promise<Page> {
   const report = openReport(context);
+  await runInSlices(prepareSearch(report.findings, query, context));
   const rows = await runInSlices(nodeRows(context, report));
   const doubts = await runInSlices(matchingUnknown(report.unknown, query, context));
   const unknown = await runInSlices(groupUnknown(doubts));

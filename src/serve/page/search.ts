@@ -30,7 +30,10 @@ function scorer({ q = '' }: Query, context: ServerContext): (terms: Terms) => nu
     const scores = words.map((word) => {
       if (names.includes(word)) return SCORES.wholeName;
       if (names.some((name) => name.includes(word) || name === workloadOfPod(word))) return SCORES.partOfName;
-      return findings.some((finding) => cardText(finding, context).includes(word)) ? SCORES.onCard : 0;
+      const phrase = spaced(word).trim();
+      return phrase && findings.some((finding) => cardText(finding, context).includes(` ${phrase}`))
+        ? SCORES.onCard
+        : 0;
     });
     return scores.includes(0) ? 0 : scores.reduce((sum, score) => sum + score, 1);
   };
@@ -93,6 +96,19 @@ function findingNames(finding: Finding, context: ServerContext): Terms['names'] 
   ];
 }
 
+/** With a space before each word, so that "stream" does not find "upstream". */
+function spaced(text: string): string {
+  return text.replace(/[^\p{L}\d]+/gu, ' ');
+}
+
+/** Words the cards ahead of a search, since a fleet has too many to do at one go. */
+export function* prepareSearch(findings: Finding[], query: Query, context: ServerContext): Steps {
+  for (const finding of query.q === undefined ? [] : findings) {
+    cardText(finding, context);
+    yield;
+  }
+}
+
 const cardTexts = new WeakMap<Finding, string>();
 
 /** Without its commands, which are much the same on every card. */
@@ -100,16 +116,15 @@ function cardText(finding: Finding, { clock }: ServerContext): string {
   const known = cardTexts.get(finding);
   if (known !== undefined) return known;
   const { summary, evidence, advice } = wordFinding(finding, clock.now());
-  const text = [
+  const parts = [
     causeNamed(finding.cause)?.description,
     summary,
     finding.knownBug && `${finding.knownBug.title} ${finding.knownBug.issue}`,
     ...evidence.flatMap(({ label, shown }) => [label, ...shown]),
     ...advice.map((step) => step.text),
     ...(finding.functions ?? []).map(({ name }) => name),
-  ]
-    .join('\n')
-    .toLowerCase();
+  ];
+  const text = ` ${spaced(parts.join(' ').toLowerCase())}`;
   cardTexts.set(finding, text);
   return text;
 }

@@ -87,3 +87,45 @@ t.test('any history draws within its frame', async (t) => {
   );
   t.doesNotThrow(() => fc.assert(drawsInside, { seed: 1, numRuns: 200 }));
 });
+
+t.test('a hang is charted as one, while it lasts and after it has ended', async (t) => {
+  const points = [-60, -50, -40, -20, -10, 0].map((minutes) => [NOW + 60 * minutes, 0.05]);
+  const ended = draw({ points }, { hangs: [[NOW - 2400, NOW - 1200]] }, 'statsSeconds');
+  t.match(ended, />50 ms<\/strong.*<rect class="hang" x="33.33%" width="33.34%".*Requests hung/);
+  t.match(
+    draw({ points: points.slice(0, 3) }, { hangs: [[NOW - 2400, Infinity]] }, 'statsSeconds'),
+    /no answer.*class="hang"/,
+  );
+});
+
+t.test("the forecast's range lies between the earliest and the latest end", async (t) => {
+  const chart = { points: climb, ceiling: 300 * MiB };
+  const wedge = (latest) =>
+    /class="range" d="(.*?)"/.exec(
+      draw(chart, { exhaustion: NOW + HOUR, exhaustionRange: [NOW + HOUR / 2, latest] }),
+    )[1];
+  t.equal(wedge(NOW + 2 * HOUR), 'M50,33.33 75,0 100,0 100,16.67Z');
+  t.equal(wedge(Infinity), 'M50,33.33 75,0 100,0 100,33.33Z');
+});
+
+t.test('slow growth is not drawn flat, and the legend says that the scale is cut', async (t) => {
+  const chart = {
+    points: climb.map(([time], at) => [time, 2 * GiB + at * 40 * MiB]),
+    ceiling: 4 * GiB,
+    isLimit: true,
+  };
+  t.match(
+    draw(chart, { bytesPerSecond: 1 }),
+    /2,040 MiB.*2,090 MiB.*Limit 4 GiB, above the chart.*does not start at 0/,
+  );
+  t.notMatch(draw(chart), 'does not start at 0');
+});
+
+t.test("what a node has left runs out at the bottom, and is no container's limit", async (t) => {
+  const falling = { points: climb.map(([time, value]) => [time, 300 * MiB - value]) };
+  t.match(
+    draw(falling, { exhaustion: NOW + HOUR }, 'availableBytes'),
+    /class="projection"[^>]*x2="100%" y2="100%"/,
+  );
+  t.notMatch(draw({ points: climb, ceiling: 300 * MiB }), 'Limit');
+});

@@ -2,6 +2,7 @@ import t from '#tap';
 import { ALERTS } from '#src/alerting/alerts/catalogue.js';
 import { causes } from '#src/causes/index.js';
 import { HOUR, MiB } from '#src/model/units.js';
+import { all, headline, listedCauses, words } from '../../support/markup.js';
 import {
   demoView,
   finding,
@@ -15,11 +16,7 @@ import {
 
 t.setTimeout(90_000);
 
-const all = (page, pattern) => [...page.matchAll(pattern)].map(([, text]) => text);
-const headline = (page) => words(/<h1>(.*?)<\/h1>/s.exec(page)[1]).trim();
 const listedNodes = (page) => all(page, /<th scope="row">\s*<a href="node\?name=(.*?)(?:&#38;back.*?)?"/g);
-const listedCauses = (page) => all(page, /data-cause="(.*?)"/g);
-const words = (page) => page.replace(/<.*?>/gs, '').replace(/\s+/g, ' ');
 const process = (node) => ({ node, component: 'kubelet' });
 const overview = async (t, parts) => (await startServer(t, fixedView(parts))).text('/');
 
@@ -200,7 +197,7 @@ t.test('5,000 nodes fit a small page', async (t) => {
     t.equal((await nodes(`sort=memory&order=${order}&page=999`)).at(-1), 'n7');
   t.strictSame(await nodes('q=STREAM+v1.33'), ['n500']);
   t.equal((await nodes('sort=__proto__&page=x&page=-1&order=?&constructor=1')).length, 50);
-  t.match(await server.text('/?q=nothing'), 'No node matches');
+  t.match(await server.text('/?q=unheard-of'), 'No node matches');
 });
 
 t.test('names from the cluster and the address are never markup', async (t) => {
@@ -294,7 +291,10 @@ t.test('search finds namespaces, workloads and states, and says that it filters'
 t.test("a near miss gets the page's own 404, with working links", async (t) => {
   const { url } = await startServer(t, fixedView());
   for (const [path, nearest] of [
-    ['/node/?name=a', '/node?name=a'],
+    ['/node/?name=a', '/?q=a#nodes'],
+    ['/nodes', '/#nodes'],
+    ['/workloads?namespace=shop&name=cart', '/?q=shop+cart#workloads'],
+    ['/findings?cause=heap-leak', '/#findings'],
     ['/Runbooks/KubeleakBlind', '/runbooks/'],
     ['/runbooks/kubeleakblind', '/runbooks/KubeleakBlind'],
     ['/runbooks/KubeleakBlind/', '/runbooks/'],
@@ -310,6 +310,7 @@ t.test("a near miss gets the page's own 404, with working links", async (t) => {
       [404, url + nearest],
       path.slice(0, 40),
     );
+    t.equal((await fetch(url + nearest)).status, 200);
     t.equal((await fetch(resolve(/stylesheet" href="(.*?)"/))).status, 200);
     t.match(response.headers.get('content-security-policy'), "default-src 'none'");
   }

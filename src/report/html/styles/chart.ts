@@ -6,7 +6,7 @@ export const chartStyle = `
 .chart figcaption span { color: var(--muted); font-weight: 400; }
 .chart figcaption strong { white-space: nowrap; }
 .chart > svg { flex: 1 0 104px; width: calc(100% - 72px); height: 0; margin: 14px 14px 26px 58px; }
-.finding .chart:only-of-type > svg { flex-basis: 150px; }
+.finding .chart:only-of-type > svg { flex-basis: 180px; }
 .chart svg, .spark { overflow: visible; }
 .chart text { fill: var(--muted); font-size: 11px; }
 .chart .value { text-anchor: end; dominant-baseline: central; }

@@ -16,12 +16,11 @@ export const profileStyle = `
 .flame g { outline: 0; cursor: pointer; }
 /* A part of the label that does not fit wraps onto a second line, which is out of sight. */
 .flame .bar {
-  display: flex; flex-flow: row-reverse wrap; justify-content: left; height: 25px; margin-right: 1px; overflow: hidden;
-  border-radius: 3px; background: var(--caller); font: 12px/25px var(--mono); white-space: pre;
+  display: flex; flex-flow: row-reverse wrap; justify-content: left; height: 25px; margin-right: 1px;
+  padding: 0 min(5px, 10%); overflow: hidden;
+   border-radius: 3px; background: var(--caller); font: 12px/25px var(--mono); white-space: pre;
 }
 .flame .bar::before { content: ""; height: 25px; }
-.flame .bar::after { content: ""; width: 5px; }
-.flame .bar span:first-child { margin-right: 5px; }
 .flame g:is(:hover, :focus) .bar { box-shadow: inset 0 0 0 2px var(--accent); }
 .flame .detail { display: none; pointer-events: none; }
 .flame g:focus .detail, .flame svg:not(:focus-within) g:hover .detail { display: block; }

@@ -32,25 +32,29 @@ td .muted { font-size: 12px; }
 .name { font: 12.5px var(--mono); }
 .search { display: flex; gap: 6px; max-width: 100%; }
 .search input { width: 260px; min-width: 0; }
-@media screen and (max-width: 720px) {
-  .search, .search input { width: 100%; }
+@media screen and (max-width: 1180px) {
+  .stacked .spark { display: none; }
+}
+@media screen and (max-width: 1000px) {
   .stacked :is(table, thead, tbody) { display: block; }
   .stacked thead tr { display: flex; flex-wrap: wrap; gap: 0 16px; padding: 0 14px; }
   .stacked thead:not(:has(a)) { display: none; }
   .stacked .wide { width: auto; min-width: 0; }
   .stacked thead tr::before { content: "Sort by"; align-self: center; font-size: 12px; }
   .stacked thead a { color: var(--accent); }
-  .stacked tbody tr { display: grid; grid-template-columns: repeat(3, 1fr); gap: 6px 8px; padding: 8px 14px 12px; }
-  .stacked tr > :is(th, td):nth-child(n) { padding: 0; text-align: left; }
+  .stacked tbody tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(92px, 1fr)); gap: 6px 8px; padding: 8px 14px 12px; }
+  .stacked tr > :is(th, td):nth-child(n) { padding: 0; text-align: left; white-space: normal; }
   .stacked tbody :is(th, .text, .wide) { grid-column: 1 / -1; white-space: normal; overflow-wrap: anywhere; }
   .stacked tbody th small { display: inline; margin-left: 8px; }
   .stacked td.number[data-title]::before { content: attr(data-title); display: block; color: var(--muted); font-size: 12px; }
+}
+@media screen and (max-width: 720px) {
+  .search, .search input { width: 100%; }
   .summary thead { display: none; }
   .summary :is(table, tbody) { display: block; }
   .summary tbody tr { display: flex; flex-wrap: wrap; gap: 2px 10px; padding: 8px 14px; }
   .summary tbody tr:first-child { border: 0; }
   .summary td:nth-child(n) { padding: 0; }
   .summary td:nth-child(3) { order: 1; width: 100%; }
-  .stacked .spark { display: none; }
 }
 `;

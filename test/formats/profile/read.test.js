@@ -129,9 +129,10 @@ t.test('in a long log, the last dump after SIGQUIT counts, with its longest wait
       { functions: ['main.main'], lines: ['/go/src/file.go:12'], value: 1 },
       { functions: [SERVE], lines: ['/go/src/file.go:12'], value: 3, waitMinutes: 90 },
     ];
+    const time = prefix.startsWith('2026') && { time: Date.parse('2026-01-05T09:00:00Z') / 1000 };
     t.strictSame(
       await read(journal),
-      { kind: 'goroutine', type: 'goroutine', stacks },
+      { kind: 'goroutine', type: 'goroutine', ...time, stacks },
       prefix || 'no prefix',
     );
   }

@@ -161,7 +161,7 @@ export const SIGNATURES: readonly Signature[] = [
       cause: 'heap-leak',
       matches:
         /client-go\/tools\/(?:cache\.\(\*Reflector\)\.(?:list|watchList)|pager\.\(\*ListPager\)\.[lL]ist)(?:\.|$|With)/,
-      says: 'holds the objects that informers have listed, so their cache is too wide rather than leaking',
+      says: 'holds the objects that informers have listed, so narrow their cache with selectors, namespaces or a transform',
       singleProfileThreshold: 512 * MiB,
       minShare: 0.75,
     },

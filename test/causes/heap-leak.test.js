@@ -21,13 +21,13 @@ t.test('a JVM that fills its configured heap does not leak, and one that does is
       (h) => ({ jvm_gc_live_data_size_bytes: (200 + 30 * h) * MiB }),
       'heap-leak',
       undefined,
-      /jcmd .*class_histogram/,
+      /jcmd .*GC.heap_dump/,
     ],
     [
       (h) => ({ jvm_threads_live_threads: Math.round(40 + 30 * h) }),
       'goroutine-leak',
       'threads',
-      /task\/\*\/comm/,
+      /Thread\.print/,
     ],
     [
       (h) => ({ 'jvm_buffer_memory_used_bytes{id="direct"}': 30 * h * MiB }),

@@ -1,4 +1,3 @@
-import { SOAK } from '../causes/evidence/thresholds.js';
 import { UserError } from '../model/errors.js';
 import type { Report } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
@@ -7,6 +6,7 @@ import { PATHS, targetKey } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import { discovers } from '../sources/kubernetes/static-targets.js';
 import { formatDuration } from '../text/format.js';
+import { SOAK } from '../trend/soak.js';
 
 const DEFAULT_SECONDS = 5 * MINUTE;
 /** Twice what it takes to judge, so that a few slow polls do no harm. */

@@ -154,7 +154,20 @@ function tierFrom(series: Series, from: number): Tier {
 /** The floors since `from`, at the finest resolution that reaches back so far. */
 export function read(series: Series, from: number, to = series.time): Points {
   const start = Math.max(from, series.since, series.time - HISTORY_SECONDS);
-  const tier = tierFrom(series, start);
+  return readTier(series, tierFrom(series, start), start, to);
+}
+
+/** The whole buckets between two times, at each resolution from `minWidth` up to the first that reaches back so far. */
+export function readEach(series: Series, from: number, to: number, minWidth: number): Points[] {
+  const maxWidth = tierFrom(series, from).width;
+  return tiersOf(series)
+    .filter(({ width }) => width >= minWidth && width <= maxWidth)
+    .map((tier) =>
+      readTier(series, tier, Math.max(from, series.time - tier.size * tier.width), to - tier.width),
+    );
+}
+
+function readTier(series: Series, tier: Tier, start: number, to: number): Points {
   const { width } = tier;
   const points: Points = { times: [], values: [], width };
   for (let bucket = Math.floor(start / width); bucket * width <= to; bucket++) {

@@ -6,17 +6,18 @@ import { workloadKey } from '../history/workloads.js';
 import { subjectOf } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import type { WorkloadView } from '../model/view.js';
-import { growingOf, isStale, roughPace, type Riser } from './growing.js';
+import { roughRate } from '../trend/rising.js';
+import { growingOf, isStale, type Riser } from './growing.js';
 import { containerSubject } from './judge.js';
 
 /** Over less than this, a steady level says nothing. */
 const SHORTEST = 10 * MINUTE;
 
-/** Bytes a second over the last day: 0 if no rise stands out from the noise, and nothing if it is too soon to say. */
+/** Bytes a second: 0 if no rise stands out from the noise, and nothing if it is too soon to say. */
 function growthOf(riser: Riser, now: number): number | undefined {
   const { series } = riser;
   if (isStale(series, now) || series.time - series.since < SHORTEST) return undefined;
-  return (roughPace(series) > 0 ? growingOf(riser)?.bytesPerSecond : undefined) ?? 0;
+  return (roughRate(series) > 0 ? growingOf(riser)?.bytesPerSecond : undefined) ?? 0;
 }
 
 export function targetGrowth(target: TargetHistory, now: number): number | undefined {
@@ -30,17 +31,17 @@ export function* viewWorkloads(
   { pods }: ClusterHistory,
   now: number,
 ): Generator<undefined, WorkloadView[], undefined> {
-  const workloads = new Map<string, Riser & { pace: number; pods: number }>();
+  const workloads = new Map<string, Riser & { rate: number; pods: number }>();
   for (const pod of pods.values()) {
     for (const { name, life, limitBytes } of pod.containers) {
       if (!life || isStale(life.memory, now)) continue;
       const subject = containerSubject(pod, name);
       const known = workloads.get(workloadKey(subject));
-      const pace = roughPace(life.memory) || 0;
+      const rate = roughRate(life.memory) || 0;
       const fastest =
-        known && known.pace >= pace
+        known && known.rate >= rate
           ? known
-          : { subject: () => subject, series: life.memory, limitBytes, pace };
+          : { subject: () => subject, series: life.memory, limitBytes, rate };
       workloads.set(workloadKey(subject), { ...fastest, pods: (known?.pods ?? 0) + 1 });
     }
     yield;

@@ -226,7 +226,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
       unknown,
       growing() {
         if (!(time - growing.at < SWEEP_SECONDS) || options.keepEnded)
-          growing = { at: time, list: listGrowing(cluster, statuses, time) };
+          growing = { at: time, list: listGrowing(cluster, statuses, time, run) };
         return growing.list;
       },
       judged: () => [],

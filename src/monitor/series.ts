@@ -3,8 +3,7 @@ import { endLife, recordMemory } from '../history/container.js';
 import { seriesFor } from '../history/pods.js';
 import type { SeriesPoint } from '../model/snapshot.js';
 import { anonymousBytes } from '../model/summary.js';
-import { hasFallenBack } from '../trend/restart.js';
-import { runOf } from '../causes/evidence/replicas.js';
+import { hasRestarted } from '../trend/restart.js';
 import { forgetPod } from './forget.js';
 import { judgeContainer, type Tracker } from './judge.js';
 
@@ -13,8 +12,7 @@ export function ingestPoint(tracker: Tracker, point: SeriesPoint): void {
   const [pod, container] = seriesFor(tracker.cluster.pods, point);
   if (end === 'gone') return forgetPod(tracker, pod, time);
   const { life, name } = container;
-  if (life && hasFallenBack(life, anonymousBytes(memory) ?? Infinity) && runOf(pod.name, life)?.perSecond)
-    endLife(container);
+  if (life && hasRestarted(life, anonymousBytes(memory) ?? Infinity)) endLife(container);
   recordMemory(container, time, { name, ...memory });
   // Only the last verdict of a soak test counts.
   if (end ?? tracker.run !== 'soak') judgeContainer(tracker, pod, container, time, time);

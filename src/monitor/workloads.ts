@@ -1,12 +1,12 @@
 // What outlives a pod: the lives of its containers go into its workload's history, and a leak passes to its successor.
 import type { FollowUp } from '../causes/cause.js';
 import { causes } from '../causes/index.js';
-import { runOf } from '../causes/evidence/replicas.js';
 import type { ContainerHistory } from '../history/container.js';
 import type { PodHistory } from '../history/pods.js';
 import { recordRun, workloadKey, type Workloads } from '../history/workloads.js';
 import type { Finding, Subject } from '../model/report.js';
 import { MINUTE } from '../model/units.js';
+import { runOf } from '../trend/replicas.js';
 import { close, recovering, type OnChange, type Statuses } from './status.js';
 
 const INHERITED = causes.filter(({ outlivesPod }) => outlivesPod).map(({ id }) => id);

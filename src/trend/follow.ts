@@ -1,124 +1,65 @@
-// Follows growth that was found earlier. It takes much less to go on than to begin, so findings do not flap.
+// Follows growth that was found earlier. It takes much less to go on than to begin, so one leak is one finding.
 import { DAY, HOUR } from '../model/units.js';
-import { swingOf } from './cycle.js';
-import { claimed, withoutLoads } from './load.js';
-import { pacesIn } from './paces.js';
-import { rateOf, type Rate } from './rise.js';
+import { explainedByClaims } from './load.js';
+import { meanRate, rateIn } from './rate.js';
+import { UNEVEN } from './shape.js';
 import { at } from './statistics.js';
-import { isDue, lagShare, MIN_SETTLED_SHARE, type Growth, type Search, type Watch } from './trend.js';
-import { DAYS_FROM, SLICES, windowOf } from './window.js';
+import { isDue, MIN_SETTLED_SHARE, type Growth, type TrendInput } from './trend.js';
+import { MAX_PARTS, windowOf, type Window } from './window.js';
 
-/** `recovering`: it has restarted or let go of what it held, and it is too soon to say that the leak is over. */
+/** `recovering`: it has restarted, and it is too soon to say that the leak is over. */
 export type Followed =
   { state: 'growing'; growth: Growth } | { state: 'flat' | 'recovering' | 'insufficient' };
 
-/** Growth has stopped when it falls below this share of its first pace. */
-const STOPPED = 0.25;
-/** Noise grows with size, so a leak is followed for at least as long as it takes to add this share. */
-const ABOVE_NOISE = 0.1;
-/** It has let go of what it held when it falls to this share of its size. */
-const EMPTIED = 0.6;
-/** However slow the leak was, a new run that stays flat this long has lost it. */
-const LONGEST_RECOVERY = 2 * DAY;
+/** A leak goes on while it adds this share of the rise that it was found by, in as long a time or in its longest pause. */
+const MIN_GOING_ON = 0.25;
+/** A leak that follows the work may rest over a long weekend. */
+const MAX_PAUSE = 4 * DAY;
 
-interface Stretch extends Rate {
-  /** The most of its pace that could be the leak's. */
-  mostPerSecond: number;
-  seconds: number;
-  /** How far it rose, and how much of that its floor, and its latest sample, have given back. */
-  piledUp: number;
-  givenBack: number;
-  dropped: number;
-}
-
-function stretchOf(watch: Watch, from: number): Stretch | undefined {
-  const window = windowOf(watch.series, from, watch.restarts);
-  if (!window || window.levels.length < SLICES / 2) return undefined;
-  const pacesOf = pacesIn(window, lagShare(watch, window.seconds));
-  const { levels, byLoads } = withoutLoads(window, watch.loads?.());
-  const rate = rateOf(pacesOf(levels));
-  const seconds = at(window.clock, -1) - at(window.clock, 0);
-  const [top, freed] = [Math.max(...levels), Math.max(0, -byLoads)];
-  const lastSlice = window.runs.values.slice(-Math.ceil(window.runs.values.length / SLICES) - 1);
-  const givenBack = top - at(levels, -1) - freed * seconds;
-  // The median misses a single step, and the ends are fooled by a single fall.
-  const pace = Math.max(rate.perSecond, (at(levels, -1) - at(levels, 0)) / seconds);
-  return {
-    ...rate,
-    perSecond: rate.perSecond > 0 ? rate.perSecond : pace,
-    mostPerSecond:
-      Math.max(pace + freed, (at(window.levels, -1) - at(window.levels, 0)) / seconds) -
-      claimed(window, pacesOf, watch.claims?.()),
-    seconds,
-    piledUp: top - at(levels, 0),
-    givenBack,
-    dropped: givenBack + Math.max(0, at(lastSlice, 0) - watch.series.value),
-  };
-}
-
-export function followGrowth(watch: Watch, growth: Growth, search: Search): Followed {
-  const { series, restarts } = watch;
-  const needed = Math.max(search.shortest, (search.patience ?? 0.75) * growth.seconds);
-  const audible = (ABOVE_NOISE * series.value) / growth.firstPerSecond;
-  // A leak that comes in bursts must not end at every pause.
-  const seconds = Math.max(
-    HOUR,
-    needed,
-    Math.min(audible, series.time - growth.from),
-    growth.seconds >= DAYS_FROM ? DAYS_FROM : 0,
-  );
-  const least = Math.min(STOPPED * growth.firstPerSecond, search.required(seconds, 0) / seconds);
+export function followGrowth(input: TrendInput, growth: Growth): Followed {
+  const { series, restarts } = input;
+  const since = (from: number, parts?: number): Window | undefined =>
+    windowOf(series, from, restarts, { parts });
+  const gain = MIN_GOING_ON * growth.firstPerSecond * growth.seconds;
+  const pause = growth.mayPause ? growth.seconds + MAX_PAUSE : Math.max(growth.seconds, HOUR);
   const starts = [series.since, ...restarts.starts].filter(
-    (start) => start > growth.from && start + restarts.warmUp > series.time - seconds,
+    (start) => start > growth.from && start + restarts.warmUp > series.time - pause,
   );
   // After a single restart only the new run can tell. Many short runs tell together.
-  if (starts.length === 1)
-    return followNewRun(watch, growth, at(starts, 0), Math.min(needed, LONGEST_RECOVERY), least);
-  const hasFallen = series.value < (1 - ABOVE_NOISE) * (growth.value ?? Infinity);
-  if (!hasFallen && !isDue(series, seconds / 2)) return { state: 'growing', growth };
+  if (starts.length === 1) return followNewRun(since(at(starts, 0)), growth, at(starts, 0), gain / pause);
+  if (!isDue(series, growth.seconds / 2)) return { state: 'growing', growth };
 
-  let recent = stretchOf(watch, series.time - seconds);
-  if (!recent || recent.seconds < MIN_SETTLED_SHARE * needed) return { state: 'insufficient' };
-  const expected = growth.firstPerSecond * seconds;
-  const much = Math.max(
-    search.required(growth.seconds, 0),
-    (1 - STOPPED) * Math.max(recent.piledUp, expected),
-  );
-  if (series.value < EMPTIED * (growth.value ?? 0) && recent.dropped >= much)
-    return { state: recent.givenBack >= much ? 'flat' : 'recovering' };
-  // Patience is for noise. What has been plainly level for most of a long window has stopped.
-  const lately = growth.seconds >= DAY ? stretchOf(watch, series.time - 0.75 * growth.seconds) : undefined;
-  if (lately && Math.max(lately.high, -lately.low, lately.mostPerSecond) < least) return { state: 'flat' };
-  const earliest = series.time - 2 * seconds;
-  if (recent.mostPerSecond >= least) return goingOn(watch, growth, recent, least, earliest);
-  // Noise alone can flatten one stretch, so one twice as long must have slowed too.
-  const longer = stretchOf(watch, Math.max(earliest, growth.from));
-  if (longer && longer.mostPerSecond >= 2 * least && longer.mostPerSecond >= growth.perSecond / 2)
-    return { state: 'growing', growth };
-  // The downswing of a cycle is no recovery, so under one the leak is followed over whole days.
-  const isCyclic =
-    series.time - growth.from >= DAY && swingOf(series, seconds, restarts) > STOPPED * expected;
-  recent = isCyclic && seconds < DAYS_FROM ? stretchOf(watch, series.time - DAYS_FROM) : undefined;
-  return recent && recent.low >= least
-    ? goingOn(watch, { ...growth, seconds: DAYS_FROM }, recent, least, series.time - DAYS_FROM)
-    : { state: 'flat' };
+  const whole = since(growth.from, UNEVEN.parts);
+  if (!whole || whole.floors.length < UNEVEN.parts || whole.settled < MIN_SETTLED_SHARE)
+    return { state: 'insufficient' };
+  // A leak is given the time to outgrow the largest fall that it has had, such as that of a night.
+  const patience = Math.max(pause, (2 * largestFall(whole.values)) / growth.firstPerSecond);
+  const recent = series.time - patience > growth.from ? since(series.time - patience) : whole;
+  if (!recent || recent.floors.length < UNEVEN.parts) return { state: 'insufficient' };
+  const gained = (window: Window): number =>
+    (meanRate(window) - explainedByClaims(window, input.claims?.())) * window.seconds;
+  const kept = Math.max(at(whole.floors, -1), at(whole.values, -1)) - at(whole.floors, 0);
+  if (kept < gain || gained(recent) < gain * Math.min(1, recent.seconds / patience)) return { state: 'flat' };
+  // The rate is told over a longer time than the one that decides, since that is steadier.
+  const from = Math.max(growth.from, series.time - 2 * patience);
+  return goingOn(growth, from, since(from));
 }
 
-function followNewRun(watch: Watch, growth: Growth, start: number, needed: number, least: number): Followed {
-  const run = stretchOf(watch, start);
-  const seen = (run?.seconds ?? 0) / needed;
-  const isPlain =
-    seen >= STOPPED && run && run.low > 0 && run.mostPerSecond >= 2 * STOPPED * growth.firstPerSecond;
-  if (!run || (!isPlain && seen < 0.85)) return { state: 'recovering' };
-  return run.mostPerSecond < least
-    ? { state: 'flat' }
-    : goingOn(watch, { ...growth, from: start }, run, least, start);
+function followNewRun(run: Window | undefined, growth: Growth, start: number, minRate: number): Followed {
+  if (!run || run.floors.length < MAX_PARTS / 2) return { state: 'recovering' };
+  const { perSecond, low } = rateIn(run);
+  const seen = run.seconds / Math.min(growth.seconds, MAX_PAUSE);
+  const isBack = seen >= MIN_GOING_ON && low > 0 && perSecond >= growth.firstPerSecond / 2;
+  if (!isBack && seen < 1 - MIN_GOING_ON) return { state: 'recovering' };
+  return perSecond >= minRate ? goingOn(growth, start, run) : { state: 'flat' };
 }
 
-/** The rate is told over a longer stretch than the one that decides, since that one is steadier. */
-function goingOn(watch: Watch, growth: Growth, recent: Stretch, least: number, earliest: number): Followed {
-  const from = Math.max(growth.from, earliest);
-  const rates = [stretchOf(watch, from), recent];
-  const { perSecond, low, high } = rates.find((rate) => rate && rate.perSecond >= least) ?? growth;
-  return { state: 'growing', growth: { ...growth, from, perSecond, low, high, value: watch.series.value } };
+function goingOn(growth: Growth, from: number, window: Window | undefined): Followed {
+  const rate = window && rateIn(window);
+  return { state: 'growing', growth: { ...growth, ...(rate && rate.perSecond > 0 && rate), from } };
+}
+
+function largestFall(values: number[]): number {
+  let peak = -Infinity;
+  return Math.max(...values.map((value) => (peak = Math.max(peak, value)) - value));
 }

@@ -1,11 +1,10 @@
-// Stage 3: take out what load and other causes explain. What follows the load up and down costs what it is seen to
-// cost, and a lasting rise in the load, or in what another cause counts, is allowed the most that it could.
+// Stage 5: take out what is explained. More pods may cost memory, and so may what another cause counts.
 import type { Series } from '../history/series.js';
-import type { Paces } from './paces.js';
-import { at, differences, median, medianSlope, quantile } from './statistics.js';
+import { meanRate } from './rate.js';
+import { at, sum } from './statistics.js';
 import type { Window } from './window.js';
 
-/** Another quantity, one more of which may cost up to `each` of the one that is watched. */
+/** Another quantity, one more of which may cost up to `each` of the one that is judged. */
 export interface Load {
   series: Series | undefined;
   each: number;
@@ -16,40 +15,23 @@ export interface Claim extends Load {
   leastPerSecond: number;
 }
 
-export interface Unexplained {
-  /** The levels without what follows the loads up and down. */
-  levels: number[];
-  /** The most of their pace that lasting changes in the loads could explain. A fall makes it negative. */
-  byLoads: number;
-}
-
-export function withoutLoads(window: Window, loads: readonly Load[] = []): Unexplained {
-  let { levels } = window;
-  let byLoads = 0;
-  for (const { series, each } of loads) {
-    if (!series || each === 0) continue;
-    const load = window.levelsOf(series);
-    const cost = Math.min(each, Math.max(0, medianSlope(differences(load), differences(levels))));
-    levels = levels.map((level, index) => level - cost * (at(load, index) - at(load, 0)));
-    byLoads += (each - cost) * lastingPace(window, load);
-  }
-  return { levels, byLoads };
-}
-
-/** Memory is given back long after its pod, so a dip near the end does not undo the rise before it. */
-function lastingPace({ clock, byDay }: Window, load: number[]): number {
-  const third = Math.ceil(load.length / 3);
-  // Over days, the busy hours are set against the busy hours.
-  const change = (values: number[]): number =>
-    quantile(values.slice(-third), 0.75) - quantile(values.slice(0, third), byDay ? 0.75 : 0.25);
-  return change(load) / change(clock);
-}
-
-/** The most of a pace that other causes could explain. A stream is also goroutines and descriptors, so they do not add up. */
-export function claimed(window: Window, pacesOf: Paces, claims: readonly Claim[] = []): number {
-  const shares = claims.map(({ series, each, leastPerSecond }) => {
-    const pace = series && each > 0 ? median(pacesOf(window.levelsOf(series))) : 0;
-    return pace >= leastPerSecond ? each * pace : 0;
+/** The most of a window's rate that rising loads could explain. */
+export function explainedByLoads(window: Window, loads: readonly Load[] = []): number {
+  const rates = loads.map(({ series, each }) => {
+    if (!series || each === 0) return 0;
+    const floors = window.floorsOf(series);
+    // Memory is given back long after its pod, so a dip near the end does not undo the rise before it.
+    const rise = Math.max(...floors.slice(-Math.ceil(floors.length / 3))) - at(floors, 0);
+    return (each * Math.max(0, rise)) / (at(window.clock, -1) - at(window.clock, 0));
   });
-  return Math.max(0, ...shares);
+  return sum(rates);
+}
+
+/** The same for other causes. A stream is also goroutines and descriptors, so they do not add up. */
+export function explainedByClaims(window: Window, claims: readonly Claim[] = []): number {
+  const rates = claims.map(({ series, each, leastPerSecond }) => {
+    const rate = series && each > 0 ? meanRate({ floors: window.floorsOf(series), clock: window.clock }) : 0;
+    return rate >= leastPerSecond ? each * rate : 0;
+  });
+  return Math.max(0, ...rates);
 }

@@ -1,39 +1,48 @@
-// The one detector: it looks at ever longer windows that end now, and passes each through the five stages.
+// The detector. A leak is memory that is not given back, over several separate stretches, by more than the series
+// moves by itself. The longer and calmer its history, the less it takes.
 import { HISTORY_SECONDS, lowest, type Series } from '../history/series.js';
-import { DAY, HOUR } from '../model/units.js';
-import { swingOf } from './cycle.js';
-import { claimed, withoutLoads, type Claim, type Load } from './load.js';
-import { pacesIn } from './paces.js';
-import { isLasting, rateOf, type Rate } from './rise.js';
+import type { Basis, Ground } from '../model/basis.js';
+import { DAY } from '../model/units.js';
+import { explainedByClaims, explainedByLoads, type Claim, type Load } from './load.js';
+import { noiseIn, pastOf, secondsBefore, type Past } from './movement.js';
+import { meanRate, rateIn, ratesIn, type Rate } from './rate.js';
 import { settledShare, warmUpTails, type Restarts } from './runs.js';
+import { shortfall, STEADY, UNEVEN, type Shape } from './shape.js';
 import { at } from './statistics.js';
-import { DAYS_FROM, SLICES, windowOf, type Window } from './window.js';
+import { MAX_PARTS, windowOf, type Window } from './window.js';
+
+/** Each window is so little longer than the last that one of them nearly fits any rise. */
+const WINDOW_RATIO = 1.3;
+/** Fewer points than this rise in a row by chance. */
+const MIN_POINTS = 9;
+/** A process that is restarted hourly spends half its time warming up, and is still judged. */
+export const MIN_SETTLED_SHARE = 0.35;
+/** No two swings are equal, and older history has lost the tops of them. */
+const SWING_MARGIN = 1.3;
+/** The floor of a series that only wanders moves by several times its noise. */
+const NOISE_MARGIN = 10;
 
 /** A series, with all that is known to move it. */
-export interface Watch {
+export interface TrendInput {
   series: Series;
   restarts: Restarts;
-  /** These two are asked only for a window that may have risen. */
+  /** These two are asked only for a window that has risen. */
   loads?: () => Load[];
   claims?: () => Claim[];
-  /** It may grow in batches, so in a window of this length or more, three even steps are a rise. */
-  stepsFrom?: number;
-}
-
-/** What to look for. */
-export interface Search {
-  /** The shortest window, in seconds. */
-  shortest: number;
-  /** The least rise that counts over so many seconds, from a level. */
-  required: (seconds: number, level: number) => number;
   /** What came before is accounted for. */
   notBefore?: number;
-  /** Scales how even a rise must be: below 1 where other evidence backs it, above where a mistake is likely. */
-  strictness?: (seconds: number) => number;
-  /** Growth that was found is followed over this many times the window in which it was found. */
-  patience?: number;
-  /** A last word on growth that has the shape of a leak. */
+  /** A last word on growth that looks like a leak. */
   accept?: (growth: Growth) => boolean;
+}
+
+/** One way in which a rise can be a leak. */
+export interface Search {
+  ground: Ground;
+  shape: Shape;
+  /** The shortest window, in seconds. */
+  shortest: number;
+  /** The smallest rise that counts over so many seconds, from a level, after a past. */
+  required: (seconds: number, level: number, past: Past) => number;
 }
 
 export interface Growth extends Rate {
@@ -41,114 +50,131 @@ export interface Growth extends Rate {
   from: number;
   /** The length of the window in which it was found. */
   seconds: number;
-  /** The pace when it was found, against which it is later seen to stop. */
+  /** The rate when it was found, against which it is later seen to stop. */
   firstPerSecond: number;
-  /** The value of the series when the growth was last seen to go on. */
-  value?: number;
+  /** It has not risen steadily from day to day, so a pause does not show that it has stopped. */
+  mayPause?: boolean;
+  /** Why it was taken for a leak. A checkpoint of 0.2 does not say. */
+  basis?: Basis;
 }
 
-export type Trend = { state: 'growing'; growth: Growth } | { state: 'flat' | 'cyclic' | 'insufficient' };
-
-/** Each window is so little longer than the last that one of them nearly fits any rise. */
-const WINDOW_RATIO = 1.3;
-const WINDOW_DAYS = [3, 4, 5, 7, 10, 14, 21, 28].map((days) => days * DAY);
-/** Fewer levels than this give too few paces to tell a rise from chance. */
-const LEAST_LEVELS = 9;
-/** A process that is restarted hourly spends half its time warming up. */
-export const MIN_SETTLED_SHARE = 0.35;
-/** No two days are equal, and older buckets are wider, so their tops read lower. */
-const SWING_MARGIN = 1.3;
-/** The lag of a pace, as a share of its window. The longer one spans the gap between two of three steps. */
-const LAG = { even: 0.25, steps: 0.4 };
-/** In a shorter window, a few steps are one busy spell, unless the load is known to be steady. */
-export const STEPS_FROM = 3 * HOUR;
-
-export function lagShare({ stepsFrom = Infinity }: Watch, seconds: number): number {
-  return seconds >= stepsFrom && seconds < DAYS_FROM ? LAG.steps : LAG.even;
+/** Looks at ever longer windows that end now: those that the latest sample makes due, or `all`. */
+export function findGrowth(input: TrendInput, searches: readonly Search[], all = false): Growth | undefined {
+  // Nothing is due at most samples.
+  if (!all && !searches.some(({ shortest }) => isDue(input.series, shortest / 4))) return undefined;
+  return growthsIn(input, searches, all).next().value;
 }
 
-/** Whether the series grows. Only windows that its latest sample has moved enough are looked at, unless `all` is set. */
-export function findGrowth(watch: Watch, search: Search, all = false): Trend {
-  const { series } = watch;
-  const { shortest } = search;
-  const held = Math.min(HISTORY_SECONDS, series.time - Math.max(search.notBefore ?? -Infinity, series.since));
-  if (held < shortest || series.samples < 3) return { state: 'insufficient' };
-  let trend: Trend = { state: hasEnough(series) ? 'flat' : 'insufficient' };
-  for (let length = Math.max(1, shortest); ; length = longer(length)) {
-    const seconds = Math.min(length, held);
-    // The longer the window, the more seldom it is due.
-    if (!all && !isDue(series, isRestless(watch, seconds) ? seconds / 4 : seconds)) break;
-    const window =
-      mayHaveRisen(watch, search, seconds) && windowOf(series, series.time - seconds, watch.restarts);
-    const found = window ? trendIn(window, watch, search, seconds) : undefined;
-    if (found?.state === 'growing') return found;
-    if (found?.state === 'cyclic') trend = found;
-    if (seconds === held) break;
+export function* growthsIn(
+  input: TrendInput,
+  searches: readonly Search[],
+  all: boolean,
+): Generator<Growth, undefined> {
+  const held = secondsHeld(input);
+  for (const search of searches) {
+    for (let length = Math.max(1, search.shortest); held >= search.shortest; length *= WINDOW_RATIO) {
+      const seconds = Math.min(length, held);
+      if (!all && !isDue(input.series, isUrgent(input, search, seconds) ? seconds / 4 : seconds)) break;
+      const growth = mayHaveRisen(input, search, seconds) && growthOver(input, search, seconds);
+      if (growth && (input.accept?.(growth) ?? true)) yield growth;
+      if (seconds === held) break;
+    }
   }
-  return trend;
 }
 
-function trendIn(window: Window, watch: Watch, search: Search, seconds: number): Trend {
-  const { series, restarts, loads } = watch;
-  const strictness = search.strictness?.(seconds);
-  const settled = (at(window.clock, -1) - at(window.clock, 0)) / (at(window.times, -1) - at(window.times, 0));
-  // A window that opens in a warm-up or a gap is shorter than it was meant to be.
-  if (
-    window.levels.length < LEAST_LEVELS * Math.min(1, 0.5 + (strictness ?? 1) / 2) ||
-    window.seconds < 0.85 * search.shortest ||
-    settled < MIN_SETTLED_SHARE
-  )
-    return { state: 'insufficient' };
-  const pacesOf = pacesIn(window, lagShare(watch, window.seconds));
-  const { levels, byLoads } = withoutLoads(window, loads?.());
-  const paces = pacesOf(levels);
-  const rate = rateOf(paces);
-  const span = window.seconds * settled;
-  const required = search.required(window.seconds, at(levels, 0)) * Math.max(0.5, settled);
-  // The median pace overstates a rise that is steepest in the middle.
-  const overall = window.byDay
-    ? Infinity
-    : (at(levels, -1) - at(levels, 0)) / (at(window.clock, -1) - at(window.clock, 0));
-  let rise = (Math.min(rate.perSecond, overall) - Math.max(0, byLoads)) * span - warmUpTails(window.runs);
-  if (!(rise >= required && rise > 0) || !isLasting(levels, paces, strictness)) return { state: 'flat' };
-  // What a falling load is thought to have freed is no rise: the series itself must show one.
-  const isLifted = levels.some((level, index) => level > at(window.levels, index));
-  if (isLifted && !window.byDay && !isLasting(window.levels, pacesOf(window.levels)))
-    return { state: 'flat' };
-  rise -= claimed(window, pacesOf, watch.claims?.()) * span;
-  if (rise < required) return { state: 'flat' };
-  if (rise - SWING_MARGIN * swingOf(series, seconds, restarts) < required) return { state: 'cyclic' };
-  const growth = { ...rate, firstPerSecond: rate.perSecond, from: at(window.runs.times, 0), seconds };
-  return (search.accept?.(growth) ?? true) ? { state: 'growing', growth } : { state: 'flat' };
+export function secondsHeld({ series, notBefore = -Infinity }: TrendInput): number {
+  return Math.min(HISTORY_SECONDS, series.time - Math.max(notBefore, series.since));
 }
 
-/** A short window with several warm-ups in it can tell something only at some moments, which must not be missed. */
-function isRestless({ series, restarts }: Watch, seconds: number): boolean {
-  return seconds <= 4 * HOUR && (restarts.starts.at(-2) ?? -Infinity) > series.time - seconds;
+/** The window of this length, if it has enough in it to be judged. */
+export function windowFor(
+  { series, restarts }: TrendInput,
+  search: Search,
+  seconds: number,
+): Window | undefined {
+  const { parts } = search.shape;
+  const window = windowOf(series, series.time - seconds, restarts, { parts });
+  if (!window || window.values.length < Math.min(MIN_POINTS, parts + 1)) return undefined;
+  // One that opens in a warm-up or a gap is shorter than it was meant to be.
+  const isWhole = window.seconds + Math.max(window.width, seconds / MAX_PARTS) >= search.shortest;
+  return isWhole && window.settled >= MIN_SETTLED_SHARE ? window : undefined;
 }
 
-function longer(seconds: number): number {
-  const next = seconds * WINDOW_RATIO;
-  return next < DAYS_FROM ? next : (WINDOW_DAYS.find((length) => length > seconds) ?? Infinity);
+/** The slowest mean rate that is a leak in this window. */
+export function requiredRate(input: TrendInput, search: Search, window: Window, past: Past): number {
+  const { seconds, settled, floors, runs } = window;
+  const required = search.required(seconds, at(floors, 0), past) * Math.max(0.5, settled);
+  const rise = Math.max(required + SWING_MARGIN * past.swing, NOISE_MARGIN * noiseIn(window));
+  return (
+    (rise + warmUpTails(runs)) / (seconds * settled) +
+    explainedByLoads(window, input.loads?.()) +
+    explainedByClaims(window, input.claims?.())
+  );
+}
+
+function growthOver(input: TrendInput, search: Search, seconds: number): Growth | undefined {
+  const window = windowFor(input, search, seconds);
+  if (!window || !(meanRate(window) > 0) || shortfall(window, search.shape) > 0) return undefined;
+  const past = pastOf(input.series, input.restarts, window);
+  if (meanRate(window) < requiredRate(input, search, window, past)) return undefined;
+  const rate = rateIn(window);
+  const mayPause = search.ground === 'record' && !isSteadyForDays(input, seconds);
+  const basis = basisOf(search, window, past);
+  return {
+    ...rate,
+    firstPerSecond: rate.perSecond,
+    from: at(window.runs.times, 0),
+    seconds,
+    basis,
+    mayPause,
+  };
+}
+
+function isSteadyForDays({ series, restarts }: TrendInput, seconds: number): boolean {
+  const window = seconds > DAY && windowOf(series, series.time - seconds, restarts);
+  return !!window && shortfall(window, STEADY) <= 0;
+}
+
+function basisOf({ ground }: Search, window: Window, past: Past): Basis {
+  const { floors, seconds } = window;
+  const steps = ratesIn(window);
+  return {
+    ground,
+    seconds,
+    stretches: steps.length,
+    rose: steps.filter((rate) => rate > 0).length,
+    rise: at(floors, -1) - at(floors, 0),
+    before: past.seconds >= seconds / 2 ? { seconds: past.seconds, swing: past.swing } : undefined,
+  };
+}
+
+/** Beside a limit minutes count, and a window with several warm-ups in it can tell something only at some moments. */
+function isUrgent({ series, restarts }: TrendInput, { ground, shortest }: Search, seconds: number): boolean {
+  return (
+    (ground === 'limit' && seconds === shortest) ||
+    (restarts.starts.at(-2) ?? -Infinity) > series.time - seconds
+  );
 }
 
 /** Whether a series has the samples for any window at all. */
 export function hasEnough(series: Series): boolean {
-  return series.samples >= LEAST_LEVELS;
+  return series.samples >= MIN_POINTS;
 }
 
-/** One more sample changes little in a long window, so each is looked at about once a slice, at a power of two. */
+/** One more sample changes little in a long window, so each is looked at about once a part, at a power of two. */
 export function isDue({ time, previousTime }: Series, seconds: number): boolean {
-  const step = 1 << (31 - Math.clz32(Math.max(1, (2 * seconds) / SLICES)));
+  const step = 1 << (31 - Math.clz32(Math.max(1, (2 * seconds) / MAX_PARTS)));
   return Math.floor(time / step) > Math.floor(previousTime / step);
 }
 
-/** A cheap bound that spares most windows of most series the stages: the floor of its last part against its first. */
-function mayHaveRisen({ series, restarts }: Watch, { required }: Search, seconds: number): boolean {
-  const from = series.time - seconds;
+/** Spares most windows of most series the stages: the lowest of its last fifth must show half the rise. */
+function mayHaveRisen({ series, restarts }: TrendInput, { required }: Search, seconds: number): boolean {
+  const [from, part] = [series.time - seconds, seconds / UNEVEN.parts];
   if ((restarts.starts.at(-1) ?? -Infinity) > from) return settledShare(restarts, from, series.time) > 0;
-  const level = lowest(series, from, from + seconds / 4);
-  const least = level + 0.6 * required(seconds, level);
+  const calm = { seconds: secondsBefore(series, restarts, from), swing: 0, record: 0 };
+  if (series.value < required(seconds, 0, calm) / 2) return false;
+  const level = lowest(series, from, from + part);
+  const needed = level + required(seconds, level, calm) / 2;
   // After a gap there is no level, and the stages must tell.
-  return !(series.value < least || lowest(series, series.time - seconds / SLICES) < least);
+  return !(series.value < needed || lowest(series, series.time - part) < needed);
 }

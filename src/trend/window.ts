@@ -1,72 +1,73 @@
-// Stage 2: take the floor. A stretch of a series becomes a few levels, each the lower quartile of its slice.
-// That follows the bottom of a collector's sawtooth, and one low outlier cannot move it.
+// Stage 2: take the floors. A window is cut into parts, and the floor of a part is the level that memory hardly
+// went below. Garbage and bursts come and go above it, so only what is kept lifts it.
 import { read, valuesAt, type Series } from '../history/series.js';
-import { DAY } from '../model/units.js';
 import { join, runsOf, type Restarts, type Runs } from './runs.js';
 import { at, medianSlope, quantileOf, sorted } from './statistics.js';
 
-export const SLICES = 13;
-const FLOOR = 0.25;
+/** Low enough to follow the bottom of a sawtooth or of a day's traffic, and not so low that one stray sample sets it. */
+const FLOOR_QUANTILE = 0.15;
+/** The most parts that a window is cut into: twelve steps, which divide into sixths, quarters and thirds. */
+export const MAX_PARTS = 13;
 
 export interface Window {
-  levels: number[];
-  /** When each level was. */
-  times: number[];
-  /** The same on a clock that stops during restarts and warm-ups. */
-  clock: number[];
-  /** Real time from its first point to its last. */
-  seconds: number;
-  /** Its levels are hours apart on the clock's own grid, so that each can be set against the same hours of another day. */
-  byDay: boolean;
+  /** Its points, without warm-ups, each run carrying on from where the last one ended. */
+  values: number[];
   runs: Runs;
-  /** The levels of another series over the same slices. */
-  levelsOf(other: Series): number[];
+  floors: number[];
+  /** When each floor was, on a clock that stops during restarts and warm-ups. */
+  clock: number[];
+  /** From its first point to its last. */
+  seconds: number;
+  /** The share of that time for which the clock ran. */
+  settled: number;
+  /** The time that each point stands for. */
+  width: number;
+  /** The floors of another series over the same parts. */
+  floorsOf(other: Series): number[];
 }
-
-/** From this length a window holds enough days to compare them with each other. */
-export const DAYS_FROM = 3 * DAY;
 
 export function windowOf(
   series: Series,
   from: number,
   restarts: Restarts,
-  until?: number,
+  { parts = MAX_PARTS, until = series.time } = {},
 ): Window | undefined {
   const points = read(series, from, until);
   const runs = runsOf(points, restarts);
   const { times } = runs;
   if (times.length === 0) return undefined;
-  const seconds = at(times, -1) - at(times, 0);
-  const byDay = seconds + points.width >= DAYS_FROM;
-  const count = byDay ? times.length : Math.min(SLICES, times.length);
-  // Slices are of one size, and overlap if need be: a larger one would have a lower floor.
+  // Parts hold equally many points, and overlap if need be: a larger one would have a lower floor.
+  const count = Math.min(parts, times.length);
   const size = Math.round(times.length / count);
-  const starts: number[] = [];
-  for (let index = 0; index < count; index++)
-    starts.push(Math.round((index * (times.length - size)) / (count - 1)));
-  const slice = (values: number[]): number[] =>
-    starts.map((start) =>
-      size === 1 ? at(values, start) : quantileOf(sorted(values, start, start + size), FLOOR),
-    );
-  const timesOfLevels = slice(times);
+  const floorsOf = (values: number[]): number[] => {
+    const floors: number[] = [];
+    for (let part = 0; part < count; part++) {
+      const start = Math.round((part * (times.length - size)) / (count - 1));
+      floors.push(quantileOf(sorted(values, start, start + size), FLOOR_QUANTILE));
+    }
+    return floors;
+  };
+  const [values, clock] = [join(runs, runs.values), join(runs, times)];
+  const seconds = at(times, -1) - at(times, 0);
   return {
-    levels: slice(join(runs, runs.values)),
-    times: timesOfLevels,
-    clock: runs.spans.length === 1 ? timesOfLevels : slice(join(runs, times)),
-    seconds,
-    byDay,
+    values,
     runs,
-    levelsOf: (other) => slice(join(runs, valuesAt(other, times))),
+    floors: floorsOf(values),
+    clock: floorsOf(clock),
+    seconds,
+    settled: (at(clock, -1) - at(clock, 0)) / seconds,
+    width: points.width,
+    floorsOf: (other) => floorsOf(join(runs, valuesAt(other, times))),
   };
 }
 
-/** The robust rate of change per second since `from`, or nothing when there is too little to tell. */
+/** The usual rate of change per second since `from`, which one step does not move, or nothing for too few samples. */
 export function paceOf(
   series: Series | undefined,
   from: number,
   restarts: Restarts,
   until?: number,
 ): number | undefined {
-  const window = series && windowOf(series, from, restarts, until);
-  return window && medianSlope(window.clock, window.levels);
+  const window = series && windowOf(series, from, restarts, { until });
+  return window && medianSlope(window.clock, window.floors);
 }

@@ -54,8 +54,8 @@ t.test('a heap that levels off close to the limit is no leak, wherever its start
 
 t.test('a slow leak is named many hours ahead once it has outlasted a day of traffic', async (t) => {
   const node = running({ leak: leakFor(30 * HOUR) }, { interval: 120 });
-  t.same(node.until(15 * HOUR), []);
-  t.same(causesOf(node.until(18 * HOUR)), ['container-leak']);
+  t.same(node.until(9 * HOUR), []);
+  t.same(causesOf(node.until(14 * HOUR)), ['container-leak']);
 });
 
 t.test("a day's rise with a large step in it waits for more days, where an even one does not", async (t) => {
@@ -94,29 +94,33 @@ t.test('a leak is named however far the limit; a first climb waits unless it is 
   );
 });
 
-t.test('a climb far below what the container has held before must be the larger', async (t) => {
+t.test('a rise that is smaller than what the container has given back before waits', async (t) => {
   const far = { limitBytes: 512 * GiB };
   const after = (burst, seconds) => {
-    const mib = (age) => (age === HOUR ? burst : 100) + (100 * Math.max(0, age - DAY)) / HOUR;
+    const isBusy = (age) => age > 4 * HOUR && age < 8 * HOUR;
+    const mib = (age) => (isBusy(age) ? burst : 100) + (100 * Math.max(0, age - DAY)) / HOUR;
     return causesOf(play([{ name: 'a', from: 0, mib }], DAY + seconds, far).findings);
   };
   t.same(after(100, 6 * HOUR), ['container-leak']);
-  t.same(after(3000, 6 * HOUR), []);
-  t.same(after(3000, 20 * HOUR), ['container-leak']);
+  t.same(after(1000, 6 * HOUR), []);
+  t.same(after(1000, 20 * HOUR), ['container-leak']);
 });
 
-t.test('a quarter gained in two days is a leak after a level day, and else may be drift', async (t) => {
-  const after = (before, days) => {
-    const mib = (age) => (age < DAY ? before(age) : 1000 + (125 * (age - DAY)) / DAY);
-    return causesOf(
-      play([{ name: 'a', from: 0, mib }], (1 + days) * DAY, { limitBytes: 512 * GiB }).findings,
+t.test(
+  'a quarter gained in two days is a leak after a level day, and an eighth in one may be drift',
+  async (t) => {
+    const after = (before, days) => {
+      const mib = (age) => (age < DAY ? before(age) : 1000 + (125 * (age - DAY)) / DAY);
+      return causesOf(
+        play([{ name: 'a', from: 0, mib }], (1 + days) * DAY, { limitBytes: 512 * GiB }).findings,
+      );
+    };
+    const wandering = (age) => 1000 + 100 * Math.sin((Math.PI * age) / DAY) ** 8;
+    t.same(
+      after(() => 1000, 2),
+      ['container-leak'],
     );
-  };
-  const wandering = (age) => 1000 + 100 * Math.sin((Math.PI * age) / DAY) ** 8;
-  t.same(
-    after(() => 1000, 2),
-    ['container-leak'],
-  );
-  t.same(after(wandering, 2), []);
-  t.same(after(wandering, 4), ['container-leak']);
-});
+    t.same(after(wandering, 1), []);
+    t.same(after(wandering, 4), ['container-leak']);
+  },
+);

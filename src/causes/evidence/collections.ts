@@ -2,9 +2,9 @@
 // or .NET climbs with garbage just as it would with a leak.
 import { lowest, read, record, type Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
+import { soakSearch } from '../../trend/soak.js';
 import type { Growth } from '../../trend/trend.js';
 import { LEAST_IN_SOAK } from './growth.js';
-import { soakSearch } from './thresholds.js';
 
 type Signals = TargetHistory['signals'];
 
@@ -62,7 +62,7 @@ export function lineThroughCollections({ heapBytes: heap, fullCollections }: Sig
 export function awaitsCollections({ heapBytes: heap, fullCollections }: Signals): boolean {
   const search = heap && fullCollections && soakSearch(heap, LEAST_IN_SOAK.bytes);
   if (!search) return false;
-  const level = lowest(heap, search.notBefore ?? heap.since);
+  const level = lowest(heap, search.notBefore);
   const rose = (bytes: number): boolean => bytes - level >= search.required(0, level);
   const collections = collectionsOf(heap, fullCollections);
   if (collections.length >= LEAST_COLLECTIONS) return false;

@@ -7,18 +7,38 @@ import { formatDuration } from '../../text/format.js';
 import { followGrowth, type Followed } from '../../trend/follow.js';
 import { policyFor } from '../../trend/policies.js';
 import { settledShare, type Restarts } from '../../trend/runs.js';
-import { findGrowth, hasEnough, STEPS_FROM, type Growth, type Trend, type Watch } from '../../trend/trend.js';
+import { processSearches, youngProcessSearch, type Ceiling } from '../../trend/searches.js';
+import { judgeSoak, SOAK, type Soaked } from '../../trend/soak.js';
+import { findGrowth, hasEnough, MIN_SETTLED_SHARE, type Growth, type TrendInput } from '../../trend/trend.js';
 import { CLEAR, detected, RECOVERING, unknown, type Context, type Quantity, type Verdict } from '../cause.js';
 import { claimsOn, loadsOn } from './shares.js';
-import { searchFor, SOAK, soakSearch, type GrowthOptions } from './thresholds.js';
+import type { GrowthOptions } from './thresholds.js';
 import { blindTo, current, warmingUp } from './visibility.js';
 
 const RESTLESS = unknown('warming-up', 'It restarts too often to get past its warm-up.');
 export const FEW_SAMPLES = unknown('few-samples', 'Its history has too few samples to show a trend.');
-export const SHORT_SOAK = unknown(
-  'few-samples',
-  `A soak test takes at least ${formatDuration(SOAK.seconds)} and ${SOAK.samples} samples, without a restart. Run it for longer, or poll more often.`,
-);
+export const SOAK_VERDICTS: Record<Exclude<Soaked['state'], 'growing'>, Verdict> = {
+  flat: CLEAR,
+  insufficient: unknown(
+    'few-samples',
+    `A soak test takes at least ${formatDuration(SOAK.seconds)} and ${SOAK.samples} samples, without a restart. Run it for longer, or poll more often.`,
+  ),
+  unsettled: unknown(
+    'warming-up',
+    'It was still rising in the second half of the run, but not steadily. A leak with restarts, pauses or a ceiling looks like this, and so does a slow warm-up. Run it for longer.',
+  ),
+};
+
+const NOUNS: Record<Quantity, string | undefined> = {
+  bytes: undefined,
+  runtimeBytes: undefined,
+  streams: 'streams',
+  goroutines: 'goroutines',
+  openFds: 'descriptors',
+  threads: 'threads',
+  watches: 'watches',
+  series: 'series',
+};
 
 /** The least growth in a soak test that is not the ordinary unrest of a process. */
 export const LEAST_IN_SOAK: Record<Quantity, number> = {
@@ -82,16 +102,18 @@ export function judgeGrowth<Facts>(
     const series = blind ? undefined : current(source.target, source.path, candidate.series);
     verdict ??= blind;
     if (!series) continue;
-    const watch = watchOf(target, series, candidate, options, context);
-    const trend = trendOf(watch, candidate, followed.length > 0 ? open?.growth : undefined, options, context);
+    const input = trendInputOf(target, series, candidate, options, context);
+    const earlier = followed.length > 0 ? open?.growth : undefined;
+    const trend = trendOf(target, input, candidate, earlier, options, context);
     if (trend.state === 'growing') {
       const { growth } = trend;
+      if (growth.basis) growth.basis.counts = NOUNS[candidate.cost];
       const needs = question.needs?.(growth, candidate.signal);
       const followUp = { growth, needs, signal: candidate.signal, fading: isFading(growth) };
       const diagnosis = question.diagnose({ ...growth, needs }, candidate.signal);
       return detected(diagnosis, followUp);
     }
-    verdict ??= verdictOf(trend.state, watch, options, context, followed.length > 0);
+    verdict ??= verdictOf(trend.state, input, options, context, followed.length > 0);
   }
   return verdict ?? unknown('no-signal', question.missing);
 }
@@ -106,55 +128,71 @@ export function isFading({ perSecond, firstPerSecond }: Growth): boolean {
 }
 
 function trendOf(
-  watch: Watch,
-  { scale = 1, cost, accept }: Candidate,
+  target: TargetHistory,
+  input: TrendInput,
+  candidate: Candidate,
   earlier: Growth | undefined,
   options: GrowthOptions,
   context: Context,
-): Trend | Followed {
-  const { newsAt, notBefore } = context;
+): Soaked | Followed {
+  const { series, restarts } = input;
   if (policyFor(context).steadyLoad) {
-    const search = soakSearch(watch.series, LEAST_IN_SOAK[cost]);
-    return search ? findGrowth(watch, { ...search, accept }, true) : { state: 'insufficient' };
+    const [knowsStart, ceiling] = [target.vitals.startTime !== undefined, ceilingOf(target, candidate)];
+    return judgeSoak({ ...input, knowsStart, ceiling }, LEAST_IN_SOAK[candidate.cost]);
   }
-  const search = searchFor(options, scale);
-  if (earlier) return followGrowth(watch, earlier, search);
-  return watch.series.time === newsAt
-    ? findGrowth(watch, Object.assign(search, { notBefore, accept }))
-    : { state: 'flat' };
+  const fromItsStart = (): TrendInput => ({ ...input, restarts: { ...restarts, warmUp: 0 } });
+  if (earlier) return followGrowth(earlier.basis?.ground === 'limit' ? fromItsStart() : input, earlier);
+  if (series.time !== context.newsAt) return { state: 'flat' };
+  const age = series.time - Math.max(series.since, restarts.starts.at(-1) ?? -Infinity);
+  const ceiling = age < restarts.warmUp + options.fastWindow && ceilingOf(target, candidate);
+  const growth =
+    findGrowth(input, processSearches(options, candidate.scale ?? 1)) ??
+    (ceiling && findGrowth(fromItsStart(), [youngProcessSearch(ceiling)]));
+  return growth ? { state: 'growing', growth } : { state: 'flat' };
+}
+
+/** The limit that a signal runs into, where one is known. */
+function ceilingOf(
+  { limitBytes, vitals }: TargetHistory,
+  { cost, scale = 1 }: Candidate,
+): Ceiling | undefined {
+  const { maxFds, openFds = 0, residentBytes } = vitals;
+  if (cost === 'openFds' && maxFds) return { limit: maxFds, room: maxFds - openFds };
+  if (cost !== 'bytes' || !limitBytes || !residentBytes) return undefined;
+  return { limit: scale * limitBytes, room: scale * (limitBytes - residentBytes) };
 }
 
 function verdictOf(
-  state: Exclude<(Trend | Followed)['state'], 'growing'>,
-  { series, restarts }: Watch,
+  state: Exclude<(Soaked | Followed)['state'], 'growing'>,
+  { series, restarts }: TrendInput,
   options: GrowthOptions,
   context: Context,
   wasOpen: boolean,
 ): Verdict {
   if (state === 'recovering') return RECOVERING;
-  if (policyFor(context).steadyLoad)
-    return state === 'insufficient' || (restarts.starts.at(-1) ?? 0) > series.since ? SHORT_SOAK : CLEAR;
+  if (policyFor(context).steadyLoad) return SOAK_VERDICTS[state];
   if (wasOpen) return state === 'insufficient' ? FEW_SAMPLES : CLEAR;
   const needed = Math.max(options.fastWindow, options.window / 2);
   if (series.time - series.since < needed) return warmingUp(needed);
   if (!hasEnough(series)) return FEW_SAMPLES;
-  return settledShare(restarts, series.time - needed, series.time) > 0.25 ? CLEAR : RESTLESS;
+  return settledShare(restarts, series.time - needed, series.time) >= MIN_SETTLED_SHARE ? CLEAR : RESTLESS;
 }
 
-function watchOf(
+export function trendInputOf(
   target: TargetHistory,
   series: Series,
   candidate: Candidate,
   options: GrowthOptions,
   context: Context,
-): Watch {
-  const { cost, scale = 1, perPod = options.perPod } = candidate;
+): TrendInput {
+  const { cost, accept, scale = 1, perPod = options.perPod } = candidate;
   const restarts = candidate.restarts ?? restartsOf(target, options);
   const { steadyLoad, skipsWarmUp } = policyFor(context);
   return {
     series,
     restarts: skipsWarmUp ? restarts : { ...restarts, warmUp: 0 },
-    stepsFrom: steadyLoad ? 0 : STEPS_FROM,
+    notBefore: context.notBefore,
+    accept,
     loads: () => (steadyLoad ? [] : loadsOn(target, cost, perPod, context)),
     claims: () => claimsOn(cost, cost === 'bytes' ? scale : 1, context),
   };

@@ -1,22 +1,12 @@
 import type { Kill } from '../../history/container.js';
-import { MINUTE } from '../../model/units.js';
-import { NO_RESTARTS } from '../../trend/runs.js';
-import { findGrowth, STEPS_FROM, type Growth } from '../../trend/trend.js';
+import { growthBeforeKill } from '../../trend/kill.js';
+import { MIN_RISE_SECONDS } from '../../trend/searches.js';
+import type { Growth } from '../../trend/trend.js';
 import { CLEAR, type Container, type Context, type Verdict } from '../cause.js';
 import { bytes, duration, instant, text } from '../wording.js';
 import { blindToPods } from './visibility.js';
 
-/** Shorter than this, a climb cannot be told from the start of a process or from one busy moment. */
-export const SHORTEST_CLIMB = 10 * MINUTE;
-
-/** A collector's sawtooth hits the limit while its floor is well below. */
-const LEAST_REACHED = 0.6;
-/** The climb must have covered this much of the gap that was left to the limit, and this much of the limit. */
-const COVERED = { ofGap: 0.5, ofLimit: 0.02 };
-/** Where no limit was hit, as in an eviction, it must have gained this share of its size. */
-const LEAST_WITHOUT_LIMIT = 0.5;
-/** The kill is evidence too, so the climb need not be as even as one that foretells a kill. */
-const STRICTNESS = 0.3;
+export const SHORTEST_CLIMB = MIN_RISE_SECONDS;
 
 export function ageAt({ startedAt, finishedAt, time, life }: Kill): number | undefined {
   const start = startedAt ?? life?.startTime;
@@ -31,21 +21,7 @@ export function climbTo(kill: Kill, of: 'memory' | 'workingSet' = 'memory'): Gro
   if (!life || !series || ranOut === 'node') return undefined;
   const peak = of === 'memory' ? life.peak : series.value;
   const atLimit = limitBytes < Infinity && !byNode && !evicted && !heapOf;
-  const trend = findGrowth(
-    { series, restarts: NO_RESTARTS, stepsFrom: STEPS_FROM },
-    {
-      shortest: 0.8 * SHORTEST_CLIMB,
-      required: (_, level) =>
-        atLimit
-          ? Math.max(COVERED.ofGap * (limitBytes - peak), COVERED.ofLimit * limitBytes)
-          : LEAST_WITHOUT_LIMIT * level,
-      strictness: () => STRICTNESS,
-      accept: ({ perSecond }) =>
-        !atLimit || peak + perSecond * Math.max(0, time - series.time) >= LEAST_REACHED * limitBytes,
-    },
-    true,
-  );
-  return trend.state === 'growing' ? trend.growth : undefined;
+  return growthBeforeKill(series, time, atLimit ? { limit: limitBytes, room: limitBytes - peak } : undefined);
 }
 
 /** What is told of a kill. */

@@ -22,6 +22,8 @@ const IN_CONTAINER = ['-XX:MaxRAM=768m', '-XX:MaxRAMPercentage=50'];
 const ROOMY = ['-Xms384m', '-Xmx384m', '-Xmn32m'];
 /** What the report then advises: `jcmd PID GC.run`, which is the same call. */
 const COLLECTED = '-Dshop.collectSeconds=20';
+/** As ZGC's guide advises. Without it, ZGC's resident memory grows for long with no leak. */
+const PRETOUCHED = ['-Xms160m', '-Xmx160m', '-XX:+AlwaysPreTouch'];
 const [G1, SERIAL, ZGC] = ['-XX:+UseG1GC', '-XX:+UseSerialGC', '-XX:+UseZGC'];
 
 function group(prefix, shared, behaviours) {
@@ -75,7 +77,8 @@ export const CASES = [
     malloc: NATIVE,
     deflaters: NATIVE,
   }),
-  group('jvm-zgc', jvm('client_java', ZGC, ...IN_CONTAINER), { ...TWINS, map: HEAP, malloc: NATIVE }),
+  group('jvm-zgc', jvm('client_java', ZGC, ...PRETOUCHED), { ...TWINS, map: HEAP, malloc: NATIVE }),
+  group('jvm-zgc-untouched', jvm('client_java', ZGC, ...IN_CONTAINER), { cache: {}, map: HEAP }),
   group('jvm-micrometer', jvm('micrometer', G1, ...IN_CONTAINER), { cache: {}, listeners: HEAP }),
   group('jvm-otel', jvm('opentelemetry', SERIAL, ...IN_CONTAINER), { cache: {}, map: HEAP, threads: TASKS }),
   group('jvm-roomy', jvm('client_java', SERIAL, ...ROOMY), {

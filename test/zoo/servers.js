@@ -7,12 +7,14 @@ import { freePort, scratchFolder, start, startPrometheus } from '../support/prog
 
 /** Calls `request` with a rising count, `perSecond` times a second, for the test or twice `seconds`. */
 function load(t, seconds, perSecond, request) {
+  const began = performance.now();
   let count = 0;
   const timer = setInterval(() => {
-    if (++count > 2 * seconds * perSecond) clearInterval(timer);
+    // A busy machine skips ticks, and the load must stay steady.
+    const due = Math.min(2 * seconds, (performance.now() - began) / 1000) * perSecond;
     // The server may not be up yet, or any more.
-    else request(count).catch(() => {});
-  }, 1000 / perSecond);
+    while (count < due) request(++count).catch(() => {});
+  }, 100);
   t.teardown(() => clearInterval(timer));
 }
 

@@ -48,6 +48,8 @@ export interface TargetView extends TargetId {
 }
 
 export interface Chart {
+  /** What it shows, where that is not what was asked for. */
+  signal?: Signal;
   points: [time: number, value: number][];
   /** The value at which memory runs out, where the signal has one. */
   ceiling?: number;

@@ -92,10 +92,14 @@ export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Sig
     ceiling: limit ?? (series && available !== undefined ? series.value + available : undefined),
     isLimit: limit !== undefined,
   });
-  if (signal === 'availableBytes' && subject.series !== undefined) {
+  const saved = subject.series === undefined ? undefined : cluster.pods.get(subject.series);
+  if (saved?.series?.shows === 'node') {
     // A series of free memory is kept as what is in use, under a total that may be made up.
-    const { life, limitBytes = 0 } = cluster.pods.get(subject.series)?.containers[0] ?? {};
-    return { points: pointsOf(life?.memory, from).map(([time, bytes]) => [time, limitBytes - bytes]) };
+    const { life, limitBytes = 0 } = saved.containers[0] ?? {};
+    return {
+      signal: 'availableBytes',
+      points: pointsOf(life?.memory, from).map(([time, bytes]) => [time, limitBytes - bytes]),
+    };
   }
   if (signal === 'containerBytes') {
     const container = cluster.pods

@@ -95,10 +95,10 @@ function replicas({ replicas: facts }: Finding): Part | undefined {
   };
   return {
     summary: [
-      pods > 1 && `${formatCount(pods)} pods of this workload have climbed alike.`,
+      pods > 1 && `${formatCount(pods)} pods of this workload have grown alike.`,
       firstImage !== undefined &&
         earlierImage !== undefined &&
-        `It began with the image ${firstImage}; ${earlierImage} did not climb.`,
+        `It began with the image ${firstImage}; ${earlierImage} did not grow.`,
     ],
     evidence: evidenceOf(fields, { pods: pods > 1 ? pods : undefined, firstImage, earlierImage }),
   };

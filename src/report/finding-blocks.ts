@@ -23,13 +23,13 @@ export const TEXT_ROOM: Room = { toldPerCause: 3, told: Infinity, listed: 20 };
 /** From this many, findings start with a table. */
 const MANY = 3;
 
-/** The first `most` of each cause, in the order given. */
-function firstOfEachCause(entries: Entry[], most: number): Entry[] {
+/** The first `max` of each cause, in the order given. */
+function firstOfEachCause(entries: Entry[], max: number): Entry[] {
   const seen = new Map<string, number>();
   return entries.filter(([{ cause }]) => {
     const before = seen.get(cause) ?? 0;
     seen.set(cause, before + 1);
-    return before < most;
+    return before < max;
   });
 }
 

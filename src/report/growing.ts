@@ -3,7 +3,7 @@ import { DAY, HOUR, MiB } from '../model/units.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 
 export const GROWING_TITLE = 'Growing, with no verdict';
-export const GROWING_NOTE = 'The memory of these rises fastest. That is not yet evidence of a leak.';
+export const GROWING_NOTE = 'The memory of these grows fastest. That is not yet evidence of a leak.';
 
 /** By the day, where an hour's growth would be too little to picture. */
 export function formatGrowth(bytesPerSecond: number): string {

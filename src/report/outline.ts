@@ -21,8 +21,8 @@ const FRAMES_SHOWN = 6;
 
 /** The Go runtime's own frames top every stack and say nothing about it. */
 function stackLines({ goroutines, functions, waitMinutes }: StackGroup): string[] {
-  const telling = functions.filter((name) => !/^(?:runtime|internal\/poll)\./.test(name));
-  const frames = telling.length > 0 ? telling : functions;
+  const own = functions.filter((name) => !/^(?:runtime|internal\/poll)\./.test(name));
+  const frames = own.length > 0 ? own : functions;
   const shown =
     frames.length > FRAMES_SHOWN ? [...frames.slice(0, FRAMES_SHOWN - 2), '…', ...frames.slice(-1)] : frames;
   const wait = waitMinutes === undefined ? '' : `, blocked for up to ${formatDuration(60 * waitMinutes)}`;

@@ -67,9 +67,10 @@ export function pictureOf(
   signal = memorySignal(subject),
   marks: Marks = {},
 ): Picture {
-  const isSeries = signal === 'containerBytes' && subject.container === undefined;
-  const title = isSeries ? 'Memory' : SIGNALS[signal].title;
-  return { title, signal, chart: history.chart(subject, signal), marks };
+  const chart = history.chart(subject, signal);
+  const shown = chart.signal ?? signal;
+  const isSeries = shown === 'containerBytes' && subject.container === undefined;
+  return { title: isSeries ? 'Memory' : SIGNALS[shown].title, signal: shown, chart, marks };
 }
 
 /** What its cause counts, and then the memory that this takes. One moment makes no picture. */

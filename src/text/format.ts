@@ -43,7 +43,7 @@ export function listOf(items: string[], conjunction = 'and'): string {
 }
 
 /** The first few names, and how many more there are. */
-export function someOf(names: string[], most: number): string {
-  const rest = names.length > most + 1 ? names.length - most : 0;
-  return rest > 0 ? `${names.slice(0, most).join(', ')} and ${formatCount(rest)} more` : names.join(', ');
+export function someOf(names: string[], max: number): string {
+  const rest = names.length > max + 1 ? names.length - max : 0;
+  return rest > 0 ? `${names.slice(0, max).join(', ')} and ${formatCount(rest)} more` : names.join(', ');
 }

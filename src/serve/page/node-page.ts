@@ -54,7 +54,7 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
     );
   }
 
-  const excuse = state && skipReason(state, clock.now() + clock.skew());
+  const skipped = state && skipReason(state, clock.now() + clock.skew());
   const { vitals, availableBytes, paths = [] } = targets[0] ?? {};
   const lastRead = silentSince(paths, clock.now());
   const findings = findingsSections(open, ended, query, context);
@@ -65,7 +65,7 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
   const body = html`<div class="hero">
       <div>
         <p class="muted"><a href="${overviewLink('./', query, 'nodes')}">Nodes</a> /</p>
-        <h1>${name} ${excuse && badge('unknown', excuse)}</h1>
+        <h1>${name} ${skipped && badge('unknown', skipped)}</h1>
       </div>
       ${facts([
         ['Last read', lastRead !== undefined && when(lastRead, momentOf(clock))],

@@ -13,7 +13,8 @@ import { sortNameOf } from './sorted-table.js';
 export interface NodeRow extends TargetId {
   sortName: string;
   version?: string;
-  excuse?: string;
+  /** Why it is not polled. */
+  skipped?: string;
   /** Its own and its containers', the most urgent first. */
   findings: Finding[];
   /** The place in the report of its most urgent finding. */
@@ -59,7 +60,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
   for (const node of view.nodes()) {
     add(
       { node: node.name, component: 'kubelet' },
-      { version: node.kubeletVersion, excuse: skipReason(node, now) },
+      { version: node.kubeletVersion, skipped: skipReason(node, now) },
     );
     yield;
   }

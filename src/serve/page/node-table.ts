@@ -75,9 +75,9 @@ function reading(row: NodeRow, signal: Signal & keyof NodeRow): Html {
 }
 
 /** What is to be said of it besides its findings. */
-function states({ findings, failure, excuse, unknown, polled, isGrowing }: NodeRow): State[] {
+function states({ findings, failure, skipped, unknown, polled, isGrowing }: NodeRow): State[] {
   const doubts = (...texts: string[]): State[] => texts.map((text) => ({ tone: 'unknown', text }));
-  const problems = [failure && REASONS[failure], excuse].filter((text) => text !== undefined);
+  const problems = [failure && REASONS[failure], skipped].filter((text) => text !== undefined);
   if (problems.length + findings.length > 0) return doubts(...problems);
   if (!polled) return doubts('Not polled yet');
   if (unknown.size > 0) return doubts(`${plural(unknown.size, 'cause')} unknown`);

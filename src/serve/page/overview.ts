@@ -111,7 +111,7 @@ function calm(rows: NodeRow[], anyUnknown: boolean, { ignored = [] }: Report): H
       title: 'No findings to show',
       lead: `The config hides ${plural(hidden, 'finding')}, as listed below.`,
     };
-  return anyUnknown || rows.some(({ polled, excuse, failure }) => failure ?? (!polled && !excuse))
+  return anyUnknown || rows.some(({ polled, skipped, failure }) => failure ?? (!polled && !skipped))
     ? { title: 'No findings so far', lead: 'Some causes cannot be judged now. The reasons are below.' }
     : { title: 'No leak found', lead: 'Every cause is clear on every target.' };
 }

@@ -6,7 +6,7 @@ import { type Content, html, type Html } from '../../report/html/html.js';
 import { when, badge, momentOf, prose, table } from '../../report/html/parts.js';
 import { formatLatency } from '../../report/pictures.js';
 
-// Enough successes to show the pace of polling. Failures are all shown.
+// Enough successes to show how often it is polled. Failures are all shown.
 const SUCCESSES_SHOWN = 3;
 
 export function pollTable(target: TargetView, { clock, pendingSeconds, settings }: ServerContext): Content {

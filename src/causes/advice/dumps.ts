@@ -4,26 +4,41 @@ import { type Runtime, RUNTIMES } from '../../model/signals.js';
 import { inTurn, sh } from './shell.js';
 
 /** SIGUSR2 ends a process that does not expect it, so this sends it only to one that does. */
-const SIGNAL = `grep -q "^SigCgt:.*[89a-f]..$" /proc/$1/status || { echo "It is not set up for SIGUSR2." >&2; exit 1; }
-  kill -USR2 $1`;
+const SIGNAL = [
+  'grep -q "^SigCgt:.*[89a-f]..$" /proc/$1/status || { echo "It is not set up for SIGUSR2." >&2; exit 1; }',
+  'kill -USR2 $1',
+];
 
 const PYTHON_HANDLER =
-  'import os, signal, tracemalloc; tracemalloc.start(10); signal.signal(signal.SIGUSR2, lambda *_: (print(*map(repr, tracemalloc.take_snapshot().statistics("traceback")[:500]), sep="\\n", file=open("/tmp/heap.part", "w"), flush=True), os.rename("/tmp/heap.part", f"/tmp/heap.{os.getpid()}")))';
+  'import os, signal, tracemalloc; tracemalloc.start(10); signal.signal(signal.SIGUSR2, lambda *_: (print(*map(repr, tracemalloc.take_snapshot().statistics("traceback")[:500]), sep="\\n", file=open(f"/tmp/part.{os.getpid()}", "w"), flush=True), os.rename(f"/tmp/part.{os.getpid()}", f"/tmp/heap.{os.getpid()}")))';
 
 /** Each prints one dump of the process whose id is its argument, and leaves no file behind. */
 const SCRIPTS = {
-  snapshot: `cd /proc/$1/cwd && old=$(ls Heap.* 2>/dev/null); ${SIGNAL}
-  for second in $(seq 600); do sleep 1; new=$(ls Heap.* 2>/dev/null | grep -vxF "$old")
-    [ "$(tail -c 2 "$new" 2>/dev/null)" = "]}" ] && cat "$new" && rm "$new" && exit; done; exit 1`,
-  heapDump: `dir=$(mktemp -d) && trap "rm -r $dir" EXIT
-  jcmd $1 GC.heap_dump $dir/heap >&2 && cat $dir/heap`,
-  threads: 'jcmd $1 Thread.print',
-  tracemalloc: `${SIGNAL}
-  for second in $(seq 600); do sleep 1
-    [ -e /tmp/heap.$1 ] && cat /tmp/heap.$1 && rm /tmp/heap.$1 && exit; done; exit 1`,
+  snapshot: [
+    'cd /proc/$1/cwd || exit',
+    'old=$(ls Heap.* 2>/dev/null)',
+    ...SIGNAL,
+    'for second in $(seq 600); do sleep 1',
+    'new=$(ls Heap.* 2>/dev/null | grep -vxF "$old")',
+    '[ "$(tail -c 2 "$new" 2>/dev/null)" = "]}" ] && cat "$new" && rm "$new" && exit',
+    'done; exit 1',
+  ],
+  heapDump: [
+    'dir=$(mktemp -d) || exit',
+    'trap "rm -r $dir" EXIT',
+    'jcmd $1 GC.heap_dump $dir/heap >&2 && cat $dir/heap',
+  ],
+  threads: ['jcmd $1 Thread.print'],
+  tracemalloc: [
+    ...SIGNAL,
+    'for second in $(seq 600); do sleep 1',
+    '[ -e /tmp/heap.$1 ] && cat /tmp/heap.$1 && rm /tmp/heap.$1 && exit',
+    'done; exit 1',
+  ],
 };
 
-function takeTwo(script: string, extension: string): (names: Names) => Command {
+function takeTwo(lines: string[], extension: string): (names: Names) => Command {
+  const script = lines.join('; ');
   return ({ inPod, namespace, pod, container }) => {
     const dump = inPod
       ? sh`kubectl -n ${namespace} exec ${pod} -c ${container} -- sh -c ${script} sh 1`

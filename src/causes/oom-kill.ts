@@ -35,6 +35,7 @@ import {
 import { spikeEvidence, wasCalm } from './evidence/spike.js';
 import { blindToPods } from './evidence/visibility.js';
 import { bytes, count, text, type Wording } from './wording.js';
+import { FREE_SLAB, FREE_TMPFS, READ_MEMORY_STAT } from './advice/kernel-memory.js';
 
 /** From this share of what a process held, shared memory is a suspect. */
 const MUCH_SHARED = 0.3;
@@ -128,7 +129,10 @@ const wording: Wording<Facts> = {
     return [
       whatHappened(facts),
       restarts > 1 && `It has restarted ${plural(restarts, 'time')}.`,
-      heapOf && !heapTooLarge && "The container's limit was not reached, and is not the one to raise.",
+      heapOf &&
+        !heapTooLarge &&
+        !facts.suspectExitCode &&
+        "The container's limit was not reached, and is not the one to raise.",
       ...setupSentences(facts),
       !!othersBytes && `The others held ${formatBytes(othersBytes)} of it.`,
       ...(hasHolders ? holderSentences(facts) : []),
@@ -202,6 +206,7 @@ const guide: Guide<Facts> = {
         when: isInProcess,
       },
       { ...LAST_WORDS, when: isInProcess },
+      { ...READ_MEMORY_STAT, only: 'finding', when: (facts) => !isInProcess(facts) },
       {
         text: 'Rule out that the node ran out: its events then have `SystemOOM` or `EvictionThresholdMet`. They are kept for about an hour.',
         when: ({ mayBeNode }) => mayBeNode,
@@ -210,6 +215,13 @@ const guide: Guide<Facts> = {
       },
     ],
     mitigation: [
+      { ...FREE_SLAB, only: 'finding', when: ({ mainKind }) => mainKind === 'slab' || mainKind === 'kernel' },
+      // Older kernels count tmpfs as page cache, and real cache would have given way.
+      {
+        ...FREE_TMPFS,
+        only: 'finding',
+        when: ({ mainKind }) => mainKind === 'tmpfs' || mainKind === 'cache',
+      },
       FIT_HEAP,
       {
         text: (facts) => `Or, if it needs that heap, raise ${whichLimit(facts ?? {})}.`,

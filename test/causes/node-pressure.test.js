@@ -1,4 +1,7 @@
 import t from '#tap';
+import { wordFinding } from '#src/report/finding.js';
+import { checkFiles } from '../support/check.js';
+import { journal, KERNEL, REPORTS } from '../support/deaths.js';
 import { app, inKills, neighbour, nodeWith } from '../support/dying-containers.js';
 import { causesOf, GiB, HOUR, MiB, MINUTE, near } from '../support/story.js';
 
@@ -58,3 +61,23 @@ t.test(
     for (const [node, cause] of cases) t.strictSame(causesOf(node.until(2.8 * HOUR)), [cause]);
   },
 );
+
+t.test("a kernel's report names what filled the node, and the advice follows it", async (t) => {
+  const cases = [
+    [REPORTS.kubeletFillsNode, 'kubelet', /of 16 GiB, `kubelet` held 12 GiB\./, /restart of that process/],
+    [
+      REPORTS.slabFillsNode,
+      'kernel memory (slab)',
+      /12 GiB was kernel memory.*`kmalloc-64` held 11 GiB/,
+      /reboot/,
+    ],
+    [KERNEL.nodeWide, undefined, /was not seen/, /give it a memory limit/],
+  ];
+  for (const [lines, culprit, says, advises] of cases) {
+    const [finding] = (await checkFiles({ log: journal(lines) })).report.findings;
+    const { summary, advice } = wordFinding(finding, 0);
+    t.strictSame([finding.cause, finding.culprit], ['node-pressure', culprit]);
+    t.match(summary, says);
+    t.match(advice.find(({ stage }) => stage === 'mitigation').text, advises);
+  }
+});

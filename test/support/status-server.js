@@ -136,6 +136,7 @@ export function kubelet(
       ...vitals,
     },
     runtimeBytes: 60 * MiB,
+    outsideBytes: 700 * MiB,
     availableBytes: 2048 * MiB,
   };
 }

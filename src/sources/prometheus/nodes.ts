@@ -1,4 +1,4 @@
-// A node's own memory, from cAdvisor's series for the root cgroup or, where those are dropped, from node-exporter.
+// A node's own memory, from node-exporter or else from cAdvisor's root cgroup, which leaves out the kernel's memory.
 import type { Summary } from '../../model/summary.js';
 import type { Prometheus } from './api.js';
 import { matchers, type Selectors } from './scope.js';
@@ -19,7 +19,7 @@ function nodeQueries({ cadvisor, nodeExporter }: Selectors): Record<NodeQuery, s
   const named = (expression: string): string =>
     `max by (node) (label_replace(max by (instance, nodename) (node_uname_info{${nodeExporter}}) * on (instance) group_left () (${expression}), "node", "$1", "nodename", "(.+)"))`;
   const either = (fromCadvisor: string, fromExporter: string): string =>
-    `(${fromCadvisor}) or on (node) ${named(fromExporter)}`;
+    `${named(fromExporter)} or on (node) (${fromCadvisor})`;
   // As the kubelet counts it: page cache in use is taken.
   const available = sum('MemFree', 'Inactive_file', 'SReclaimable');
   const total = exported('memory_MemTotal_bytes');

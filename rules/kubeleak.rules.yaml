@@ -620,10 +620,9 @@ groups:
     annotations:
       summary: A node keeps losing memory outside its pods.
       description: |-
-        The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} reports that its node keeps losing memory outside its pods, the kubelet and the runtime.
+        Node {{ or $labels.node $labels.target }} keeps losing memory outside its pods, the kubelet and the runtime.
         {{- $s := printf "cause='node-leak',cluster=%q,node=%q,component=%q,target=%q" (index $labels "cluster") (index $labels "node") $labels.component (index $labels "target") }}
         {{- range printf `topk(1, kubeleak_finding_info{%[1]s, culprit!=""})` $s | query }} Look first at {{ .Labels.culprit }}.{{ end }}
-        {{- range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $s | query }} Its profiles point to {{ .Labels.function }}.{{ end }}
         {{- range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $s | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}
         {{- range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $s | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}
       finding_url: http://localhost:9847/finding?cause=node-leak&{{ with $labels.node }}node={{ urlquery . }}&{{ end }}component={{ $labels.component }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}

@@ -4,6 +4,7 @@ import { code, table, withSections } from './doc-sections.js';
 /** Each metric goes in the first table whose labels it has, and shows only its further ones. */
 const GROUPS = [
   ['Findings', METRICS.finding.labels],
+  ['Containers of workloads with a finding', METRICS.containerMemory.labels],
   ['Polls', METRICS.targetUp.labels],
   ['Targets', METRICS.residentMemory.labels],
   ['Nodes, the cluster and kubeleak', []],

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the real programs that `npm run test:e2e` and `npm run bench` use, on Debian.
-# Debian's packages go on the system; conda-forge's go in .tools/. Safe to run again.
+# Debian's packages go on the system; the rest go in .tools/. Safe to run again.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -56,6 +56,18 @@ install_conda() {
   echo "$2" >"$folder/.installed"
 }
 
+# Grafana's front-end packages, bundled for the test of the dashboards.
+install_grafana() {
+  folder="$PWD/.tools/grafana"
+  files='.npmrc package.json package-lock.json packages.js left-out.cjs'
+  version=$(cd test/grafana && cat $files | cksum)
+  [ "$(cat "$folder/.installed" 2>/dev/null)" != "$version" ] || return 0
+  mkdir -p "$folder"
+  (cd test/grafana && cp $files "$folder")
+  (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error && npm run --silent bundle)
+  echo "$version" >"$folder/.installed"
+}
+
 command -v apt-get >/dev/null ||
   fail "this needs Debian's apt-get. Elsewhere, put these on PATH: $DEBIAN_PACKAGES $KUBERNETES $GO."
 install_conda kubernetes "$KUBERNETES"
@@ -63,5 +75,6 @@ install_conda node24 "$IMAGE_NODE"
 install_conda node26 "$NEWEST_NODE"
 install_conda go "$GO"
 install_conda dotnet "$DOTNET"
+install_grafana
 install_debian
 echo 'The programs are installed.'

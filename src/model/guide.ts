@@ -122,7 +122,7 @@ export type View = 'node' | 'controller-manager' | 'containers';
 export interface Panel {
   title: string;
   description: string;
-  unit: 'bytes' | 'short' | 's';
+  unit: 'bytes' | 'short' | 's' | 'percentunit';
   views: View[];
   legend: string;
   query: (query: Query) => string;

@@ -8,8 +8,9 @@ export interface MetricDefinition {
 /** A named target has `target`, and `node` only where that is known. */
 const TARGET = ['node', 'component', 'target'];
 const PATH = [...TARGET, 'path'];
+const CONTAINER = ['namespace', 'workload', 'pod', 'container'];
 /** A process has `component`; a container has the last four. The rest are left out. */
-const FINDING = ['cause', ...TARGET, 'namespace', 'workload', 'pod', 'container'];
+const FINDING = ['cause', ...TARGET, ...CONTAINER];
 
 function gauge(name: string, labels: readonly string[], help: string): MetricDefinition {
   return { name: `kubeleak_${name}`, type: 'gauge', labels, help };
@@ -80,6 +81,24 @@ export const METRICS = {
     '1 if a cluster-wide source works: nodes, pods, namespaces or controller-managers.',
   ),
   shards: gauge('shards', ['shard'], 'How many shards there are; the label says which one this is.'),
+
+  containerMemory: gauge(
+    'container_memory_bytes',
+    CONTAINER,
+    'Anonymous memory, with what is swapped out; the working set where the kubelet gives no other. Only for workloads with a finding.',
+  ),
+  containerWorkingSet: gauge(
+    'container_working_set_bytes',
+    CONTAINER,
+    'The working set, once it has stood well above the anonymous memory.',
+  ),
+  containerLimit: gauge('container_limit_bytes', CONTAINER, 'The memory limit, if there is one.'),
+  containerInfo: gauge('container_info', [...CONTAINER, 'image'], 'The image, as a label.'),
+  containerLastKill: gauge(
+    'container_last_kill_timestamp_seconds',
+    CONTAINER,
+    'When the container last ran out of memory, in this pod.',
+  ),
 
   finding: gauge(
     'finding',

@@ -69,6 +69,17 @@ export interface WorkloadView {
   bytesPerSecond?: number;
 }
 
+/** One container of one pod, as it is now. */
+export interface ContainerView {
+  subject: Subject;
+  memoryBytes?: number;
+  /** Only where it stands well above the anonymous memory. */
+  workingSetBytes?: number;
+  limitBytes?: number;
+  image?: string;
+  lastKill?: number;
+}
+
 /** One profile of a target, or what grew between two. */
 export interface ProfileView {
   kind: ProfileKind;
@@ -93,6 +104,8 @@ export interface MonitorView {
   causesOf(id: TargetId): string[];
   /** There may be 100,000 pods to go through, so it yields where it can be paused. */
   workloads(): Generator<undefined, WorkloadView[], undefined>;
+  /** These containers, in every pod of their workloads. */
+  replicas(containers: Subject[]): Generator<undefined, ContainerView[], undefined>;
   nodes(): NodeState[];
   /** Whether each cluster-wide source that is in use works. */
   sources(): { source: string; up: boolean }[];

@@ -28,6 +28,7 @@ import {
 } from './judge.js';
 import { viewProfiles, wantedProfiles } from './profiles.js';
 import { Owners } from './owners.js';
+import { viewReplicas } from './replica-view.js';
 import { listStatuses, type SubjectStatus } from './status.js';
 import { ingestPoint } from './series.js';
 import { ignoredBy, tuneCauses, type TunedCause } from './tuning.js';
@@ -279,6 +280,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
         .filter((each) => each.cause.components.includes(id.component) && each.optionsFor(subjectOf(id)))
         .map(({ cause }) => cause.id),
     workloads: () => viewWorkloads(cluster, now),
+    replicas: (containers) => viewReplicas(cluster, containers, now),
     nodes: () => [...cluster.nodes.values()],
     sources: () => [...cluster.sources].map(([source, { problem }]) => ({ source, up: !problem })),
     chart: (subject, signal, seconds = Infinity) => viewChart(cluster, subject, signal, now - seconds),

@@ -1,138 +1,204 @@
-// Grafana is not run. Its queries are, on a real Prometheus that holds the simulated incidents.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+// The dashboards, opened with Grafana's front-end packages, on real Prometheus servers that hold simulated clusters.
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
 import { HOUR, MINUTE } from '#src/model/units.js';
-import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
-import { output, ROOT, scratchFolder, startPrometheus } from '../support/programs.js';
-import { addComponents, addContainer, addExporter, JOBS, Scrapes } from '../support/scrapes.js';
+import { END, KILLED_AT, ROLLED_OUT_AT, START, startSources } from '../grafana/clusters.js';
+import { connect, open } from '../grafana/grafana.js';
+import { ROOT } from '../support/programs.js';
 
-const end = Math.floor(Date.now() / 1000 / HOUR) * HOUR - 4 * HOUR;
-const start = end - DEMO_HISTORY;
-const labels = { cluster: 'demo' };
+connect(await startSources(t));
 
-const scenario = demoScenario(end);
-// The demo's controller-managers are too old to name their leader.
-for (const replica of scenario.controllerManagers) replica.version = 'v1.14.0';
-const scrapes = await addExporter(new Scrapes(DEMO_HISTORY / MINUTE, 4), scenario, { labels });
-addComponents(scrapes, scenario, labels);
-addContainer(scrapes, 'checkout-0', (minute) => 112 + (minute % 240) * 1.6, [240, 480], labels);
-// Two named targets, which have no node.
-for (const [component, target] of [
-  ['etcd', 'db'],
-  ['process', 'cart'],
-]) {
-  const subject = { ...labels, component, target };
-  const finding = { ...subject, cause: 'heap-leak' };
-  for (const name of ['resident_memory_bytes', 'heap_bytes', 'goroutines', 'threads', 'open_fds'])
-    scrapes.add(`kubeleak_target_${name}`, subject, (minute) => 1e12 + minute);
-  for (const name of ['target_up', 'series'])
-    scrapes.add(`kubeleak_${name}`, { ...subject, path: '/metrics' }, 1e6);
-  for (const [name, value] of Object.entries({
-    info: 1,
-    since_timestamp_seconds: start,
-    exhaustion_timestamp_seconds: end + HOUR,
-  }))
-    scrapes.add(`kubeleak_finding_${name}`, finding, value);
-}
-scrapes.add(
-  'kube_node_status_condition',
-  { ...labels, ...JOBS.state, node: 'worker-12', condition: 'MemoryPressure', status: 'true' },
-  1,
-);
-// Rules do not run over backfilled data.
-for (const name of ['oom_kills:present1h', 'limit_share:rise20m', 'limit_share:high'])
-  scrapes.add(
-    `container:kubeleak_${name}`,
-    { ...labels, namespace: 'shop', pod: 'checkout-0', container: 'app' },
-    1,
+const UIDS = readdirSync(join(ROOT, 'dashboards')).map((file) => file.replace('.json', ''));
+
+function openBoard(name, variables = {}) {
+  const chosen = Object.entries(variables).map(([variable, value]) => [`var-${variable}`, value]);
+  return open(
+    `/d/kubeleak-${name}?${new URLSearchParams([['from', START * 1000], ['to', END * 1000], ...chosen])}`,
   );
-scrapes.add(
-  'ALERTS',
-  { ...labels, alertname: 'KubeleakHeapLeakSuspected', alertstate: 'firing', node: 'worker-7' },
-  1,
-);
-
-const lines = scrapes.times.flatMap((minute, index) =>
-  [...scrapes.series].flatMap(([series, values]) =>
-    index in values ? [`${series} ${values[index]} ${start + minute * MINUTE}\n`] : [],
-  ),
-);
-const [input, dataFolder] = [join(scratchFolder(), 'samples.txt'), scratchFolder()];
-writeFileSync(input, `${lines.join('')}# EOF\n`);
-await output('promtool', [
-  'tsdb',
-  'create-blocks-from',
-  'openmetrics',
-  '--max-block-duration=54h',
-  input,
-  dataFolder,
-]);
-const prometheus = await startPrometheus(t, { dataFolder });
-
-async function ask(path, parameters) {
-  const response = await fetch(
-    `${prometheus.url}/api/v1/${path}?${new URLSearchParams({ start, end, ...parameters })}`,
-  );
-  const { data, error } = await response.json();
-  if (error) throw new Error(`${error} in ${JSON.stringify(parameters)}`);
-  return data;
 }
 
-const fillIn = (text, chosen) =>
-  text.replace(/\$(cluster|component|target|node)\b/g, (_, name) => chosen[name]);
+/** The choices with which, between them, every panel of a board has something to show. */
+const VIEWS = {
+  // worker-4 leaks streams, worker-3's stats hang, and worker-10 has findings in containers.
+  node: ['worker-4', 'worker-3', 'worker-10'].map((node) => ({ node })),
+  workloads: ['checkout', 'cart'].map((workload) => ({ namespace: 'shop', workload })),
+};
 
-async function choices({ query }, chosen) {
-  const [, series, label] = /^label_values\((.*), (\w+)\)$/.exec(query);
-  return ask(`label/${label}/values`, { 'match[]': fillIn(series, chosen) });
-}
-
-for (const file of readdirSync(join(ROOT, 'dashboards'))) {
-  t.test(file, async (t) => {
-    const { templating, panels } = JSON.parse(readFileSync(join(ROOT, 'dashboards', file), 'utf8'));
-    const [cluster, node] = [templating.list[1], templating.list.at(-1)];
-    t.same(await choices(cluster, {}), ['demo'], 'the cluster variable');
-    const nodes = await choices(node, labels);
-    t.ok(nodes.length >= 2, 'the node variable');
-    const named = templating.list.find(({ name }) => name === 'target');
-    if (named) t.same(await choices(named, labels), ['cart', 'db'], 'the target variable');
-    // worker-4 leaks streams, worker-3's stats hang, and worker-12 ran out of memory.
-    const shownBy = { 'What cannot be judged': 'worker-3', 'Deaths because the node ran out': 'worker-12' };
-    const chosen = (title) => ({
-      ...labels,
-      component: '.*',
-      target: '.*',
-      node: node.allValue ?? shownBy[title] ?? 'worker-4',
-    });
-
-    for (const { title, type, targets, transformations } of panels) {
-      const [{ expr, instant, legendFormat = '' }] = targets;
-      const query = fillIn(expr, chosen(title));
-      const { result } = await (instant
-        ? ask('query', { query, time: end })
-        : ask('query_range', { query, step: 240 }));
-      const numbers = result.flatMap(({ value, values = [value] }) =>
-        values.map(([, number]) => Number(number)),
-      );
-      t.ok(numbers.some(Number.isFinite), `${title} has data`, { query });
-
-      const returned = new Set(result.flatMap(({ metric }) => Object.keys(metric)));
-      const shown =
-        type === 'table'
-          ? Object.keys(transformations[0].options.indexByName)
-          : (legendFormat.match(/(?<=\{\{)\w+/g) ?? []);
-      t.same(
-        [...returned].filter((label) => !shown.includes(label)),
-        [],
-        `${title} names every label that it returns`,
-      );
-      if (type === 'timeseries')
-        t.same(
-          // A process is known by its node or by its name.
-          shown.filter((label) => !returned.has(label) && !(label === 'target' && !named)),
-          [],
-          `${title} fills its legend`,
-        );
+for (const uid of UIDS) {
+  const name = uid.replace('kubeleak-', '');
+  t.test(`${name}: every variable, query, unit and link`, async (t) => {
+    const filled = new Set();
+    const links = new Set();
+    let board;
+    for (const view of VIEWS[name] ?? [{}]) {
+      board = await openBoard(name, view);
+      t.equal(board.value('datasource'), 'default', 'it opens on the default data source');
+      for (const { name: variable } of board.model.templating.list)
+        t.ok(board.options(variable).length > 0, `${variable} has choices`);
+      for (const [title, panel] of Object.entries(await board.panels())) {
+        if (!panel.isEmpty) filled.add(title.replace(/ of (api|app)$/, ' of $container'));
+        checkPanel(t, title, panel);
+        for (const url of panel.links?.flat() ?? []) links.add(url);
+      }
+      for (const { url } of board.links) links.add(url);
     }
+    t.strictSame(
+      board.model.panels.map(({ title }) => title).filter((title) => !filled.has(title)),
+      [],
+      'every panel has data',
+    );
+    const placed = [...board.model.links, ...board.model.annotations.list].filter(
+      ({ placement }) => placement,
+    );
+    t.strictSame(placed, [], 'no link or mark is hidden in a menu');
+    for (const url of links) await checkLink(t, url);
   });
 }
+
+function checkPanel(t, title, { lines = [], rows = [] }) {
+  const names = lines.map(({ name }) => name.trim());
+  t.ok(
+    names.every((name) => name !== '' && !name.includes('{')),
+    `${title} fills its legend`,
+    { names },
+  );
+  t.equal(new Set(names).size, names.length, `${title} tells its lines apart`, { names });
+  t.notMatch(
+    JSON.stringify(rows),
+    /"(Time|Value[^"]*)":|NaN|null|undefined/,
+    `${title} names and fills its columns`,
+  );
+}
+
+/** A dashboard must offer each value that a link gives it, and show the same time. */
+async function checkLink(t, url) {
+  const { pathname, searchParams } = new URL(url, 'http://grafana');
+  if (!url.startsWith('/d/'))
+    return t.match(url, /^http:\/\/localhost:9847\/(finding\?cause=\w|workload\?)[^$ ]+$/);
+  const board = await open(url);
+  const unknown = [...searchParams].filter(
+    ([key, value]) => key.startsWith('var-') && !board.options(key.slice(4)).includes(value),
+  );
+  t.strictSame(unknown, [], `${pathname} knows what ${url} names`);
+  t.equal(Date.parse(searchParams.get('to')), END * 1000);
+}
+
+t.test('a cluster stays chosen on every board, though it has no controller-manager', async (t) => {
+  const { links } = await openBoard('fleet', { cluster: 'managed' });
+  t.equal(links.length, UIDS.length - 2);
+  for (const { title, url } of links) {
+    const board = await open(url);
+    await board.moveTo((START + HOUR) * 1000, END * 1000);
+    t.equal(board.value('cluster'), 'managed', title);
+    t.notMatch(JSON.stringify(await board.panels()), /worker-|control-plane|shop/, 'and shows no other');
+  }
+});
+
+t.test('a node that has gone stays chosen', async (t) => {
+  const board = await openBoard('node', { node: 'removed' });
+  await board.moveTo((START + HOUR) * 1000, END * 1000);
+  t.equal(board.value('node'), 'removed');
+});
+
+t.test('another data source, with no cluster label, is kept by links', async (t) => {
+  const board = await openBoard('fleet');
+  t.strictSame(board.options('cluster'), ['demo', 'managed']);
+  await board.choose('datasource', 'billing');
+  t.strictSame(board.options('node'), ['ledger-1']);
+  const { rows, links } = (await board.panels())['Findings in containers'];
+  t.match(rows, { length: 1, 0: { namespace: 'billing', node: 'ledger-1' } });
+  const workload = await open(links[0][0]);
+  t.equal(workload.value('datasource'), 'billing');
+  t.notOk((await workload.panels())['Memory of api'].isEmpty);
+});
+
+t.test('a namespace that looks like a number is text, in its cell and in its links', async (t) => {
+  const { rows, links } = (await (await openBoard('fleet', { cluster: 'managed' })).panels())[
+    'Findings in containers'
+  ];
+  t.match(rows, { length: 1, 0: { namespace: '20240', 'detected for': /^[\d.]+ mins$/ } });
+  t.match(links[0], [
+    /^\/d\/kubeleak-workloads\?.*&var-namespace=20240&var-workload=api$/,
+    'http://localhost:9847/finding?cause=oom-spike&namespace=20240&workload=api&container=api',
+  ]);
+});
+
+t.test("the fleet's findings show time left, lead to their subjects, and narrow by namespace", async (t) => {
+  const board = await openBoard('fleet');
+  const panels = await board.panels();
+  const find = (title, column, value) => {
+    const { rows, links } = panels[title];
+    const at = rows.findIndex((row) => row[column] === value);
+    return { ...rows[at], links: links[at] };
+  };
+  t.match(find('Findings in containers', 'workload', 'checkout'), { 'time left': /^[\d.]+ (hour|min)/ });
+  t.equal(find('Findings in containers', 'workload', 'tiller-proxy')['time left'], '');
+  t.match(find('Findings on nodes', 'node', 'worker-7'), {
+    'time left': /^[\d.]+ (hour|day|week)/,
+    links: [
+      /^\/d\/kubeleak-node\?.*&var-node=worker-7$/,
+      /finding\?cause=heap-leak&node=worker-7&component=kubelet$/,
+    ],
+  });
+  t.match(find('Findings in other processes', 'component', 'etcd'), {
+    'time left': '1 hour',
+    links: [/^\/d\/kubeleak-processes\?.*&var-component=etcd$/, /&component=etcd&target=db%201%262&node=$/],
+  });
+  t.match(panels['Top growers'].rows[0], { 'growth in an hour': /^[\d.]+ MiB$/ });
+
+  await board.choose('namespace', ['kubeapps']);
+  const { rows } = (await board.panels())['Findings in containers'];
+  t.strictSame(
+    rows.map(({ workload }) => workload),
+    ['tiller-proxy'],
+  );
+});
+
+const LIMIT = { name: 'limit', last: '512 MiB', custom: { lineStyle: { fill: 'dash' } } };
+
+t.test('a leaking workload, from the exporter alone', async (t) => {
+  const board = await openBoard('workloads', { namespace: 'shop', workload: 'checkout' });
+  const panels = await board.panels();
+  t.match(panels['Memory of api'].lines, { length: 2, 0: { name: /^checkout-/, last: /MiB$/ }, 1: LIMIT });
+  t.match(panels['Growth in an hour'].text, /^1[01]\d MiB$/, 'it leaks 110 MiB an hour');
+  t.match(panels['Time left'].text, /^[\d.]+ (hour|min)/);
+
+  const marks = await board.marks();
+  const sinceLeak = (title) =>
+    marks.filter((mark) => mark.title === title).map(({ time }) => (time / 1000 - (END - 9 * HOUR)) / HOUR);
+  const [found] = sinceLeak('Finding');
+  t.ok(found > 0 && found < 3.5, `it was found after ${found} hours`);
+  // 372 MiB at that rate, less the top of its saw.
+  t.strictSame(
+    sinceLeak('OOM kill').map((hours) => Math.round(hours / 3.3)),
+    [1, 2],
+  );
+  t.strictSame(sinceLeak('Rollout'), [], "the start of the exporter's series is no rollout");
+  t.equal(board.links.at(-1).url, 'http://localhost:9847/workload?namespace=shop&name=checkout');
+});
+
+t.test('a workload with no finding, from cAdvisor and kube-state-metrics', async (t) => {
+  const board = await openBoard('workloads', { namespace: 'shop', workload: 'cart' });
+  t.strictSame(board.options('workload').slice(0, 3), ['cart', 'cart-cache', 'checkout']);
+  const panels = await board.panels();
+  const { lines } = panels['Memory of app'];
+  t.strictSame(
+    lines.map(({ name }) => name),
+    ['cart-5c6b7d8f9g-b4kq8', 'cart-5c6b7d8f9g-zz7wv', 'cart-7d9f8b6c5d-x2x9z', 'limit'],
+  );
+  t.match(lines, { 0: { last: '128 MiB' }, 3: LIMIT });
+  t.equal(panels['Share of the limit'].lines[0].last, '25%');
+  t.match(panels, {
+    'Growth in an hour': { text: 'No leak reported' },
+    'Time left': { text: 'No forecast' },
+  });
+  const at = (minute) => ({
+    time: (START + minute * MINUTE) * 1000,
+    timeEnd: (START + minute * MINUTE) * 1000,
+  });
+  t.strictSame(await board.marks(), [
+    { title: 'OOM kill', text: 'cart-7d9f8b6c5d-x2x9z app', ...at(KILLED_AT) },
+    { title: 'Rollout', text: 'app cart:1', ...at(ROLLED_OUT_AT) },
+  ]);
+});

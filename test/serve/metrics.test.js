@@ -76,7 +76,19 @@ t.test('a scrape matches the golden page (UPDATE_GOLDEN=1 rewrites it)', async (
       finding('stream-leak', worker, growth),
       finding('oom-spike', container('api', 'api-1'), { suggestedLimitBytes: 268_435_456 }),
       finding('container-leak', container('cart', 'cart-1'), { lastKill: NOW - 60 }),
+      finding('series-leak', worker, { cannotWait: true }),
       finding('heap-leak', worker, { until: NOW }),
+    ],
+    replicas: [
+      { subject: container('cart', 'cart-2'), memoryBytes: 1024 },
+      {
+        subject: container('cart', 'cart-1'),
+        memoryBytes: 2048,
+        workingSetBytes: 3072,
+        limitBytes: 4096,
+        image: 'cart:1',
+        lastKill: NOW - 60,
+      },
     ],
     ignored: [{ cause: 'heap-leak', match: { node: 'ci-*' }, findings: 2 }],
     unknown: [
@@ -183,6 +195,43 @@ t.test(
       'kubeleak_findings_omitted{cause="container-leak"} 2',
       'kubeleak_findings_omitted{cause="oom-spike"} 0',
     ]);
+  },
+);
+
+t.test(
+  'only the pods of a workload with a finding have series, and no more of them than the cap',
+  async (t) => {
+    const [limitBytes, baseBytes] = [128 * 2 ** 20, 40 * 2 ** 20];
+    const app = (workload, more) => ({
+      namespace: 'shop',
+      workload,
+      name: 'app',
+      limitBytes,
+      baseBytes,
+      ...more,
+    });
+    const nodes = [
+      { name: 'a', pods: 3, containers: [app('api'), app('healthy')] },
+      { name: 'b', pods: 3, containers: [app('api', { spikes: [1200] })] },
+    ];
+    const monitor = createMonitor(defaultSettings());
+    for (const snapshot of createSimulation({ start: NOW - 1500, nodes }).run(1500)) monitor.ingest(snapshot);
+    const [{ subject }] = monitor.report().findings;
+    const server = await startServer(t, monitor);
+    const podsWith = async (metric) =>
+      linesOf(await server.text('/metrics'), `kubeleak_container_${metric}{`).map(
+        (line) => /pod="(.*?)"/.exec(line)[1],
+      );
+
+    t.match(await podsWith('memory_bytes'), { length: 2, 0: subject.pod, 1: /^api-/ });
+    t.equal((await podsWith('limit_bytes')).length, 2);
+    t.strictSame(await podsWith('last_kill_timestamp_seconds'), [subject.pod]);
+    const capped = await startServer(t, monitor);
+    capped.settings.metrics.maxContainerFindings = 1;
+    t.match(linesOf(await capped.text('/metrics'), 'kubeleak_container_memory_bytes{'), {
+      length: 1,
+      0: subject.pod,
+    });
   },
 );
 

@@ -67,6 +67,7 @@ export function fixedView({
   ended = [],
   growing = [],
   workloads = [],
+  replicas = [],
   unknown = [],
   ignored = undefined,
   nodes = [],
@@ -83,6 +84,10 @@ export function fixedView({
     *workloads() {
       yield;
       return workloads;
+    },
+    *replicas() {
+      yield;
+      return replicas;
     },
     targetIds: () => targets.map(idOf),
     target: (id) => byKey.get(targetKey(id)),

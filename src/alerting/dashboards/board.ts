@@ -5,17 +5,35 @@ import type { Job, JobSelector } from '../../model/alerting-settings.js';
 import type { Query, View } from '../../model/guide.js';
 import { createQuery } from '../query.js';
 import type { RuleSettings } from '../settings.js';
+import { boardUrl, buildLink, type Link } from './links.js';
 import { DATASOURCE, graph, type PanelBuilder } from './panels.js';
 
+export interface Variable {
+  name: string;
+  /** As Grafana's Prometheus data source takes it. */
+  query: string;
+  choose: 'one' | 'many';
+}
+
+/** Events that are marked on every graph. */
+export interface Mark {
+  name: string;
+  color: string;
+  expr: string;
+  text: string;
+  /** The value is the event's time in milliseconds. Otherwise the event is where the query has a result. */
+  valueIsTime?: true;
+}
+
 export interface Board {
-  /** Links and bookmarks rely on it, so it never changes. */
   uid: string;
   title: string;
   description: string;
-  /** A metric that every node has, from which the variables take their values. */
-  nodes: { job: Job; metric: string; matchers?: string; choose: 'one' | 'many' };
-  /** Variables between the cluster and the node: labels of that metric, of which any values can be chosen. */
-  narrowBy?: string[];
+  /** Those after the data source and the cluster. */
+  variables: Variable[];
+  marks?: Mark[];
+  /** Besides those to the other dashboards. */
+  links?: Link[];
   /** Panels share the width of their line. */
   lines: PanelBuilder[][];
 }
@@ -30,6 +48,10 @@ export function inCluster(
   return createQuery(settings, (job) => [`${settings.clusterLabel}="$cluster"`, ...narrow(job)]);
 }
 
+export function labelVariable(name: string, series: string, choose: Variable['choose'] = 'many'): Variable {
+  return { name, query: `label_values(${series}, ${name})`, choose };
+}
+
 /** The graphs that causes contribute to a view. */
 export function causePanels(view: View, query: Query): PanelBuilder[] {
   return causes.flatMap(({ guide }) =>
@@ -41,20 +63,9 @@ export function inPairs(panels: PanelBuilder[]): PanelBuilder[][] {
   return panels.flatMap((_panel, index) => (index % 2 === 0 ? [panels.slice(index, index + 2)] : []));
 }
 
-export function build(
-  { uid, title, description, nodes, narrowBy = [], lines }: Board,
-  links: Board[],
-  settings: RuleSettings,
-): dashboard.Dashboard {
-  const series = (query: Query): string => query.select(nodes.job, nodes.metric, nodes.matchers);
-  const variables = [...narrowBy, 'node'].map((label) => {
-    const title = label.replace(/^./, (first) => first.toUpperCase());
-    const one = variable(label, title, `label_values(${series(inCluster(settings))}, ${label})`);
-    // A pattern, because a list of 5,000 names would not fit in a query. It also matches a target that has no node.
-    return nodes.choose === 'one'
-      ? one
-      : one.multi(true).includeAll(true).allValue('.*').current({ text: 'All', value: '$__all' });
-  });
+/** `clusters` gives the choice of cluster. It is the same for boards that link to each other, so that each has the one chosen. */
+export function build(board: Board, others: Board[], clusters: string): dashboard.Dashboard {
+  const { uid, title, description, variables, marks = [], links = [], lines } = board;
   const builder = new dashboard.DashboardBuilder(title)
     .uid(uid)
     .description(description)
@@ -62,39 +73,55 @@ export function build(
     .time({ from: 'now-12h', to: 'now' })
     .refresh('5m')
     .tooltip(dashboard.DashboardCursorSync.Crosshair)
-    .links(links.map(link))
     .withVariable(
-      new dashboard.DatasourceVariableBuilder('datasource').label('Data source').type('prometheus'),
-    )
-    .withVariable(
-      variable(
-        'cluster',
-        'Cluster',
-        `label_values(${series(createQuery(settings))}, ${settings.clusterLabel})`,
-      ),
+      new dashboard.DatasourceVariableBuilder('datasource')
+        .label('Data source')
+        .type('prometheus')
+        // Without this, Grafana takes the first one by name.
+        .current({ text: 'default', value: 'default' }),
     );
-  for (const each of variables) builder.withVariable(each);
+  for (const each of [{ name: 'cluster', query: clusters, choose: 'one' } as const, ...variables])
+    builder.withVariable(variable(each));
   let id = 0;
   for (const line of lines) {
     for (const panel of line) builder.withPanel(panel.id(++id).span(GRID_WIDTH / line.length));
   }
-  return builder.build();
+  // The node does not travel with a link: "All" means nothing to a view of one node.
+  const toOthers = others.map((other) =>
+    buildLink({ title: other.title.replace('kubeleak / ', ''), url: boardUrl(other.uid) }, true),
+  );
+  return {
+    ...builder.build(),
+    links: [...toOthers, ...links.map((link) => buildLink(link))],
+    annotations: { list: marks.map(annotation) },
+  };
 }
 
-function variable(name: string, label: string, query: string): dashboard.QueryVariableBuilder {
-  return new dashboard.QueryVariableBuilder(name)
-    .label(label)
+function variable({ name, query, choose }: Variable): dashboard.QueryVariableBuilder {
+  const one = new dashboard.QueryVariableBuilder(name)
+    .label(name.replace(/^./, (first) => first.toUpperCase()))
     .datasource(DATASOURCE)
     .query(query)
-    .refresh(dashboard.VariableRefresh.OnTimeRangeChanged)
+    // If it were asked again at each refresh, Grafana would replace a choice that has left the list with the first.
+    .refresh(dashboard.VariableRefresh.OnDashboardLoad)
     .sort(dashboard.VariableSort.AlphabeticalAsc);
+  if (query.startsWith('query_result')) one.regex(`/${name}="([^"]+)"/`);
+  // A pattern, because a list of 5,000 names would not fit in a query. It also matches a series that lacks the label.
+  return choose === 'one'
+    ? one
+    : one.multi(true).includeAll(true).allValue('.*').current({ text: 'All', value: '$__all' });
 }
 
-/** The node does not travel with a link: "All" means nothing to a view of one node. */
-function link({ uid, title }: Board): dashboard.DashboardLinkBuilder {
-  return new dashboard.DashboardLinkBuilder(title)
-    .type(dashboard.DashboardLinkType.Link)
-    .icon('dashboard')
-    .url(`/d/${uid}?\${datasource:queryparam}&\${cluster:queryparam}`)
-    .keepTime(true);
+function annotation({ name, color, expr, text, valueIsTime }: Mark): dashboard.AnnotationQuery {
+  const query = new dashboard.AnnotationQueryBuilder()
+    .name(name)
+    .datasource(DATASOURCE)
+    .iconColor(color)
+    .expr(expr)
+    .step('1m')
+    .titleFormat(name)
+    .textFormat(text)
+    .useValueForTime(valueIsTime ?? false)
+    .build();
+  return { ...query, placement: undefined };
 }

@@ -1,42 +1,46 @@
 import { topTen } from '../../promql/panels.js';
 import { own } from '../../promql/series.js';
 import type { Query } from '../../model/guide.js';
-import { METRICS, OTHER_FAMILY } from '../../model/metrics.js';
+import { METRICS } from '../../model/metrics.js';
 import type { RuleSettings } from '../settings.js';
-import { inCluster, type Board } from './board.js';
-import { findingsTable, SUBJECT, timeLeftTable, unknownTable } from './findings.js';
+import { inCluster, labelVariable, type Board } from './board.js';
+import { UIDS, TO_NODE } from './links.js';
+import {
+  containerFindings,
+  growersTable,
+  familiesTable,
+  kubeletFindings,
+  namespaceVariable,
+  processFindings,
+  unknownTable,
+} from './tables.js';
 import { figure, graph, list, type PanelBuilder } from './panels.js';
 
 const KUBELET = 'component="kubelet"';
+const SUBJECT = ['node', 'component', 'target', 'namespace', 'workload', 'container'];
 
 export function fleet(settings: RuleSettings): Board {
   const query = inCluster(settings, () => ['node=~"$node"']);
+  const containers = inCluster(settings, () => ['node=~"$node"', 'namespace=~"$namespace"']);
+  const kubelets = inCluster(settings, () => ['node=~"$node"', 'node!=""', KUBELET]);
   const memory = own(query, METRICS.residentMemory, KUBELET);
   const versions = `group by (node, version) (${own(query, METRICS.targetInfo, KUBELET)})`;
   return {
-    uid: 'kubeleak-fleet',
+    uid: UIDS.fleet,
     title: 'kubeleak / Fleet',
     description: 'Memory leaks across a cluster, and their causes.',
-    nodes: { job: 'kubeleak', metric: METRICS.targetUp.name, choose: 'many' },
+    variables: [
+      namespaceVariable(settings),
+      labelVariable('node', own(inCluster(settings), METRICS.targetUp)),
+    ],
     lines: [
       figures(query),
-      [findingsTable(query, 'Findings', SUBJECT)],
-      [timeLeftTable(query, SUBJECT), unknownTable(query)],
+      [containerFindings(containers, settings)],
+      [kubeletFindings(query, settings), processFindings(query, settings)],
       [
-        list({
-          title: 'Top growers',
-          description: 'The trend of resident memory over the last hour. New pods and restarts move it too.',
-          expr: `topk(20, max by (node, component, target) (deriv(${own(query, METRICS.residentMemory)}[1h])) * 3600)`,
-          labels: ['node', 'component', 'target'],
-          value: { name: 'growth in an hour', unit: 'bytes' },
-        }),
-        list({
-          title: 'Largest metric families',
-          description: 'A healthy kubelet has one or two thousand series in all.',
-          expr: `topk(20, max by (node, component, target, family) (${own(query, METRICS.familySeries, `family!="${OTHER_FAMILY}"`)}))`,
-          labels: ['node', 'component', 'target', 'family'],
-          value: { name: 'series', unit: 'short' },
-        }),
+        growersTable(kubelets, ['node'], [TO_NODE]),
+        familiesTable(kubelets, ['node'], [TO_NODE]),
+        unknownTable(query),
       ],
       [
         graph(
@@ -52,7 +56,7 @@ export function fleet(settings: RuleSettings): Board {
         graph(
           {
             title: 'Memory by kubelet version',
-            description: 'The 90th percentile of resident memory. A version that climbs alone has a bug.',
+            description: 'The 90th percentile of resident memory. A version that grows alone has a bug.',
             unit: 'bytes',
             legend: '{{version}}',
             query: () =>
@@ -61,7 +65,7 @@ export function fleet(settings: RuleSettings): Board {
           query,
         ),
       ],
-      latency(query),
+      latency(kubelets),
     ],
   };
 }
@@ -106,9 +110,15 @@ function latency(query: Query): PanelBuilder[] {
       title: 'Slowest stats',
       description:
         'The 99th percentile of /stats/summary over an hour, timeouts included. It cannot read above 10 seconds.',
-      expr: `topk(20, histogram_quantile(0.99, sum by (node, le) (rate(${part('bucket')}[1h]))) > 0)`,
       labels: ['node'],
-      value: { name: 'p99', unit: 's' },
+      values: [
+        {
+          name: 'p99',
+          expr: `topk(20, histogram_quantile(0.99, sum by (node, le) (rate(${part('bucket')}[1h]))) > 0)`,
+        },
+      ],
+      unit: 's',
+      links: [TO_NODE],
     }),
     graph(
       {

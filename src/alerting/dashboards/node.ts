@@ -1,10 +1,12 @@
 import { gaugePanel } from '../../promql/panels.js';
+import { own } from '../../promql/series.js';
 import type { Panel } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
 import type { RuleSettings } from '../settings.js';
-import { causePanels, inCluster, inPairs, type Board } from './board.js';
-import { findingsTable, SUBJECT, unknownTable } from './findings.js';
-import { graph, NODE_UID } from './panels.js';
+import { causePanels, inCluster, inPairs, labelVariable, type Board } from './board.js';
+import { UIDS } from './links.js';
+import { graph } from './panels.js';
+import { containerFindings, kubeletFindings, unknownTable } from './tables.js';
 
 export const RESIDENT_MEMORY = gaugePanel(METRICS.residentMemory, [], {
   title: 'Resident memory',
@@ -40,12 +42,15 @@ export function node(settings: RuleSettings): Board {
   const onNode = inCluster(settings, () => ['node="$node"']);
   const kubelet = inCluster(settings, () => ['node="$node"', 'component=~"kubelet|"']);
   return {
-    uid: NODE_UID,
+    uid: UIDS.node,
     title: 'kubeleak / Node',
     description: "One node's kubelet, and the evidence for each cause.",
-    nodes: { job: 'kubeleak', metric: METRICS.targetUp.name, matchers: 'component="kubelet"', choose: 'one' },
+    variables: [
+      labelVariable('node', own(inCluster(settings), METRICS.targetUp, 'component="kubelet"'), 'one'),
+    ],
     lines: [
-      [findingsTable(onNode, 'Findings', SUBJECT.slice(1)), unknownTable(onNode)],
+      [kubeletFindings(onNode, settings), unknownTable(onNode)],
+      [containerFindings(onNode, settings)],
       ...inPairs([
         ...[RESIDENT_MEMORY, ...NODE_PANELS, LATENCY].map((panel) => graph(panel, kubelet)),
         ...causePanels('node', kubelet),

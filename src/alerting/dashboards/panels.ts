@@ -5,6 +5,7 @@ import * as stat from '@grafana/grafana-foundation-sdk/stat';
 import * as table from '@grafana/grafana-foundation-sdk/table';
 import * as timeseries from '@grafana/grafana-foundation-sdk/timeseries';
 import type { Panel, Query } from '../../model/guide.js';
+import { buildLink, type Link } from './links.js';
 
 export type PanelBuilder = timeseries.PanelBuilder | table.PanelBuilder | stat.PanelBuilder;
 
@@ -16,23 +17,25 @@ interface Caption {
 }
 
 export interface Table extends Caption {
-  expr: string;
   /** The labels to show, in order. */
   labels: string[];
-  value: { name: string; unit: string; ascending?: true };
+  /** The columns of numbers. The first has every row, and the last sorts them. */
+  values: { name: string; expr: string }[];
+  unit: string;
+  ascending?: true;
+  links?: Link[];
 }
 
-export const NODE_UID = 'kubeleak-node';
-const NODE_URL = `/d/${NODE_UID}?\${datasource:queryparam}&\${cluster:queryparam}&\${__url_time_range}&var-node=\${__data.fields.node}`;
-
-function target(expr: string): prometheus.DataqueryBuilder {
-  return new prometheus.DataqueryBuilder().datasource(DATASOURCE).refId('A').expr(expr);
+function target(expr: string, index = 0): prometheus.DataqueryBuilder {
+  return new prometheus.DataqueryBuilder().datasource(DATASOURCE).refId(refIdOf(index)).expr(expr);
 }
+
+const refIdOf = (index: number): string => 'ABCD'.charAt(index);
 
 export function graph(
   { title, description, unit, legend, query }: Omit<Panel, 'views'>,
   context: Query,
-): PanelBuilder {
+): timeseries.PanelBuilder {
   return new timeseries.PanelBuilder()
     .title(title)
     .description(description)
@@ -54,33 +57,80 @@ export function graph(
     .withTarget(target(query(context)).range().legendFormat(legend));
 }
 
-/** `linked` makes each row lead to the node dashboard. */
-export function list({ title, description, expr, labels, value }: Table, linked = true): PanelBuilder {
-  const panel = new table.PanelBuilder()
-    .title(title)
-    .description(description)
-    .datasource(DATASOURCE)
-    .filterable(true)
-    .withTarget(target(expr).instant().format(prometheus.PromQueryFormat.Table))
-    .withTransformation({
-      id: 'organize',
-      options: {
-        excludeByName: { Time: true },
-        indexByName: Object.fromEntries([...labels, 'Value'].map((name, index) => [name, index])),
-        renameByName: { Value: value.name },
-      },
-    })
-    .sortBy([new common.TableSortByFieldStateBuilder().displayName(value.name).desc(!value.ascending)])
-    // No field overrides: Grafana's published schema wants objects where Grafana itself takes text.
-    .unit(value.unit)
-    .noValue('None');
-  return linked && labels.includes('node')
-    ? panel.dataLinks([new dashboard.DashboardLinkBuilder('Open this node').url(NODE_URL)])
-    : panel;
+/** Adds a dashed red line to a graph. */
+export function withLimit(panel: timeseries.PanelBuilder, expr: string): timeseries.PanelBuilder {
+  return panel.withTarget(target(expr, 1).range().legendFormat('limit')).withOverride({
+    matcher: { id: 'byNames', options: { mode: 'include', names: ['limit'] } },
+    properties: [
+      { id: 'color', value: { mode: 'fixed', fixedColor: 'red' } },
+      { id: 'custom.lineStyle', value: { fill: 'dash', dash: [10, 10] } },
+    ],
+  });
+}
+
+export function list({
+  title,
+  description,
+  labels,
+  values,
+  unit,
+  ascending,
+  links = [],
+}: Table): PanelBuilder {
+  const names = values.map(({ name }) => name);
+  // Grafana calls a column `Value` if no other query has a result, and else adds the query's letter.
+  const columns = [
+    ['Value', names[0]],
+    ...names.map((name, index) => [`Value #${refIdOf(index)}`, name]),
+  ] as [string, string][];
+  return (
+    new table.PanelBuilder()
+      .title(title)
+      .description(description)
+      .datasource(DATASOURCE)
+      .filterable(true)
+      .targets(
+        values.map(({ expr }, index) =>
+          target(expr, index).instant().format(prometheus.PromQueryFormat.Table),
+        ),
+      )
+      .transformations([
+        ...(values.length > 1 ? [{ id: 'merge', options: {} }] : []),
+        {
+          id: 'organize',
+          options: {
+            excludeByName: { Time: true },
+            indexByName: Object.fromEntries(
+              [...labels, ...columns.map(([column]) => column)].map((name, index) => [name, index]),
+            ),
+            renameByName: Object.fromEntries(columns),
+          },
+        },
+      ])
+      .sortBy([new common.TableSortByFieldStateBuilder().displayName(names.at(-1) ?? '').desc(!ascending)])
+      .dataLinks(links.map((link) => ({ build: () => buildLink(link) })))
+      // The unit is taken off the labels, or the namespace 20240 would read "5.62 hours". Giving it to the numbers
+      // instead would not pass Grafana's published schema, which takes only objects in an override.
+      .unit(unit)
+      .withOverride({
+        matcher: { id: 'byNames', options: { mode: 'exclude', names } },
+        properties: [{ id: 'unit' }],
+      })
+  );
+}
+
+interface Figure extends Caption {
+  unit?: string;
+  /** What it says when the query has no result. */
+  otherwise?: string;
 }
 
 /** One number. With `warn`, it turns that colour above zero. */
-export function figure({ title, description }: Caption, expr: string, warn?: 'red' | 'orange'): PanelBuilder {
+export function figure(
+  { title, description, unit = 'short', otherwise = 'Unknown' }: Figure,
+  expr: string,
+  warn?: 'red' | 'orange',
+): PanelBuilder {
   const steps = [
     { value: null, color: warn ? 'green' : 'text' },
     ...(warn ? [{ value: 1, color: warn }] : []),
@@ -89,8 +139,8 @@ export function figure({ title, description }: Caption, expr: string, warn?: 're
     .title(title)
     .description(description)
     .datasource(DATASOURCE)
-    .unit('short')
-    .noValue('Unknown')
+    .unit(unit)
+    .noValue(otherwise)
     .graphMode(common.BigValueGraphMode.None)
     .reduceOptions(new common.ReduceDataOptionsBuilder().calcs(['lastNotNull']))
     .thresholds(new dashboard.ThresholdsConfigBuilder().mode(dashboard.ThresholdsMode.Absolute).steps(steps))

@@ -3,9 +3,11 @@ import { METRICS, type MetricDefinition } from '../../model/metrics.js';
 import { topTen } from '../../promql/panels.js';
 import { own } from '../../promql/series.js';
 import type { RuleSettings } from '../settings.js';
-import { inCluster, inPairs, type Board } from './board.js';
-import { findingsTable, timeLeftTable } from './findings.js';
+import { causePanels, inCluster, inPairs, labelVariable, type Board } from './board.js';
+import { UIDS } from './links.js';
+import { RESIDENT_MEMORY } from './node.js';
 import { graph } from './panels.js';
+import { familiesTable, growersTable, processFindings } from './tables.js';
 
 const SUBJECT = ['component', 'target', 'node'];
 
@@ -34,11 +36,31 @@ export function processes(settings: RuleSettings): Board {
     ),
   );
   return {
-    uid: 'kubeleak-processes',
+    uid: UIDS.processes,
     title: 'kubeleak / Processes',
     description: 'The control plane and every named target: all that is watched but the kubelets.',
-    nodes: { job: 'kubeleak', metric: METRICS.targetUp.name, matchers, choose: 'many' },
-    narrowBy: ['component', 'target'],
-    lines: [[findingsTable(query, 'Findings', SUBJECT), timeLeftTable(query, SUBJECT)], ...inPairs(graphs)],
+    variables: SUBJECT.map((label) =>
+      labelVariable(label, own(inCluster(settings), METRICS.targetUp, matchers)),
+    ),
+    lines: [
+      [processFindings(query, settings)],
+      [growersTable(query, SUBJECT), familiesTable(query, SUBJECT)],
+      ...inPairs(graphs),
+    ],
+  };
+}
+
+export function controllerManager(settings: RuleSettings): Board {
+  const matchers = 'component="controller-manager"';
+  const query = inCluster(settings, () => ['node=~"$node"', matchers]);
+  return {
+    uid: UIDS.controllerManager,
+    title: 'kubeleak / Controller-manager',
+    description: 'The replicas of kube-controller-manager, side by side. Empty on a managed cluster.',
+    variables: [labelVariable('node', own(inCluster(settings), METRICS.residentMemory, matchers))],
+    lines: [
+      [processFindings(query, settings)],
+      ...inPairs([graph(RESIDENT_MEMORY, query), ...causePanels('controller-manager', query)]),
+    ],
   };
 }

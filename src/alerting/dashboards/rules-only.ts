@@ -3,8 +3,9 @@ import type { Panel } from '../../model/guide.js';
 import { CONTAINERS } from '../../promql/containers.js';
 import { topTen } from '../../promql/panels.js';
 import type { RuleSettings } from '../settings.js';
-import { inCluster, inPairs, type Board } from './board.js';
-import { graph, list } from './panels.js';
+import { inCluster, inPairs, labelVariable, type Board } from './board.js';
+import { UIDS } from './links.js';
+import { graph, list, type Table } from './panels.js';
 
 const JOB_GAUGES: [metric: string, title: string, Panel['unit']][] = [
   ['process_resident_memory_bytes', 'Memory', 'bytes'],
@@ -41,39 +42,44 @@ export function rulesOnly(settings: RuleSettings): Board {
   ];
   const alerts = `{alertname=~"Kubeleak.*Suspected", ${query.cluster}="$cluster"}`;
   const memory = query.select('kubelet', 'process_resident_memory_bytes');
-  const tables = [
+  const tables: Table[] = [
     {
       title: 'Suspected leaks',
       description:
         'Pending and firing alerts of the rules-only set, on all nodes. The rules are silent where the exporter runs.',
-      expr: `topk(200, count by (${labels.join(', ')}) (ALERTS${alerts}))`,
       labels,
-      value: { name: 'alerts', unit: 'short' },
+      values: [{ name: 'alerts', expr: `topk(200, count by (${labels.join(', ')}) (ALERTS${alerts}))` }],
+      unit: 'short',
     },
     {
       title: 'Top growers',
       description:
         "The trend of the kubelets' resident memory over the last hour. New pods and restarts move it too.",
-      expr: `topk(20, max by (node) (deriv(${memory}[1h])) * 3600)`,
       labels: ['node'],
-      value: { name: 'growth in an hour', unit: 'bytes' },
+      values: [{ name: 'growth in an hour', expr: `topk(20, max by (node) (deriv(${memory}[1h])) * 3600)` }],
+      unit: 'bytes',
     },
     {
       title: 'Largest containers',
       description: 'Anonymous memory, at the end of the time range.',
-      expr: `topk(20, max by (namespace, pod, container) (${query.select('cadvisor', 'container_memory_rss', CONTAINERS)}))`,
       labels: ['namespace', 'pod', 'container'],
-      value: { name: 'memory', unit: 'bytes' },
+      values: [
+        {
+          name: 'memory',
+          expr: `topk(20, max by (namespace, pod, container) (${query.select('cadvisor', 'container_memory_rss', CONTAINERS)}))`,
+        },
+      ],
+      unit: 'bytes',
     },
   ];
   const panels = causes.flatMap(({ guide }) => ('panels' in guide.rulesOnly ? guide.rulesOnly.panels : []));
   return {
-    uid: 'kubeleak-rules-only',
+    uid: UIDS.rulesOnly,
     title: 'kubeleak / Rules only',
     description: 'Signs of memory leaks in what kube-prometheus-stack already scrapes.',
-    nodes: { job: 'kubelet', metric: 'up', choose: 'many' },
+    variables: [labelVariable('node', inCluster(settings).select('kubelet', 'up'))],
     lines: [
-      tables.map((table) => list(table, false)),
+      tables.map((table) => list(table)),
       ...inPairs([...panels, ...JOB_GAUGES.map(jobPanel)].map((panel) => graph(panel, query))),
     ],
   };

@@ -4,6 +4,7 @@ import type { Finding, Unknown } from '../../model/report.js';
 import { shortName } from '../../profiles/names.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
+import { writeContainers } from './containers.js';
 import { adding, type Exposition, type Labels, labels } from './exposition.js';
 
 const MAX_FUNCTION_LENGTH = 100;
@@ -11,7 +12,8 @@ const MAX_FUNCTION_LENGTH = 100;
 /** The most urgent first. */
 type Findings = [series: Labels, finding: Finding][];
 
-export function* writeVerdicts(out: Exposition, { view, settings, clock }: ServerContext): Steps {
+export function* writeVerdicts(out: Exposition, context: ServerContext): Steps {
+  const { view, settings, clock } = context;
   const report = view.report();
   yield;
   const open = yield* openFindings(report.findings);
@@ -23,6 +25,11 @@ export function* writeVerdicts(out: Exposition, { view, settings, clock }: Serve
     writeFinding(out, series, finding, clock.skew());
     yield;
   }
+  yield* writeContainers(
+    out,
+    containers.slice(0, cap).map(([, { subject }]) => subject),
+    context,
+  );
   const omitted = new Map<string, number>();
   for (const [rank, [, { cause }]] of containers.entries()) {
     omitted.set(cause, (omitted.get(cause) ?? 0) + Number(rank >= cap));

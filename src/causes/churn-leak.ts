@@ -250,11 +250,11 @@ export const churnLeak = defineCause({
       deletions(followed) * HOUR < options.minDeletedPerHour / 4
     )
       return CLEAR;
-    const { heap, resident } = memoryCandidates(target, context, { heap: accept, resident: accept });
+    const { heap, resident } = memoryCandidates(target, context);
     return (
       blindToPods(context.cluster) ??
       judgeGrowth(target, options, context, {
-        candidates: [heap, resident],
+        candidates: [heap, resident].map((candidate) => ({ ...candidate, accept })),
         missing: 'The page has no process_resident_memory_bytes and no Go heap.',
         diagnose: (growth) => diagnose(target, growth, deletions(growth), context),
       })

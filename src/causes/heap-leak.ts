@@ -1,6 +1,8 @@
+import type { TargetHistory } from '../history/target.js';
 import type { Guide } from '../model/guide.js';
 import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
+import type { Diagnosis } from '../model/report.js';
 import { HOUR, MiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { memoryClimb } from '../promql/scraped.js';
@@ -8,45 +10,53 @@ import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
 import { policyFor } from '../trend/policies.js';
 import type { Growth } from '../trend/trend.js';
-import { paceOf } from '../trend/window.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { INSPECT_HEAP } from './advice/runtimes.js';
-import { defineCause, unknown } from './cause.js';
-import { judgeGrowth, restartsOf, slowest } from './evidence/growth.js';
-import { HEAP_SCALE, MEMORY_OPTIONS, memoryCandidates } from './evidence/memory.js';
-import { outlook, perHour } from './evidence/outlook.js';
-import { awaitsCollections, lineThroughCollections, survivesCollection } from './evidence/collections.js';
+import { defineCause, type Context } from './cause.js';
+import { slowest } from './evidence/growth.js';
+import { judgeHeap, MAX_RESIDENT_MARGIN, type LiveHeap } from './evidence/live-heap.js';
+import { HEAP_SCALE, MEMORY_OPTIONS } from './evidence/memory.js';
+import { outlook, perHour, timeLeft } from './evidence/outlook.js';
+import { PARTS_FIELD, partsOfProcess, type PartFacts } from './evidence/parts.js';
 import { residentFollowsHeap } from './evidence/runtimes.js';
+import {
+  explainKnownCase,
+  findKnownCase,
+  KNOWN_CASE_STEPS,
+  unlessKnownCase,
+  type KnownCaseFacts,
+} from './known-cases.js';
 import { bytes, count, type Wording } from './wording.js';
 
-/** The heap is to blame for up to this many times what it usually keeps resident. */
-const MARGIN = 2.5;
+/** For each byte of heap that a runtime adds, its collector's tables grow by about this. */
+const COLLECTOR_TABLES = 0.25;
 
 // Every version has it, and it does not saw up and down as the heap in use does.
 const GOAL = 'go_memstats_next_gc_bytes';
 
-const UNCOLLECTED = unknown(
-  'few-samples',
-  'Its heap climbs, but too few full collections have run to show whether that is garbage. Run it for longer, or under more load.',
-);
-
-interface Facts {
+interface Facts extends KnownCaseFacts {
   heapBytes: number;
   heapBytesPerHour: number;
+  /** Given where the time left is the time until the heap is full. */
+  heapLimitBytes?: number;
+  parts?: PartFacts[];
   goroutines?: number;
   openFds?: number;
 }
 
 const wording: Wording<Facts> = {
   evidence: {
-    heapBytes: bytes('heap'),
-    heapBytesPerHour: bytes('heap per hour'),
+    heapBytes: bytes('live heap'),
+    heapBytesPerHour: bytes('live heap per hour'),
+    heapLimitBytes: bytes('heap limit'),
+    parts: PARTS_FIELD,
     goroutines: count('goroutines'),
     openFds: count('open descriptors'),
   },
-  summary: ({ heapBytes, heapBytesPerHour }, { process }) => [
-    `The ${process}'s live heap is ${formatBytes(heapBytes)} and grows by ${formatBytes(heapBytesPerHour)} an hour.`,
-    'Nothing else that kubeleak counts explains it, so the code keeps objects that it no longer needs.',
+  summary: (facts, { process }) => [
+    `The ${process}'s live heap is ${formatBytes(facts.heapBytes)}${facts.heapLimitBytes ? `, of at most ${formatBytes(facts.heapLimitBytes)},` : ''} and grows by ${formatBytes(facts.heapBytesPerHour)} an hour.`,
+    explainKnownCase(facts) ??
+      'Nothing else that kubeleak counts explains it, so the code keeps more and more objects. A cache that is still filling looks the same, until it levels off.',
   ],
 };
 
@@ -86,8 +96,8 @@ const guide: Guide<Facts> = {
     meaning:
       'Memory that survives garbage collection keeps growing, while goroutines, descriptors and series do not. Some map or cache is never pruned.',
     impact: NODE_AT_RISK,
-    diagnosis: [...INSPECT_HEAP, COMPARE_HEAPS],
-    mitigation: [RESTART, UPGRADE],
+    diagnosis: unlessKnownCase<Facts>([...INSPECT_HEAP, COMPARE_HEAPS]),
+    mitigation: [...KNOWN_CASE_STEPS, ...unlessKnownCase<Facts>([RESTART, UPGRADE])],
   },
 };
 
@@ -98,48 +108,48 @@ export const heapLeak = defineCause({
   guide,
   options: MEMORY_OPTIONS,
   yieldsTo: ['stats-hang'],
-  counts: ({ signals, vitals: { gcPercent = 100 } }, options) => [
-    {
-      series: signals.heapBytes,
-      usual: { bytes: Math.max(1 / HEAP_SCALE, 1 + gcPercent / 100) },
-      margin: MARGIN,
-      leastPerSecond: slowest(options) * HEAP_SCALE,
-    },
-  ],
+  counts(target, options) {
+    const { heapAfterGcBytes, heapBytes, nativeBytes } = target.signals;
+    const resident = Math.max(1 / HEAP_SCALE, 1 + (target.vitals.gcPercent ?? 100) / 100);
+    // Native memory is what is left once the heap is taken out.
+    const usual = nativeBytes && !residentFollowsHeap(target) ? COLLECTOR_TABLES : resident;
+    const series = heapAfterGcBytes ?? heapBytes;
+    const leastPerSecond = slowest(options) * HEAP_SCALE;
+    return [{ series, usual: { bytes: usual }, margin: MAX_RESIDENT_MARGIN, leastPerSecond }];
+  },
   inProfiles: { kind: 'heap', rest: { growth: 16 * MiB } },
   components: COMPONENTS,
-  judgeProcess(target, options, context) {
-    const heapBytes = target.signals.heapAfterGcBytes ?? target.signals.heapBytes;
-
-    const heapPace = ({ from }: Growth): number =>
-      Math.max(0, paceOf(heapBytes, from, restartsOf(target, options, context)) ?? 0);
-    const { heap, resident } = memoryCandidates(target, context, {
-      heap: (growth) => survivesCollection(target.signals, growth),
-      resident: (growth) => (MARGIN * heapPace(growth)) / HEAP_SCALE >= growth.perSecond,
-    });
-    const { steadyLoad } = policyFor(context);
-    const line = steadyLoad ? lineThroughCollections(target.signals) : undefined;
-    const verdict = judgeGrowth(target, options, context, {
-      candidates: [
-        heap,
-        { ...heap, series: line, accept: undefined },
-        ...(residentFollowsHeap(target) ? [resident] : []),
-      ],
-      missing: 'The page does not say what is live on its heap.',
-      needs: (growth) => heapPace(growth) / HEAP_SCALE,
-      diagnose: (growth) => ({
-        ...outlook(target, growth, context),
-        facts: {
-          heapBytes: heapBytes?.value ?? 0,
-          heapBytesPerHour: perHour(heapPace(growth)),
-          goroutines: target.vitals.goroutines,
-          openFds: target.vitals.openFds,
-        },
-        signal: 'heapBytes',
-      }),
-    });
-    return steadyLoad && verdict.state === 'clear' && awaitsCollections(target.signals)
-      ? UNCOLLECTED
-      : verdict;
-  },
+  judgeProcess: (target, options, context) =>
+    judgeHeap(target, options, context, (heap, growth) => diagnose(target, heap, growth, context)),
 });
+
+function diagnose(
+  target: TargetHistory,
+  { restarts, ...liveHeap }: LiveHeap,
+  growth: Growth,
+  context: Context,
+): Diagnosis<Facts> {
+  const { goroutines, openFds, runtime, heapLimitBytes } = target.vitals;
+  const ofProcess = outlook(target, growth, context);
+  // A JVM's resident memory says little of its heap, which fills to `-Xmx` and ends in an OutOfMemoryError.
+  const ofHeap =
+    runtime === 'jvm'
+      ? timeLeft(target.node, liveHeap.perSecond, context, (heapLimitBytes ?? Infinity) - liveHeap.bytes)
+      : undefined;
+  const heapEndsIt = ofHeap && (ofHeap.exhaustion ?? Infinity) <= (ofProcess.exhaustion ?? Infinity);
+  const knownCase = findKnownCase(target, liveHeap.perSecond, growth.from, restarts);
+  return {
+    ...(heapEndsIt ? ofHeap : ofProcess),
+    facts: {
+      heapBytes: Math.round(liveHeap.bytes),
+      heapBytesPerHour: perHour(liveHeap.perSecond),
+      heapLimitBytes: heapEndsIt ? heapLimitBytes : undefined,
+      parts: partsOfProcess(target, growth.from, restarts, { liveHeap }),
+      knownCase,
+      goroutines,
+      openFds,
+    },
+    culprit: knownCase?.name,
+    signal: target.signals.heapBytes ? 'heapBytes' : 'heapAfterGcBytes',
+  };
+}

@@ -2,47 +2,98 @@ import type { TargetHistory } from '../history/target.js';
 import type { Guide } from '../model/guide.js';
 import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
-import { GiB, HOUR, KiB } from '../model/units.js';
+import type { Diagnosis } from '../model/report.js';
+import { GiB, HOUR } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { memoryClimb } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { policyFor } from '../trend/policies.js';
-import { paceOf } from '../trend/window.js';
+import { rateSince } from '../trend/rate.js';
+import type { Restarts } from '../trend/runs.js';
+import type { Growth } from '../trend/trend.js';
+import { TEST_ALLOCATOR } from './advice/native.js';
 import { beside } from './advice/process.js';
 import { INSPECT_NATIVE } from './advice/runtimes.js';
 import { COMMONEST } from './advice/shell.js';
 import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
-import { defineCause, detected } from './cause.js';
+import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
 import { CLIMB_DEFAULTS, CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
 import { judgeGrowth, restartsOf } from './evidence/growth.js';
-import { MEMORY_OPTIONS, memoryCandidates } from './evidence/memory.js';
+import { MEMORY_OPTIONS, residentSeries } from './evidence/memory.js';
 import { outlook, perHour, timeLeft } from './evidence/outlook.js';
-import { isWithinHeap, runsThreads } from './evidence/runtimes.js';
-import { bytes, count, type Wording } from './wording.js';
+import { beyondHeap, MAY_BE_HEAP, mayBeHeap, outsideHeapCandidates } from './evidence/outside-heap.js';
+import { amountOf, PARTS, PARTS_FIELD, partsOfProcess, type PartFacts } from './evidence/parts.js';
+import { isWithinHeap, residentFollowsHeap, runsThreads } from './evidence/runtimes.js';
+import {
+  explainKnownCase,
+  findKnownCase,
+  KNOWN_CASE_STEPS,
+  unlessKnownCase,
+  type KnownCaseFacts,
+} from './known-cases.js';
+import { bytes, count, type Sentences, type Wording } from './wording.js';
 
 const RESIDENT = 'process_resident_memory_bytes';
 
-const PARTS = { bufferBytes: 'buffers', classBytes: 'loaded classes' };
-/** Far more than garbage, mapped files and the runtime's own needs come to in a healthy process. */
-const MOST_PER_HEAP_BYTE = 20;
-const MOST_PER_GOROUTINE = 64 * KiB;
+/** By the signal that shows it. */
+const GROWING_PARTS = { bufferBytes: 'buffers', classBytes: 'classes', nativeBytes: 'native' } as const;
+/** Fewer new threads than this in an hour are a pool that settles. */
+const MIN_THREADS_PER_HOUR = 2;
 
-interface Facts {
+const NO_RESIDENT = unknown(
+  'no-signal',
+  'Its page does not give its resident memory, so native memory is not seen.',
+);
+
+interface Facts extends KnownCaseFacts {
   heapBytes?: number;
   heapBytesPerHour?: number;
   threads?: number;
   threadsPerHour?: number;
   threadsGrow: boolean;
-  /** The part outside the heap that grows, where the page counts it. */
-  part?: keyof typeof PARTS;
+  /** The part outside the heap that grows, where the page tells. */
+  part?: keyof typeof GROWING_PARTS;
   partBytes?: number;
+  partBytesPerHour?: number;
+  parts?: PartFacts[];
+  /** Its page does not say how much of the heap is in use, and resident memory is within what that may take. */
+  mayBeHeap?: boolean;
   /** Set where its size alone is the finding. */
   residentBytes?: number;
   /** It is a time series, of which nothing else is known. */
   isSeries?: boolean;
   limitBytes?: number;
+}
+
+const LOOKS_ALIKE =
+  'Memory alone does not show what grows: garbage that has not been collected, a cache that is still filling and the C allocator all look like a leak, until they level off.';
+
+function whatGrows(facts: Facts, process: string): Sentences {
+  const { heapBytes, part, partBytes, partBytesPerHour, residentBytes } = facts;
+  if (facts.isSeries) return ['It grows, and neither levels off nor follows a cycle.', LOOKS_ALIKE];
+  if (residentBytes !== undefined)
+    return [
+      `The ${process} holds ${formatBytes(residentBytes)}, of which its heap is only ${formatBytes(heapBytes ?? 0)}.`,
+    ];
+  if (heapBytes === undefined && !facts.threadsGrow) {
+    return [
+      `The ${process} grows, and there are no figures for its heap.`,
+      LOOKS_ALIKE,
+      "A metrics page with its runtime's figures, given to `--target`, tells the heap from the rest.",
+    ];
+  }
+  const size = partBytes === undefined ? '' : `: now ${formatBytes(partBytes)}`;
+  const rate = partBytesPerHour === undefined ? '' : `, and ${formatBytes(partBytesPerHour)} more each hour`;
+  return [
+    `The ${process} grows outside its heap${heapBytes === undefined ? '' : `, which holds ${formatBytes(heapBytes)} and does not explain it`}.`,
+    part && `What grows is its ${PARTS[GROWING_PARTS[part]]}${size}${rate}.`,
+    explainKnownCase(facts) ??
+      (part === 'nativeBytes' && 'Either native code leaks, or the C allocator keeps what has been freed.'),
+    facts.mayBeHeap &&
+      'Its page does not say how much of the heap is in use, so a heap that is being written to for the first time would look the same. `-XX:+AlwaysPreTouch` rules that out.',
+  ];
 }
 
 const wording: Wording<Facts> = {
@@ -51,24 +102,15 @@ const wording: Wording<Facts> = {
     heapBytesPerHour: bytes('heap per hour'),
     residentBytes: bytes('resident memory'),
     partBytes: bytes('in the part that grows'),
+    parts: PARTS_FIELD,
     limitBytes: bytes('limit'),
     threads: count('threads'),
     threadsPerHour: count('threads per hour'),
   },
-  summary: (
-    { heapBytes, threads, threadsPerHour = 0, threadsGrow, isSeries, part, partBytes = 0, residentBytes },
-    { process },
-  ) => [
-    isSeries
-      ? 'It climbs steadily, and neither levels off nor follows a cycle. Memory alone does not show what leaks.'
-      : residentBytes !== undefined
-        ? `The ${process} holds ${formatBytes(residentBytes)}, of which its live heap is only ${formatBytes(heapBytes ?? 0)}.`
-        : heapBytes === undefined
-          ? `The ${process} grows, and without its heap metrics there is no telling whether the heap does.`
-          : `The ${process} grows outside its heap, which holds ${formatBytes(heapBytes)} and does not explain it.`,
-    part && `What grows is its ${PARTS[part]}, now ${formatBytes(partBytes)}.`,
-    threads !== undefined &&
-      `Its ${formatCount(threads)} threads ${threadsGrow ? `grow by ${formatCount(threadsPerHour)} an hour` : 'are steady'}.`,
+  summary: (facts, { process }) => [
+    ...whatGrows(facts, process),
+    facts.threadsGrow &&
+      `Its ${formatCount(facts.threads ?? 0)} threads grow by ${formatCount(facts.threadsPerHour ?? 0)} an hour.`,
   ],
 };
 
@@ -107,9 +149,9 @@ const guide: Guide<Facts> = {
   ],
   runbook: {
     meaning:
-      'Resident memory or threads keep growing, and the live heap does not. Mapped files, C libraries and thread stacks are outside the heap.',
+      'Resident memory or threads keep growing, and the live heap does not. Buffers, loaded classes, thread stacks, mapped files, native code and what the C allocator keeps are all outside the heap.',
     impact: `${NODE_AT_RISK} Go also aborts a process at 10,000 threads.`,
-    diagnosis: [
+    diagnosis: unlessKnownCase<Facts>([
       {
         text: 'See which kind of memory grows. Mapped files (`RssFile`) can be reclaimed; what C libraries and stacks hold (`RssAnon`) cannot.',
         when: ({ threadsGrow }) => !threadsGrow,
@@ -121,14 +163,18 @@ const guide: Guide<Facts> = {
         command: (names) => beside(names, (pid) => `grep -h '' /proc/${pid}/task/*/wchan | ${COMMONEST}`),
       },
       ...INSPECT_NATIVE,
-    ],
+      {
+        ...TEST_ALLOCATOR,
+        when: ({ part = 'nativeBytes', threadsGrow }) => part === 'nativeBytes' && !threadsGrow,
+      },
+    ]),
     mitigation: [
       {
         text: 'If threads wait on NFS or another network file system, repair or unmount it first.',
         when: ({ threadsGrow }) => threadsGrow,
       },
-      RESTART,
-      UPGRADE,
+      ...KNOWN_CASE_STEPS,
+      ...unlessKnownCase<Facts>([RESTART, UPGRADE]),
     ],
   },
 };
@@ -164,69 +210,108 @@ export const unexplainedGrowth = defineCause({
     return detected(diagnosis, climb.followUp);
   },
   judgeProcess(target, options, context) {
-    const { threads, heapBytes } = target.signals;
-    const parts = (['bufferBytes', 'classBytes'] as const).filter((part) => target.signals[part]);
+    const restarts = restartsOf(target, options, context);
+    const memory = outsideHeapCandidates(target, context);
     const verdict = judgeGrowth<Facts>(target, options, context, {
       candidates: [
-        ...parts.map((signal) => ({ signal, series: target.signals[signal], cost: 'bytes' as const })),
-        memoryCandidates(target, context, { resident: () => !isWithinHeap(target) }).resident,
+        ...memory,
         {
           signal: 'threads',
-          series: runsThreads(target.vitals) ? undefined : threads,
+          series: runsThreads(target.vitals) ? undefined : target.signals.threads,
           cost: 'threads',
           scale: options.minThreads / options.minGrowth,
           perPod: 2,
         },
       ],
       missing: 'Neither the page nor the summary gives its memory.',
-      diagnose({ from }, signal) {
-        const [threadPace, heapPace] = [threads, heapBytes].map((series) =>
-          paceOf(series, from, restartsOf(target, options)),
-        );
-        const part = parts.find((each) => each === signal);
-        // In a soak test, one more thread is dozens an hour.
-        const threadsGrow =
-          signal === 'threads' || (!part && !policyFor(context).steadyLoad && (threadPace ?? 0) * HOUR >= 2);
-        return {
-          ...outlook(target, { from }, context),
-          facts: {
-            heapBytes: heapBytes?.value,
-            heapBytesPerHour: perHour(heapPace),
-            threads: threads?.value,
-            threadsPerHour: perHour(threadPace),
-            threadsGrow,
-            part,
-            partBytes: part && target.signals[part]?.value,
-          },
-          culprit: threadsGrow ? 'threads' : part ? PARTS[part] : 'resident memory',
-          cannotWait: threadsGrow,
-          signal: signal === 'threads' ? 'threads' : (part ?? 'residentBytes'),
-        };
-      },
+      diagnose: (growth, signal) => diagnose(target, growth, signal, restarts, context),
     });
+    if (verdict.state === 'detected') {
+      const { signal, growth } = verdict.followUp;
+      // One fault, one finding: a known case takes both the heap and what is outside it.
+      if (verdict.diagnosis.facts?.knownCase && context.others().some(({ cause }) => cause === 'heap-leak'))
+        return CLEAR;
+      return policyFor(context).steadyLoad && mayBeHeap(target, signal, growth) ? MAY_BE_HEAP : verdict;
+    }
+    if (
+      verdict.state === 'unknown' &&
+      verdict.reason === 'ambiguous' &&
+      mayBeHeap(target, memory.at(-1)?.signal)
+    )
+      return MAY_BE_HEAP;
+    if (!residentSeries(target) && verdict.state === 'clear') return NO_RESIDENT;
     // Size alone opens a finding only while there is no history to go by.
     const bySize = context.open
       ? !context.open.growth
       : verdict.state === 'unknown' && verdict.reason === 'warming-up';
-    if (verdict.state === 'detected' || !bySize || beyondHeap(target) < options.maxBeyondHeap) return verdict;
-    const { residentBytes, heapBytes: live } = target.vitals;
+    if (!bySize || beyondHeap(target) < options.maxBeyondHeap) return verdict;
+    const { residentBytes, heapBytes, heapAfterGcBytes } = target.vitals;
     return detected({
-      facts: { residentBytes, heapBytes: live, threadsGrow: false },
+      facts: { residentBytes, heapBytes: heapBytes ?? heapAfterGcBytes, threadsGrow: false },
       culprit: 'resident memory',
       signal: 'residentBytes',
     });
   },
 });
 
-/** The resident memory that nothing on the latest page could account for. */
-function beyondHeap(target: TargetHistory): number {
-  const { residentBytes = 0, heapBytes, goroutines = 0, databaseBytes = 0, bufferBytes = 0 } = target.vitals;
-  if (heapBytes === undefined || isWithinHeap(target)) return 0;
-  return (
-    residentBytes -
-    MOST_PER_HEAP_BYTE * heapBytes -
-    MOST_PER_GOROUTINE * goroutines -
-    2 * databaseBytes -
-    bufferBytes
-  );
+function diagnose(
+  target: TargetHistory,
+  growth: Growth,
+  signal: string,
+  restarts: Restarts,
+  context: Context,
+): Diagnosis<Facts> {
+  const { from } = growth;
+  const { threads, heapBytes, heapAfterGcBytes } = target.signals;
+  const threadsPerHour = perHour(rateSince(threads, from, restarts)?.perSecond);
+  const heap = amountOf(heapBytes ?? heapAfterGcBytes, from, restarts);
+  const part = partThatGrows(target, growth, signal, restarts);
+  const amount = part && amountOf(target.signals[part], from, restarts);
+  const measured = amount && signal === part ? { ...amount, perSecond: growth.perSecond } : amount;
+  // In a soak test, one more thread is dozens an hour.
+  const threadsGrow =
+    signal === 'threads' ||
+    (signal === 'resident' &&
+      !policyFor(context).steadyLoad &&
+      (threadsPerHour ?? 0) >= MIN_THREADS_PER_HOUR);
+  const knownCase = threadsGrow ? undefined : findKnownCase(target, growth.perSecond, from, restarts);
+  const liveHeap = residentFollowsHeap(target) ? heap : undefined;
+  return {
+    ...outlook(target, { from }, context),
+    facts: {
+      heapBytes: heap?.bytes,
+      heapBytesPerHour: perHour(heap?.perSecond),
+      threads: threads?.value,
+      threadsPerHour,
+      threadsGrow,
+      part,
+      partBytes: measured?.bytes,
+      partBytesPerHour: perHour(measured?.perSecond),
+      parts: partsOfProcess(target, from, restarts, {
+        liveHeap,
+        ...(part && { [GROWING_PARTS[part]]: measured }),
+      }),
+      mayBeHeap: signal === 'resident' && isWithinHeap(target),
+      knownCase,
+    },
+    culprit: threadsGrow
+      ? 'threads'
+      : (knownCase?.name ?? (part ? PARTS[GROWING_PARTS[part]] : 'resident memory')),
+    cannotWait: threadsGrow,
+    signal: signal === 'threads' ? 'threads' : measured ? part : 'residentBytes',
+  };
+}
+
+/** Resident memory that the heap does not explain is native, unless Go's own figures show that it is Go's. */
+function partThatGrows(
+  target: TargetHistory,
+  growth: Growth,
+  signal: string,
+  restarts: Restarts,
+): Facts['part'] {
+  if (signal in GROWING_PARTS) return signal as keyof typeof GROWING_PARTS;
+  const { nativeBytes, heapBytes, heapAfterGcBytes } = target.signals;
+  if (signal !== 'resident' || !(heapBytes ?? heapAfterGcBytes)) return undefined;
+  const nativeRate = rateSince(nativeBytes, growth.from, restarts)?.perSecond ?? 0;
+  return !residentFollowsHeap(target) || nativeRate >= growth.perSecond / 2 ? 'nativeBytes' : undefined;
 }

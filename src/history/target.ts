@@ -1,5 +1,6 @@
 import { MOST_WATCHED, STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
 import { componentsOn } from '../model/kinds.js';
+import { nativeBytes } from '../model/native.js';
 import { PAGE_SIGNALS, type PageSignal } from '../model/signals.js';
 import type { Sample } from '../model/snapshot.js';
 import { anonymousBytes, type CgroupMemory, type Summary } from '../model/summary.js';
@@ -15,6 +16,7 @@ const MAX_STARTS = 256;
 const MAX_QUEUES = 16;
 /** A process's start time is worked out from the boot time, and wobbles. */
 const START_TOLERANCE = 5;
+const COUNTERS = ['uptimeSeconds', 'cpuSeconds', 'fullCollections'] as const;
 
 export type SignalName =
   | PageSignal
@@ -27,6 +29,7 @@ export type SignalName =
   | 'cgroupBytes'
   /** The same cgroup by `/metrics/cadvisor`, for when nothing else answers. */
   | 'cadvisorBytes'
+  | 'nativeBytes'
   | 'runtimeBytes'
   | 'availableBytes'
   | Exclude<keyof NodeMemory, 'totalBytes'>
@@ -47,6 +50,8 @@ export interface TargetHistory extends TargetId, Requests {
   /** The other components that this one process is, as on k3s. */
   alsoIs?: Component[];
   followed?: Followed;
+  /** The most heap that it has had in use since it started. */
+  peakHeapBytes?: number;
   starts: Starts;
   runtimeStarts: Starts;
   /** When a kubelet's node booted, and how much memory it has. */
@@ -138,7 +143,14 @@ function recordSignal(
 }
 
 function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void {
+  const lastStart = target.starts.times.at(-1);
   noteStart(target.starts, time, vitals.startTime);
+  // Where a page gives no start time, a restart shows in the counters that it resets.
+  const fell = (name: (typeof COUNTERS)[number]): boolean =>
+    (vitals[name] ?? NaN) < (target.vitals[name] ?? NaN);
+  if (vitals.startTime === undefined && COUNTERS.some(fell)) addStart(target.starts, time);
+  if (target.starts.times.at(-1) !== lastStart) target.peakHeapBytes = undefined;
+  recordNative(target, time, vitals);
   // A standby that takes over fills its caches as a new process does.
   if (vitals.leader && target.vitals.leader === false) addStart(target.starts, time);
   if (target.vitals.runningPods === undefined && vitals.runningPods !== undefined)
@@ -163,6 +175,14 @@ function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void
   }
   for (const [name, queue] of target.queues)
     if (queue.value === 0 || queue.time < time) target.queues.delete(name);
+}
+
+function recordNative(target: TargetHistory, time: number, vitals: Vitals): void {
+  const { usedHeapBytes, committedHeapBytes = 0, residentBytes = 0 } = vitals;
+  // A heap may be resident from the start, as under `-XX:+AlwaysPreTouch`.
+  const before = target.peakHeapBytes ?? (residentBytes > committedHeapBytes ? committedHeapBytes : 0);
+  if (usedHeapBytes !== undefined) target.peakHeapBytes = Math.max(before, usedHeapBytes);
+  recordSignal(target, 'nativeBytes', time, nativeBytes(vitals, target.peakHeapBytes));
 }
 
 function recordStreams(target: TargetHistory, time: number, inflight: Map<string, number>): void {

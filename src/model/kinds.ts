@@ -1,4 +1,4 @@
-import type { MetricsPage } from './census.js';
+import type { MetricsPage, Vitals } from './census.js';
 import type { Runtime } from './signals.js';
 import { PATHS, type Component, type Path } from './target.js';
 import { KiB, MiB } from './units.js';
@@ -14,6 +14,8 @@ export interface Load {
    * listed costs nothing. The cost of a kubelet's `pods` is each cause's `perPod` option, so it is not listed here.
    */
   most: Partial<Record<Cost, number>>;
+  /** While this holds, its growth is the fault and explains nothing. */
+  unless?: (vitals: Vitals) => boolean;
 }
 
 export interface Kind {
@@ -52,8 +54,17 @@ const STORED_OBJECTS: Load = {
 };
 const WATCHES: Load = { signal: 'watches', most: { bytes: MiB, goroutines: 8, openFds: 1 } };
 // The file is mapped, and its keys are indexed on the heap.
-const DATABASE: Load = { signal: 'databaseBytes', most: { bytes: 4, watches: 1 / (4 * KiB) } };
+const DATABASE: Load = {
+  signal: 'databaseBytes',
+  most: { bytes: 4, watches: 1 / (4 * KiB) },
+  unless: isUncompacted,
+};
 const CLUSTER_PODS: Load = { signal: 'clusterPods', most: { bytes: MiB, goroutines: 1 } };
+
+/** An etcd that still keeps most of the revisions that it has ever had. */
+export function isUncompacted({ revision = 0, compactedRevision = 0 }: Vitals): boolean {
+  return compactedRevision < revision / 2;
+}
 
 /** In the order in which a page is recognised. */
 export const KINDS: Record<Component, Kind> = {

@@ -92,7 +92,7 @@ export interface Finding extends Diagnosis {
   nodeUnknown?: true;
 }
 
-export type UnknownReason = Failure | 'warming-up' | 'no-signal' | 'stale' | 'few-samples';
+export type UnknownReason = Failure | 'warming-up' | 'no-signal' | 'stale' | 'few-samples' | 'ambiguous';
 
 /** A cause that cannot be judged now. A finding that was open stays open meanwhile. */
 export interface Unknown {

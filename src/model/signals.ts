@@ -130,6 +130,7 @@ export const SIGNALS = {
     ],
   },
   classBytes: { title: 'Metaspace', unit: 'bytes', from: jvmPools('used', /^Metaspace$/) },
+  nativeBytes: { title: 'Native memory', unit: 'bytes' },
   committedHeapBytes: {
     title: 'Heap taken from the system',
     unit: 'bytes',

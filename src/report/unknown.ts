@@ -12,6 +12,7 @@ export const REASONS: Record<UnknownReason, string> = {
   'bad-response': 'Unreadable answer',
   'too-large': 'Answer too large',
   stale: 'No recent data',
+  ambiguous: 'Cannot tell',
   'few-samples': 'Too few samples',
   'no-signal': 'No signal',
   'warming-up': 'Warming up',

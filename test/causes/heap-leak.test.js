@@ -38,7 +38,7 @@ t.test('a JVM that fills its configured heap does not leak, and one that does is
     [
       () => ({ 'jvm_memory_max_bytes{area="heap"}': 512 * MiB }),
       'unexplained-growth',
-      'resident memory',
+      'native memory',
       /native_memory/,
     ],
   ];

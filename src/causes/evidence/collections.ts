@@ -1,71 +1,102 @@
-// A heap is measured truly only just after a collection. Between them Go's figure stands still, and that of Node
-// or .NET climbs with garbage just as it would with a leak.
-import { lowest, read, record, type Series } from '../../history/series.js';
+// Only a collection shows what is live on a heap. Between two, Go's figure stands still, and the old generation of a
+// JVM, Node or .NET grows with garbage just as it would with a leak.
+import { lowest, read, record, valuesAt, type Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
-import { soakSearch } from '../../trend/soak.js';
 import type { Growth } from '../../trend/trend.js';
-import { LEAST_IN_SOAK } from './growth.js';
 
-type Signals = TargetHistory['signals'];
-
-/** Two stretches between collections, since one that rises may be the end of the warm-up. */
-const LEAST_COLLECTIONS = 3;
+/** G1 starts to mark its old generation when that fills this share of the heap. */
+const MARKING_SHARE = 0.45;
+/** An old generation that shrinks by this share has been collected. */
+const MIN_FALL = 0.1;
 const POINTS = 120;
 
-interface Collection {
+export interface Collection {
   time: number;
   liveBytes: number;
 }
 
-/** A climb in a heap that holds garbage counts only if a full collection has run well into it, and left most of it. */
-export function survivesCollection(
-  { fullCollections, heapBytes }: Signals,
-  { from, perSecond }: Growth,
-): boolean {
-  if (!fullCollections || !heapBytes) return true;
-  const { times, values } = read(fullCollections, from);
-  const collected = times[values.indexOf(fullCollections.value)] ?? fullCollections.time;
-  const seconds = heapBytes.time - from;
-  const left =
-    Math.min(heapBytes.value, lowest(heapBytes, collected)) - lowest(heapBytes, from, from + seconds / 10);
-  return collected - from >= seconds / 5 && left >= (perSecond * (collected - from)) / 2;
+/** Its `heapBytes` has garbage in it until the next collection. */
+export function holdsGarbage({ vitals: { runtime }, signals }: TargetHistory): boolean {
+  if (runtime === 'jvm') return signals.heapBytes !== undefined;
+  return signals.fullCollections !== undefined;
 }
 
-/** Those of a soak test, from the middle of its warm-up on. */
-function collectionsOf(heap: Series, counter = heap): Collection[] {
-  const { times, values, width } = read(counter, heap.since + (heap.time - heap.since) / 8);
-  return times.flatMap((time, index) =>
-    index > 0 && values[index] !== values[index - 1]
-      ? { time, liveBytes: lowest(heap, counter === heap ? time : time - width, time) }
-      : [],
+/** The times since `from` at which a series went from one value to another in the way that `test` asks for. */
+function changes(
+  series: Series | undefined,
+  from: number,
+  test: (before: number, after: number, time: number) => boolean = (before, after) => before !== after,
+): number[] {
+  if (!series) return [];
+  const { times, values } = read(series, from);
+  return times.filter(
+    (time, index) => index > 0 && test(values[index - 1] ?? NaN, values[index] ?? NaN, time),
+  );
+}
+
+/** A JVM counts no collection that is sure to have marked its old generation, but leaves three signs of one. */
+function jvmCollections({ signals, vitals }: TargetHistory, heap: Series, from: number): Collection[] {
+  const { heapAfterGcBytes: gauge, committedHeapBytes } = signals;
+  const valueAt = (series: Series, time: number): number => valuesAt(series, [from, time])[1] ?? NaN;
+  const falls = changes(heap, from, (before, after) => after < (1 - MIN_FALL) * before);
+  // The gauge has no sample until the first collection.
+  const told = [
+    ...(gauge && gauge.since > Math.max(from, heap.since) ? [gauge.since] : []),
+    ...changes(gauge, from),
+  ];
+  // ZGC has one generation and sets the gauge at every cycle, though in steps so coarse that it may not move.
+  if (gauge && vitals.usedHeapBytes === vitals.heapBytes)
+    return [...new Set([...told, ...falls])].map((time) => ({ time, liveBytes: lowest(gauge, time, time) }));
+  // G1 sets the gauge only if it finds garbage. If it finds none, it enlarges the heap.
+  const enlarged = changes(
+    committedHeapBytes,
+    from,
+    (before, after, time) => after > before && valueAt(heap, time) >= MARKING_SHARE * before,
+  );
+  const times = new Set([...told, ...enlarged, ...(gauge ? [] : falls)]);
+  return [...times].map((time) => ({ time, liveBytes: lowest(heap, time) }));
+}
+
+/** The collections of the whole heap since `from`, oldest first, each with what it left. */
+export function collectionsOf(target: TargetHistory, from: number): Collection[] {
+  const { heapBytes: heap, heapAfterGcBytes, fullCollections } = target.signals;
+  if (heap && target.vitals.runtime === 'jvm')
+    return jvmCollections(target, heap, from).sort((a, b) => a.time - b.time);
+  if (heap && fullCollections) {
+    // A bucket keeps its lowest sample, so the count rises in the one after the collection's.
+    const { width } = read(fullCollections, from);
+    return changes(fullCollections, from).map((time, index, times) => ({
+      time,
+      liveBytes: lowest(heap, time - width, Math.max(time, (times[index + 1] ?? Infinity) - 2 * width)),
+    }));
+  }
+  const live = heapAfterGcBytes ?? heap;
+  return live ? changes(live, from).map((time) => ({ time, liveBytes: lowest(live, time, time) })) : [];
+}
+
+/** Growth of a heap that holds garbage counts only if a collection has run well into it, and left most of it. */
+export function survivesCollection(target: TargetHistory, { from, perSecond }: Growth): boolean {
+  const { heapBytes } = target.signals;
+  if (!heapBytes || !holdsGarbage(target)) return true;
+  const last = collectionsOf(target, from).at(-1);
+  const seconds = heapBytes.time - from;
+  if (!last || last.time - from < seconds / 5) return false;
+  return (
+    last.liveBytes - lowest(heapBytes, from, from + seconds / 10) >= (perSecond * (last.time - from)) / 2
   );
 }
 
 /** A soak test may have few collections, and so a heap in steps or teeth. This is the line through them. */
-export function lineThroughCollections({ heapBytes: heap, fullCollections }: Signals): Series | undefined {
-  const collections = heap ? collectionsOf(heap, fullCollections) : [];
-  if (!heap || collections.length < LEAST_COLLECTIONS) return undefined;
+export function lineThrough(collections: Collection[], heap: Series): Series | undefined {
   let line: Series | undefined;
   for (let point = 0, next = 1; point <= POINTS; point++) {
     const time = point === POINTS ? heap.time : heap.since + ((heap.time - heap.since) * point) / POINTS;
     while (next < collections.length - 1 && (collections[next]?.time ?? Infinity) < time) next++;
     const [a, b] = [collections[next - 1], collections[next]];
-    if (!a || !b) break;
+    if (!a || !b) return undefined;
     // The last stretch is carried on for as long again as the next collection may be expected to take.
     const progress = Math.min(2.5, (time - a.time) / (b.time - a.time));
     line = record(line, time, a.liveBytes + Math.max(0, progress) * (b.liveBytes - a.liveBytes));
   }
   return line && { ...line, samples: heap.samples };
-}
-
-/** Whether a heap that holds garbage has risen in a soak test, with too few collections to say what by. */
-export function awaitsCollections({ heapBytes: heap, fullCollections }: Signals): boolean {
-  const search = heap && fullCollections && soakSearch(heap, LEAST_IN_SOAK.bytes);
-  if (!search) return false;
-  const level = lowest(heap, search.notBefore);
-  const rose = (bytes: number): boolean => bytes - level >= search.required(0, level);
-  const collections = collectionsOf(heap, fullCollections);
-  if (collections.length >= LEAST_COLLECTIONS) return false;
-  const last = collections.at(-1);
-  return rose(last && last.time > heap.time - search.shortest ? last.liveBytes : heap.value);
 }

@@ -24,7 +24,7 @@ export const SOAK_VERDICTS: Record<Exclude<Soaked['state'], 'growing'>, Verdict>
     `A soak test takes at least ${formatDuration(SOAK.seconds)} and ${SOAK.samples} samples, without a restart. Run it for longer, or poll more often.`,
   ),
   unsettled: unknown(
-    'warming-up',
+    'ambiguous',
     'It was still rising in the second half of the run, but not steadily. A leak with restarts, pauses or a ceiling looks like this, and so does a slow warm-up. Run it for longer.',
   ),
 };
@@ -71,6 +71,8 @@ export interface Candidate {
   /** Multiplies the options' sizes, for a signal that shows a leak at another scale. */
   scale?: number;
   perPod?: number;
+  /** In place of the least growth that a soak test asks of its `cost`. */
+  minInSoak?: number;
   restarts?: Restarts;
   accept?: (growth: Growth) => boolean;
 }
@@ -94,7 +96,7 @@ export function judgeGrowth<Facts>(
 ): Verdict<Facts> {
   const open = policyFor(context).steadyLoad ? undefined : context.open;
   const followed = question.candidates.filter(({ signal, series }) => series && signal === open?.signal);
-  // Any candidate may detect; otherwise the first that has anything to say decides.
+  // Any candidate may detect; otherwise the first that has anything to say decides, unless a later one is in doubt.
   let verdict: Verdict | undefined;
   for (const candidate of followed.length > 0 ? followed : question.candidates) {
     const source = candidate.source ?? { target, path: PATHS.metrics };
@@ -113,7 +115,8 @@ export function judgeGrowth<Facts>(
       const diagnosis = question.diagnose({ ...growth, needs }, candidate.signal);
       return detected(diagnosis, followUp);
     }
-    verdict ??= verdictOf(trend.state, input, options, context, followed.length > 0);
+    const own = verdictOf(trend.state, input, options, context, followed.length > 0);
+    if (!verdict || (verdict === CLEAR && trend.state === 'unsettled')) verdict = own;
   }
   return verdict ?? unknown('no-signal', question.missing);
 }
@@ -138,7 +141,7 @@ function trendOf(
   const { series, restarts } = input;
   if (policyFor(context).steadyLoad) {
     const [knowsStart, ceiling] = [target.vitals.startTime !== undefined, ceilingOf(target, candidate)];
-    return judgeSoak({ ...input, knowsStart, ceiling }, LEAST_IN_SOAK[candidate.cost]);
+    return judgeSoak({ ...input, knowsStart, ceiling }, candidate.minInSoak ?? LEAST_IN_SOAK[candidate.cost]);
   }
   const fromItsStart = (): TrendInput => ({ ...input, restarts: { ...restarts, warmUp: 0 } });
   if (earlier) return followGrowth(earlier.basis?.ground === 'limit' ? fromItsStart() : input, earlier);

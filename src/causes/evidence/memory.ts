@@ -28,7 +28,6 @@ export function residentSeries({ signals }: TargetHistory): Series | undefined {
 export function memoryCandidates(
   target: TargetHistory,
   { cluster }: Context,
-  accept: Partial<Record<'heap' | 'resident', Candidate['accept']>> = {},
 ): Record<'heap' | 'resident', Candidate> {
   const source = target.signals.cgroupBytes && {
     target: kubeletOf(cluster, target.node),
@@ -37,17 +36,15 @@ export function memoryCandidates(
   return {
     heap: {
       signal: 'heap',
-      series: target.signals.heapAfterGcBytes ?? target.signals.heapBytes,
+      series: target.signals.heapBytes,
       cost: 'bytes',
       scale: HEAP_SCALE,
-      accept: accept.heap,
     },
     resident: {
       signal: 'resident',
       series: residentSeries(target),
       cost: 'bytes',
       source,
-      accept: accept.resident,
     },
   };
 }

@@ -1,4 +1,4 @@
-// How each runtime's memory climbs without a leak.
+// How each runtime's memory grows without a leak.
 import type { TargetHistory } from '../../history/target.js';
 import type { Vitals } from '../../model/census.js';
 import type { Traits } from '../../model/kinds.js';
@@ -6,7 +6,7 @@ import { PATHS } from '../../model/target.js';
 import { MiB } from '../../model/units.js';
 import { seriesForResources } from './served-resources.js';
 
-/** Beside its heap a JVM or Node holds code, stacks and the collector's own tables. */
+/** Beside its heap a JVM holds code, stacks and the collector's own tables. */
 const BESIDE_HEAP = { bytes: 256 * MiB, share: 0.2 };
 
 export function traitsOf({ component, vitals, alsoIs, pages }: TargetHistory): Traits {
@@ -31,10 +31,17 @@ export function residentFollowsHeap({ vitals }: TargetHistory): boolean {
   return (vitals.runtime ?? 'go') === 'go' && vitals.heapBytes !== undefined;
 }
 
-/** Whether resident memory is still within what the heap has been given, so that its climb shows nothing. */
+/** Whether resident memory is still within what the heap has been given, so that it may all be the heap's. */
 export function isWithinHeap(target: TargetHistory): boolean {
-  const { residentBytes = 0, heapLimitBytes, committedHeapBytes } = target.vitals;
-  const given = heapLimitBytes ?? committedHeapBytes;
+  const {
+    runtime,
+    residentBytes = 0,
+    heapLimitBytes,
+    committedHeapBytes,
+    tripleMappedBytes = 0,
+  } = target.vitals;
+  // Node and .NET commit no more than they use, and Go has a limit that counts only while its collector is off.
+  const given = runtime === 'jvm' ? (committedHeapBytes ?? heapLimitBytes) : heapLimitBytes;
   if (given === undefined || residentFollowsHeap(target)) return false;
-  return residentBytes <= given * (1 + BESIDE_HEAP.share) + BESIDE_HEAP.bytes;
+  return residentBytes <= (given + 2 * tripleMappedBytes) * (1 + BESIDE_HEAP.share) + BESIDE_HEAP.bytes;
 }

@@ -279,7 +279,7 @@ function familiesOf(
 ): Candidate[] {
   const page = total.source?.target?.pages.get(total.source.path);
   const candidates: Candidate[] = [];
-  for (const [name, family] of page?.risen ?? []) {
+  for (const [name, family] of page?.grown ?? []) {
     const signal = `${total.signal} ${name}`;
     if (gainOf(family) < minGrowth && open?.signal !== signal) continue;
     const accept = (growth: Growth): boolean => {
@@ -304,7 +304,7 @@ function isFillingResources(page: PageHistory | undefined, growth: Growth, resta
 function growingGroup(page: PageHistory, growth: Growth, restarts: Restarts): FamilyGroup | undefined {
   const paces = [...page.counts.keys()].map((name): [string, number] => [
     name,
-    paceOf(page.risen.get(name)?.series, growth.from, restarts) ?? 0,
+    paceOf(page.grown.get(name)?.series, growth.from, restarts) ?? 0,
   ]);
   const group = heaviestGroup(
     page,

@@ -86,7 +86,7 @@ function blameFamilies({ pages }: TargetHistory): Diagnosis {
   const gains = [...(page?.counts ?? [])]
     .map(([name, count]): [string, number] => [
       name,
-      page?.newcomers.has(name) ? count : gainOf(page?.risen.get(name)),
+      page?.newcomers.has(name) ? count : gainOf(page?.grown.get(name)),
     ])
     .filter(([, gain]) => gain > 0);
   const group = page && heaviestGroup(page, gains);

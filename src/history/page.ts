@@ -4,16 +4,15 @@ import { record, type Series } from './series.js';
 
 // Whatever a target sends, a page's history stays within these.
 const MAX_FAMILIES = 2000;
-const MAX_RISEN = 48;
+const MAX_GROWN = 48;
 const MAX_LABELLED = 64;
 const LABELS_KEPT = 4;
 const MIN_SERIES_FOR_LABELS = 100;
 
 /** A family that has grown at least once. Most never do, and cost only their count. */
-export interface RisenFamily {
+export interface GrownFamily {
   series: Series;
   lowest: number;
-  lastRise: number;
   /** Its labels when they were first counted, to tell which of them grows. */
   firstLabels?: LabelCensus[];
 }
@@ -28,7 +27,7 @@ export interface PageHistory {
   /** Families that were not on the page before the latest. */
   newcomers: Set<string>;
   labels: Map<string, LabelCensus[]>;
-  risen: Map<string, RisenFamily>;
+  grown: Map<string, GrownFamily>;
   /** The families that have series of their own in kubeleak's metrics. */
   exported: string[];
 }
@@ -44,7 +43,7 @@ export function recordPage(history: PageHistory | undefined, time: number, censu
     familyCount: 0,
     newcomers: new Set(),
     labels: new Map(),
-    risen: new Map(),
+    grown: new Map(),
     exported: [],
   };
   const families = census.families.slice(0, MAX_FAMILIES);
@@ -57,10 +56,10 @@ export function recordPage(history: PageHistory | undefined, time: number, censu
   ) {
     takeCounts(page, time, families);
   }
-  for (const [name, family] of page.risen) {
+  for (const [name, family] of page.grown) {
     const count = page.counts.get(name);
     if (count !== undefined) record(family.series, time, count);
-    else if (time - family.series.time > HOUR) page.risen.delete(name);
+    else if (time - family.series.time > HOUR) page.grown.delete(name);
   }
   return page;
 }
@@ -74,42 +73,46 @@ function takeCounts(page: PageHistory, time: number, families: FamilyCensus[]): 
     const previous = before.get(name);
     page.counts.set(name, series);
     if (previous === undefined && before.size > 0) page.newcomers.add(name);
-    const risen =
+    const grown =
       previous !== undefined && series > previous
-        ? noteRise(page, name, time, previous)
-        : page.risen.get(name);
-    if (risen) risen.lowest = Math.min(risen.lowest, series);
-    if (!risen && (series < MIN_SERIES_FOR_LABELS || page.labels.size >= MAX_LABELLED)) continue;
+        ? noteGrowth(page, name, time, previous)
+        : page.grown.get(name);
+    if (grown) grown.lowest = Math.min(grown.lowest, series);
+    if (!grown && (series < MIN_SERIES_FOR_LABELS || page.labels.size >= MAX_LABELLED)) continue;
     // Labels are not counted on every page, and old counts say nothing of a family that has shrunk.
     const carried = series >= (previous ?? 0) ? labelsBefore.get(name) : undefined;
     const kept = labels.length > 0 ? labels.slice(0, LABELS_KEPT) : carried;
     if (!kept) continue;
     page.labels.set(name, kept);
-    if (risen) risen.firstLabels ??= kept.map((label) => ({ ...label, examples: [] }));
+    if (grown) grown.firstLabels ??= kept.map((label) => ({ ...label, examples: [] }));
   }
 }
 
-function noteRise(page: PageHistory, name: string, time: number, previous: number): RisenFamily | undefined {
-  let family = page.risen.get(name);
+function noteGrowth(
+  page: PageHistory,
+  name: string,
+  time: number,
+  previous: number,
+): GrownFamily | undefined {
+  let family = page.grown.get(name);
   if (!family) {
-    if (page.risen.size >= MAX_RISEN && !dropQuietest(page.risen, time)) return undefined;
+    if (page.grown.size >= MAX_GROWN && !dropLeastGrown(page.grown, time)) return undefined;
     // At the time of the page before: a series takes its resolution from the gap between its first two samples.
     const series = record(undefined, page.total.previousTime, previous, 'small');
-    family = { series, lowest: previous, lastRise: time };
-    page.risen.set(name, family);
+    family = { series, lowest: previous };
+    page.grown.set(name, family);
   }
-  family.lastRise = time;
   return family;
 }
 
-function dropQuietest(risen: Map<string, RisenFamily>, time: number): boolean {
-  const [quietest] = [...risen]
+function dropLeastGrown(grown: Map<string, GrownFamily>, time: number): boolean {
+  const [least] = [...grown]
     .filter(([, family]) => time - family.series.since > 10 * MINUTE)
     .sort(([, a], [, b]) => gainOf(a) - gainOf(b));
-  return quietest !== undefined && risen.delete(quietest[0]);
+  return least !== undefined && grown.delete(least[0]);
 }
 
 /** How far a family stands above its lowest count. */
-export function gainOf(family: RisenFamily | undefined): number {
+export function gainOf(family: GrownFamily | undefined): number {
   return family ? family.series.value - family.lowest : 0;
 }

@@ -10,7 +10,7 @@ const INCUMBENCY = 1.5;
 export function exportedFamilies(page: PageHistory, { topFamilies, families }: MetricsSettings): string[] {
   const members = new Set(page.exported);
   const score = (name: string): number => {
-    const gain = gainOf(page.risen.get(name));
+    const gain = gainOf(page.grown.get(name));
     return (
       (gain >= GROWING ? gain * 1e9 : (page.counts.get(name) ?? 0)) * (members.has(name) ? INCUMBENCY : 1)
     );

@@ -1,10 +1,10 @@
 import { CLEAR, unknown, type Cause, type Context, type FollowUp, type Verdict } from '../causes/cause.js';
 import type { Finding, Subject, Unknown } from '../model/report.js';
 
-/** `atFullPace` is the finding as it last was before its fault began to fade, which is how it is remembered. */
+/** `atPeak` is the finding as it last was before its fault began to fade, which is how it is remembered. */
 interface Open {
   finding: Finding;
-  atFullPace: Finding;
+  atPeak: Finding;
   followUp: FollowUp;
 }
 
@@ -71,19 +71,19 @@ export function enter(
       since: before?.since ?? now,
       seenAt: now,
     });
-    const height = status.open?.atFullPace;
+    const height = status.open?.atPeak;
     // A new profile is worth remembering it by, even as it fades.
     const keepsHeight = verdict.followUp.fading && height?.profiled?.total === finding.profiled?.total;
     status.open = {
       finding,
-      atFullPace: (keepsHeight && height) || finding,
+      atPeak: (keepsHeight && height) || finding,
       followUp: verdict.followUp,
     };
     if (!before) onChange(finding);
   } else if (verdict.state === 'recovering' && status.open) {
     status.open = recovering(status.open, now);
   } else if (verdict.state === 'clear' && status.open) {
-    onChange(ended(status.open.atFullPace, now), verdict.mistaken);
+    onChange(ended(status.open.atPeak, now), verdict.mistaken);
     if (!status.open.followUp.brief) status.endedAt = now;
     status.open = undefined;
   }
@@ -95,14 +95,14 @@ export function enter(
 export function recovering(open: Open, now: number): Open {
   return {
     ...open,
-    finding: { ...open.atFullPace, recovering: true, seenAt: now, exhaustion: undefined, room: undefined },
+    finding: { ...open.atPeak, recovering: true, seenAt: now, exhaustion: undefined, room: undefined },
   };
 }
 
 /** Forgets a subject that is gone, ending its findings. */
 export function close(statuses: Statuses, key: string, now: number, onChange: OnChange): void {
   for (const { open } of statuses.get(key)?.byCause.values() ?? [])
-    if (open) onChange(ended(open.atFullPace, now));
+    if (open) onChange(ended(open.atPeak, now));
   statuses.delete(key);
 }
 

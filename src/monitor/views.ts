@@ -69,7 +69,7 @@ function viewPage(target: TargetHistory, page: PageHistory, settings: MetricsSet
     labels: page.labels.get(name) ?? [],
     // Only the page shows this, so a scrape of 5,000 nodes should not pay for it.
     seriesPerHour(): number | undefined {
-      const pace = paceOf(page.risen.get(name)?.series, page.total.time - 2 * HOUR, {
+      const pace = paceOf(page.grown.get(name)?.series, page.total.time - 2 * HOUR, {
         starts: target.starts.times,
         warmUp: 0,
       });

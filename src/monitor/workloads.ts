@@ -64,9 +64,9 @@ export function inherit(statuses: Statuses, key: string, subject: Subject, { lif
   if (!waiting || [...(statuses.get(key)?.byCause.values() ?? [])].some(({ open }) => open)) return;
   for (const { open } of waiting.byCause.values()) {
     if (!open || (life?.memory.since ?? Infinity) <= (open.followUp.growth?.from ?? Infinity)) return;
-    [open.finding, open.atFullPace] = [
+    [open.finding, open.atPeak] = [
       { ...open.finding, subject },
-      { ...open.atFullPace, subject },
+      { ...open.atPeak, subject },
     ];
   }
   statuses.delete(waitingKey);

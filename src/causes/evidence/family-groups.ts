@@ -31,7 +31,7 @@ export function heaviestGroup(
 
 /** The label that gained the most values; failing that, the one that has the most. One value drives nothing. */
 function drivingLabel(page: PageHistory, family: string): LabelCensus | undefined {
-  const first = page.risen.get(family)?.firstLabels;
+  const first = page.grown.get(family)?.firstLabels;
   const gain = ({ name, values }: LabelCensus): number =>
     first ? values - (first.find((label) => label.name === name)?.values ?? 0) : 0;
   return page.labels

@@ -2,26 +2,26 @@
 import type { Fields, State } from './state.js';
 
 /** One step for each stored field that has changed, run in this order. Each changes the state in place. */
-const STEPS: ((state: State) => void)[] = [];
+const STEPS: ((state: State) => void)[] = [
+  ({ cluster }) => {
+    for (const { pages } of cluster.targets.values())
+      for (const page of pages.values()) rename(page, 'risen', 'grown');
+  },
+  (state) => openEntries(state).forEach((open) => rename(open, 'atFullPace', 'atPeak')),
+];
 
 export function fromFormat2(state: State): void {
   for (const step of STEPS) step(state);
 }
 
-export function rename(object: object | undefined, from: string, to: string): void {
+function rename(object: object | undefined, from: string, to: string): void {
   if (!object || !(from in object)) return;
   (object as Fields)[to] = (object as Fields)[from];
   Reflect.deleteProperty(object, from);
 }
 
-/** What is kept of each open finding: `finding`, `atFullPace` and `followUp`. */
-export function openEntries({ statuses }: State): Fields[] {
+/** What is kept of each open finding: `finding`, `atPeak` and `followUp`. */
+function openEntries({ statuses }: State): Fields[] {
   const all = [...statuses.values()] as { byCause: Map<string, { open?: Fields }> }[];
   return all.flatMap(({ byCause }) => [...byCause.values()].flatMap(({ open }) => (open ? [open] : [])));
-}
-
-/** Every stored finding, open or ended, once. Its `facts` may be missing, or shared with another finding. */
-export function findingsIn(state: State): Fields[] {
-  const open = openEntries(state).flatMap(({ finding, atFullPace }) => [finding, atFullPace] as object[]);
-  return [...new Set([...open, ...(state.ended ?? [])])] as Fields[];
 }

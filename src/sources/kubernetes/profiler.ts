@@ -3,7 +3,7 @@ import { PROTOBUF_PROFILE } from '../../formats/signatures.js';
 import { readProfiles } from '../../formats/profile/read.js';
 import { openSaved } from '../../formats/saved.js';
 import { decode, tooLarge } from '../../http/body.js';
-import { failureOf, RequestFailure } from '../../http/failure.js';
+import { failureOf, type RequestFailure, timedOut } from '../../http/failure.js';
 import { PROFILE_KINDS, type ProfileKind, profilePath, type WantedProfile } from '../../model/profile.js';
 import type { Clock, Logger } from '../../model/runtime.js';
 import type { Settings } from '../../model/settings.js';
@@ -11,7 +11,6 @@ import type { ProfileSnapshot } from '../../model/snapshot.js';
 import { type Component, idOf, subjectOf, type TargetId, targetKey } from '../../model/target.js';
 import { HOUR, MiB } from '../../model/units.js';
 import { reduce } from '../../profiles/packed.js';
-import { formatDuration } from '../../text/format.js';
 import { repeat } from './poll/schedule.js';
 import type { Target } from './poll/target.js';
 
@@ -23,10 +22,10 @@ export const CAPTURE = {
   bytes: 8 * MiB,
   /** A large heap takes longer to write than a page. */
   timeouts: 3,
-  restAfterRefusal: 6 * HOUR,
+  pauseAfterRefusal: 6 * HOUR,
 } as const;
 
-const LOOK_EVERY = 5;
+const CHECK_SECONDS = 5;
 
 export interface ProfilerOptions {
   clock: Clock;
@@ -63,8 +62,8 @@ function fixFor({ failure, facts: { status } }: RequestFailure, component: Compo
 export class Profiler {
   /** One capture at a time in the whole process, even while a reload has two feeds running. */
   private static running: Promise<void> | undefined;
-  private readonly restsUntil = new Map<string, number>();
-  private readonly said = new Set<string>();
+  private readonly pausedUntil = new Map<string, number>();
+  private readonly logged = new Set<string>();
   private readonly stopped = new AbortController();
   private readonly cancel: () => void;
 
@@ -72,7 +71,7 @@ export class Profiler {
     private readonly settings: Pick<Settings, 'profiles' | 'interval' | 'timeout'>,
     private readonly options: ProfilerOptions,
   ) {
-    const every = Math.min(settings.interval, LOOK_EVERY);
+    const every = Math.min(settings.interval, CHECK_SECONDS);
     this.cancel = repeat(options.clock, every, every, () => this.startNext());
   }
 
@@ -94,13 +93,13 @@ export class Profiler {
     if (Profiler.running || this.stopped.signal.aborted) return;
     const { profiles, interval } = this.settings;
     const now = this.options.clock.now();
-    for (const [key, until] of this.restsUntil) if (until <= now) this.restsUntil.delete(key);
+    for (const [key, until] of this.pausedUntil) if (until <= now) this.pausedUntil.delete(key);
     for (const wanted of this.options.wanted()) {
       const target = this.options.find(wanted);
       const gap = CAPTURE.gapInPolls * (target?.interval ?? interval);
-      const rests = this.restsUntil.has(targetKey(wanted)) || now - (wanted.last ?? -Infinity) < gap;
-      if (!target || rests || (wanted.component === 'kubelet' && !profiles.kubelets)) continue;
-      this.restsUntil.set(targetKey(wanted), now + gap);
+      const paused = this.pausedUntil.has(targetKey(wanted)) || now - (wanted.last ?? -Infinity) < gap;
+      if (!target || paused || (wanted.component === 'kubelet' && !profiles.kubelets)) continue;
+      this.pausedUntil.set(targetKey(wanted), now + gap);
       Profiler.running = this.capture(target, wanted).finally(() => (Profiler.running = undefined));
       return;
     }
@@ -139,9 +138,7 @@ export class Profiler {
         pieces.push(chunk);
       }
     } catch (error) {
-      throw overdue.signal.aborted
-        ? new RequestFailure('timeout', `No whole answer came in ${formatDuration(seconds)}.`)
-        : error;
+      throw overdue.signal.aborted ? timedOut(seconds) : error;
     } finally {
       cancel();
       overdue.abort();
@@ -155,17 +152,16 @@ export class Profiler {
   }
 
   private refused(wanted: WantedProfile, kind: ProfileKind, error: unknown): string {
-    const failure =
-      error instanceof ParseError ? new RequestFailure(error.failure, error.message) : failureOf(error);
+    const failure = failureOf(error);
     // A process that is restarting is soon back. Any other answer would be the same next time, or did harm.
     if (failure.failure !== 'connection')
-      this.restsUntil.set(targetKey(wanted), this.options.clock.now() + CAPTURE.restAfterRefusal);
+      this.pausedUntil.set(targetKey(wanted), this.options.clock.now() + CAPTURE.pauseAfterRefusal);
     const refusal =
       `GET ${profilePath(kind)} failed. ${failure.message} ${fixFor(failure, wanted.component)}`.trim();
     const topic = `${wanted.component} ${failure.failure}`;
-    if (!this.said.has(topic))
+    if (!this.logged.has(topic))
       this.options.log.warn(subjectOf(wanted), `No profile could be taken. ${refusal}`);
-    this.said.add(topic);
+    this.logged.add(topic);
     return refusal;
   }
 }

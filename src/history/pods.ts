@@ -2,6 +2,8 @@ import type { Pod } from '../model/pod.js';
 import type { PodSnapshot, SeriesId, SeriesPoint } from '../model/snapshot.js';
 import type { PodMemory } from '../model/summary.js';
 import { MINUTE } from '../model/units.js';
+import type { Subject } from '../model/subject.js';
+import { guessWorkload } from '../model/workload-names.js';
 import { endLife, recordMemory, type ContainerHistory } from './container.js';
 import { recordKills } from './kills.js';
 
@@ -47,6 +49,14 @@ export function seriesFor(pods: Pods, { id, time }: SeriesPoint): [PodHistory, C
   };
   if (pod.containers.length === 0) pods.set(series, pod);
   return [pod, containerFor(pod, container)];
+}
+
+export function containerSubject(pod: PodHistory, container: string): Subject {
+  if (pod.series) return pod.series.subject;
+  // A fragment or a kernel's log tells of a container, but not of its place in the cluster.
+  if (pod.namespace === '') return { node: pod.node, pod: pod.name, container };
+  const workload = pod.workload?.name ?? guessWorkload(pod.name);
+  return { node: pod.node, namespace: pod.namespace, workload, pod: pod.name, container };
 }
 
 export function recordPodEvent(

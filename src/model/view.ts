@@ -1,7 +1,7 @@
 import type { LabelCensus, Vitals } from './census.js';
 import type { NodeState } from './pod.js';
 import type { ProfileFile, ProfileKind, Stack } from './profile.js';
-import type { Finding, Report, Signal, Subject } from './report.js';
+import type { Finding, Judged, Report, Signal, Subject, Unknown } from './report.js';
 import type { Failure } from './snapshot.js';
 import type { Path, TargetId } from './target.js';
 
@@ -59,16 +59,6 @@ export interface Chart {
   kills?: number[];
 }
 
-/** One container of a workload, by the pod in which it grows fastest. */
-export interface WorkloadView {
-  subject: Subject;
-  pods: number;
-  memoryBytes: number;
-  limitBytes?: number;
-  /** As `MonitorView.growth` gives it. */
-  bytesPerSecond?: number;
-}
-
 /** One container of one pod, as it is now. */
 export interface ContainerView {
   subject: Subject;
@@ -78,6 +68,26 @@ export interface ContainerView {
   limitBytes?: number;
   image?: string;
   lastKill?: number;
+}
+
+/** A container, with what its workload's page says of it. Its memory is the last reading, however old. */
+export interface ReplicaView extends ContainerView {
+  /** It has a finding, shown or not, or the config would hide one. */
+  mayBeHidden: boolean;
+  /** What a pass of it covers, or nothing while it is too soon to say. It takes a look at the whole history. */
+  coverage(): Judged | undefined;
+  /** Why its growth cannot be judged now. */
+  unjudged?: Pick<Unknown, 'reason' | 'detail'>;
+}
+
+/** One container of a workload. */
+export interface WorkloadView {
+  /** Such as `Deployment`. */
+  kind?: string;
+  /** The nearest to its limit first. */
+  replicas: [ReplicaView, ...ReplicaView[]];
+  /** Of the replica that grows fastest, as `MonitorView.growth` gives it. */
+  bytesPerSecond?: number;
 }
 
 /** One profile of a target, or what grew between two. */
@@ -98,12 +108,12 @@ export interface MonitorView {
   /** Those taken since a finding began. */
   profiles(id: TargetId, since: number): ProfileView[];
   profileFiles(): (ProfileFile & TargetId)[];
-  /** Of its memory, in bytes a second over the last day: 0 if it does not rise, and nothing if that is not known. */
-  growth(id: TargetId): number | undefined;
+  /** Of its memory or its runtime's, in bytes a second: 0 if it does not grow, and nothing if that is not known. */
+  growth(id: TargetId, of?: 'runtimeBytes'): number | undefined;
   /** The causes that are switched on for it. */
   causesOf(id: TargetId): string[];
   /** There may be 100,000 pods to go through, so it yields where it can be paused. */
-  workloads(): Generator<undefined, WorkloadView[], undefined>;
+  workloads(only?: Pick<Subject, 'namespace' | 'workload'>): Generator<undefined, WorkloadView[], undefined>;
   /** These containers, in every pod of their workloads. */
   replicas(containers: Subject[]): Generator<undefined, ContainerView[], undefined>;
   nodes(): NodeState[];

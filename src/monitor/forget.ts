@@ -1,11 +1,11 @@
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import { weightOf } from '../history/pod-list.js';
-import { dropEndedLives, isGone, podKey, type PodHistory } from '../history/pods.js';
+import { containerSubject, dropEndedLives, isGone, podKey, type PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';
 import { PATHS, targetKey, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
 import { close } from './status.js';
-import { containerKey, containerSubject, type Tracker } from './judge.js';
+import { containerKey, type Tracker } from './judge.js';
 import { archiveRuns, handOverFinding } from './workloads.js';
 
 /** Of one pod. Past this, a kubelet is inventing names. */

@@ -1,7 +1,7 @@
 // What rises fastest without a finding, so that someone who waits for a verdict sees figures.
 import { residentSeries } from '../causes/evidence/memory.js';
 import type { ClusterHistory } from '../history/cluster.js';
-import { podKey } from '../history/pods.js';
+import { containerSubject, podKey } from '../history/pods.js';
 import { type Series } from '../history/series.js';
 import type { Growing, Subject } from '../model/report.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
@@ -10,7 +10,7 @@ import type { RunKind } from '../trend/policies.js';
 import { risingIn, roughRate } from '../trend/rising.js';
 import { NO_RESTARTS, type Restarts } from '../trend/runs.js';
 import { judgedFrom } from '../trend/soak.js';
-import { containerKey, containerSubject } from './judge.js';
+import { containerKey } from './judge.js';
 import type { Statuses } from './status.js';
 
 const GROWING_SHOWN = 10;

@@ -16,7 +16,7 @@ import { tooLittleOf } from '../causes/evidence/visibility.js';
 import { judgeTwoPages } from '../causes/two-pages.js';
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory } from '../history/container.js';
-import { heldByOthers, podKey, type PodHistory } from '../history/pods.js';
+import { containerSubject, heldByOthers, podKey, type PodHistory } from '../history/pods.js';
 import type { Shortage } from '../history/shortages.js';
 import type { TargetHistory } from '../history/target.js';
 import { workloadKey } from '../history/workloads.js';
@@ -25,7 +25,6 @@ import type { KnownBug, Subject } from '../model/report.js';
 import { isBesideKubelet } from '../model/signals.js';
 import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
 import { containerBehind, PATHS, subjectOf, targetKey } from '../model/target.js';
-import { guessWorkload } from '../model/workload-names.js';
 import type { RunKind } from '../trend/policies.js';
 import { addVictim, ONE_WAVE } from './shortages.js';
 import { enter, precedence, type Statuses, type OnChange, type SubjectStatus } from './status.js';
@@ -52,14 +51,6 @@ type Ask = (cause: Cause, options: Record<string, number>, context: Context) => 
 
 export function containerKey(pod: PodHistory, container: string): string {
   return `container/${podKey(pod)}/${container}`;
-}
-
-export function containerSubject(pod: PodHistory, container: string): Subject {
-  if (pod.series) return pod.series.subject;
-  // A fragment or a kernel's log tells of a container, but not of its place in the cluster.
-  if (pod.namespace === '') return { node: pod.node, pod: pod.name, container };
-  const workload = pod.workload?.name ?? guessWorkload(pod.name);
-  return { node: pod.node, namespace: pod.namespace, workload, pod: pod.name, container };
 }
 
 export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number, newsAt?: number): void {

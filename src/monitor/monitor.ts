@@ -17,7 +17,7 @@ import { assembleReport, type Verdicts, withOwner } from './assemble.js';
 import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { listGrowing } from './growing.js';
-import { targetGrowth, viewWorkloads } from './growth-view.js';
+import { targetGrowth } from './growth-view.js';
 import {
   joinStoredProfiles,
   judgeCluster,
@@ -33,6 +33,7 @@ import { listStatuses, type SubjectStatus } from './status.js';
 import { ingestPoint } from './series.js';
 import { ignoredBy, tuneCauses, type TunedCause } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
+import { viewWorkloads } from './workload-view.js';
 import { sweepWorkloads } from './workloads.js';
 
 /** A wait becomes a hang between polls, so targets that keep us waiting are judged this often. */
@@ -271,15 +272,15 @@ export function createMonitor(options: MonitorOptions): Monitor {
       const target = cluster.targets.get(targetKey(id));
       return target && viewTarget(cluster, target, metrics, now);
     },
-    growth(id) {
+    growth(id, of) {
       const target = cluster.targets.get(targetKey(id));
-      return target && targetGrowth(target, now);
+      return target && targetGrowth(target, now, of);
     },
     causesOf: (id) =>
       tracker.tuned
         .filter((each) => each.cause.components.includes(id.component) && each.optionsFor(subjectOf(id)))
         .map(({ cause }) => cause.id),
-    workloads: () => viewWorkloads(cluster, now),
+    workloads: (only) => viewWorkloads(tracker, now, only),
     replicas: (containers) => viewReplicas(cluster, containers, now),
     nodes: () => [...cluster.nodes.values()],
     sources: () => [...cluster.sources].map(([source, { problem }]) => ({ source, up: !problem })),

@@ -2,9 +2,9 @@ import type { ClusterHistory } from '../history/cluster.js';
 import type { Series } from '../history/series.js';
 import { workloadKey } from '../history/workloads.js';
 import type { Subject } from '../model/report.js';
+import { containerSubject } from '../history/pods.js';
 import type { ContainerView } from '../model/view.js';
 import { isStale } from './growing.js';
-import { containerSubject } from './judge.js';
 
 /** The same containers in every pod of their workloads. */
 export function* viewReplicas(

@@ -2,7 +2,7 @@
 import { containerName, runUpOf } from '../causes/evidence/run-up.js';
 import type { ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory, Kill } from '../history/container.js';
-import type { PodHistory } from '../history/pods.js';
+import { containerSubject, type PodHistory } from '../history/pods.js';
 import { VICTIMS_KEPT, type Shortage } from '../history/shortages.js';
 import { MINUTE } from '../model/units.js';
 
@@ -33,6 +33,7 @@ export function addVictim(
     ...shortage.victims.slice(1 - VICTIMS_KEPT),
     {
       name,
+      subject: containerSubject(pod, container.name),
       how: evicted ? 'evicted' : 'OOM-killed',
       time: kill.undated ? undefined : time,
       noticedAt,

@@ -1,6 +1,6 @@
 import { kubeletOf, type ClusterHistory } from '../../history/cluster.js';
 import type { ContainerHistory } from '../../history/container.js';
-import type { PodHistory } from '../../history/pods.js';
+import { containerSubject, type PodHistory } from '../../history/pods.js';
 import { valuesAt, type Series } from '../../history/series.js';
 import type { Grower, RunUp } from '../../history/shortages.js';
 import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
@@ -46,18 +46,17 @@ export function runUpOf(
 
   const growers: Grower[] = [];
   const weigh = (
-    name: string,
-    kind: Grower['kind'],
+    grower: Omit<Grower, 'grewBytes'>,
     series: Series | undefined,
     startedAt = -Infinity,
   ): void => {
     if (!series || series.time < from) return;
     const grewBytes = series.value - (startedAt > from ? 0 : valueAt(series, from));
-    if (grewBytes >= NOTABLE_SHARE * lostBytes) growers.push({ name, kind, grewBytes });
+    if (grewBytes >= NOTABLE_SHARE * lostBytes) growers.push({ ...grower, grewBytes });
   };
-  weigh('the kubelet', 'kubelet', residentSeries(kubelet));
-  weigh('the container runtime', 'runtime', kubelet.signals.runtimeBytes);
-  weigh('memory outside the pods', 'node', kubelet.signals.outsideBytes);
+  weigh({ name: 'the kubelet', kind: 'kubelet' }, residentSeries(kubelet));
+  weigh({ name: 'the container runtime', kind: 'runtime' }, kubelet.signals.runtimeBytes);
+  weigh({ name: 'memory outside the pods', kind: 'node' }, kubelet.signals.outsideBytes);
   for (const pod of cluster.pods.values()) {
     if (pod.node !== node) continue;
     for (const container of pod.containers) {
@@ -65,7 +64,12 @@ export function runUpOf(
       const killed = container.kills?.at(-1);
       const life =
         killed && now - killed.noticedAt < MINUTE ? (killed.life ?? container.life) : container.life;
-      weigh(containerName(pod, container), 'container', life?.workingSet ?? life?.memory, life?.startTime);
+      const subject = containerSubject(pod, container.name);
+      weigh(
+        { name: containerName(pod, container), kind: 'container', subject },
+        life?.workingSet ?? life?.memory,
+        life?.startTime,
+      );
     }
   }
   growers.sort((a, b) => b.grewBytes - a.grewBytes);

@@ -70,6 +70,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
       add(id, {
         ...readings(target, clock.now()),
         bytesPerSecond: view.growth(id),
+        runtimeBytesPerSecond: view.growth(id, 'runtimeBytes'),
         version: target.vitals.version ?? rowOf(id)?.version,
       });
     yield;

@@ -6,6 +6,7 @@ import { type Query, readQuery, withWayBack } from './links.js';
 import { nodePage } from './node-page.js';
 import { overviewPage } from './overview.js';
 import { runbookIndex, runbookPage } from './runbooks.js';
+import { workloadPage } from './workload-page.js';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 
 type PageRequest = FastifyRequest<{ Params: { alert: string } }>;
@@ -25,6 +26,7 @@ export function addPageRoutes(app: FastifyInstance, context: ServerContext): voi
 
   add('/', './', (query) => overviewPage(query, context));
   add('/node', './', (query) => nodePage(query, context));
+  add('/workload', './', (query) => workloadPage(query, context));
   add('/finding', './', (query) => findingPage(query, context));
   app.get('/runbooks', (_request, reply) => reply.redirect('runbooks/'));
   add('/runbooks/', '../', () => runbookIndex(context));

@@ -1,85 +1,140 @@
-import type { Finding, Report, Subject } from '../../model/report.js';
+import type { Finding, Report } from '../../model/report.js';
 import type { WorkloadView } from '../../model/view.js';
+import { sparkline } from '../../report/html/chart.js';
+import { type Content, html, type Html, joined } from '../../report/html/html.js';
+import { badge, MISSING } from '../../report/html/parts.js';
+import type { State } from '../../report/state.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { findingBadges } from './cards.js';
 import type { Steps } from '../slices.js';
-import { sparkline } from '../../report/html/chart.js';
+import { findingBadges } from './cards.js';
 import { growthByFindings, growthColumn } from './growth.js';
-import { type Content, html, joined } from '../../report/html/html.js';
-import { type Query } from './links.js';
-import { MISSING } from '../../report/html/parts.js';
+import { type Query, workloadLink } from './links.js';
 import { subjectNames, type Terms } from './search.js';
 import { type Column, sortedTable, sortNameOf } from './sorted-table.js';
+import {
+  indexFindings,
+  shareOfLimit,
+  type Standing,
+  STATES,
+  warningsOf,
+  workloadObstacle,
+  workloadStanding,
+} from './workload-state.js';
 
 interface WorkloadRow extends WorkloadView {
   sortName: string;
   findings: Finding[];
+  /** What is to be said of it besides its findings and its verdict. */
+  warnings: State[];
+  /** Why one with no finding needs a look. */
+  concern?: Standing;
+  /** What needs the reader most is highest. */
+  trouble: number;
 }
 
-function nameOf({ namespace = '', workload = '', container = '' }: Subject): string {
-  return `${namespace}/${workload} ${container}`;
-}
-
-export function* workloadRows({ view }: ServerContext, { findings: open }: Report): Steps<WorkloadRow[]> {
-  const found = new Map<string, Finding[]>();
-  for (const finding of open) {
-    const name = nameOf(finding.subject);
-    if (finding.subject.workload !== undefined && !found.get(name)?.push(finding)) found.set(name, [finding]);
-  }
+export function* workloadRows({ view }: ServerContext, report: Report): Steps<WorkloadRow[]> {
+  const findingsOf = indexFindings(report.findings);
+  const places = new Map(report.findings.map((finding, place) => [finding, place]));
   const rows: WorkloadRow[] = [];
   for (const workload of yield* view.workloads()) {
-    const name = nameOf(workload.subject);
-    const findings = found.get(name) ?? [];
-    const bytesPerSecond = growthByFindings(findings.slice(0, 1)) ?? workload.bytesPerSecond;
-    rows.push({ ...workload, bytesPerSecond, findings, sortName: sortNameOf(name) });
+    const { namespace = '', workload: name = '', container = '' } = workload.replicas[0].subject;
+    const findings = findingsOf(workload);
+    const [first] = findings;
+    const concern = first
+      ? undefined
+      : (workloadObstacle(workload) ?? (workload.bytesPerSecond ? 'growing' : undefined));
+    const warnings = warningsOf(workload.replicas);
+    // A full node's rate is not that of its victims.
+    const own = findings.filter(({ subject }) => subject.component !== 'kubelet');
+    rows.push({
+      ...workload,
+      bytesPerSecond: growthByFindings(own.slice(0, 1)) ?? workload.bytesPerSecond,
+      sortName: sortNameOf(`${namespace}/${name} ${container}`),
+      findings,
+      warnings,
+      concern,
+      trouble: first
+        ? 4 + 1 / (1 + (places.get(first) ?? 0))
+        : 2 * Math.sign(warnings.length) + Number(concern !== undefined),
+    });
     yield;
   }
   return rows;
 }
 
+function termsOf({ replicas, warnings, concern, findings }: WorkloadRow): Terms {
+  return {
+    names: [
+      ...replicas.flatMap(({ subject }) => subjectNames(subject)),
+      ...warnings.map(({ text }) => text),
+      concern && STATES[concern].text,
+    ],
+    findings,
+  };
+}
+
+function nameCell({ replicas: [{ subject }] }: WorkloadRow, query: Query): Html {
+  return html`<a href="${workloadLink(subject, query)}">${subject.namespace}/${subject.workload}</a
+    ><small>${subject.container}</small>`;
+}
+
+function statusCell(row: WorkloadRow, query: Query, context: ServerContext): Content {
+  const { findings, warnings } = row;
+  const states = findings.length > 0 ? warnings : [STATES[workloadStanding(row)], ...warnings];
+  return joined(
+    [...findingBadges(findings, query, context), ...states.map(({ tone, text }) => badge(tone, text))],
+    ' ',
+  );
+}
+
+function limitCell({ replicas: [fullest] }: WorkloadRow): Content {
+  const share = shareOfLimit(fullest);
+  if (fullest.limitBytes === undefined) return MISSING;
+  return [share !== undefined && `${Math.round(100 * share)}% of `, formatBytes(fullest.limitBytes)];
+}
+
 export function workloadTable(rows: WorkloadRow[], query: Query, context: ServerContext): Content {
   if (rows.length === 0) return undefined;
-  const termsOf = ({ subject, findings }: WorkloadRow): Terms => ({ names: subjectNames(subject), findings });
   const columns: [Column<WorkloadRow>, ...Column<WorkloadRow>[]] = [
-    {
-      key: 'name',
-      title: 'Workload',
-      text: true,
-      cell: ({ subject }) =>
-        html`${subject.namespace}/${subject.workload}<small>${subject.container}</small>`,
-    },
+    { key: 'name', title: 'Workload', text: true, cell: (row) => nameCell(row, query) },
     {
       key: 'status',
-      title: 'Findings',
+      title: 'Status',
       text: true,
-      value: ({ findings }) => findings.length,
-      cell: ({ findings }) => joined(findingBadges(findings, query, context), ' '),
+      value: ({ trouble }) => trouble,
+      cell: (row) => statusCell(row, query, context),
     },
-    { key: 'pods', title: 'Pods', value: ({ pods }) => pods, cell: ({ pods }) => formatCount(pods) },
+    {
+      key: 'pods',
+      title: 'Pods',
+      value: ({ replicas }) => replicas.length,
+      cell: ({ replicas }) => formatCount(replicas.length),
+    },
     {
       key: 'memory',
       title: 'Memory',
-      value: ({ memoryBytes }) => memoryBytes,
-      cell: ({ subject, memoryBytes }) => [
+      value: ({ replicas }) => replicas[0].memoryBytes,
+      cell: ({ replicas: [{ subject, memoryBytes }] }) => [
         sparkline(context.view.chart(subject, 'containerBytes')),
-        html`<span>${formatBytes(memoryBytes)}</span>`,
+        html`<span>${memoryBytes === undefined ? MISSING : formatBytes(memoryBytes)}</span>`,
       ],
     },
-    growthColumn(),
     {
       key: 'limit',
-      title: 'Limit',
-      value: ({ limitBytes }) => limitBytes,
-      cell: ({ limitBytes }) => (limitBytes === undefined ? MISSING : formatBytes(limitBytes)),
+      title: 'Limit used',
+      value: ({ replicas }) => shareOfLimit(replicas[0]),
+      cell: limitCell,
     },
+    growthColumn(),
   ];
   const keys = { sort: 'wsort', order: 'worder', page: 'wpage' } as const;
+  const nothing = 'No workload matches.';
   return html`<section id="workloads">
     <div class="heading">
       <h2>Workloads</h2>
-      <p>The figures are of the pod that grows fastest.</p>
+      <p>Memory is of the replica nearest its limit, and growth of the fastest.</p>
     </div>
-    ${sortedTable({ name: 'workloads', columns, usual: 'growth', keys, size: 20, termsOf, nothing: 'No workload matches.' }, rows, query, context)}
+    ${sortedTable({ name: 'workloads', columns, usual: 'status', keys, size: 20, termsOf, nothing }, rows, query, context)}
   </section>`;
 }

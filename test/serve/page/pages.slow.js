@@ -324,9 +324,13 @@ t.test(
       ([node, bytesPerSecond]) => ({ ...kubelet(node), bytesPerSecond }),
     );
     const workloads = [1, 9].map((mib) => ({
-      subject: { namespace: 'shop', workload: `w${mib}`, container: 'api' },
-      pods: 2,
-      memoryBytes: MiB,
+      replicas: [
+        {
+          subject: { namespace: 'shop', workload: `w${mib}`, container: 'api' },
+          memoryBytes: MiB,
+          coverage() {},
+        },
+      ],
       bytesPerSecond: hourly(mib),
     }));
     const findings = [finding('heap-leak', process('leaky'), { bytesPerSecond: hourly(30) })];
@@ -334,7 +338,7 @@ t.test(
       { subject: process('slow'), bytesPerSecond: hourly(0.5), seconds: 6 * HOUR, memoryBytes: 100 * MiB },
     ];
     const server = await startServer(t, fixedView({ targets, workloads, findings, growing }));
-    const page = await server.text('/?sort=growth');
+    const page = await server.text('/?sort=growth&wsort=growth');
     t.strictSame(listedNodes(page), ['leaky', 'slow', 'steady', 'new']);
     t.strictSame(
       all(page, /data-title="Growth">(.*?)<\/td/gs).map((cell) => words(cell).trim()),

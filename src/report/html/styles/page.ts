@@ -55,6 +55,8 @@ section { margin-top: 30px; scroll-margin-top: 12px; }
 main > .notice { margin-top: 18px; }
 .notice + :is(.card, .notice) { margin-top: 10px; }
 .padded { padding: 14px 18px; }
+main > .verdict { padding: 11px 14px; font-size: 15px; }
+h2.container { margin: 18px 0 -12px; font-size: 15px; }
 .empty { padding: 20px; color: var(--muted); }
 .badge {
   display: inline-block; padding: 1px 9px; border-radius: 10px; background: var(--wash); color: var(--tone);

@@ -1,0 +1,98 @@
+// The containers of every workload, replica by replica, for the status page.
+import { blindToContainers } from '../causes/evidence/visibility.js';
+import { kubeletOf } from '../history/cluster.js';
+import type { ContainerHistory } from '../history/container.js';
+import { containerSubject, isControllerManager, type PodHistory } from '../history/pods.js';
+import { workloadKey } from '../history/workloads.js';
+import type { Subject } from '../model/report.js';
+import type { ReplicaView, WorkloadView } from '../model/view.js';
+import { roughRate } from '../trend/rising.js';
+import { isStale, type Riser } from './growing.js';
+import { growthOf } from './growth-view.js';
+import { containerKey, type Tracker } from './judge.js';
+
+const GROWTH_CAUSE = 'container-leak';
+const SWITCHED_OFF = {
+  reason: 'no-signal',
+  detail: `The config switches ${GROWTH_CAUSE} off for it.`,
+} as const;
+const A_PROCESS = { reason: 'no-signal', detail: "It is judged as a process, on its node's page." } as const;
+const NOT_RUNNING = {
+  reason: 'stale',
+  detail: 'It has no current reading, so it is probably not running.',
+} as const;
+
+/** Nothing for a container that has ended in peace, as a finished Job's has. */
+function viewReplica(
+  tracker: Tracker,
+  pod: PodHistory,
+  container: ContainerHistory,
+  subject: Subject,
+  now: number,
+): ReplicaView | undefined {
+  const { cluster, statuses, forContainers, today = now } = tracker;
+  const { name, life, previous, kills, limitBytes } = container;
+  const isRunning = life !== undefined && !pod.deleted && !isStale(life.memory, now);
+  const verdict =
+    pod.node === undefined || pod.deleted ? undefined : blindToContainers(kubeletOf(cluster, pod.node), now);
+  const blind = verdict?.state === 'unknown' ? verdict : undefined;
+  if (!isRunning && !blind && !kills?.length) return undefined;
+  const byCause = statuses.get(containerKey(pod, name))?.byCause;
+  const tuning = forContainers.pod.find(({ cause }) => cause.id === GROWTH_CAUSE);
+  const skipped = isControllerManager(pod, container)
+    ? A_PROCESS
+    : tuning?.optionsFor(subject)
+      ? undefined
+      : SWITCHED_OFF;
+  const memory = (life ?? previous ?? kills?.at(-1)?.life)?.memory;
+  return {
+    subject,
+    memoryBytes: memory?.value,
+    limitBytes,
+    lastKill: kills?.at(-1)?.time,
+    mayBeHidden:
+      [...(byCause?.values() ?? [])].some(({ open }) => open) ||
+      tuning?.ignoredBy(subject, today) !== undefined,
+    coverage: () => undefined,
+    unjudged: blind ?? (isRunning ? (skipped ?? byCause?.get(GROWTH_CAUSE)?.unknown) : NOT_RUNNING),
+  };
+}
+
+function shareOfLimit({ memoryBytes = 0, limitBytes = Infinity }: ReplicaView): number {
+  return memoryBytes / limitBytes;
+}
+
+/** Each container of each workload, or of the one that is named. Yields where it may be paused. */
+export function* viewWorkloads(
+  tracker: Tracker,
+  now: number,
+  only?: Pick<Subject, 'namespace' | 'workload'>,
+): Generator<undefined, WorkloadView[], undefined> {
+  const workloads = new Map<string, { view: WorkloadView; fastest?: Riser; rate: number }>();
+  for (const pod of tracker.cluster.pods.values()) {
+    for (const container of only && pod.namespace !== only.namespace ? [] : pod.containers) {
+      const subject = containerSubject(pod, container.name);
+      if (only && subject.workload !== only.workload) continue;
+      const replica = viewReplica(tracker, pod, container, subject, now);
+      if (!replica) continue;
+      let workload = workloads.get(workloadKey(subject));
+      if (workload) workload.view.replicas.push(replica);
+      else workload = { view: { kind: pod.workload?.kind, replicas: [replica] }, rate: -Infinity };
+      workloads.set(workloadKey(subject), workload);
+      const series = container.life?.memory;
+      const rate = series && !isStale(series, now) ? roughRate(series) : -Infinity;
+      if (series && rate > workload.rate)
+        [workload.fastest, workload.rate] = [{ subject: () => subject, series }, rate];
+    }
+    yield;
+  }
+  const views: WorkloadView[] = [];
+  for (const { view, fastest } of workloads.values()) {
+    view.replicas.sort(
+      (a, b) => shareOfLimit(b) - shareOfLimit(a) || (b.memoryBytes ?? 0) - (a.memoryBytes ?? 0),
+    );
+    views.push({ ...view, bytesPerSecond: fastest && growthOf(fastest, now) });
+    yield;
+  }
+  return views;
+}

@@ -1,5 +1,5 @@
 // Random scenarios for the scorecard. Each is a function of its seed alone.
-import { DAY, HOUR, MiB, MINUTE } from '#src/model/units.js';
+import { DAY, GiB, HOUR, MiB, MINUTE } from '#src/model/units.js';
 import { createRandom } from '#src/simulate/random.js';
 
 const VERSIONS = ['v1.10.4', 'v1.14.10', 'v1.21.2', 'v1.25.3', 'v1.30.2', 'v1.33.4', 'v1.36.1'];
@@ -202,6 +202,12 @@ export const CASES = [
   ['runtime-leak', '20 MiB an hour', onNode('runtime-leak', 20 * MiB, 12 * HOUR, 2 * MINUTE)],
   ['node-pressure', 'a neighbour fills the node', nodeRunsOut],
   ['oom-kill', "a runtime's own heap fills", fullHeap],
+  [
+    'node-leak',
+    'a process of the host, 50 MiB an hour',
+    onNode('node-leak', 50 * MiB, 12 * HOUR, 2 * MINUTE, () => ({ name: 'process' })),
+  ],
+  ['node-leak', 'tmpfs or the kernel, 100 MiB an hour', onNode('node-leak', 100 * MiB, 2 * DAY, 5 * MINUTE)],
 ].map(([cause, name, make], index) => ({
   cause,
   name,
@@ -292,5 +298,13 @@ export function healthyTrial(seed) {
       perHour: random.pick([0, random.between(10, 150)]),
     };
   }
+  // The twin of a node's leak. More pods, the other, are among the events above.
+  if (random.chance(0.5))
+    events.push({
+      kind: 'cache',
+      at: when(),
+      size: random.between(0.5, 6) * GiB,
+      seconds: random.between(HOUR, 2 * DAY),
+    });
   return { scenario, seconds };
 }

@@ -166,7 +166,12 @@ function rateOf(
 function mayBeCache(target: TargetHistory, growth: Growth, cacheShare: number, now: number): boolean {
   const fillsIdleCache =
     (rateOf(target, 'idleCacheBytes', growth) ?? 0) > IDLE_CACHE_SHARE * growth.perSecond;
-  return fillsIdleCache || growth.perSecond * (now - growth.from) < cacheShare * (target.nodeBytes ?? 0);
+  // A node that is nearly full would run out before that share is reached.
+  const allowedBytes = Math.min(
+    cacheShare * (target.nodeBytes ?? 0),
+    target.signals.availableBytes?.value ?? Infinity,
+  );
+  return fillsIdleCache || growth.perSecond * (now - growth.from) < allowedBytes;
 }
 
 export const nodeLeak = defineCause({

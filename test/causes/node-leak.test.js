@@ -33,6 +33,13 @@ t.test('a node that drains outside its pods is named days ahead, with where the 
   }
 });
 
+t.test('a node that is nearly full does not wait for a tenth of its memory to go', async (t) => {
+  const pod = { namespace: 'data', workload: 'store', name: 'db', baseBytes: 60.5 * GiB, fillsNode: true };
+  const findings = node({ ...leak(50 * MiB), memoryBytes: 64 * GiB, containers: [pod] }).until(18 * HOUR);
+  t.strictSame(causesOf(findings), ['node-leak']);
+  t.ok(findings[0].exhaustion - findings[0].since > 6 * HOUR, 'hours ahead');
+});
+
 t.test('what a summary leaves out is worked round, or makes the verdict unknown', async (t) => {
   const withOut =
     (name) =>

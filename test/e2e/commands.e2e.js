@@ -16,7 +16,7 @@ const SHELLS = {
 };
 const FILTERS = ['awk', 'cat', 'grep', 'head', 'jq', 'ls', 'sed', 'sort', 'tail', 'tr', 'uniq', 'wc'];
 const STAND_INS =
-  'crictl ctr curl dmesg go helm journalctl jcmd k3s kubectl kubeleak pgrep pidof ps sleep ss systemctl timeout'.split(
+  'crictl ctr curl df dmesg go helm journalctl jcmd k3s kubectl kubeleak lsmod pgrep pidof ps slabtop sleep ss systemctl timeout'.split(
     ' ',
   );
 const SHELL_ERROR = /not found|parse error|syntax error|bad substitution|unexpected|unmatched|bad pattern/i;

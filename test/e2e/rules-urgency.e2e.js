@@ -117,6 +117,7 @@ t.test(
       ['heap-leak', 'HeapLeak', 'mibAnHour', 10, 1],
       ['unexplained-growth', 'UnexplainedGrowth', 'mibAnHour', 10, 1],
       ['runtime-leak', 'RuntimeLeak', 'mibAnHour', 20, 1],
+      ['node-leak', 'NodeLeak', 'mibAnHour', 50, 5],
     ]) {
       // An estimate may be a third too low.
       leak(cause, `${cause}-fast`, { [unit]: documented * 0.75, daysLeft: 4000 }, alert);

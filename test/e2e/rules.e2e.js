@@ -42,6 +42,7 @@ t.test(
         'HeapLeak worker-7',
         'UnexplainedGrowth worker-8',
         'RuntimeLeak worker-9',
+        'NodeLeak worker-13',
         'ChurnLeak control-plane-1',
         'ContainerLeak checkout',
         'OomSpike tiller-proxy',

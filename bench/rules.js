@@ -12,6 +12,8 @@ import { clusterSeries } from './rules/series.js';
 /** Fixed, so that all the data falls in one block. */
 export const END = 20_000 * DAY;
 
+const CHOSEN = { cluster: '', node: 'worker-0', namespace: 'team-0', workload: 'app-0', __interval: '1m' };
+
 /** The wall time, Prometheus's CPU time and the samples read, each a mean over the runs. */
 async function measure({ url }, requests, runs) {
   const cpu = async () =>
@@ -33,26 +35,30 @@ async function measure({ url }, requests, runs) {
   return [...seconds.map((total) => (total / runs).toFixed(2)), (samples / runs / 1e6).toFixed(2)];
 }
 
-/** `[name, requests]` for each rule group and dashboard under `root`. */
+/** `[name, requests]` for each set of rules and each dashboard under `root`. */
 export function workloads(root) {
   const read = (folder, ending) =>
     readdirSync(join(root, folder))
       .filter((name) => name.endsWith(ending))
-      .map((name) => readFileSync(join(root, folder, name), 'utf8'));
-  const groups = read('rules', '.rules.yaml').flatMap((text) => parse(text).groups);
+      .map((name) => [name.replace(ending, ''), readFileSync(join(root, folder, name), 'utf8')]);
   const chosen = (query) =>
     query
-      .replaceAll('="$node"', '="worker-0"')
-      .replaceAll('$cluster', '')
-      .replace(/~"\$\w+"/g, '~".*"');
+      .replace(/=~"\$\w+"/g, '=~".*"')
+      .replace(/\$(cluster|node|namespace|workload|__interval)\b/g, (_, name) => CHOSEN[name]);
+  const rulesOf = (text) => parse(text).groups.flatMap(({ rules }) => rules);
+  const queriesOf = ({ panels, annotations }) => [
+    ...panels.flatMap(({ targets }) => targets),
+    ...(annotations.list ?? []),
+  ];
   return [
-    ...groups.map(({ name, rules }) => [`group ${name}`, rules.map(({ expr }) => ({ query: expr }))]),
-    ...read('dashboards', '.json')
-      .map((text) => JSON.parse(text))
-      .map(({ uid, panels }) => [
-        `dashboard ${uid}, 1h`,
-        panels.map(({ targets: [{ expr, instant }] }) => ({ query: chosen(expr), range: !instant })),
-      ]),
+    ...read('rules', '.rules.yaml').map(([name, text]) => [
+      `rules ${name}`,
+      rulesOf(text).map(({ expr }) => ({ query: expr })),
+    ]),
+    ...read('dashboards', '.json').map(([name, text]) => [
+      `dashboard ${name}, 1h`,
+      queriesOf(JSON.parse(text)).map(({ expr, instant }) => ({ query: chosen(expr), range: !instant })),
+    ]),
   ];
 }
 
@@ -70,10 +76,15 @@ export async function compare(dataFolder, list, runs = 3) {
   }
 }
 
-export default async function rules([nodes = '1000']) {
+/** `other` is another checkout, whose rules are measured beside these. */
+export default async function rules([nodes = '1000', other]) {
   console.log(`\nRules and dashboards on Prometheus, with ${nodes} nodes and 30 pods on each`);
   const dataFolder = await prometheusData(seriesFile(clusterSeries(Number(nodes), END)));
-  const rows = await compare(dataFolder, workloads(ROOT));
+  const theirs = other ? workloads(other).filter(([name]) => name.startsWith('rules')) : [];
+  const rows = await compare(dataFolder, [
+    ...theirs.map(([name, requests]) => [`other ${name}`, requests]),
+    ...workloads(ROOT),
+  ]);
   console.log(
     columns([['', 'QUERIES', 'WALL s', 'CPU s', 'MILLION SAMPLES'], ...rows], [1, 2, 3, 4]).join('\n'),
   );

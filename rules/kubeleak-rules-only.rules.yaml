@@ -2,7 +2,7 @@
 groups:
 
 # Finds the containers that are near their memory limit, or growing. These two rules read every container's
-# memory, and are the dearest of the set.
+# memory, and cost the most.
 - name: kubeleak-rules-only-limits
   interval: 1m
   rules:

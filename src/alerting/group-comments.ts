@@ -5,7 +5,7 @@ alert resolves because kubeleak could not look.`,
   urgency: `Decides which findings in processes are too slow to alert on. Urgency is the rate over the alert's threshold.
 A finding is urgent from 1, or with under a week left, until its urgency is under a half and two weeks are left.`,
   limits: `Finds the containers that are near their memory limit, or growing. These two rules read every container's
-memory, and are the dearest of the set.`,
+memory, and cost the most.`,
   kills: `Finds the containers that were OOM-killed and the pods that were evicted within the hour, and those of them
 whose node was short of memory (victims).`,
   floors: `For each check, records the floor of a gauge, its lowest value in a window: now, one to three steps ago, and

@@ -1,4 +1,4 @@
-// Steady growth of a gauge: a rise in each of three steps in a row. A restart, a warm-up or one jump fills only two.
+// A gauge grows steadily if it grows in each of three steps in a row. A restart, a warm-up or one jump fills only two.
 //
 // Every floor is read from the gauge's own history, so the rules work as soon as they are loaded. Floors are
 // recorded only for a process that grew in its latest step, so a healthy one adds no series.

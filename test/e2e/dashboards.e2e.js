@@ -3,8 +3,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
 import { HOUR, MINUTE } from '#src/model/units.js';
-import { END, KILLED_AT, ROLLED_OUT_AT, START, startSources } from '../grafana/clusters.js';
 import { connect, open } from '../grafana/grafana.js';
+import { END, KILLED_AT, ROLLED_OUT_AT, START, startSources } from '../support/dashboard-data.js';
 import { ROOT } from '../support/programs.js';
 
 connect(await startSources(t));
@@ -143,7 +143,7 @@ t.test("the fleet's findings show time left, lead to their subjects, and narrow 
   });
   t.match(find('Findings in other processes', 'component', 'etcd'), {
     'time left': '1 hour',
-    links: [/^\/d\/kubeleak-processes\?.*&var-component=etcd$/, /&component=etcd&target=db%201%262&node=$/],
+    links: [/^\/d\/kubeleak-processes\?.*&var-component=etcd$/, /&component=etcd&target=db&node=$/],
   });
   t.match(panels['Top growers'].rows[0], { 'growth in an hour': /^[\d.]+ MiB$/ });
 

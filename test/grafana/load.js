@@ -26,4 +26,7 @@ for (const name of Object.getOwnPropertyNames(window)) {
     Object.defineProperty(globalThis, name, { configurable: true, get: () => window[name] });
 }
 
-export const { data, prometheus, runtime, rxjs, scenes } = require(bundle);
+const packages = require(bundle);
+packages.initializeLoggersRegistry();
+
+export const { data, prometheus, runtime, rxjs, scenes } = packages;

@@ -4,3 +4,4 @@ export * as prometheus from '@grafana/prometheus';
 export * as runtime from '@grafana/runtime';
 export * as scenes from '@grafana/scenes';
 export * as rxjs from 'rxjs';
+export { initializeLoggersRegistry } from '@grafana/runtime/unstable';

@@ -41,11 +41,11 @@ function growsDaily(query: RuleQuery, { metric, matchers, scale, perPod }: Trend
 
 function memoryRunbook(span: string): Runbook {
   return {
-    meaning: `Resident memory has risen all through the last ${span}, and new pods do not explain it. Either kubeleak has named no cause, or the leak is too slow for that cause's own alert; the description then names it.`,
+    meaning: `Resident memory has grown all through the last ${span}, and new pods do not explain it. Either kubeleak has named no cause, or the leak is too slow for that cause's own alert; the description then names it.`,
     impact: `There is time, but it adds up in a process that runs for months. ${NODE_AT_RISK}`,
     diagnosis: [
       {
-        text: 'Open the node dashboard over 7 days, and see what rises with the memory: heap, goroutines, descriptors, threads or series.',
+        text: 'Open the node dashboard over 7 days, and see what grows with the memory: heap, goroutines, descriptors, threads or series.',
       },
       COMPARE_HEAPS,
     ],
@@ -79,7 +79,7 @@ export const seriesGrowthWeek: Alert = {
   condition: (query) => growsDaily(query, SERIES, 2 * DAY),
   runbook: {
     meaning:
-      'The number of series on `/metrics` has risen for six days, more slowly than `KubeleakSeriesLeak` alerts on, and new pods do not explain it.',
+      'The number of series on `/metrics` has grown for six days, more slowly than `KubeleakSeriesLeak` alerts on, and new pods do not explain it.',
     impact: 'Every series holds memory in the process, and in Prometheus unless it is dropped.',
     diagnosis: [
       { text: 'Open the node dashboard over 7 days, and look at the largest metric families.' },

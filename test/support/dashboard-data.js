@@ -1,9 +1,9 @@
 // What two Prometheus servers hold of three simulated clusters, for the dashboards to show.
 import { HOUR, MiB, MINUTE } from '#src/model/units.js';
 import { DEMO_HISTORY, demoScenario } from '#src/simulate/demo-scenario.js';
-import { startPrometheus } from '../support/programs.js';
-import { addComponents, addContainer, addExporter, during, JOBS, Scrapes } from '../support/scrapes.js';
-import { prometheusData, seriesFile } from '../support/stores.js';
+import { startPrometheus } from './programs.js';
+import { addComponents, addContainer, addExporter, during, JOBS, Scrapes } from './scrapes.js';
+import { prometheusData, seriesFile } from './stores.js';
 
 export const END = Math.floor(Date.now() / 1000 / HOUR) * HOUR - 4 * HOUR;
 export const START = END - DEMO_HISTORY;
@@ -62,7 +62,7 @@ function addCart(scrapes, labels) {
 /** They have no node. */
 function addNamedTargets(scrapes, labels) {
   for (const [component, target] of [
-    ['etcd', 'db 1&2'],
+    ['etcd', 'db'],
     ['process', 'mail'],
   ]) {
     const subject = { ...labels, component, target };

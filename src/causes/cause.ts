@@ -6,7 +6,7 @@ import type { TargetHistory } from '../history/target.js';
 import type { WorkloadHistory } from '../history/workloads.js';
 import type { Guide } from '../model/guide.js';
 import type { Cost } from '../model/kinds.js';
-import type { Diagnosis, Unknown, UnknownReason } from '../model/report.js';
+import type { Diagnosis, NewImage, Unknown, UnknownReason } from '../model/report.js';
 import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
 import type { Component } from '../model/target.js';
 import type { RunKind } from '../trend/policies.js';
@@ -26,6 +26,7 @@ export interface FollowUp {
   /** Only the other pods of its workload prove it. */
   borrowed?: boolean;
   confirmedAt?: number;
+  leaked?: NewImage['leaked'];
   /** The fault is on its way out, so this is not the diagnosis to remember it by. */
   fading?: boolean;
   /** It has been too short to distort anything, so the history before it still counts. */
@@ -39,9 +40,9 @@ export type Verdict<Facts = never> =
   /** `cause` is given where profiles show that the growth is another cause's. */
   | { state: 'detected'; diagnosis: Diagnosis<Facts>; followUp: FollowUp; cause?: string }
   /** `mistaken` withdraws an open finding: what looked like the fault has turned out not to be it. */
-  | { state: 'clear'; mistaken?: true }
+  | { state: 'clear'; mistaken?: true; newImage?: NewImage }
   /** Keeps an open finding, though what leaked is gone for now: it is too soon to say that the leak is. */
-  | { state: 'recovering' }
+  | { state: 'recovering'; newImage?: NewImage }
   /** `neverRead` says that nothing at all has come from where the cause looks. */
   | ({ state: 'unknown'; neverRead?: true } & Omit<Unknown, 'cause' | 'subject'>);
 

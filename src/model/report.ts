@@ -39,6 +39,17 @@ export interface Replicas {
   earlierImage?: string;
 }
 
+/** How a pod of a leaking workload's new image has done. */
+export interface NewImage {
+  image: string;
+  /** For how long it has run, and how fast its memory changed, once that can be told. */
+  seconds: number;
+  bytesPerSecond?: number;
+  leaked: { image: string; bytesPerSecond: number };
+  /** It has shown that it does not leak. */
+  fixed?: true;
+}
+
 /** What a cause says when it detects: plain data, which `report/` words when it is shown. */
 export interface Diagnosis<Facts = unknown> extends Outlook {
   /** The cause's own. A finding that rests only on the facts below has none. */
@@ -64,6 +75,7 @@ export interface Diagnosis<Facts = unknown> extends Outlook {
   /** It alerts however slowly it grows. */
   cannotWait?: boolean;
   replicas?: Replicas;
+  newImage?: NewImage;
   /** Pod churn does not explain this growth, but there is enough of it to be a suspect. */
   deletedPodsPerSecond?: number;
   suggestedLimitBytes?: number;

@@ -11,6 +11,7 @@ import { judgeByProfiles } from '../causes/by-profiles.js';
 import { suspectedChurn } from '../causes/churn-leak.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
+import { withNewImage } from '../causes/evidence/new-image.js';
 import { traitsOf } from '../causes/evidence/runtimes.js';
 import { tooLittleOf } from '../causes/evidence/visibility.js';
 import { judgeTwoPages } from '../causes/two-pages.js';
@@ -180,7 +181,8 @@ export function judgeContainer(
     newsAt,
     (cause, options, context) => {
       context.replicas = replicas;
-      const verdict = cause.judgeContainer?.(judged, options, context);
+      let verdict = cause.judgeContainer?.(judged, options, context);
+      if (verdict && cause.outlivesPod) verdict = withNewImage(verdict, judged, context);
       if (verdict?.state === 'detected')
         verdict.diagnosis.knownBug ??= staticPodBug(cause.id, pod, container, cluster);
       if (cause.outlivesPod && verdict?.state === 'detected' && !context.open)

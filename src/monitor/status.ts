@@ -1,5 +1,5 @@
 import { CLEAR, unknown, type Cause, type Context, type FollowUp, type Verdict } from '../causes/cause.js';
-import type { Finding, Subject, Unknown } from '../model/report.js';
+import type { Finding, NewImage, Subject, Unknown } from '../model/report.js';
 
 /** `atPeak` is the finding as it last was before its fault began to fade, which is how it is remembered. */
 interface Open {
@@ -81,9 +81,9 @@ export function enter(
     };
     if (!before) onChange(finding);
   } else if (verdict.state === 'recovering' && status.open) {
-    status.open = recovering(status.open, now);
+    status.open = recovering(status.open, now, verdict.newImage);
   } else if (verdict.state === 'clear' && status.open) {
-    onChange(ended(status.open.atPeak, now), verdict.mistaken);
+    onChange({ ...ended(status.open.atPeak, now), newImage: verdict.newImage }, verdict.mistaken);
     if (!status.open.followUp.brief) status.endedAt = now;
     status.open = undefined;
   }
@@ -92,10 +92,17 @@ export function enter(
 }
 
 /** The finding as it was at its height, with no forecast. */
-export function recovering(open: Open, now: number): Open {
+export function recovering(open: Open, now: number, newImage?: NewImage): Open {
   return {
     ...open,
-    finding: { ...open.atPeak, recovering: true, seenAt: now, exhaustion: undefined, room: undefined },
+    finding: {
+      ...open.atPeak,
+      recovering: true,
+      newImage,
+      seenAt: now,
+      exhaustion: undefined,
+      room: undefined,
+    },
   };
 }
 

@@ -97,7 +97,7 @@ export function noteLeak(leaking: Leaking, subject: Subject, followUp: FollowUp)
   else leaking.set(workloadKey(subject), [followUp]);
 }
 
-/** Each finding knows the pods that came before its own. Its live replicas are counted here. */
+/** Each finding knows the pods that came before its own. Its live replicas are counted here, and share the news of a new image. */
 export function withReplicas(findings: Finding[]): Finding[] {
   const pods = new Map<string, Set<string>>();
   for (const { subject, replicas } of findings) {
@@ -107,10 +107,17 @@ export function withReplicas(findings: Finding[]): Finding[] {
     pods.set(workloadKey(subject), known);
   }
   const lists = new Map([...pods].map(([key, names]) => [key, [...names]]));
+  const images = new Map(
+    findings.flatMap(({ subject, newImage }) => (newImage ? [[workloadKey(subject), newImage]] : [])),
+  );
   return findings.map((finding) => {
     const { replicas, subject } = finding;
     return replicas
-      ? { ...finding, replicas: { ...replicas, pods: lists.get(workloadKey(subject)) ?? [] } }
+      ? {
+          ...finding,
+          replicas: { ...replicas, pods: lists.get(workloadKey(subject)) ?? [] },
+          newImage: images.get(workloadKey(subject)),
+        }
       : finding;
   });
 }

@@ -18,6 +18,7 @@ export const COMMON_FACTS: ((finding: Finding, now: number) => Part | undefined)
   memory,
   timeLeft,
   churnSuspect,
+  newImage,
 ];
 
 function stored({ storedWords }: Finding): Part | undefined {
@@ -101,6 +102,33 @@ function replicas({ replicas: facts }: Finding): Part | undefined {
         `It began with the image ${firstImage}; ${earlierImage} did not grow.`,
     ],
     evidence: evidenceOf(fields, { pods: pods > 1 ? pods : undefined, firstImage, earlierImage }),
+  };
+}
+
+function newImage({ newImage: facts }: Finding): Part | undefined {
+  if (!facts) return undefined;
+  const { image, seconds, bytesPerSecond, leaked, fixed } = facts;
+  const gain = (perSecond: number): string => `gained ${formatBytes(perSecond * HOUR)} an hour`;
+  const growth = (bytesPerSecond ?? 0) * seconds < 1 ? 'not grown' : gain(bytesPerSecond ?? 0);
+  const record =
+    bytesPerSecond === undefined
+      ? 'has run too briefly to compare'
+      : `has ${growth} in its ${formatDuration(Math.round(seconds))}, where ${leaked.image} ${gain(leaked.bytesPerSecond)}`;
+  const fields = {
+    fixedBy: text('ended with'),
+    newImage: text('new image'),
+    newBytesPerHour: bytes('its memory per hour'),
+  };
+  return {
+    summary: [
+      fixed
+        ? `It ended with the image ${image}, whose pod ${record}.`
+        : `A pod of the new image ${image} ${record}.`,
+    ],
+    evidence: evidenceOf(fields, {
+      [fixed ? 'fixedBy' : 'newImage']: image,
+      newBytesPerHour: bytesPerSecond && Math.max(0, Math.round(bytesPerSecond * HOUR)),
+    }),
   };
 }
 

@@ -18,7 +18,8 @@ export function entriesOf(findings: Finding[]): Entry[] {
         ? finding
         : JSON.stringify([cause, cluster, namespace, workload, container, !until, !unconfirmed]);
     const entry = entries.get(key);
-    if (entry) entry.push(finding);
+    // Of those that ended, the one that passed to a new pod tells how the leak did.
+    if (entry) entry[finding.newImage?.fixed ? 'unshift' : 'push'](finding);
     else entries.set(key, [finding]);
   }
   return [...entries.values()];

@@ -38,8 +38,8 @@ export const FORMATS: Format[] = [
     name: 'a recording',
     start: /^\{[^\n]*"kubeleak"\s*:\s*"recording"/,
     advice: 'To make one: kubeleak record --duration 1h',
-    async read(saved, { onSnapshot, unread }) {
-      await (await import('./recording/read.js')).readRecording(saved, onSnapshot, unread);
+    async read(saved, reading) {
+      await (await import('./recording/read.js')).readRecording(saved, reading);
       return [{ replayed: true }];
     },
   },

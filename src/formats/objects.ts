@@ -12,6 +12,11 @@ import { refusal } from './unreadable.js';
 
 /** The values in a file: one, or those that several commands printed one below another. */
 async function readJson(saved: Saved, reader: ListingReader): Promise<unknown[]> {
+  if (/^\s*\{.*"time".*"path"/.test(saved.head)) {
+    throw new ParseError(
+      'It seems to be a recording without its first line, which is {"kubeleak": "recording", "version": 1}.',
+    );
+  }
   const isSummary = /^\s*\{\s*"node"/.test(saved.head);
   const fix = isSummary ? '' : 'Save less at a time, such as one namespace.';
   const bytes = await bytesOf(saved, isSummary ? LIMITS.summaryBytes : LIMITS.objectBytes, 'JSON', fix);
@@ -31,11 +36,6 @@ async function readJson(saved: Saved, reader: ListingReader): Promise<unknown[]>
   try {
     return JSON.parse(`[${text.slice(0, end).replace(/[}\]](?=[ \t\r]*\n\s*[{[])/g, '$&,')}]`) as unknown[];
   } catch (error) {
-    if (/^\s*\{.*"time".*"path"/.test(saved.head)) {
-      throw new ParseError(
-        'It seems to be a recording without its first line, which is {"kubeleak": "recording", "version": 1}.',
-      );
-    }
     const position = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? NaN);
     const where = Number.isNaN(position) ? '' : ` at line ${text.slice(0, position).split('\n').length}`;
     throw new ParseError(`It starts as JSON but is cut short or broken${where}. Save it again.`);

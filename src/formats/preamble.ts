@@ -10,6 +10,8 @@ const PREAMBLE = [
   // A shell prompt with its command: `$ cmd`, `user@host:~# cmd`, `PS C:\> cmd`, or any other with a known command.
   /^(?:[$❯➜] |\xe2\x9d\xaf |\xe2\x9e\x9c |(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[: ][^\n{"]{0,200}?[$#%] |(?:PS |[A-Z]:\\)[^\n>]{0,200}>)[^\n]*\n/,
   new RegExp(`^(?:[^\\n#{"][^\\n{"]{0,200}?)?[$%>] (?:sudo )?(?:${COMMANDS}) [^\\n]*\\n`),
+  // A remark above JSON.
+  /^(?:#(?! *(?:HELP|TYPE) )|\/\/)[^\n]*\n(?=\s*[{[]\s*["{])/,
   // The headers of `curl -i`. Those of a failure stay, as they say what went wrong.
   /^HTTP\/[\d.]+ [123]\d\d[^\n]*\n(?:[\w-]+:[^\n]*\n)*/,
 ];

@@ -66,7 +66,9 @@ t.test('binary input keeps every byte, gzipped or not', async (t) => {
   }
 });
 
-t.test('JSON may come in a code block', async (t) => {
+t.test('JSON may come in a code block, or under a remark', async (t) => {
+  t.strictSame(await readAny(`# from staging\n${FILES.summary}`), await readAny(FILES.summary));
+  t.strictSame(await readAny(`\`\`\`\n${FILES.recording}\`\`\`\n`), await readAny(FILES.recording));
   t.strictSame(await readAny(`\`\`\`json\n${FILES.pods}\`\`\`\n`), await readAny(FILES.pods));
 });
 
@@ -113,7 +115,23 @@ t.test('a file of the wrong kind is told what it seems to be', async (t) => {
     ['NAME    READY   STATUS\ncart    1/1     Running\n', /table from kubectl/],
     ['{"kind": "PodList",\n"items": [{"a": 1},\n{"b"', /cut short or broken/],
     ['{"hello": 1}', /JSON of another kind/],
+    ['PK\x03\x04\x14\0\0\0xl/workbook.xml', /workbook.*save it as CSV/],
+    [Buffer.from('\x89PNG\r\n\x1a\n\0', 'latin1'), /picture.*CSV/],
     ['Dear reader,\nthis is prose.\n', /of no kind that kubeleak reads/],
   ];
   for (const [content, message] of cases) await t.rejects(readAny(content), message, String(message));
+});
+
+t.test('a save that failed is told from a file of another kind', async (t) => {
+  const failedSave = (content) => readAny(content).catch((error) => error.failedSave);
+  const login = '<html><head><title>Sign in</title></head></html>';
+  for (const content of [
+    '',
+    'Error from server (Forbidden): pods is forbidden\n',
+    'curl: (7) Failed\n',
+    login,
+  ])
+    t.equal(await failedSave(content), true, content);
+  for (const content of ['Notes on the incident\n', '<html><title>Report</title>', 'time,cpu\n0,3\n60,4\n'])
+    t.equal(await failedSave(content), false, content);
 });

@@ -5,12 +5,13 @@ import { MINUTE } from '../../model/units.js';
 import { formatCount, formatDuration, plural } from '../../text/format.js';
 import { parseJson } from '../bounded-json.js';
 import { ParseError } from '../errors.js';
+import type { Reading } from '../format.js';
 import { type Fields, isObject, numberOf, objectOf, textOf, timeOf } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { forEachLine } from '../lines.js';
 import { parseNamespace } from '../namespace.js';
 import { parseNode } from '../node.js';
-import { malformedWarning, type Warn } from '../page.js';
+import { malformedWarning } from '../page.js';
 import { parsePod } from '../pod.js';
 import { isIdlePrompt } from '../preamble.js';
 import type { Saved } from '../saved.js';
@@ -24,9 +25,9 @@ const EVENT_TYPES = ['ADDED', 'MODIFIED', 'DELETED'] as const;
 const MAX_DISORDER = 5 * MINUTE;
 
 /** `undefined` for a line about something that this version does not know. */
-type Reading = Snapshot | 'malformed' | undefined;
+type Line = Snapshot | 'malformed' | undefined;
 
-function clusterSnapshot(line: Fields, time: number, path: string | undefined): Reading {
+function clusterSnapshot(line: Fields, time: number, path: string | undefined): Line {
   const source = SOURCES.find((name) => SOURCE_PATHS[name] === path);
   if (source === undefined) return undefined;
   if (line.working === true) return { kind: 'source', time, source };
@@ -53,7 +54,7 @@ function clusterSnapshot(line: Fields, time: number, path: string | undefined): 
     : 'malformed';
 }
 
-function snapshotOf(line: Fields, time: number): Reading {
+function snapshotOf(line: Fields, time: number): Line {
   const component = COMPONENTS.find((known) => known === line.component);
   const target = textOf(line.target);
   const requested = textOf(line.path)?.split('?')[0];
@@ -92,18 +93,15 @@ function checkVersion({ version }: Fields): void {
 }
 
 /** Replays a recording, a line at a time. */
-export async function readRecording(
-  saved: Saved,
-  onSnapshot: (snapshot: Snapshot) => void,
-  unread: Warn,
-): Promise<void> {
+export async function readRecording(saved: Saved, { onSnapshot, unread, readAs }: Reading): Promise<void> {
   const malformed = { lines: 0, firstLine: 0 };
   let lineNumber = 0;
   let readLines = 0;
+  let unknownLines = 0;
   let latest = 0;
   await forEachLine(saved.chunks, LIMITS.objectBytes, (text, ended) => {
     lineNumber++;
-    if (text.trim() === '' || (!ended && isIdlePrompt(text))) return;
+    if (/^\s*(?:```\s*)?$/.test(text) || (!ended && isIdlePrompt(text))) return;
     const line = parseJson(text);
     if (isObject(line) && line.kubeleak === HEADER.kubeleak) {
       checkVersion(line);
@@ -120,7 +118,7 @@ export async function readRecording(
       return;
     }
     readLines++;
-    if (!snapshot) return;
+    if (!snapshot) return void unknownLines++;
     if (time < latest - MAX_DISORDER) {
       throw new ParseError(
         `Line ${formatCount(lineNumber)} is ${formatDuration(latest - time)} earlier than one above it. A recording must be in time order: sort its lines, or check its parts one by one.`,
@@ -130,6 +128,9 @@ export async function readRecording(
     onSnapshot(snapshot);
   });
   if (malformed.lines > 0) unread(malformedWarning(malformed));
+  // The format allows for them, so that a later release can add to it.
+  if (unknownLines > 0)
+    readAs(`passed over ${plural(unknownLines, 'line')} of a component, path or event that is not known`);
   if (saved.breaks > 0)
     unread(
       `It breaks off and goes on again in ${plural(saved.breaks, 'place')}. What was being written there is lost; the rest was read.`,

@@ -7,7 +7,7 @@ import { malformedWarning } from '../page.js';
 import type { Saved } from '../saved.js';
 import type { Measurement } from '../time-series/measurement.js';
 import { quoted } from '../time-series/names.js';
-import { meaningOf } from '../time-series/roles.js';
+import { mayBeLegend, meaningOf } from '../time-series/roles.js';
 import { memoryIn } from '../time-series/select.js';
 import { SAVE } from '../unreadable.js';
 import { identityOf } from './identity.js';
@@ -55,7 +55,7 @@ function delimiterOf(head: string): string | undefined {
 /** A column that is named for memory is kept even if it is mostly text, so that its bad cells are told of. */
 function mayBeMemory(sheet: Sheet, { name, kind, cells }: Column): boolean {
   const { role } = meaningOf(name);
-  if (role === 'other') return false;
+  if (role === 'other') return kind === 'bytes' && mayBeLegend(name);
   if (['number', 'bytes', 'percent', 'other'].includes(kind)) return true;
   return (
     kind === 'text' && role === 'used' && cells.some((cell) => cell > 0 || sheet.kindOf(cell) === 'bytes')

@@ -49,7 +49,8 @@ export class Sheets {
     const titled = /[a-z]/i.test(before);
     if (titled && /\d/.test(rest) && before !== 'top - ') return line;
     // Bytes can look like seconds since 1970, but only a time stays near the one before it.
-    const isNear = this.stamp === '' || Math.abs(Number(stamp) / Number(this.stamp) - 1) < 0.002;
+    const isNear =
+      this.stamp === '' ? this.rows === 0 : Math.abs(Number(stamp) / Number(this.stamp) - 1) < 0.002;
     if (Number(stamp) > 0 && !isNear) return line;
     this.stamp = stamp;
     return titled || !/\w/.test(rest) ? '' : rest;

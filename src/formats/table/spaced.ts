@@ -22,7 +22,8 @@ const NAME = /date time\b|\S+(?: (?:%(?!\S)|[([]\S+[)\]]|I\/O|ID\b|USAGE|\/ \S+)
 /** Banners and totals of sar, pidstat, top, free, vmstat and watch, and a failed turn of the loop. */
 const NO_DATA =
   /^(?:Linux \d|Average:|Summary:|Swap:|Total:|-\/\+ |Tasks:|Threads: +\d+ total|%?Cpu\S* ?:|[KMG]iB (?:Mem|Swap)|procs -|Every \d|LINUX RESTART|error\b)/i;
-const TIME_NAME = /^(?:date|time|ts$|epoch|elapsed)/i;
+/** In capitals, and anywhere but first, it is the processor time of ps. */
+const TIME_NAME = /^(?:[Dd]ate|[Tt]ime|DATE|TIME|ELAPSED)|(?:^| )(?:time|timestamp|ts|epoch|elapsed)\b/;
 const PS_AUX = {
   header: 'USER PID %CPU %MEM VSZ RSS TTY STAT START TIME COMMAND',
   row: /^\S+ +\d+ +[\d.]+ +\d+\.\d +\d+ +\d+ (?:\?|pts|tty|s\d)/,
@@ -38,7 +39,8 @@ export function cellsOf(line: string): string[] {
 function fit(header: string, cells: string[]): NamedRow | undefined {
   const names = header.match(NAME);
   if (!names) return undefined;
-  const exact = [names, header.split(/\s{2,}|\t/)].find(({ length }) => length === cells.length);
+  const apart = header.split(/\s{2,}|\t/);
+  const exact = [names, apart.length > 1 ? apart : []].find(({ length }) => length === cells.length);
   if (exact) return [exact, cells];
   // "free" has no header over its first column.
   if (cells[0] === 'Mem:') return [['name', ...names], cells];
@@ -74,16 +76,19 @@ class Headers {
     if (!isRemark) this.candidate = line.replace(/^#\s*/, '');
   }
 
-  name(line: string, cells: string[]): NamedRow | undefined {
+  name(line: string, cells: string[], stamped: boolean): NamedRow | undefined {
     const candidate = this.current === '' && PS_AUX.row.test(line) ? PS_AUX.header : this.candidate;
     this.candidate = '';
     // "VmRSS: 204800 kB" has two cells, and would fit any title of two words.
     const pairs = pairsOf(line);
     if (pairs && !/^Mem: +\S+ +\d/.test(line) && !/(?:COMMAND|CMD)$/i.test(candidate || this.current))
       return pairs;
-    const row = fit(candidate, cells);
+    // The first name may be that of the time, which has been taken off the row.
+    const under = (header: string): NamedRow | undefined =>
+      fit(header, cells) ?? (stamped ? fit(header.replace(/^\S+\s*/, ''), cells) : undefined);
+    const row = under(candidate);
     if (row) this.current = candidate;
-    return row ?? (this.current === '' ? [cells.map(() => ''), cells] : fit(this.current, cells));
+    return row ?? (this.current === '' ? [cells.map(() => ''), cells] : under(this.current));
   }
 }
 
@@ -92,13 +97,15 @@ export async function readSpaced(saved: Saved, sheets: Sheets): Promise<void> {
   let line = 0;
   await forEachLine(saved.chunks, LIMITS.lineBytes, (raw, ended) => {
     line++;
-    const whole = stripVTControlCharacters(raw).trim();
-    const text = headers.namesTime ? whole : sheets.takeStamp(whole);
+    const whole = stripVTControlCharacters(raw)
+      .replace(/[\u00a0\u202f]/g, ' ')
+      .trim();
+    const text = headers.namesTime && cellsOf(whole).length > 1 ? whole : sheets.takeStamp(whole);
     if (!/\w/.test(text) || NO_DATA.test(text) || (!ended && isIdlePrompt(text) && !/\d ?%$/.test(text)))
       return;
     const cells = cellsOf(text);
     if (!cells.some(isValue) && !pairsOf(text)) return headers.propose(text);
-    const row = headers.name(text, cells);
+    const row = headers.name(text, cells, text !== whole);
     if (!row) return ended ? sheets.noteBad(line) : void (saved.cutShort = true);
     // Where space is short, top writes 1.2g and 512m.
     const sized = row[0].includes('RES')

@@ -27,7 +27,7 @@ export async function readPromtoolRange(saved: Saved, reading: Reading): Promise
       block.times.push(time);
       block.values.push(Number(value) >= 0 && Number(value) < Infinity ? Number(value) : NaN);
       points++;
-    } else if (text !== '' && (ended || !isIdlePrompt(text))) {
+    } else if (!/^(?:```)?$/.test(text) && (ended || !isIdlePrompt(text))) {
       if (malformed.lines++ === 0) malformed.firstLine = line;
       if (malformed.lines > points + LIMITS.hopelessLines)
         throw new ParseError(`It starts as promtool's output, but ${malformedWarning(malformed)}`);

@@ -55,7 +55,7 @@ const FLOW =
   /(?:bytes|[a-z]s)_total\b|total_?alloc|allocated_total|\/ ?(?:\d+ )?s(?:ec)?\b|per[ _]s|\brate\(/i;
 /** Words that are written as one: `kbmemused`, `VmRSS`, `rsskb`. */
 const GLUED =
-  /\b(kb|vm|mem|heap|rss|working)(?=(?:mem|rss|heap|set|used|usage|free|total|avail|limit|size|perc|buff|cached|commit|active|inact|dirty|peak|hwm|swap|[kmg]i?b\b))/g;
+  /\b(?!memcached)(kb|vm|mem|heap|rss|working)(?=(?:mem|rss|heap|set|used|usage|free|total|avail|limit|size|perc|buff|cached|commit|active|inact|dirty|peak|hwm|swap|[kmg]i?b\b))/g;
 
 const isKnown = (word: string): boolean => KNOWN.has(word) || UNIT.test(word);
 
@@ -70,7 +70,7 @@ function wordsOf(heading: string): string[] {
     .replaceAll('_', ' ')
     .replace(GLUED, '$1 ')
     .replace(GLUED, '$1 ');
-  return (text.match(/[\p{L}\d/-]+/gu) ?? []).flatMap((token) => {
+  return (text.match(/[\p{L}\p{M}\d/-]+/gu) ?? []).flatMap((token) => {
     const parts = token.split(/[/-]/).filter(Boolean);
     if (parts.every(isKnown) || token.includes('/memory/')) return parts;
     return /^(.*)-(limits?|requests?|usage|used|rss)$/.exec(token)?.slice(1) ?? token;
@@ -105,6 +105,9 @@ function roleOf(heading: string, all: string[], isMemory: boolean, isField: bool
   if (has(TOTAL)) return 'total';
   return isMemory || has(USED) ? 'used' : 'unnamed';
 }
+
+/** Over sizes, one word such as `storage` may be the name of a namespace. */
+export const mayBeLegend = (heading: string): boolean => /^[a-z]+$/.test(heading);
 
 const meanings = new Map<string, Meaning>();
 

@@ -8,7 +8,7 @@ import { SAVE } from '../unreadable.js';
 import { limitFinder, ownersOf } from './limits.js';
 import type { Lines, Measurement } from './measurement.js';
 import { groupBy, quoted } from './names.js';
-import { meaningOf, type Role } from './roles.js';
+import { mayBeLegend, meaningOf, type Role } from './roles.js';
 import { SURELY_BYTES, type Unit, unitOf, unitOfFlag } from './units.js';
 
 /** What a table's reader has already decided, for the line that says how the file was read. */
@@ -53,7 +53,11 @@ function candidateOf(series: Measurement): Candidate {
   const { resource = 'memory', memory_type: type } = series.labels;
   let role = named;
   if (series.unit === 'other' || /^(?:cpu|pods|ephemeral|hugepages|nvidia)/.test(resource)) role = 'other';
-  else if (type === 'evictable') role = 'aside';
+  else if (
+    type === 'evictable' ||
+    (named === 'other' && series.unit === 'bytes' && mayBeLegend(series.heading))
+  )
+    role = 'aside';
   else if (named === 'total' && changes === 0) role = 'limit';
   else if (named === 'total' || (['limit', 'request'].includes(named) && changes > MAX_LIMIT_CHANGES))
     role = isMemory ? 'used' : 'unnamed';

@@ -80,8 +80,8 @@ function containerRules(query: Query): RecordingRule[] {
   const kubelets = `${POLLED}{component="kubelet"}`;
   const gone = (findings: string): string =>
     `${HELD.workload} and on (${cluster}, node) ${kubelets}\nunless on (${container}) ${asContainerLeak(findings)}`;
-  // These two reasons are about some other container's kill.
-  const onNode = own(query, METRICS.unknown, 'reason!~"no-limit|few-samples"');
+  // These reasons are about some other container.
+  const onNode = own(query, METRICS.unknown, 'reason!~"no-limit|few-samples|ambiguous"');
   const everywhere = own(query, METRICS.unknown, 'node=""');
   return heldUntil(HELD.workload, `group by (${container}) (${asContainerLeak(found)} == 1)`, {
     clear: `${gone(found)}\nunless on (${cluster}, node, cause) ${onNode} == 1\nunless on (${cluster}, cause) ${everywhere} == 1`,

@@ -1,5 +1,5 @@
 import { kubeletOf } from '../history/cluster.js';
-import { KILLS_KEPT } from '../history/container.js';
+import { KILLS_KEPT, type Kill } from '../history/container.js';
 import { isControllerManager } from '../history/pods.js';
 import { staticPodComponent } from '../model/kinds.js';
 import type { Guide, Step } from '../model/guide.js';
@@ -13,12 +13,23 @@ import { waitsIfKillIsFar } from '../promql/urgency.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 import { policyFor } from '../trend/policies.js';
 import type { Growth } from '../trend/trend.js';
+import { FREE_SLAB, FREE_TMPFS, READ_MEMORY_STAT } from './advice/kernel-memory.js';
+import { TEST_ALLOCATOR } from './advice/native.js';
 import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, RESTART, UPGRADE, isRollable, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, type Container, type Context } from './cause.js';
 import { CLIMB_OPTIONS, climbing, judgeClimb } from './evidence/climb.js';
+import {
+  growsBesideRss,
+  inWorkingSet,
+  KERNEL_PARTS,
+  kindOf,
+  withSwap,
+  type MemoryKind,
+} from './evidence/container-memory.js';
 import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './evidence/kills.js';
 import { timeLeft } from './evidence/outlook.js';
+import { PARTS_FIELD, partsOfContainer, type PartFacts } from './evidence/parts.js';
 import { replicaFacts } from './evidence/replicas.js';
 import { FIT_HEAP, SETUP_FIELDS, setupFacts, setupSentences, type SetupFacts } from './evidence/setup.js';
 import { blindToContainers, warmingUp } from './evidence/visibility.js';
@@ -28,10 +39,36 @@ interface Facts extends SetupFacts {
   memoryBytes?: number;
   /** The level from which the time left is reckoned. */
   peakBytes?: number;
-  /** Given when it was the working set that climbed, and this did not. */
+  /** Missing in a checkpoint of 0.2. */
+  kind?: MemoryKind;
+  parts?: PartFacts[];
+  swapBytes?: number;
+  /** Given when it was the working set that grew, and this did not. */
   rssBytes?: number;
   limitBytes?: number;
   earlierLives: KillFacts[];
+}
+
+function whatGrows({
+  kind,
+  rssBytes,
+  heapSetting = '-Xmx',
+  heapLimitBytes = 0,
+  earlierLives,
+}: Facts): string | false {
+  const heap = `\`${heapSetting}\` lets its heap grow to ${formatBytes(heapLimitBytes)}`;
+  if (rssBytes !== undefined)
+    return `Its RSS does not, and stays at ${formatBytes(rssBytes)}, so the application's own memory does not leak. Page cache causes no kill, which leaves kernel memory (slab) or tmpfs.`;
+  if (kind === 'working-set')
+    return `Its RSS is not known, so this may be the application's own memory, or else ${KERNEL_PARTS}. \`container_memory_rss\` tells them apart.`;
+  if (kind === 'heap-or-garbage')
+    return `${heap}, and a runtime need not collect before its heap is full, so this may be uncollected garbage and no leak.`;
+  if (kind === 'native')
+    return `${heap} only, so what grows is outside the heap: native code, or the C allocator.`;
+  return (
+    earlierLives.length === 0 &&
+    'A cache or a heap that is still filling looks the same, until it levels off.'
+  );
 }
 
 const wording: Wording<Facts> = {
@@ -39,12 +76,13 @@ const wording: Wording<Facts> = {
     memoryBytes: bytes('memory'),
     peakBytes: bytes('recent peak'),
     rssBytes: bytes('anonymous memory (RSS)'),
+    parts: PARTS_FIELD,
     limitBytes: bytes('limit'),
     ...SETUP_FIELDS,
     earlierLives: rows('earlier kills', KILL_FIELDS),
   },
   summary(facts, { process, bytesPerSecond = 0 }) {
-    const { memoryBytes, peakBytes = 0, rssBytes, limitBytes, earlierLives: kills } = facts;
+    const { memoryBytes, peakBytes = 0, swapBytes, rssBytes, limitBytes, earlierLives: kills } = facts;
     const { ageSeconds: age, endedBy } = kills.at(-1) ?? {};
     const times =
       ['once', 'twice'][kills.length - 1] ??
@@ -56,16 +94,15 @@ const wording: Wording<Facts> = {
     const limit = limitBytes === undefined ? ' and has no limit' : ` of its ${formatBytes(limitBytes)} limit`;
     const peaks = limitBytes !== undefined && peakBytes > 1.01 * (memoryBytes ?? 0);
     return [
-      `The ${process}'s ${rssBytes === undefined ? 'memory' : 'working set'} climbs steadily, by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
-      rssBytes !== undefined &&
-        `Its RSS does not, and stays at ${formatBytes(rssBytes)}: look for files that pile up in tmpfs or shared memory, such as /dev/shm or an emptyDir in memory.`,
+      `The ${process}'s ${rssBytes === undefined && facts.kind !== 'working-set' ? 'memory' : 'working set'} grows by ${formatBytes(bytesPerSecond * HOUR)} an hour.`,
+      whatGrows(facts),
       kills.length > 0 &&
         (endedBy
-          ? `It has died for want of memory ${times}${when}, by ${endedBy}.`
+          ? `It has run out of memory ${times}${when}, by ${endedBy}.`
           : `It has been OOM-killed ${times}${when}.`),
       endedBy?.endsWith('heap') && "The container's limit is not the one that it hit.",
       memoryBytes !== undefined &&
-        `It holds ${formatBytes(memoryBytes)}${limit}${peaks ? `, and peaks at ${formatBytes(peakBytes)}` : ''}.`,
+        `It holds ${formatBytes(memoryBytes - (swapBytes ?? 0))}${limit}${swapBytes ? `, and ${formatBytes(swapBytes)} more in swap` : peaks ? `, and peaks at ${formatBytes(peakBytes)}` : ''}.`,
       ...setupSentences(facts),
     ];
   },
@@ -75,6 +112,10 @@ const wording: Wording<Facts> = {
 function isApplication(_facts: Facts, { subject }: Finding): boolean {
   return staticPodComponent(subject.namespace, subject.container) === undefined;
 }
+
+const isKernels = ({ rssBytes }: Facts): boolean => rssBytes !== undefined;
+const isOwnMemory = (facts: Facts, finding: Finding): boolean =>
+  isApplication(facts, finding) && !isKernels(facts);
 
 const guide: Guide<Facts> = {
   alert: {
@@ -116,32 +157,39 @@ const guide: Guide<Facts> = {
   ],
   runbook: {
     meaning:
-      "The container's memory, page cache aside, rises steadily and does not level off. This is a leak in the application.",
+      "The container's memory, page cache aside, grows and does not level off. As a rule the application leaks. The finding says if it may be garbage under a heap flag, or is the kernel's memory.",
     impact:
       'It will be OOM-killed at its limit, and again after each restart. Replicas that started together die together.',
     diagnosis: [
       LIST_REPLICAS,
       {
-        text: 'See whether the climb began with a rollout.',
+        text: 'See whether the growth began with a rollout.',
         when: (facts, finding) => isApplication(facts, finding) && isRollable(finding.workloadKind),
         command: ({ namespace, kind, workload }) =>
           sh`kubectl -n ${namespace} rollout history ${[kind, '/', workload]}`,
       },
+      { ...READ_MEMORY_STAT, when: (facts) => isKernels(facts) || facts.kind === 'working-set' },
       {
-        text: "Take two heap profiles some time apart with the application's own tools, and compare them.",
-        when: isApplication,
+        text: 'Under a heap flag, see whether the heap that survives a collection grows: give its metrics page to `kubeleak check --target`, or run `serve --look-closer`. Or lower the flag by a fifth. Garbage then levels off, and a leak ends in a heap error.',
+        when: ({ kind }) => kind === 'heap-or-garbage',
       },
+      {
+        text: "Take two heap profiles or dumps some time apart with the application's own tools, and give both to `kubeleak profile`.",
+        when: (facts, finding) => isOwnMemory(facts, finding) && facts.kind !== 'native',
+      },
+      { ...TEST_ALLOCATOR, when: isOwnMemory },
       { ...COMPARE_HEAPS, kinds: ['apiserver', 'scheduler'], only: 'finding' },
     ],
     mitigation: [
       FIT_HEAP,
+      ...[FREE_SLAB, FREE_TMPFS].map((step) => ({ ...step, when: isKernels })),
       ...[RESTART, UPGRADE].map((step): Step => ({
         ...step,
         kinds: ['apiserver', 'scheduler', 'etcd'],
         only: 'finding',
       })),
       {
-        text: 'This is a leak in the application, so a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose.',
+        text: 'Against a leak, a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose.',
         when: isApplication,
         command: ({ namespace, kind, workload }, _facts, finding) =>
           isRollable(finding?.workloadKind)
@@ -158,7 +206,7 @@ const guide: Guide<Facts> = {
 
 export const containerLeak = defineCause({
   id: 'container-leak',
-  description: "A container's memory climbs steadily, and does not level off.",
+  description: "A container's memory grows, and does not level off.",
   wording,
   guide,
   options: CLIMB_OPTIONS,
@@ -195,8 +243,9 @@ export const containerLeak = defineCause({
       if (blind) return blind;
     }
     const signal = (fatal ? outside : open?.signal) === undefined ? undefined : 'workingSet';
-    const watched = signal ? inWorkingSet(container) : container;
+    const watched = signal ? inWorkingSet(container) : withSwap(container);
     const climb = fatal ? climbing(fatal, now) : judgeClimb(watched, settings, context);
+    if (climb.state === 'clear' && !open) return growsBesideRss(container, settings, context) ?? climb;
     if (climb.state !== 'climbing') return climb;
     return detected(diagnose(container, climb.growth, signal !== undefined, context), {
       ...climb.followUp,
@@ -205,15 +254,6 @@ export const containerLeak = defineCause({
   },
 });
 
-/** The container with its working set in place of its anonymous memory. */
-function inWorkingSet(container: Container): Container {
-  const { life } = container;
-  return {
-    ...container,
-    life: life?.workingSet ? { ...life, memory: life.workingSet, peak: life.workingSet.value } : life,
-  };
-}
-
 function diagnose(
   container: Container,
   growth: Growth,
@@ -221,19 +261,31 @@ function diagnose(
   context: Context,
 ): Diagnosis<Facts> {
   const { limitBytes, kills = [], pod, setup } = container;
-  const { life } = outsideRss ? inWorkingSet(container) : container;
+  const { life, limitBytes: ceiling = Infinity } = outsideRss ? inWorkingSet(container) : withSwap(container);
+  // The run that shows it best may be the one that was killed.
+  const shown =
+    [container.life, kills.at(-1)?.life].find((run) => run && run.memory.since <= growth.from) ??
+    container.life;
+  const setupOf = setupFacts(setup, setup?.sharesLimit ? setup.podLimitBytes : limitBytes);
+  const killFactsOf = (kill: Kill): KillFacts => ({
+    ...killFacts(kill),
+    ...(outsideRss && { highestBytes: kill.life?.workingSet?.value }),
+  });
   const { perSecond } = growth;
   return {
-    ...(life && timeLeft(pod.node, perSecond, context, (limitBytes ?? Infinity) - life.peak)),
+    ...(life && timeLeft(pod.node, perSecond, context, ceiling - life.peak)),
     facts: {
       memoryBytes: life?.memory.value,
       peakBytes: life?.peak,
       rssBytes: outsideRss ? (container.life ?? kills.at(-1)?.life)?.memory.value : undefined,
-      ...setupFacts(setup, setup?.sharesLimit ? setup.podLimitBytes : limitBytes),
-      earlierLives: kills.map(killFacts),
+      kind: outsideRss ? 'kernel' : kindOf(container, shown, setupOf),
+      parts: shown && partsOfContainer(shown, growth.from),
+      swapBytes: outsideRss ? undefined : life?.swap?.value,
+      ...setupOf,
+      earlierLives: kills.map(killFactsOf),
     },
-    replicas: replicaFacts(container),
-    culprit: outsideRss ? 'tmpfs or shared memory' : undefined,
+    replicas: outsideRss ? undefined : replicaFacts(container),
+    culprit: outsideRss ? 'kernel memory or tmpfs' : undefined,
     lastKill: kills.findLast((kill) => climbTo(kill) ?? climbTo(kill, 'workingSet'))?.time,
     signal: 'containerBytes',
     bytesPerSecond: perSecond,

@@ -20,6 +20,7 @@ import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
 import { CLIMB_DEFAULTS, CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
+import { growsBesideRss, KERNEL_PARTS } from './evidence/container-memory.js';
 import { judgeGrowth, restartsOf } from './evidence/growth.js';
 import { MEMORY_OPTIONS, residentSeries } from './evidence/memory.js';
 import { outlook, perHour, timeLeft } from './evidence/outlook.js';
@@ -64,6 +65,7 @@ interface Facts extends KnownCaseFacts {
   residentBytes?: number;
   /** It is a time series, of which nothing else is known. */
   isSeries?: boolean;
+  hasCache?: true;
   limitBytes?: number;
 }
 
@@ -72,7 +74,12 @@ const LOOKS_ALIKE =
 
 function whatGrows(facts: Facts, process: string): Sentences {
   const { heapBytes, part, partBytes, partBytesPerHour, residentBytes } = facts;
-  if (facts.isSeries) return ['It grows, and neither levels off nor follows a cycle.', LOOKS_ALIKE];
+  if (facts.isSeries)
+    return [
+      'It grows, and neither levels off nor follows a cycle.',
+      LOOKS_ALIKE,
+      facts.hasCache && `This is a working set, so it may also be ${KERNEL_PARTS}.`,
+    ];
   if (residentBytes !== undefined)
     return [
       `The ${process} holds ${formatBytes(residentBytes)}, of which its heap is only ${formatBytes(heapBytes ?? 0)}.`,
@@ -101,7 +108,6 @@ const wording: Wording<Facts> = {
     heapBytes: bytes('heap'),
     heapBytesPerHour: bytes('heap per hour'),
     residentBytes: bytes('resident memory'),
-    partBytes: bytes('in the part that grows'),
     parts: PARTS_FIELD,
     limitBytes: bytes('limit'),
     threads: count('threads'),
@@ -198,13 +204,15 @@ export const unexplainedGrowth = defineCause({
   judgesSeries: 'other',
   seriesOptions: CLIMB_OPTIONS,
   judgeContainer(series, options, context) {
-    const climb = judgeClimb(series, { ...CLIMB_DEFAULTS, ...options }, context);
+    const thresholds = { ...CLIMB_DEFAULTS, ...options };
+    const climb = judgeClimb(series, thresholds, context);
+    if (climb.state === 'clear' && !context.open) return growsBesideRss(series, thresholds, context) ?? climb;
     if (climb.state !== 'climbing') return climb;
     const { life, limitBytes = Infinity } = series;
     const { perSecond } = climb.growth;
     const diagnosis = {
       ...timeLeft(undefined, perSecond, context, limitBytes - (life?.peak ?? 0)),
-      facts: { threadsGrow: false, isSeries: true, limitBytes: series.limitBytes },
+      facts: { threadsGrow: false, isSeries: true, hasCache: life?.hasCache, limitBytes: series.limitBytes },
       memory: { residentBytes: life?.memory.value },
     };
     return detected(diagnosis, climb.followUp);
@@ -280,7 +288,8 @@ function diagnose(
     ...outlook(target, { from }, context),
     facts: {
       heapBytes: heap?.bytes,
-      heapBytesPerHour: perHour(heap?.perSecond),
+      // Where the parts have a row for the heap, its rate stands there.
+      heapBytesPerHour: target.signals.nativeBytes && !liveHeap ? undefined : perHour(heap?.perSecond),
       threads: threads?.value,
       threadsPerHour,
       threadsGrow,

@@ -54,7 +54,7 @@ t.test('tmpfs that fills the limit is no spike, and cache that sits there is not
     nodeWith({ ...cached, spikes: [2 * HOUR] })
       .until(2.1 * HOUR)
       .map(({ cause, culprit }) => [cause, culprit]),
-    [['container-leak', 'tmpfs or shared memory']],
+    [['container-leak', 'kernel memory or tmpfs']],
   );
   t.strictSame(nodeWith(cached).until(5 * HOUR), []);
 });

@@ -11,6 +11,10 @@ export const INSPECT_HEAP: Step[] = inEveryRunbook([
     runtimes: ['dotnet'],
     command: (names) => beside(names, (pid) => `dotnet-gcdump report --process-id ${pid} | head -25`),
   },
+  {
+    text: 'See whether its connections, clusters or statistics grow with it, on `/stats` of its admin port. If none does, compare two heap profiles from `/heap_dump` with `pprof`.',
+    runtimes: ['envoy'],
+  },
 ]);
 
 export const INSPECT_THREADS: Step[] = [

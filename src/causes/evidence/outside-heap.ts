@@ -55,8 +55,12 @@ function catchesUp(
 
 /** Whether growth in a soak test may be no more than a JVM's heap becoming resident, because its page cannot tell. */
 export function mayBeHeap(target: TargetHistory, signal: string | undefined, growth?: Growth): boolean {
-  const { residentBytes = 0, tripleMappedBytes = 0 } = target.vitals;
-  if (signal === 'nativeBytes') return residentBytes < 3 * tripleMappedBytes;
+  const { residentBytes } = target.signals;
+  // Each of ZGC's three mappings becomes resident by itself, and the page does not say when.
+  if (signal === 'nativeBytes' && residentBytes)
+    return (
+      lowest(residentBytes, growth?.from ?? residentBytes.since) < 3 * (target.vitals.tripleMappedBytes ?? 0)
+    );
   if (signal !== 'resident' || !isWithinHeap(target)) return false;
   const heapRate = growth && rateSince(target.signals.heapBytes, growth.from, NO_RESTARTS)?.perSecond;
   return !growth || growth.perSecond < MAX_PER_HEAP_BYTE * (heapRate ?? Infinity);

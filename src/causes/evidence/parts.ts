@@ -16,7 +16,7 @@ export const PARTS = {
   buffers: 'buffers',
   classes: 'loaded classes',
   native: 'native memory',
-  outsideHeap: 'garbage and native memory',
+  other: 'all else',
   rss: 'RSS',
   swap: 'swap',
   kernel: 'page cache, tmpfs or slab',
@@ -84,7 +84,7 @@ export function partsOfProcess(
     native: amount(nativeBytes),
     ...measured,
   };
-  const rest = !nativeBytes ? 'outsideHeap' : measured.liveHeap ? 'garbage' : 'heap';
+  const rest = !nativeBytes ? 'other' : measured.liveHeap ? 'garbage' : 'heap';
   return account(amount(residentSeries(target)), known, rest);
 }
 

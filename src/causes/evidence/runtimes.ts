@@ -6,7 +6,7 @@ import { PATHS } from '../../model/target.js';
 import { MiB } from '../../model/units.js';
 import { seriesForResources } from './served-resources.js';
 
-/** Beside its heap a JVM holds code, stacks and the collector's own tables. */
+/** Beside its heap a JVM or Node holds code, stacks and the collector's own tables. */
 const BESIDE_HEAP = { bytes: 256 * MiB, share: 0.2 };
 
 export function traitsOf({ component, vitals, alsoIs, pages }: TargetHistory): Traits {
@@ -43,5 +43,10 @@ export function isWithinHeap(target: TargetHistory): boolean {
   // Node and .NET commit no more than they use, and Go has a limit that counts only while its collector is off.
   const given = runtime === 'jvm' ? (committedHeapBytes ?? heapLimitBytes) : heapLimitBytes;
   if (given === undefined || residentFollowsHeap(target)) return false;
-  return residentBytes <= (given + 2 * tripleMappedBytes) * (1 + BESIDE_HEAP.share) + BESIDE_HEAP.bytes;
+  return residentBytes <= mostWithHeap(given + 2 * tripleMappedBytes);
+}
+
+/** The most that a healthy process holds whose heap has this size. */
+export function mostWithHeap(heapBytes: number): number {
+  return heapBytes * (1 + BESIDE_HEAP.share) + BESIDE_HEAP.bytes;
 }

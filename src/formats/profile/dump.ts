@@ -1,7 +1,6 @@
 // What the readers of heap snapshots and heap dumps share.
 import type { ObjectSummary } from '../../model/profile.js';
 import { GiB, MiB } from '../../model/units.js';
-import { Column } from '../../profiles/objects/arrays.js';
 import type { ObjectGraph } from '../../profiles/objects/graph.js';
 import { summarize } from '../../profiles/objects/summary.js';
 import { createProgress } from '../../system/progress.js';
@@ -25,11 +24,6 @@ const PROGRESS_STEP = 16 * MiB;
 export function tooMany(what: 'objects' | 'references' | 'names'): ParseError {
   const fix = 'Take one earlier, while the heap is smaller.';
   return pastLimit(`more than ${formatCount(DUMP_LIMITS[what])} ${what}`, fix);
-}
-
-export function columnOf(what: 'objects' | 'references'): Column {
-  // An index of references has one more at its end.
-  return new Column(DUMP_LIMITS[what] + 1, () => tooMany(what));
 }
 
 export function cutShort(what: string): ParseError {

@@ -1,6 +1,6 @@
 // An object dominates another if every path from the root to the other leads through it.
 // This is Lengauer and Tarjan's algorithm, without recursion, since a linked list may be millions deep.
-import { Column, type Numbers, numbers, release, type Sizes, sizes } from './arrays.js';
+import { type Numbers, release, type Sizes, sizes } from './arrays.js';
 import { type References, ROOT } from './graph.js';
 
 /** The objects that can be reached, numbered depth first from 1, which is the root. */
@@ -18,8 +18,9 @@ function numberDepthFirst({ firstReference, targets }: References): {
   parent: Numbers;
 } {
   const room = firstReference.length;
-  const [objectAt, numberOf, parent] = [numbers(room), numbers(room), numbers(room)];
-  const resume = new Column(room);
+  const [objectAt, numberOf, parent] = [new Uint32Array(room), new Uint32Array(room), new Uint32Array(room)];
+  const resume = new Uint32Array(room);
+  let depth = 0;
   let count = (numberOf[ROOT] = 1);
   let next = firstReference[ROOT] ?? 0;
   for (let at = 1; at !== 0;) {
@@ -27,7 +28,7 @@ function numberDepthFirst({ firstReference, targets }: References): {
     while (next < end && numberOf[targets[next] ?? 0] !== 0) next++;
     if (next < end) {
       const object = targets[next] ?? 0;
-      resume.push(next + 1);
+      resume[depth++] = next + 1;
       numberOf[object] = ++count;
       objectAt[count] = object;
       parent[count] = at;
@@ -35,10 +36,10 @@ function numberDepthFirst({ firstReference, targets }: References): {
       next = firstReference[object] ?? 0;
     } else {
       at = parent[at] ?? 0;
-      if (at !== 0) next = resume.values[--resume.length] ?? 0;
+      if (at !== 0) next = resume[--depth] ?? 0;
     }
   }
-  release(resume.values);
+  release(resume);
   return { count, objectAt, numberOf, parent };
 }
 
@@ -52,7 +53,7 @@ function findReferrers(
   objectAt: Numbers,
   numberOf: Numbers,
 ): { semi: Numbers; firstReferrer: Numbers; referrers: Numbers } {
-  const [semi, firstReferrer] = [numbers(count + 1), numbers(count + 1)];
+  const [semi, firstReferrer] = [new Uint32Array(count + 1), new Uint32Array(count + 1)];
   function scan(referrers?: Numbers): void {
     for (let from = 1; from <= count; from++) {
       const object = objectAt[from] ?? 0;
@@ -70,7 +71,7 @@ function findReferrers(
   scan();
   let total = 0;
   for (let at = 1; at <= count; at++) firstReferrer[at] = total += firstReferrer[at] ?? 0;
-  const referrers = numbers(total);
+  const referrers = new Uint32Array(total);
   scan(referrers);
   return { semi, firstReferrer, referrers };
 }
@@ -83,14 +84,15 @@ export function findDominators(graph: References): Dominators {
   const [firstWaiting, best] = [numberOf.fill(0), numberOf];
   // After its turn, it has here the next that waits with it, and at last its dominator.
   const [nextWaiting, dominator] = [firstReferrer, firstReferrer];
-  const path = new Column(count);
+  const path = new Uint32Array(count);
 
   /** Of `from` and its ancestors above `current`, the one with the lowest semidominator. Shortens the way there. */
   function bestAncestor(from: number, current: number): number {
     let top = from;
-    for (; (ancestor[top] ?? 0) > current; top = ancestor[top] ?? 0) path.push(top);
-    while (path.length > 0) {
-      const below = path.values[--path.length] ?? 0;
+    let depth = 0;
+    for (; (ancestor[top] ?? 0) > current; top = ancestor[top] ?? 0) path[depth++] = top;
+    while (depth > 0) {
+      const below = path[--depth] ?? 0;
       const better = best[top] ?? 0;
       if ((semi[better] ?? 0) < (semi[best[below] ?? 0] ?? 0)) best[below] = better;
       ancestor[below] = ancestor[top] ?? 0;
@@ -102,7 +104,8 @@ export function findDominators(graph: References): Dominators {
   let end = referrers.length;
   for (let current = count; current >= 1; current--) {
     for (let waiting = firstWaiting[current] ?? 0; waiting !== 0;) {
-      const [next, found] = [nextWaiting[waiting] ?? 0, bestAncestor(waiting, current)];
+      const next = nextWaiting[waiting] ?? 0;
+      const found = bestAncestor(waiting, current);
       dominator[waiting] = (semi[found] ?? 0) < current ? found : current;
       waiting = next;
     }
@@ -116,7 +119,7 @@ export function findDominators(graph: References): Dominators {
   }
   for (let at = 2; at <= count; at++)
     if (dominator[at] !== semi[at]) dominator[at] = dominator[dominator[at] ?? 0] ?? 0;
-  release(referrers, numberOf, ancestor, semi, path.values);
+  release(referrers, numberOf, ancestor, semi, path);
   return { count, objectAt, dominator };
 }
 

@@ -1,5 +1,5 @@
 // The shortest path from the root to each object, with as few detours as there can be.
-import { type Numbers, numbers, type Sizes, sizes } from './arrays.js';
+import { type Numbers, type Sizes, sizes } from './arrays.js';
 import { type ObjectGraph, ROOT } from './graph.js';
 
 export interface Paths {
@@ -15,7 +15,7 @@ export interface Paths {
 export function findPaths(graph: ObjectGraph, totalBytes: number): Paths {
   const { firstReference, targets, stepOf, sizeOf } = graph;
   const isDetour = Uint8Array.from(graph.steps, (step) => Number(step.isDetour === true));
-  const [order, arrival] = [numbers(sizeOf.length), numbers(sizeOf.length)];
+  const [order, arrival] = [new Uint32Array(sizeOf.length), new Uint32Array(sizeOf.length)];
   let count = 1;
   function follow(object: number, takesDetours: boolean): void {
     const end = firstReference[object + 1] ?? 0;

@@ -1,7 +1,7 @@
 // Reduces an object graph to its types and places, which are small enough to keep and to compare.
 import type { ObjectSummary, Place, TypeFigures } from '../../model/profile.js';
 import { KiB } from '../../model/units.js';
-import { numbers, release, type Sizes } from './arrays.js';
+import { release, type Sizes } from './arrays.js';
 import { retainedSizes } from './dominators.js';
 import { type ObjectGraph, type ObjectType, ROOT, type Step } from './graph.js';
 import { findPaths, type Paths } from './paths.js';
@@ -90,9 +90,13 @@ class Places {
 function findPlaces(graph: ObjectGraph, retained: Sizes, { order, count, arrival, reached }: Paths): Place[] {
   const { firstReference, targets, stepOf, typeOf, steps, types } = graph;
   const places = new Places(graph);
+  const isKey = Uint8Array.from(steps, ({ entry }) => Number(entry === 'key'));
+  const isValue = Uint8Array.from(steps, ({ entry }) => Number(entry === 'value'));
+  const isUnnamed = Uint8Array.from(steps, ({ text }) => Number(text === undefined));
+  const isPart = Uint8Array.from(types, (type) => Number(type.isPart === true));
   const minDivided = Math.max(MIN_DIVIDED.bytes, MIN_DIVIDED.share * (reached[ROOT] ?? 0));
   // By object: 0 if it is in no place, or else twice the index plus 2, and 1 more past the first link of a chain.
-  const placeOf = numbers(typeOf.length);
+  const placeOf = new Uint32Array(typeOf.length);
   placeOf[ROOT] = 2;
   for (let at = 0; at < count; at++) {
     const object = order[at] ?? 0;
@@ -102,13 +106,13 @@ function findPlaces(graph: ObjectGraph, retained: Sizes, { order, count, arrival
     const isDivided = object === ROOT || from.index === 0 || from.place.reached >= minDivided;
     const end = firstReference[object + 1] ?? 0;
     for (let reference = firstReference[object] ?? 0; reference < end; reference++) {
-      const [step, target] = [stepOf[reference] ?? 0, targets[reference] ?? 0];
-      const { text, entry } = steps[step] ?? {};
-      if (entry === 'key') from.keys++;
-      if (entry === 'value') from.values++;
+      const step = stepOf[reference] ?? 0;
+      const target = targets[reference] ?? 0;
+      from.keys += isKey[step] ?? 0;
+      from.values += isValue[step] ?? 0;
       if (arrival[target] !== reference + 1) continue;
       const type = typeOf[target] ?? 0;
-      if (text === undefined && types[type]?.isPart === true) placeOf[target] = code;
+      if (isUnnamed[step] && isPart[type]) placeOf[target] = code;
       else if (isDivided) {
         const { place, index } = places.after(from, step, type);
         const isLink = index <= from.index;

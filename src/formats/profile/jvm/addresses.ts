@@ -1,6 +1,6 @@
-import { type Column, numbers, release } from '../../../profiles/objects/arrays.js';
+import { release } from '../../../profiles/objects/arrays.js';
 import { ROOT } from '../../../profiles/objects/graph.js';
-import { columnOf } from '../dump.js';
+import { Column } from './column.js';
 
 /** Of the slots of the table, so that a search soon meets an empty one. */
 const MAX_LOAD = 0.7;
@@ -12,11 +12,12 @@ export class Addresses {
   private readonly high: Column;
 
   constructor(what: 'objects' | 'references') {
-    [this.low, this.high] = [columnOf(what), columnOf(what)];
+    [this.low, this.high] = [new Column(what), new Column(what)];
   }
 
   push(address: number): void {
-    const [index, high] = [this.low.length, (address / 2 ** 32) & 0xffff];
+    const index = this.low.length;
+    const high = (address / 2 ** 32) & 0xffff;
     this.low.push(address >>> 0);
     if (index & 1) this.high.values[index >>> 1] = (this.high.values[index >>> 1] ?? 0) | (high << 16);
     else this.high.push(high);
@@ -24,7 +25,7 @@ export class Addresses {
 
   /** Replaces each address in `low` with its index among `objects`, or with the root. That uses both up. */
   resolve(objects: Addresses): void {
-    const slots = numbers(Math.ceil(objects.low.length / MAX_LOAD) + 1);
+    const slots = new Uint32Array(Math.ceil(objects.low.length / MAX_LOAD) + 1);
     const [known, targets] = [objects.low.values, this.low.values];
     const slotOf = (low: number, high: number): number => {
       // Neighbours stay neighbours within 256 bytes, which spares most misses of the processor's cache.
@@ -42,7 +43,8 @@ export class Addresses {
       slots[slotOf(known[at] ?? 0, objects.highAt(at))] = at;
     for (let at = 0; at < this.low.length; at++)
       targets[at] = slots[slotOf(targets[at] ?? 0, this.highAt(at))] ?? ROOT;
-    release(slots, known, objects.high.values, this.high.values);
+    release(slots);
+    for (const column of [objects.low, objects.high, this.high]) column.discard();
   }
 
   private highAt(index: number): number {

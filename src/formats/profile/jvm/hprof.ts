@@ -3,10 +3,11 @@
 import type { Profile } from '../../../model/profile.js';
 import { type ObjectGraph, STEP, Steps } from '../../../profiles/objects/graph.js';
 import type { Chunks } from '../../saved.js';
-import { columnOf, damaged, summarizeDump } from '../dump.js';
+import { damaged, summarizeDump } from '../dump.js';
 import { Addresses } from './addresses.js';
 import { Bytes, HEAP_DUMP, MAX_RECORD_BYTES } from './bytes.js';
 import { Classes } from './classes.js';
+import { Column } from './column.js';
 import { finishSteps, isJdk } from './steps.js';
 
 const RECORD = { heap: 0x0c, segment: 0x1c, end: 0x2c };
@@ -37,11 +38,11 @@ class HeapReader {
   readonly steps = new Steps();
   readonly classes: Classes;
   private readonly addresses = new Addresses('objects');
-  private readonly typeOf = columnOf('objects');
-  private readonly sizeOf = columnOf('objects');
-  private readonly firstReference = columnOf('objects');
+  private readonly typeOf = new Column('objects');
+  private readonly sizeOf = new Column('objects');
+  private readonly firstReference = new Column('objects');
   private readonly targets = new Addresses('references');
-  private readonly stepOf = columnOf('references');
+  private readonly stepOf = new Column('references');
   private readonly threads: number[] = [];
   /** Those of the user's own methods. */
   private readonly variables: { address: number; step: number; depth: number }[] = [];

@@ -51,7 +51,8 @@ function forEachReference(
   visit: (reference: number, type: number, object: number) => void,
 ): void {
   for (let object = 0; object < typeOf.length; object++) {
-    const [end, type] = [firstReference[object + 1] ?? 0, typeOf[object] ?? 0];
+    const end = firstReference[object + 1] ?? 0;
+    const type = typeOf[object] ?? 0;
     for (let reference = firstReference[object] ?? 0; reference < end; reference++)
       visit(reference, type, object);
   }

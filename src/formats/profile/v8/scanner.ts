@@ -75,14 +75,18 @@ export class SnapshotScanner {
     let { filled, value } = state;
     let byte = 0;
     let at = this.at;
-    while (at < chunk.length && byte !== CLOSE_LIST) {
+    const end = chunk.length;
+    const width = row.length;
+    while (at < end && byte !== CLOSE_LIST) {
       byte = chunk[at++] ?? 0;
-      if (byte >= ZERO && byte <= NINE) value = value < 0 ? byte - ZERO : value * 10 + byte - ZERO;
-      else if (byte === COMMA || byte === CLOSE_LIST) {
+      if (byte >= ZERO && byte <= NINE) {
+        value = Math.max(value, 0) * 10 + byte - ZERO;
+        for (let digit; at < end && (digit = (chunk[at] ?? 0) - ZERO) >= 0 && digit <= 9; at++) value = value * 10 + digit;
+      } else if (byte === COMMA || byte === CLOSE_LIST) {
         if (value >= 0) row[filled++] = value;
         else if (byte === COMMA) this.fail();
         value = -1;
-        if (filled < row.length) continue;
+        if (filled < width) continue;
         filled = 0;
         onRow(row);
         // A line that is not known is written as -1.

@@ -1,6 +1,5 @@
 // Reads V8's .heapsnapshot: a header, lists of numbers for the objects and references, and last the strings.
 import type { Profile } from '../../../model/profile.js';
-import { numbers } from '../../../profiles/objects/arrays.js';
 import { type ObjectGraph, ROOT } from '../../../profiles/objects/graph.js';
 import { objectOf } from '../../json.js';
 import type { Chunks } from '../../saved.js';
@@ -54,12 +53,12 @@ class SnapshotReader {
     const { objects, references, list } = header;
     this.objectWidth = list('node_fields').length;
     this.graph = {
-      typeOf: numbers(objects),
-      sizeOf: numbers(objects),
-      nameOf: numbers(objects),
-      firstReference: numbers(objects + 1),
-      targets: numbers(references),
-      stepOf: numbers(references),
+      typeOf: new Uint32Array(objects),
+      sizeOf: new Uint32Array(objects),
+      nameOf: new Uint32Array(objects),
+      firstReference: new Uint32Array(objects + 1),
+      targets: new Uint32Array(references),
+      stepOf: new Uint32Array(references),
       types: [],
       referenceKinds: list('edge_types'),
       functionOfScript: new Map(),
@@ -79,7 +78,8 @@ class SnapshotReader {
     const isNamed = kinds.map((kind) => NAMED.includes(kind));
     let [object, references] = [0, 0];
     await this.scanner.rows(fields.length, (row) => {
-      const [kind, name] = [row[kindAt] ?? 0, row[nameAt] ?? 0];
+      const kind = row[kindAt] ?? 0;
+      const name = row[nameAt] ?? 0;
       if (object === typeOf.length || kind >= kinds.length) throw damaged(SNAPSHOT);
       const key = isNamed[kind] ? (name + 1) * kinds.length + kind : kind;
       typeOf[object] =

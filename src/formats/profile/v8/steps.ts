@@ -52,6 +52,7 @@ class Namer {
   private readonly inCode = new Set<number>();
   private readonly asValue = new Set<number>();
   private readonly known = new Map<number, number>();
+  private readonly unnamed: number[] = [];
   private readonly typeNames: string[];
 
   constructor(
@@ -91,15 +92,12 @@ class Namer {
       if (isMap[typeOf[object] ?? 0]) tables.add(this.follow(object, /^table$/));
     const isTable = types.map(({ kind }) => kind === 'array' || kind === 'hidden');
     const isRoots = types.map(({ kind }) => kind === 'synthetic');
-    const isClass = types.map(({ kind }, at) => kind === 'closure' || this.typeNames[at] !== 'Object');
+    const maxFields = this.typeNames.map((name) => (isGlobal(name) ? Infinity : name === 'Object' ? 0 : MAX_FIELDS));
     for (let object = 0; object < typeOf.length; object++) {
-      const [start, end, type] = [
-        firstReference[object] ?? 0,
-        firstReference[object + 1] ?? 0,
-        typeOf[object] ?? 0,
-      ];
-      const hasFields =
-        (isClass[type] === true && end - start <= MAX_FIELDS) || isGlobal(this.typeNames[type]);
+      const start = firstReference[object] ?? 0;
+      const end = firstReference[object + 1] ?? 0;
+      const type = typeOf[object] ?? 0;
+      const hasFields = end - start <= (maxFields[type] ?? 0);
       const keySlot = isTable[type] && tables.has(object) ? this.slotOfKeys(start, end) : undefined;
       for (let reference = start; reference < end; reference++) {
         const raw = stepOf[reference] ?? 0;
@@ -150,7 +148,8 @@ class Namer {
 
   private stepOf(raw: number, use: number, hasFields: boolean): number {
     // All the names that were not kept are alike.
-    const key = use === USE.kept ? 2 * raw + Number(hasFields) : -1 - (use * KINDS + (raw % KINDS));
+    if (use !== USE.kept) return (this.unnamed[use * KINDS + (raw % KINDS)] ??= this.newStep(raw, use, hasFields));
+    const key = 2 * raw + Number(hasFields);
     let step = this.known.get(key);
     if (step === undefined) this.known.set(key, (step = this.newStep(raw, use, hasFields)));
     return step;
@@ -201,7 +200,7 @@ class Namer {
 }
 
 function isGlobal(name = ''): boolean {
-  return name.startsWith('global') && /^global(?: |$)/.test(name);
+  return /^global(?: |$)/.test(name);
 }
 
 function typeOf({ kind }: RawType, name: string): ObjectType {

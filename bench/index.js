@@ -1,7 +1,7 @@
-// Usage: npm run bench [-- census | replay | csv | profile | polling [PAGE] | fleet [100 | 1000 | leaking | 5000]... | rules [NODES]]
+// Usage: npm run bench [-- census | replay | csv | profile | dumps [memlab | large] | polling [PAGE] | fleet [100 | 1000 | leaking | 5000]... | rules [NODES]]
 import { availableParallelism, cpus } from 'node:os';
 
-const ALL = ['census', 'replay', 'csv', 'profile', 'polling', 'fleet', 'rules'];
+const ALL = ['census', 'replay', 'csv', 'profile', 'dumps', 'polling', 'fleet', 'rules'];
 const [only, ...args] = process.argv.slice(2);
 if (only !== undefined && !ALL.includes(only)) throw new Error(`Name one of: ${ALL.join(', ')}.`);
 

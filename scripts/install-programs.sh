@@ -68,6 +68,14 @@ install_grafana() {
   echo "$version" >"$folder/.installed"
 }
 
+# memlab and a package that leaks, which would make "npm ci" 90 MB heavier. Their install scripts do not run.
+install_peers() {
+  ! cmp -s test/peers/package-lock.json .tools/peers/.installed || return 0
+  mkdir -p .tools/peers
+  cp test/peers/package.json test/peers/package-lock.json test/peers/.npmrc .tools/peers/
+  (cd .tools/peers && npm ci --silent --no-audit --no-fund && cp package-lock.json .installed)
+}
+
 command -v apt-get >/dev/null ||
   fail "this needs Debian's apt-get. Elsewhere, put these on PATH: $DEBIAN_PACKAGES $KUBERNETES $GO."
 install_conda kubernetes "$KUBERNETES"
@@ -76,5 +84,6 @@ install_conda node26 "$NEWEST_NODE"
 install_conda go "$GO"
 install_conda dotnet "$DOTNET"
 install_grafana
+install_peers
 install_debian
 echo 'The programs are installed.'

@@ -15,7 +15,10 @@ t.test("the figures are pprof's", async (t) => {
     const files = [earlier, later].filter((file) => file !== '-').map(real);
     if (!read.has(files.join())) read.set(files.join(), await json('profile', ...files));
     const figures = read.get(files.join()).functions.find((each) => each.name === name);
-    t.strictSame(figures, { name, flat: Number(flat), cum: Number(cum) });
+    t.strictSame(
+      { name, flat: figures.flat, cum: figures.cum },
+      { name, flat: Number(flat), cum: Number(cum) },
+    );
   }
 });
 
@@ -66,4 +69,20 @@ t.test('a profile with no function names says so, and is not healthy', async (t)
   const file = dataPath('public/profiles/gobench-legacy.heap');
   t.match(await runKubeleak(['profile', file]), { status: 0, stderr: /no function names/ });
   t.equal((await runKubeleak(['check', file])).status, 3);
+});
+
+t.test('what the profiles of public reports show', async (t) => {
+  const found = async (...names) => await check(...names.map((name) => dataPath('failing/memory', name)));
+  t.match(await found('one-stack-a.txt', 'one-stack-b.txt'), [
+    { cause: 'goroutine-leak', summary: /900 more in `store\.\(\*Client\)\.Fetch\.func1` \(file\.go:40\)/ },
+  ]);
+  t.match(await found('unclosed-bodies-a.txt', 'unclosed-bodies-b.txt'), [
+    { cause: 'goroutine-leak', summary: /588 of the new ones .* response bodies are not closed/ },
+  ]);
+  t.match(await found('housekeeping-1.37.txt'), [
+    { cause: 'goroutine-leak', summary: /9,000 of 9,001 goroutines are cAdvisor's/ },
+  ]);
+  t.match(await found('informer-cache.pb.gz'), [
+    { cause: 'heap-leak', summary: /800 MiB of the heap's 812 MiB .* narrow their cache/ },
+  ]);
 });

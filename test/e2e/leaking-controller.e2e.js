@@ -1,21 +1,26 @@
 // A real controller-manager is made to leak informers, and the exporter names the functions with no human step.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import t from '#tap';
 import { startControlPlane } from '../support/control-plane.js';
-import { churnCrds } from '../support/crd-churn.js';
+import { churnCrds, createCrds } from '../support/crd-churn.js';
 import { pprofTop } from '../support/go.js';
 import { freePort, ROOT, scratchFolder, startKubeleak, waitUntil } from '../support/programs.js';
 
-// At most: the load ends as soon as the functions are named.
+// At most: the load ends as soon as there is a finding.
 const LOAD_SECONDS = 240;
 // The leak comes in steps, 30 seconds apart. The defaults would wait for an hour of it.
 const QUICK = { warmUp: '1s', fastWindow: '45s', fastGrowth: 250, window: '2m', minGrowth: 250 };
+// Each has a buffer of 16 KiB, and a finding names the heap's functions from 3 MiB. A CRD brings two.
+const NEW_LISTENERS = 260;
 
 const plane = await startControlPlane(t);
 const port = await plane.startControllerManager({
   // Informers of deleted CRDs keep asking, and at the default rate would starve the new ones.
-  flags: ['--controllers=resourcequota', '--kube-api-qps=300', '--kube-api-burst=300'],
+  flags: ['--controllers=resourcequota,garbagecollector', '--kube-api-qps=300', '--kube-api-burst=300'],
+  // With a sample for each 512 KiB, as by default, a few MiB would be a matter of luck.
+  env: { GODEBUG: 'memprofilerate=16384' },
 });
 const folder = scratchFolder();
 const file = (name, content) => (writeFileSync(join(folder, name), content), join(folder, name));
@@ -48,58 +53,84 @@ const serve = (t) =>
     ...['--state-dir', join(folder, 'state'), '--server-token-file', file('server-token', 'open-sesame')],
   ]);
 
+const askManager = (path) => plane.kubectl(['--server', `https://127.0.0.1:${port}`, 'get', '--raw', path]);
+
+async function countListeners() {
+  const groups = (await askManager('/debug/pprof/goroutine?debug=1')).replace(/^.*\n/, '').split('\n\n');
+  return groups.reduce(
+    (sum, group) => sum + (group.includes('(*processorListener).pop') ? parseInt(group) : 0),
+    0,
+  );
+}
+
 t.test('the exporter names the informer functions', async (t) => {
   const enough = new AbortController();
-  const exporter = serve(t);
+  let exporter = serve(t);
   await waitUntil('the exporter', async () => {
     if (exporter.child.exitCode !== null) throw new Error(exporter.stderr);
     return (await get('/healthz')).ok;
   });
   const load = churnCrds(plane, LOAD_SECONDS, enough.signal);
-  const named = async () => {
-    const { findings } = await (await get('/api/v1/report')).json();
-    return findings[0]?.functions && findings;
-  };
-  const findings = await waitUntil('a finding with functions', named, LOAD_SECONDS + 30).finally(() =>
+  const hasBaseline = async () => (await (await get('/api/v1/profiles')).json()).profiles.length >= 2;
+  await waitUntil('a finding and its first profiles', hasBaseline, LOAD_SECONDS + 30).finally(() =>
     enough.abort(),
   );
-  await load;
 
+  // A heap profile lags by up to two collections. The exporter rests until the leak is large and those have run.
+  await exporter.stop();
+  const listeners = await countListeners();
+  await load;
+  await createCrds(plane, 'last', NEW_LISTENERS / 2);
+  const hasLeaked = async () => (await sleep(1000), (await countListeners()) >= listeners + NEW_LISTENERS);
+  await waitUntil('the new listeners', hasLeaked, 120);
+  for (let collections = 0; collections < 2; collections++) await askManager('/debug/pprof/heap?gc=1');
+  exporter = serve(t);
+
+  const named = async () => {
+    const { findings } = await (await get('/api/v1/report')).json();
+    return new Set(findings[0]?.functions?.map(({ unit }) => unit)).size === 2 && findings;
+  };
+  const findings = await waitUntil('a finding with both kinds of function', named);
   const [{ functions, knownBug, summary }] = findings;
   t.comment(summary);
   t.strictSame(
     findings.map(({ cause }) => cause),
     ['goroutine-leak'],
   );
-  // A heap profile lags by up to two collections, so the goroutines may be all that shows yet.
-  t.match(functions[0].name, /tools\/cache\.(?:newProcessListener|\(\*processorListener\))/);
+  t.match(functions[0], { name: /^k8s\.io\/client-go\/tools\/cache\.newProcessListener$/, unit: 'bytes' });
+  t.match(functions[0].from.join(), /garbagecollector|resourcequota/);
+  t.match(functions[0].file, /tools\/cache\/shared_informer\.go$/);
   t.ok(functions.some(({ name }) => name.endsWith('(*processorListener).run')));
   t.equal(knownBug.issue, 'kubernetes/kubernetes#114066');
   t.match(
     await (await get('/metrics')).text(),
-    /^kubeleak_finding_function_info\{.*function="cache\..*Listener/m,
+    /^kubeleak_finding_function_info\{.*function="cache.newProcessListener"/m,
   );
-  t.match(await (await get('/finding?cause=goroutine-leak')).text(), /Flame graph\. Goroutines gained/);
+  t.match(await (await get('/finding?cause=goroutine-leak')).text(), /Flame graph\. Heap gained/);
 
   // Both the finding and its profiles outlast the target and the exporter.
   await plane.processes.at(-1).stop('SIGKILL');
   await exporter.stop();
   serve(t);
   const [restored] = await waitUntil('the exporter to be back', named);
+  t.equal(restored.functions[0].name, functions[0].name);
   const { profiles } = await (await get('/api/v1/profiles')).json();
   t.strictSame([...new Set(profiles.map(({ type }) => type))], ['heap', 'goroutine']);
   t.equal((await fetch(`http://${address}${profiles[0].path}`)).status, 401);
-  const saved = [];
-  for (const { path } of profiles.filter(({ type }) => type === 'goroutine').slice(0, 2))
-    saved.push(file(`goroutine-${saved.length}.pb.gz`, Buffer.from(await (await get(path)).arrayBuffer())));
-  const grown = (await pprofTop(...saved)).functions.find(({ name }) =>
-    name.endsWith('(*processorListener).run'),
-  );
-  t.equal(
-    grown.cum,
-    restored.functions.find(({ name }) => name === grown.name).cum,
-    'go tool pprof agrees on the downloads',
-  );
+  for (const [kind, name] of [
+    ['heap', '.newProcessListener'],
+    ['goroutine', '(*processorListener).run'],
+  ]) {
+    const saved = [];
+    for (const { path } of profiles.filter(({ type }) => type === kind).slice(0, 2))
+      saved.push(file(`${kind}-${saved.length}.pb.gz`, Buffer.from(await (await get(path)).arrayBuffer())));
+    const cumIn = ({ functions }) => functions.find((each) => each.name.endsWith(name)).cum;
+    t.equal(
+      cumIn(await pprofTop(...saved)),
+      cumIn(restored),
+      `go tool pprof agrees on the ${kind} downloads`,
+    );
+  }
 });
 
 t.test('the chart grants the two profiles and no other', async (t) => {

@@ -1,5 +1,5 @@
 // `kubeleak profile` beside `go tool pprof`, on every real profile and on those of a program with a planted leak.
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from '#tap';
@@ -12,7 +12,11 @@ const json = async (...args) => JSON.parse((await runKubeleak([...args, '--outpu
 
 async function sameAsPprof(t, ...files) {
   const [ours, theirs] = await Promise.all([json('profile', ...files), pprofTop(...files)]);
-  const figures = ({ type, total, functions }) => ({ type, total, functions: functions.toSorted(byName) });
+  const figures = ({ type, total, functions }) => ({
+    type,
+    total,
+    functions: functions.map(({ name, flat, cum }) => ({ name, flat, cum })).sort(byName),
+  });
   t.ok(theirs.functions.length > 0);
   t.strictSame(figures(ours), figures(theirs), files.map((file) => basename(file)).join(' to '));
   return ours;
@@ -31,7 +35,8 @@ t.test('the real profiles, alone and in pairs', async (t) => {
 
 t.test('a planted leak', async (t) => {
   const folder = scratchFolder();
-  await output(await buildGo(join(import.meta.dirname, '../support/planted/planted.go')), [folder]);
+  const source = join(import.meta.dirname, '../support/planted/planted.go');
+  await output(await buildGo(source), [folder]);
   const pair = (form, moments = ['before', 'after']) =>
     moments.map((moment) => join(folder, `${moment}.${form}`));
   const cumOf = ({ functions }, name) => functions.find((each) => each.name === name)?.cum;
@@ -58,6 +63,13 @@ t.test('a planted leak', async (t) => {
   for (const form of ['goroutine.pb.gz', 'goroutine.txt', 'goroutine.full.txt']) {
     t.strictSame(await found(pair(form)), [['goroutine-leak', 'main.awaitReply']], form);
     t.strictSame(await found(pair(form, ['after', 'steady'])), [], `${form}, steady`);
+  }
+
+  const code = readFileSync(source, 'utf8').split('\n');
+  for (const form of ['heap.pb.gz', 'heap.txt', 'goroutine.pb.gz', 'goroutine.txt', 'goroutine.full.txt']) {
+    const [{ file, line }] = (await json('check', ...pair(form))).findings[0].functions;
+    t.equal(file, source);
+    t.match(code[line - 1], form.startsWith('heap') ? /make\(/ : /<-/, `${form} has the line`);
   }
 });
 

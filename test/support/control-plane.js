@@ -45,8 +45,8 @@ export async function startControlPlane(t, { ca = createAuthority('test cluster'
 
   const processes = [etcd];
   /** These hold nothing worth a graceful end, which takes them many seconds. */
-  function launch(program, args) {
-    const running = start(t, program, args);
+  function launch(program, args, options) {
+    const running = start(t, program, args, options);
     t.teardown(() => running.stop('SIGKILL'));
     processes.push(running);
     return running;
@@ -82,9 +82,9 @@ export async function startControlPlane(t, { ca = createAuthority('test cluster'
   }
 
   /** Resolves to the port of its `/metrics`, which it guards with the API server's RBAC. */
-  async function startControllerManager({ ownCertificate = false, flags = [] } = {}) {
+  async function startControllerManager({ ownCertificate = false, flags = [], env } = {}) {
     const securePort = await freePort();
-    const manager = launch('kube-controller-manager', [
+    const args = [
       ...['kubeconfig', 'authentication-kubeconfig', 'authorization-kubeconfig'].map(
         (flag) => `--${flag}=${kubeconfig}`,
       ),
@@ -97,7 +97,8 @@ export async function startControlPlane(t, { ca = createAuthority('test cluster'
       '--leader-elect-lease-duration=120s',
       '--leader-elect-renew-deadline=100s',
       ...flags,
-    ]);
+    ];
+    const manager = launch('kube-controller-manager', args, { env });
     await untilReady(manager, 'kube-controller-manager', ['serviceaccount', 'default']);
     return securePort;
   }

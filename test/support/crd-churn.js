@@ -22,6 +22,14 @@ function crd(round, index) {
   };
 }
 
+export function createCrds({ kubectl }, round, count) {
+  const items = Array.from({ length: count }, (_, index) => crd(round, index));
+  return kubectl(
+    ['create', '--validate=false', '-f', '-'],
+    JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+  );
+}
+
 /** Creates and deletes CRDs for so many `seconds`, or until `signal` is aborted. */
 export async function churnCrds({ kubectl }, seconds, signal) {
   const began = performance.now();
@@ -31,11 +39,7 @@ export async function churnCrds({ kubectl }, seconds, signal) {
   for (let round = 0; round * ROUND_SECONDS < seconds && !signal?.aborted; round++) {
     if (round >= ROUNDS_ALIVE)
       deletions.push(kubectl(['delete', '--raw', `${path}?labelSelector=round=${round - ROUNDS_ALIVE}`]));
-    const items = Array.from({ length: CRDS_A_ROUND }, (_, index) => crd(round, index));
-    await kubectl(
-      ['create', '--validate=false', '-f', '-'],
-      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
-    );
+    await createCrds({ kubectl }, round, CRDS_A_ROUND);
     const left = began + 1000 * (round + 1) * ROUND_SECONDS - performance.now();
     await sleep(Math.max(0, left), undefined, { signal }).catch(() => {});
   }

@@ -16,5 +16,8 @@ export function sizes(length: number, totalBytes: number): Sizes {
 export function release(...arrays: Sizes[]): void {
   const { port1 } = new MessageChannel();
   port1.close();
-  port1.postMessage(undefined, arrays.map(({ buffer }) => buffer));
+  port1.postMessage(
+    undefined,
+    arrays.map(({ buffer }) => buffer),
+  );
 }

@@ -14,7 +14,7 @@ export function isFolder(path: string): boolean {
   }
 }
 
-/** The plain files in a folder and below it, in the order of their names. Links and hidden names are passed over. */
+/** The plain files in a folder and below it, in the order of their names, with 9 before 10. Links and hidden names are passed over. */
 export function filesIn(folder: string): string[] {
   const files: string[] = [];
   const folders = [folder];
@@ -37,5 +37,5 @@ export function filesIn(folder: string): string[] {
       );
     }
   }
-  return files.sort();
+  return files.sort(new Intl.Collator('en', { numeric: true }).compare);
 }

@@ -81,7 +81,8 @@ export class SnapshotScanner {
       byte = chunk[at++] ?? 0;
       if (byte >= ZERO && byte <= NINE) {
         value = Math.max(value, 0) * 10 + byte - ZERO;
-        for (let digit; at < end && (digit = (chunk[at] ?? 0) - ZERO) >= 0 && digit <= 9; at++) value = value * 10 + digit;
+        for (let digit; at < end && (digit = (chunk[at] ?? 0) - ZERO) >= 0 && digit <= 9; at++)
+          value = value * 10 + digit;
       } else if (byte === COMMA || byte === CLOSE_LIST) {
         if (value >= 0) row[filled++] = value;
         else if (byte === COMMA) this.fail();

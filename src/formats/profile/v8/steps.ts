@@ -92,7 +92,9 @@ class Namer {
       if (isMap[typeOf[object] ?? 0]) tables.add(this.follow(object, /^table$/));
     const isTable = types.map(({ kind }) => kind === 'array' || kind === 'hidden');
     const isRoots = types.map(({ kind }) => kind === 'synthetic');
-    const maxFields = this.typeNames.map((name) => (isGlobal(name) ? Infinity : name === 'Object' ? 0 : MAX_FIELDS));
+    const maxFields = this.typeNames.map((name) =>
+      isGlobal(name) ? Infinity : name === 'Object' ? 0 : MAX_FIELDS,
+    );
     for (let object = 0; object < typeOf.length; object++) {
       const start = firstReference[object] ?? 0;
       const end = firstReference[object + 1] ?? 0;
@@ -148,7 +150,8 @@ class Namer {
 
   private stepOf(raw: number, use: number, hasFields: boolean): number {
     // All the names that were not kept are alike.
-    if (use !== USE.kept) return (this.unnamed[use * KINDS + (raw % KINDS)] ??= this.newStep(raw, use, hasFields));
+    if (use !== USE.kept)
+      return (this.unnamed[use * KINDS + (raw % KINDS)] ??= this.newStep(raw, use, hasFields));
     const key = 2 * raw + Number(hasFields);
     let step = this.known.get(key);
     if (step === undefined) this.known.set(key, (step = this.newStep(raw, use, hasFields)));

@@ -38,12 +38,12 @@ export function describeFleet(
   set: RuleSet,
   cluster: string,
 ): string {
-  const { due, versions } = RECORDS[set];
+  const { versions, examples } = RECORDS[set];
   return [
     `On {{ $value }} node(s): ${summary}`,
-    defineSubject([cluster, ...(cause ? [] : by)], { alertname: name, component: 'kubelet' }),
+    defineSubject([cluster, ...(cause ? [] : by)], { alertname: name }),
     `${lookUp(`sort_desc(${versions}{%s})`, '{{ .Value }} with kubelet {{ .Labels.version }}.')} Among them:`,
-    lookUp(`topk(5, ${due}{%s})`, '{{ .Labels.node }}', ' | sortByLabel "node"'),
+    lookUp(`${examples}{%s}`, '{{ .Labels.node }}', ' | sortByLabel "node"'),
   ].join('\n');
 }
 

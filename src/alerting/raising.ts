@@ -26,7 +26,7 @@ export function firingRule(set: RuleSet, query: Query): RecordingRule {
 
 /** Once a fleet's alert fires it stays to the last node, or a fleet that is being repaired would notify anew for each. */
 export function processRules(set: RuleSet, query: Query, settings: RuleSettings): RecordingRule[] {
-  const { due, process, fleet, versions } = RECORDS[set];
+  const { due, process, fleet, versions, examples } = RECORDS[set];
   const { cluster } = query;
   const wanted = set === 'exporter' ? due : WANTED;
   const processes = `${wanted}{component!=""}`;
@@ -50,6 +50,7 @@ export function processRules(set: RuleSet, query: Query, settings: RuleSettings)
         `) unless ${fleetFires(query)}`,
       ].join('\n'),
     },
+    { record: examples, expr: `topk by (${fleetLabels(query)}) (5, ${kubelets})` },
     {
       record: versions,
       expr: `count by (${fleetLabels(query)}, version) (\n  ${kubelets}\n  * on (${cluster}, node) group_left (version) topk by (${cluster}, node) (1, ${info})\n)`,

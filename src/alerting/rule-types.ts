@@ -37,8 +37,9 @@ interface Records {
   /** The alerts about processes that are to be raised: for one process, or for a fleet. */
   process: string;
   fleet: string;
-  /** How many of the nodes that are due have each version of the kubelet. */
+  /** For a fleet's description: how many of its nodes have each version of the kubelet, and five of them. */
   versions: string;
+  examples: string;
 }
 
 function records(metric: string): Records {
@@ -49,6 +50,7 @@ function records(metric: string): Records {
     process: `process:${metric}:raised`,
     fleet: `fleet:${metric}:raised`,
     versions: `fleet:${metric}:versions`,
+    examples: `fleet:${metric}:examples`,
   };
 }
 

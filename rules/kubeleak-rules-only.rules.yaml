@@ -661,6 +661,8 @@ groups:
         process:kubeleak_suspect:wanted{component!=""} unless on (cluster, alertname, cause, component) count by (cluster, alertname, cause, component) (process:kubeleak_suspect:wanted{component="kubelet", node!=""}) >= 3
         or process:kubeleak_suspect:wanted{component!=""} and on (cluster, node, component, target, alertname, cause) ALERTS{alertname=~"Kubeleak.+", alertstate="firing"}
       ) unless on (cluster, alertname, cause, component) ALERTS{alertname=~"Kubeleak.+", scope="fleet", alertstate="firing"}
+  - record: fleet:kubeleak_suspect:examples
+    expr: topk by (cluster, alertname, cause, component) (5, process:kubeleak_suspect:wanted{component="kubelet", node!=""})
   - record: fleet:kubeleak_suspect:versions
     expr: |-
       count by (cluster, alertname, cause, component, version) (
@@ -691,9 +693,9 @@ groups:
       summary: Stats requests to a kubelet never return.
       description: |-
         On {{ $value }} node(s): Stats requests to a kubelet never return.
-        {{- $s := printf "alertname='KubeleakStatsHangSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakStatsHangSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "Send SIGTERM to the main containerd process alone, provided that systemd will start it again. Containers keep running, and the kubelet's memory returns over about an hour. Restarting the kubelet would free the memory but leave the fault. On k3s, restarting its unit restarts containerd too. Commands: runbooks/KubeleakStatsHangSuspected.md of `kubeleak generate`."
   - alert: KubeleakMemoryRunningOutSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakMemoryRunningOutSuspected"}
@@ -703,9 +705,9 @@ groups:
       summary: A leak will soon use up the memory of a node.
       description: |-
         On {{ $value }} node(s): A leak will soon use up the memory of a node.
-        {{- $s := printf "alertname='KubeleakMemoryRunningOutSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakMemoryRunningOutSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. The leak will come back. Follow the runbook of its cause. Commands: runbooks/KubeleakMemoryRunningOutSuspected.md of `kubeleak generate`."
 
 # The warnings about one process or node.
@@ -789,9 +791,9 @@ groups:
       summary: A node ran out of memory, and containers were killed or evicted.
       description: |-
         On {{ $value }} node(s): A node ran out of memory, and containers were killed or evicted.
-        {{- $s := printf "alertname='KubeleakNodePressureSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakNodePressureSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "If the kubelet or the container runtime took the memory, a restart of that process frees it for now. Watching the node with kubeleak names its leak. If a pod grew, give it a memory limit, and a request near its real use, so that it dies alone and the scheduler counts it. If the kernel holds it, only a reboot frees it. Drain the node first. Then look for the cache's name, or the driver's, in the notes of newer kernels. Do not raise the victims' limits. A request that covers a pod's use makes it among the last to be chosen. Commands: runbooks/KubeleakNodePressureSuspected.md of `kubeleak generate`."
   - alert: KubeleakStreamLeakSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakStreamLeakSuspected"}
@@ -801,9 +803,9 @@ groups:
       summary: Streams to a kubelet are opened and never closed.
       description: |-
         On {{ $value }} node(s): Streams to a kubelet are opened and never closed.
-        {{- $s := printf "alertname='KubeleakStreamLeakSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakStreamLeakSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "Restart the client, which closes its streams and frees the memory. Then fix it to close each stream when it is done. `streamingConnectionIdleTimeout` has no effect on current kubelets. If you cannot find the client, restarting the process ends every stream. Pods keep running. Commands: runbooks/KubeleakStreamLeakSuspected.md of `kubeleak generate`."
   - alert: KubeleakSeriesLeakSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakSeriesLeakSuspected"}
@@ -813,9 +815,9 @@ groups:
       summary: A process adds metric series and never removes them.
       description: |-
         On {{ $value }} node(s): A process adds metric series and never removes them.
-        {{- $s := printf "alertname='KubeleakSeriesLeakSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakSeriesLeakSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "Stop what feeds the label, often a crash-looping pod or a busy CronJob. Stop what feeds the label, often CRDs that are made and deleted: their series stay. Take the label off, or delete its series when their subject has gone. To free the memory for now, restart the process once you have saved the evidence. To shield Prometheus, drop the families in this target's `metric_relabel_configs`. That does not stop the leak. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. Commands: runbooks/KubeleakSeriesLeakSuspected.md of `kubeleak generate`."
   - alert: KubeleakChurnLeakSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakChurnLeakSuspected"}
@@ -825,9 +827,9 @@ groups:
       summary: The controller-manager keeps memory for pods that were deleted.
       description: |-
         On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.
-        {{- $s := printf "alertname='KubeleakChurnLeakSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakChurnLeakSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "Cut the churn at its owner: run a CronJob less often, or repair the node on which a DaemonSet keeps replacing its pod. Set `resources.limits.memory` in the controller-manager's manifest (under kubeadm, `/etc/kubernetes/manifests/kube-controller-manager.yaml`), so that it is restarted before its node suffers. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. Commands: runbooks/KubeleakChurnLeakSuspected.md of `kubeleak generate`."
   - alert: KubeleakConnectionLeakSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakConnectionLeakSuspected"}
@@ -837,9 +839,9 @@ groups:
       summary: A process leaks file descriptors.
       description: |-
         On {{ $value }} node(s): A process leaks file descriptors.
-        {{- $s := printf "alertname='KubeleakConnectionLeakSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakConnectionLeakSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "Repair or upgrade the plugin or client that the most descriptors lead to. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. Commands: runbooks/KubeleakConnectionLeakSuspected.md of `kubeleak generate`."
   - alert: KubeleakGoroutineLeakSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakGoroutineLeakSuspected"}
@@ -849,9 +851,9 @@ groups:
       summary: A process leaks goroutines.
       description: |-
         On {{ $value }} node(s): A process leaks goroutines.
-        {{- $s := printf "alertname='KubeleakGoroutineLeakSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakGoroutineLeakSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. Commands: runbooks/KubeleakGoroutineLeakSuspected.md of `kubeleak generate`."
   - alert: KubeleakHeapLeakSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakHeapLeakSuspected"}
@@ -861,9 +863,9 @@ groups:
       summary: The live heap of a process keeps growing.
       description: |-
         On {{ $value }} node(s): The live heap of a process keeps growing.
-        {{- $s := printf "alertname='KubeleakHeapLeakSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakHeapLeakSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. Commands: runbooks/KubeleakHeapLeakSuspected.md of `kubeleak generate`."
   - alert: KubeleakUnexplainedGrowthSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakUnexplainedGrowthSuspected"}
@@ -873,9 +875,9 @@ groups:
       summary: A process grows outside its heap.
       description: |-
         On {{ $value }} node(s): A process grows outside its heap.
-        {{- $s := printf "alertname='KubeleakUnexplainedGrowthSuspected',component='kubelet',cluster=%q" (index $labels "cluster") }}
+        {{- $s := printf "alertname='KubeleakUnexplainedGrowthSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-        {{- range printf `topk(5, subject:kubeleak_suspect:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+        {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
       runbook: "If threads wait on NFS or another network file system, repair or unmount it first. To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. Commands: runbooks/KubeleakUnexplainedGrowthSuspected.md of `kubeleak generate`."
 
 # The alerts about containers, with their conditions. A workload's pods give one alert.

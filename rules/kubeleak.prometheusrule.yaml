@@ -416,6 +416,8 @@ spec:
           subject:kubeleak_alert:due{component!=""} unless on (cluster, alertname, cause, component) count by (cluster, alertname, cause, component) (subject:kubeleak_alert:due{component="kubelet", node!=""}) >= 3
           or subject:kubeleak_alert:due{component!=""} and on (cluster, node, component, target, alertname, cause) ALERTS{alertname=~"Kubeleak.+", alertstate="firing"}
         ) unless on (cluster, alertname, cause, component) ALERTS{alertname=~"Kubeleak.+", scope="fleet", alertstate="firing"}
+    - record: fleet:kubeleak_alert:examples
+      expr: topk by (cluster, alertname, cause, component) (5, subject:kubeleak_alert:due{component="kubelet", node!=""})
     - record: fleet:kubeleak_alert:versions
       expr: |-
         count by (cluster, alertname, cause, component, version) (
@@ -458,9 +460,9 @@ spec:
         summary: Stats requests to a kubelet never return.
         description: |-
           On {{ $value }} node(s): Stats requests to a kubelet never return.
-          {{- $s := printf "alertname='KubeleakStatsHang',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakStatsHang',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=stats-hang&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakStatsHang?cause=stats-hang&component=kubelet
     - alert: KubeleakMemoryRunningOut
@@ -471,9 +473,9 @@ spec:
         summary: A leak will soon use up the memory of a node.
         description: |-
           On {{ $value }} node(s): A leak will soon use up the memory of a node.
-          {{- $s := printf "alertname='KubeleakMemoryRunningOut',component='kubelet',cluster=%q,cause=%q" (index $labels "cluster") $labels.cause }}
+          {{- $s := printf "alertname='KubeleakMemoryRunningOut',cluster=%q,cause=%q" (index $labels "cluster") $labels.cause }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause={{ $labels.cause }}&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakMemoryRunningOut?cause={{ $labels.cause }}&component=kubelet
 
@@ -692,9 +694,9 @@ spec:
         summary: A kubelet is slow to answer stats requests.
         description: |-
           On {{ $value }} node(s): A kubelet is slow to answer stats requests.
-          {{- $s := printf "alertname='KubeleakStatsSlow',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakStatsSlow',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         runbook_url: http://localhost:9847/runbooks/KubeleakStatsSlow?component=kubelet
     - alert: KubeleakBlind
       expr: fleet:kubeleak_alert:raised{alertname="KubeleakBlind"}
@@ -704,9 +706,9 @@ spec:
         summary: kubeleak cannot read a node that should answer.
         description: |-
           On {{ $value }} node(s): kubeleak cannot read a node that should answer.
-          {{- $s := printf "alertname='KubeleakBlind',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakBlind',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         runbook_url: http://localhost:9847/runbooks/KubeleakBlind?component=kubelet
     - alert: KubeleakStreamLeak
       expr: fleet:kubeleak_alert:raised{alertname="KubeleakStreamLeak"}
@@ -716,9 +718,9 @@ spec:
         summary: Streams to a kubelet are opened and never closed.
         description: |-
           On {{ $value }} node(s): Streams to a kubelet are opened and never closed.
-          {{- $s := printf "alertname='KubeleakStreamLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakStreamLeak',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=stream-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakStreamLeak?cause=stream-leak&component=kubelet
     - alert: KubeleakSeriesLeak
@@ -729,9 +731,9 @@ spec:
         summary: A process adds metric series and never removes them.
         description: |-
           On {{ $value }} node(s): A process adds metric series and never removes them.
-          {{- $s := printf "alertname='KubeleakSeriesLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakSeriesLeak',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=series-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakSeriesLeak?cause=series-leak&component=kubelet
     - alert: KubeleakConnectionLeak
@@ -742,9 +744,9 @@ spec:
         summary: A process leaks file descriptors.
         description: |-
           On {{ $value }} node(s): A process leaks file descriptors.
-          {{- $s := printf "alertname='KubeleakConnectionLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakConnectionLeak',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=connection-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakConnectionLeak?cause=connection-leak&component=kubelet
     - alert: KubeleakGoroutineLeak
@@ -755,9 +757,9 @@ spec:
         summary: A process leaks goroutines.
         description: |-
           On {{ $value }} node(s): A process leaks goroutines.
-          {{- $s := printf "alertname='KubeleakGoroutineLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakGoroutineLeak',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=goroutine-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakGoroutineLeak?cause=goroutine-leak&component=kubelet
     - alert: KubeleakChurnLeak
@@ -768,9 +770,9 @@ spec:
         summary: The controller-manager keeps memory for pods that were deleted.
         description: |-
           On {{ $value }} node(s): The controller-manager keeps memory for pods that were deleted.
-          {{- $s := printf "alertname='KubeleakChurnLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakChurnLeak',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=churn-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakChurnLeak?cause=churn-leak&component=kubelet
     - alert: KubeleakHeapLeak
@@ -781,9 +783,9 @@ spec:
         summary: The live heap of a process keeps growing.
         description: |-
           On {{ $value }} node(s): The live heap of a process keeps growing.
-          {{- $s := printf "alertname='KubeleakHeapLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakHeapLeak',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=heap-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakHeapLeak?cause=heap-leak&component=kubelet
     - alert: KubeleakUnexplainedGrowth
@@ -794,9 +796,9 @@ spec:
         summary: A process grows outside its heap.
         description: |-
           On {{ $value }} node(s): A process grows outside its heap.
-          {{- $s := printf "alertname='KubeleakUnexplainedGrowth',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakUnexplainedGrowth',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=unexplained-growth&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakUnexplainedGrowth?cause=unexplained-growth&component=kubelet
     - alert: KubeleakRuntimeLeak
@@ -807,9 +809,9 @@ spec:
         summary: The container runtime of a node keeps growing.
         description: |-
           On {{ $value }} node(s): The container runtime of a node keeps growing.
-          {{- $s := printf "alertname='KubeleakRuntimeLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakRuntimeLeak',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=runtime-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakRuntimeLeak?cause=runtime-leak&component=kubelet
     - alert: KubeleakNodeLeak
@@ -820,9 +822,9 @@ spec:
         summary: A node keeps losing memory outside its pods.
         description: |-
           On {{ $value }} node(s): A node keeps losing memory outside its pods.
-          {{- $s := printf "alertname='KubeleakNodeLeak',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakNodeLeak',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=node-leak&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakNodeLeak?cause=node-leak&component=kubelet
     - alert: KubeleakNodePressure
@@ -833,9 +835,9 @@ spec:
         summary: A node ran out of memory, and containers were killed or evicted.
         description: |-
           On {{ $value }} node(s): A node ran out of memory, and containers were killed or evicted.
-          {{- $s := printf "alertname='KubeleakNodePressure',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakNodePressure',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         finding_url: http://localhost:9847/finding?cause=node-pressure&component=kubelet
         runbook_url: http://localhost:9847/runbooks/KubeleakNodePressure?cause=node-pressure&component=kubelet
     - alert: KubeleakSeriesGrowthWeek
@@ -846,9 +848,9 @@ spec:
         summary: The metrics page of a process has grown all week.
         description: |-
           On {{ $value }} node(s): The metrics page of a process has grown all week.
-          {{- $s := printf "alertname='KubeleakSeriesGrowthWeek',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakSeriesGrowthWeek',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         runbook_url: http://localhost:9847/runbooks/KubeleakSeriesGrowthWeek?component=kubelet
     - alert: KubeleakMemoryGrowthDay
       expr: fleet:kubeleak_alert:raised{alertname="KubeleakMemoryGrowthDay"}
@@ -858,9 +860,9 @@ spec:
         summary: The memory of a process has grown all day.
         description: |-
           On {{ $value }} node(s): The memory of a process has grown all day.
-          {{- $s := printf "alertname='KubeleakMemoryGrowthDay',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakMemoryGrowthDay',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthDay?component=kubelet
     - alert: KubeleakMemoryGrowthWeek
       expr: fleet:kubeleak_alert:raised{alertname="KubeleakMemoryGrowthWeek"}
@@ -870,9 +872,9 @@ spec:
         summary: The memory of a process has grown all week.
         description: |-
           On {{ $value }} node(s): The memory of a process has grown all week.
-          {{- $s := printf "alertname='KubeleakMemoryGrowthWeek',component='kubelet',cluster=%q" (index $labels "cluster") }}
+          {{- $s := printf "alertname='KubeleakMemoryGrowthWeek',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
-          {{- range printf `topk(5, subject:kubeleak_alert:due{%s})` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
+          {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
         runbook_url: http://localhost:9847/runbooks/KubeleakMemoryGrowthWeek?component=kubelet
 
   # The alerts about containers, with their conditions. A workload's pods give one alert.

@@ -100,12 +100,18 @@ export const alertingSchema = section('What `kubeleak generate` and the Helm cha
       "kubeleak's own series; their names are enough unless you run several",
     ),
     kubelet: selector(DEFAULTS.selectors.kubelet, "the kubelets' /metrics, in rules-only mode"),
-    cadvisor: selector(DEFAULTS.selectors.cadvisor, "the kubelets' /metrics/cadvisor, in rules-only mode"),
+    cadvisor: selector(
+      DEFAULTS.selectors.cadvisor,
+      "the kubelets' /metrics/cadvisor, in rules-only mode and on the workloads dashboard",
+    ),
     controllerManager: selector(
       DEFAULTS.selectors.controllerManager,
       'the controller-managers, in rules-only mode',
     ),
-    kubeStateMetrics: selector(DEFAULTS.selectors.kubeStateMetrics, 'kube-state-metrics, in rules-only mode'),
+    kubeStateMetrics: selector(
+      DEFAULTS.selectors.kubeStateMetrics,
+      'kube-state-metrics, in rules-only mode and on the workloads dashboard',
+    ),
   }),
   jobs: {
     ...textMap(

@@ -119,7 +119,7 @@ export const configSchema = section('The config file of kubeleak. Every key is o
     },
     families: list('Families that always do.', text()),
     maxContainerFindings: integer(
-      'The most container findings that get series.',
+      'The most container findings that get series, and the most containers whose memory does.',
       0,
       metrics.maxContainerFindings,
     ),

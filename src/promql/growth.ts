@@ -13,8 +13,8 @@ export const BYTES_PER_POD = 3 * MiB;
 const PODS_FOR_ONE = 32;
 
 /** The components whose load is known: it follows the number of pods. */
-export type Loaded = 'kubelet' | 'controller-manager';
-export const LOADED: Loaded[] = ['kubelet', 'controller-manager'];
+export type KnownLoad = 'kubelet' | 'controller-manager';
+export const KNOWN_LOAD: KnownLoad[] = ['kubelet', 'controller-manager'];
 
 export type Growth = Required<Condition>;
 
@@ -39,23 +39,33 @@ export interface GrowthRule {
   per?: number;
   /** How much each new pod may add to a kubelet's gauge. */
   perPod: number;
-  components: Loaded[];
-  /** For each kind of process: its floor now, if it grew by at least this much in the latest step. */
+  components: KnownLoad[];
+  /** For each kind of process: its floor now, unless it is seen to have grown by less than this in the latest step. */
   growing: (minGrowth: string) => Pick<RecordedStep, 'expr' | 'labels'>[];
   /** The floors of some seconds ago. `ifGrowing` leaves out the processes that are not growing. */
   earlier: (ago: number, ifGrowing: string) => string;
 }
 
 /** The names of the recorded floors: now, at the start of each step, and at this time yesterday. */
-export function floorNames({ level }: FloorSeries): Record<'now' | 'a' | 'b' | 'c' | 'yesterday', string> {
+export function floorNames({
+  level,
+}: FloorSeries): Record<'now' | 'ago1' | 'ago2' | 'ago3' | 'yesterday', string> {
   const name = (when: string): string => `${level}:kubeleak_floor:${when}`;
-  return { now: name('now'), a: name('ago1'), b: name('ago2'), c: name('ago3'), yesterday: name('ago1d') };
+  return {
+    now: name('now'),
+    ago1: name('ago1'),
+    ago2: name('ago2'),
+    ago3: name('ago3'),
+    yesterday: name('ago1d'),
+  };
 }
 
 /** The names of what is worked out from the floors. Each has the labels of the floor now. */
-export function growthNames({ level }: FloorSeries): Record<'rate' | 'slowest' | 'continues', string> {
+export function growthNames({
+  level,
+}: FloorSeries): Record<'rate' | 'slowest' | 'fast' | 'continues', string> {
   const name = (what: string): string => `${level}:kubeleak_growth:${what}`;
-  return { rate: name('rate'), slowest: name('slowest'), continues: name('continues') };
+  return { rate: name('rate'), slowest: name('slowest'), fast: name('fast'), continues: name('continues') };
 }
 
 export const windowOf = (step: number): number => Math.min(step / 4, 30 * MINUTE);
@@ -64,10 +74,8 @@ export const windowOf = (step: number): number => Math.min(step / 4, 30 * MINUTE
 export function steadyGrowth(query: RuleQuery, series: FloorSeries, rule: GrowthRule): Growth {
   const { check, threshold } = query;
   const { step, scale, per = HOUR, perPod } = rule;
-  const { rate, slowest } = growthNames(series);
-  const [fast, pods] = ['fast', `pods${duration(step)}`].map(
-    (name) => `${series.level}:kubeleak_growth:${name}`,
-  ) as [string, string];
+  const { rate, slowest, fast } = growthNames(series);
+  const pods = `${series.level}:kubeleak_growth:pods${duration(step)}`;
   // One unit of the threshold, as growth of the gauge in one step.
   const unit = `${scale ? `${scale} * ` : ''}${step >= per ? step / per : `1 / ${per / step}`}`;
   const allowed = `${threshold} * ${unit}`;
@@ -96,9 +104,9 @@ function floors(
   minGrowth: string,
 ): RecordedStep[] {
   const { step, growing, earlier } = rule;
-  const { now, a, b, c, yesterday } = floorNames(series);
+  const { now, ago1, ago2, ago3, yesterday } = floorNames(series);
   const mayBeCycle = series.checksYesterday && step >= HOUR && 3 * step < DAY;
-  const agos = { ...(mayBeCycle && { [yesterday]: DAY }), [c]: 3 * step, [b]: 2 * step, [a]: step };
+  const agos = { ...(mayBeCycle && { [yesterday]: DAY }), [ago3]: 3 * step, [ago2]: 2 * step, [ago1]: step };
   const all: RecordedStep[] = [
     ...growing(minGrowth).map((floor) => ({ record: now, ...floor })),
     ...Object.entries(agos).map(([record, ago]) => ({ record, expr: earlier(ago, `and on (node) ${now}`) })),
@@ -108,19 +116,19 @@ function floors(
 
 /** The same for every gauge: the growth in the latest step, and the smallest of it and the other differences. */
 function differences(series: FloorSeries): RecordedStep[] {
-  const { now, a, b, c, yesterday } = floorNames(series);
+  const { now, ago1, ago2, ago3, yesterday } = floorNames(series);
   const { rate, slowest } = growthNames(series);
   const difference = `${series.level}:kubeleak_growth:difference`;
   const join = `on (${series.labels}, check) group_left ()`;
   const over = {
     ...(series.checksYesterday && { day: `abs(${now} - ${join} ${yesterday})` }),
-    step3: `${now} * 0 + ${join} (${b} - ${c})`,
-    step2: `${now} * 0 + ${join} (${a} - ${b})`,
-    step1: `${now} - ${join} ${a}`,
+    step3: `${now} * 0 + ${join} (${ago2} - ${ago3})`,
+    step2: `${now} * 0 + ${join} (${ago1} - ${ago2})`,
+    step1: `${now} - ${join} ${ago1}`,
   };
   const steps: RecordedStep[] = [
     ...Object.entries(over).map(([name, expr]) => ({ record: difference, expr, labels: { over: name } })),
-    { record: rate, expr: `${now} - ${join} ${a}` },
+    { record: rate, expr: `${now} - ${join} ${ago1}` },
     {
       record: slowest,
       expr: `min without (over) (${difference})\nand count without (over) (${difference}{over=~"step."}) == 3`,
@@ -134,7 +142,7 @@ function newPods(
   { cluster }: RuleQuery,
   series: FloorSeries,
   step: number,
-  component: Loaded,
+  component: KnownLoad,
   record: string,
 ): RecordedStep {
   const kubelet = component === 'kubelet';

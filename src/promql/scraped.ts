@@ -8,8 +8,8 @@ import {
   type FloorSeries,
   type Growth,
   growthNames,
-  LOADED,
-  type Loaded,
+  KNOWN_LOAD,
+  type KnownLoad,
   steadyGrowth,
   windowOf,
 } from './growth.js';
@@ -24,14 +24,14 @@ export interface ScrapedGauge {
   /** `max` takes the highest value of each window, for a gauge that reads 0 when a scrape fails. */
   pick?: 'max';
   /** Without this, it is read from both of these and from every job. */
-  only?: Loaded;
+  only?: KnownLoad;
   step: number;
   /** The gauge's units in one unit of the threshold. */
   scale?: number;
   perPod: number;
 }
 
-const JOBS: Record<Loaded, Job> = { kubelet: 'kubelet', 'controller-manager': 'controllerManager' };
+const JOBS: Record<KnownLoad, Job> = { kubelet: 'kubelet', 'controller-manager': 'controllerManager' };
 
 /** Recorded for each replica of each job, with all its labels: its floor now. */
 const JOB_FLOOR = 'job:kubeleak_floor:scraped';
@@ -46,7 +46,7 @@ function floorSeries({ cluster, select }: Query): FloorSeries {
 }
 
 /** A controller-manager's series do not name its node, so its address stands in. */
-function withNode(promql: string, component: Loaded): string {
+function withNode(promql: string, component: KnownLoad): string {
   return component === 'kubelet' ? promql : `label_replace(${promql}, "node", "$1", "instance", "(.*)")`;
 }
 
@@ -55,14 +55,14 @@ export function scrapedClimb(query: RuleQuery, gauge: ScrapedGauge): Growth {
   const { check, cluster, select, allJobs } = query;
   const { metric, matchers, aggregate = 'max', pick, only, step } = gauge;
   const series = floorSeries(query);
-  const components = only ? [only] : LOADED;
+  const components = only ? [only] : KNOWN_LOAD;
   const floor = (job: Job | JobSelector, ago: number): string =>
     floorOf(select(job, metric, matchers), windowOf(step), ago, pick);
-  const floorOn = (component: Loaded, ago: number): string =>
+  const floorOn = (component: KnownLoad, ago: number): string =>
     withNode(floor(JOBS[component], ago), component);
   const each = (promql: string): string => `${aggregate} by (${series.labels}) (${indent(promql)})`;
 
-  const loaded = steadyGrowth(query, series, {
+  const known = steadyGrowth(query, series, {
     ...gauge,
     components,
     growing: (minGrowth) =>
@@ -85,7 +85,7 @@ export function scrapedClimb(query: RuleQuery, gauge: ScrapedGauge): Growth {
   const holds: RecordedStep[] = [
     { record: continues, expr: floorNames(series).now },
     // With no `check`, since a process that cannot be scraped holds them all.
-    ...LOADED.map((component) => ({
+    ...KNOWN_LOAD.map((component) => ({
       record: continues,
       expr: withNode(`${select(JOBS[component], 'up')} == 0`, component),
       labels: { component },
@@ -94,10 +94,10 @@ export function scrapedClimb(query: RuleQuery, gauge: ScrapedGauge): Growth {
   // The empty start is for when there is no job.
   const ofJobs = `vector(0) < 0${allJobs((job) => `\nor ${floor(job, 0)}`)}`;
   return {
-    when: loaded.when,
+    when: known.when,
     holdWhile: `${continues}{check=~"${check}|"}`,
     steps: [
-      ...loaded.steps,
+      ...known.steps,
       ...(only ? [] : [{ record: JOB_FLOOR, expr: ofJobs, labels: { check }, stage: 'floors' } as const]),
       ...[...holds, ...(only ? [] : jobSteps(query))].map((step) => ({ ...step, stage: 'growth' }) as const),
     ],
@@ -105,7 +105,7 @@ export function scrapedClimb(query: RuleQuery, gauge: ScrapedGauge): Growth {
 }
 
 /** `scrapedClimb` for a gauge in bytes, with its threshold in MiB an hour. */
-export function memoryClimb(query: RuleQuery, metric: string, step: number, only?: Loaded): Growth {
+export function memoryClimb(query: RuleQuery, metric: string, step: number, only?: KnownLoad): Growth {
   return scrapedClimb(query, { metric, only, step, scale: MiB, perPod: BYTES_PER_POD });
 }
 
@@ -119,7 +119,7 @@ const MIN_JOB_GROWTH = 1.1;
 function jobSteps(query: Query): RecordedStep[] {
   const { cluster, select, jobs } = query;
   const series = floorSeries(query);
-  const { a, b, c, yesterday } = floorNames(series);
+  const { ago1, ago2, ago3, yesterday } = floorNames(series);
   const { rate, slowest, continues } = growthNames(series);
   const [named, now] = ['job:kubeleak_floor:named', 'job:kubeleak_floor:now'];
   const [total, even] = ['job:kubeleak_growth:total', 'job:kubeleak_growth:even'];
@@ -127,16 +127,16 @@ function jobSteps(query: Query): RecordedStep[] {
   const byJob = (promql: string): string =>
     `label_replace(${withLabel(`max by (${cluster}, target, check) (${promql})`, 'component', 'process')}, "component", "$1", "target", "(${JOB_COMPONENTS.join('|')})")`;
   const names = jobs((job) => `\nor ${withLabel(select(job, JOB_FLOOR), 'target', job.name)}`);
-  const steps = [`${now} - ${a}`, `${a} - ${b}`, `${b} - ${c}`];
+  const steps = [`${now} - ${ago1}`, `${ago1} - ${ago2}`, `${ago2} - ${ago3}`];
   const ownSteps = {
     [named]: `max by (${series.labels}, target, check) (\nvector(0) < 0${names}\n)`,
     [now]: `max without (target) (${named})`,
-    [total]: `${now} - ${c}\nand ${now} > ${c} * ${MIN_JOB_GROWTH}\nunless ${now} < ${yesterday} * ${MIN_JOB_GROWTH}`,
+    [total]: `${now} - ${ago3}\nand ${now} > ${ago3} * ${MIN_JOB_GROWTH}\nunless ${now} < ${yesterday} * ${MIN_JOB_GROWTH}`,
     [even]: [`${total} / 3`, ...steps.map((step) => `${step} > ${total} / 4`)].join('\nand '),
   };
   // From here on, a job is a process like any other.
   const results = {
-    [continues]: byJob(`${named} unless ${replica} ${now} - ${a} < ${now} / 100`),
+    [continues]: byJob(`${named} unless ${replica} ${now} - ${ago1} < ${now} / 100`),
     [rate]: byJob(`${named} * 0 + ${replica} group_left () ${even}`),
     [slowest]: `${rate}{of="job"}`,
   };

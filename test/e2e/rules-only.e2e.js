@@ -82,7 +82,7 @@ t.test('two days of a healthy simulated cluster raise nothing', async (t) => {
     churn: { podsPerHour: 200 },
   };
   const scrapes = addComponents(new Scrapes(48 * 60, 10), scenario);
-  await tell(t, scrapes, { sets, notified: [] });
+  await tell(t, scrapes, { sets, notified: [], unrecorded: ['{__name__=~".+:kubeleak_.+", node="steady"}'] });
 });
 
 t.test('a daily cycle that pods do not explain is known by the second day', async (t) => {
@@ -92,8 +92,23 @@ t.test('a daily cycle that pods do not explain is known by the second day', asyn
   const scrapes = new Scrapes(54 * 60, 30)
     .add('process_resident_memory_bytes', labels, memory)
     .add('kubelet_running_pods', labels, 20);
-  await tell(t, scrapes, { sets, notified: [] });
+  for (const backwards of [false, true]) await tell(t, scrapes, { sets, backwards, notified: [] });
 });
+
+t.test(
+  'when each step sees only earlier results, a leak alerts once, and new pods still explain growth',
+  async (t) => {
+    const scrapes = new Scrapes(150, 2);
+    for (const [name, podsAMinute] of Object.entries({ leaky: 0, filling: 1 })) {
+      const labels = { ...JOBS.kubelet, node: name };
+      scrapes
+        .add('kubelet_http_inflight_requests', { ...labels, path: 'exec' }, (minute) => 2 * minute)
+        .add('kubelet_running_pods', labels, (minute) => 10 + podsAMinute * minute);
+    }
+    const notified = ['StreamLeakSuspected leaky'];
+    await tell(t, scrapes, { sets, backwards: true, notified, firing: { 150: notified } });
+  },
+);
 
 t.test('containers: a leak is never called a spike, and warm-up is neither', async (t) => {
   const scrapes = new Scrapes(500, 5);

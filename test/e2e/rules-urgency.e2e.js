@@ -133,7 +133,10 @@ t.test(
     );
     leak('series-leak', 'huge', { itemsAnHour: 1, urgent: 1 }, 'SeriesLeak');
     leak('unexplained-growth', 'threads', { mibAnHour: 1, urgent: 1 }, 'UnexplainedGrowth');
-    await tell(t, scrapes, { notified, firing: { 20: notified } });
+    // Too slow to start an alert, but not to end one: a step that is late must not start it.
+    leak('heap-leak', 'borderline', { mibAnHour: 4, daysLeft: 10 });
+    for (const backwards of [false, true])
+      await tell(t, scrapes, { backwards, notified, firing: { 20: notified } });
   },
 );
 

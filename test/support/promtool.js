@@ -37,6 +37,7 @@ const samples = (keys) =>
  * - `notified`: every alert that ever starts to fire, once for each time that it does.
  * - `firing`: by minute, all that fire then.
  * - `says`: [minute, alert name, labels, description] of the one alert of that name that fires then.
+ * - `unrecorded`: selectors that match no series at the end.
  * - `backwards`: evaluates the rules last to first, so that each sees only the others' previous results.
  */
 export async function tell(
@@ -48,6 +49,7 @@ export async function tell(
     notified,
     firing = {},
     says = [],
+    unrecorded = [],
     backwards,
   },
 ) {
@@ -77,6 +79,7 @@ export async function tell(
         })),
         promql_expr_test: [
           query(`count_over_time(started[${scrapes.minutes + 1}m])`, scrapes.minutes, notified),
+          ...unrecorded.map((expr) => query(expr, scrapes.minutes, [])),
           ...Object.entries(firing).map(([minute, keys]) =>
             query('ALERTS{alertstate="firing"}', minute, keys),
           ),

@@ -14,14 +14,11 @@ export function seriesFile(pieces) {
 /** A folder for `startPrometheus` to use as its `dataFolder`. */
 export async function prometheusData(file) {
   const folder = scratchFolder();
-  await output('promtool', [
-    'tsdb',
-    'create-blocks-from',
-    'openmetrics',
-    '--max-block-duration=1500h',
-    file,
-    folder,
-  ]);
+  await output(
+    'promtool',
+    ['tsdb', 'create-blocks-from', 'openmetrics', '--max-block-duration=1500h', file, folder],
+    { timeout: 600_000 },
+  );
   return folder;
 }
 

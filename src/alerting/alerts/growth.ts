@@ -1,7 +1,7 @@
 import type { Alert, Evidence, RuleQuery, Condition, Runbook } from '../../model/guide.js';
 import { METRICS, OTHER_FAMILY, type MetricDefinition } from '../../model/metrics.js';
 import { DAY, HOUR, MiB } from '../../model/units.js';
-import { BYTES_PER_POD, LOADED, steadyGrowth, windowOf } from '../../promql/growth.js';
+import { BYTES_PER_POD, KNOWN_LOAD, steadyGrowth, windowOf } from '../../promql/growth.js';
 import { labelsOf, own } from '../../promql/series.js';
 import { floorOf } from '../../promql/text.js';
 import { COMPARE_HEAPS, COUNT_SERIES, NODE_AT_RISK, RESTART, UPGRADE } from '../../causes/advice/steps.js';
@@ -22,7 +22,11 @@ const SERIES: Trend = { metric: METRICS.series, matchers: 'path="/metrics"', per
 /** The threshold and the value are growth in a day. The three steps add up to whole days, which cancels daily cycles. */
 function growsDaily(query: RuleQuery, { metric, matchers, scale, perPod }: Trend, step: number): Condition {
   const labels = labelsOf(query, 'process');
-  const gauge = own(query, metric, [`component=~"${LOADED.join('|')}"`, matchers].filter(Boolean).join(', '));
+  const gauge = own(
+    query,
+    metric,
+    [`component=~"${KNOWN_LOAD.join('|')}"`, matchers].filter(Boolean).join(', '),
+  );
   const level = (ago: number): string => `max by (${labels}) (${floorOf(gauge, windowOf(step), ago)})`;
   return steadyGrowth(
     query,
@@ -32,7 +36,7 @@ function growsDaily(query: RuleQuery, { metric, matchers, scale, perPod }: Trend
       scale,
       per: DAY,
       perPod,
-      components: LOADED,
+      components: KNOWN_LOAD,
       growing: (minGrowth) => [{ expr: `${level(0)}\nunless ${level(0)}\n- ${level(step)} < ${minGrowth}` }],
       earlier: (ago, ifGrowing) => `${level(ago)} ${ifGrowing}`,
     },

@@ -1,7 +1,9 @@
-// How well kubeleak names leaks and keeps quiet: on public traces, beside three baselines, and on simulated clusters.
-// Usage: npm run scorecard -- [traces|simulated] [--half tuning] [--seed N] [--trials N] [--days N]
-//        [--container-days N] [--only CAUSE] [--verbose]
+// How well kubeleak names leaks and keeps quiet: on public traces, beside three baselines, on simulated clusters,
+// and in soak tests of real programs.
+// Usage: npm run scorecard -- [traces|simulated|programs] [--half tuning] [--seed N] [--trials N] [--days N]
+//        [--container-days N] [--only CAUSE] [--recordings FOLDER] [--verbose]
 import { parseArgs } from 'node:util';
+import { printPrograms } from './scorecard/programs.js';
 import { printTraces } from './scorecard/real-tables.js';
 import { printSimulated } from './scorecard/simulated.js';
 
@@ -15,10 +17,13 @@ const { values, positionals } = parseArgs({
     days: { type: 'string', default: '1000' },
     'container-days': { type: 'string', default: '10000' },
     only: { type: 'string' },
+    recordings: { type: 'string' },
     verbose: { type: 'boolean' },
   },
 });
-const PARTS = { traces: printTraces, simulated: printSimulated };
+const PARTS = { traces: printTraces, simulated: printSimulated, programs: printPrograms };
 if (!positionals.every((part) => part in PARTS) || !['tuning', 'reported'].includes(values.half))
-  throw new Error('The parts are "traces" and "simulated", and the halves "tuning" and "reported".');
-for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) PARTS[part](values);
+  throw new Error(
+    'The parts are "traces", "simulated" and "programs", and the halves "tuning" and "reported".',
+  );
+for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[part](values);

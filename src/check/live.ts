@@ -71,6 +71,7 @@ export async function observeLive(
       const ending = feed.ending?.();
       if (ending !== undefined)
         return void run.unread.push({ name: commandTarget(settings).target, detail: ending });
+      if (plan?.isHopeless()) return undefined;
       const status = `${soak ? 'Soak test of' : 'Watching'} ${timeline.describeTargets()}: ${plural(polls, 'request')} made`;
       if (elapsed < seconds)
         return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;

@@ -13,12 +13,16 @@ const DEFAULT_SECONDS = 5 * MINUTE;
 const POLLS = 2 * SOAK.samples;
 
 /** On a busy machine the first polls are late and some are skipped, so a run may go on this much longer. */
-const MOST_OVERTIME = 0.5;
+const MAX_OVERTIME = 0.5;
+/** A server that is started on the line before the test gets this long to listen. */
+const START_SECONDS = 4;
 
 export interface SoakPlan {
   seconds: number;
   interval: number;
   note(poll: PollSnapshot): void;
+  /** Whether a target has never answered and still does not, so that the test cannot pass. */
+  isHopeless(): boolean;
   /** Whether a run that is due to end is still a little short of what it takes to judge. */
   needsMore(elapsed: number): boolean;
 }
@@ -47,17 +51,26 @@ export function planSoak(settings: Settings, duration: number | undefined, keepI
     );
   }
   const answers = new Map<string, { first: number; last: number; count: number }>();
+  const firstFailures = new Map<string, number>();
+  let hopeless = false;
   return {
     seconds,
     interval,
     note({ time, failure, path, ...id }) {
-      if (failure || path !== PATHS.metrics) return;
-      const { first = time, count = 0 } = answers.get(targetKey(id)) ?? {};
-      answers.set(targetKey(id), { first, last: time, count: count + 1 });
+      if (path !== PATHS.metrics) return;
+      const key = targetKey(id);
+      if (!failure) {
+        const { first = time, count = 0 } = answers.get(key) ?? {};
+        answers.set(key, { first, last: time, count: count + 1 });
+      } else if (failure !== 'timeout' && !answers.has(key)) {
+        if (!firstFailures.has(key)) firstFailures.set(key, time);
+        hopeless ||= time - (firstFailures.get(key) ?? time) >= START_SECONDS;
+      }
     },
+    isHopeless: () => hopeless,
     needsMore: (elapsed) =>
       !tooShort &&
-      elapsed < seconds * (1 + MOST_OVERTIME) &&
+      elapsed < seconds * (1 + MAX_OVERTIME) &&
       [...answers.values()].some(
         ({ first, last, count }) => last - first < SOAK.seconds || count < SOAK.samples,
       ),

@@ -297,6 +297,9 @@ function judge(
     entry.subject = subject;
     entry.workloadKind = workloadKind;
     if (fileNames?.has(subject.node ?? '')) entry.nodeUnknown = true;
+    // A soak test is judged whole, so a doubt about all of it withdraws a finding on its first part.
+    if (run === 'soak' && verdict.state === 'unknown' && verdict.reason === 'ambiguous')
+      enter(entry, cause.id, CLEAR, now, onChange);
     enter(entry, cause.id, verdict, now, onChange);
   }
   if (entry?.byCause.size === 0) statuses.delete(key);

@@ -1,5 +1,11 @@
 // How a soak test of one of the zoo's cases came out.
+import { join } from 'node:path';
 import { checkPaths } from '../support/check.js';
+
+/** The first run informed the rules. The second is shorter, with larger orders, and was made afterwards. */
+export const RECORDINGS = Object.fromEntries(
+  ['tuning', 'held-out'].map((run) => [run, join(import.meta.dirname, 'recordings', run)]),
+);
 
 /**
  * `findings` and `status` are the check's. A leak is `named`, has a `wrong cause`, is `missed` or is `not judged`. A
@@ -14,7 +20,7 @@ export function outcomeOf({ cause, culprit }, { findings, status }) {
 }
 
 /** Plays a case's recording through `check --soak`. */
-export async function replay(each, file) {
-  const { report, status } = await checkPaths([file], { soak: true });
+export async function replay(each, folder) {
+  const { report, status } = await checkPaths([join(folder, `${each.name}.jsonl.gz`)], { soak: true });
   return { ...report, status, outcome: outcomeOf(each, { ...report, status }) };
 }

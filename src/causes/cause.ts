@@ -6,7 +6,7 @@ import type { TargetHistory } from '../history/target.js';
 import type { WorkloadHistory } from '../history/workloads.js';
 import type { Guide } from '../model/guide.js';
 import type { Cost } from '../model/kinds.js';
-import type { Diagnosis, NewImage, Unknown, UnknownReason } from '../model/report.js';
+import type { Diagnosis, Finding, NewImage, Unknown, UnknownReason } from '../model/report.js';
 import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
 import type { Component } from '../model/target.js';
 import type { RunKind } from '../trend/policies.js';
@@ -19,6 +19,7 @@ import type { Wording } from './wording.js';
 /** What a cause wants back when it next judges a finding that is still open. */
 export interface FollowUp {
   growth?: Growth;
+  timeLeftRange?: Finding['timeLeftRange'];
   /** Which of its signals grew. */
   signal?: string;
   /** What the things that it counts usually add to memory, per second. */

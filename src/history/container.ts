@@ -35,6 +35,8 @@ export interface Life {
   /** The top of the sawtooth in the last few minutes. */
   peak: number;
   peakTime: number;
+  /** The most that it has stood below that top. */
+  largestBurst?: number;
 }
 
 export interface Kill extends OomKill {
@@ -106,6 +108,7 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
     highest: bytes,
     peak: bytes,
     peakTime: time,
+    largestBurst: 0,
   });
   recordParts(life, time, sample, container.limitBytes);
   if (life.image === undefined && container.image !== undefined) life.image = container.image;
@@ -113,6 +116,7 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
   life.samples++;
   life.lowest = Math.min(life.lowest, bytes);
   life.highest = Math.max(life.highest, bytes);
+  life.largestBurst = Math.max(life.largestBurst ?? 0, life.peak - bytes);
   if (bytes >= life.peak || time - life.peakTime > PEAK_SECONDS) {
     life.peak = bytes;
     life.peakTime = time;

@@ -1,8 +1,8 @@
 /**
- * What makes a rise a leak: it is beyond the series' record, steady and large, about to reach a limit, like that of
+ * What makes a rise a leak: it is beyond the series' record, steady and large, back after each restart, about to reach a limit, like that of
  * other pods, ended in a kill, or came under a steady load.
  */
-export type Ground = 'record' | 'steady' | 'limit' | 'replicas' | 'kill' | 'soak';
+export type Ground = 'record' | 'steady' | 'restarts' | 'limit' | 'replicas' | 'kill' | 'soak';
 
 /** Why growth was taken for a leak, as it stood when it was found. */
 export interface Basis {

@@ -1,3 +1,4 @@
+import type { Basis } from './basis.js';
 import type { OwnerLabels } from './owner.js';
 import type { ProfileFacts, Suspect } from './profile.js';
 import type { Traits } from './kinds.js';
@@ -91,6 +92,10 @@ export interface Finding extends Diagnosis {
   /** The first detection, not a back-dated onset. */
   since: number;
   until?: number;
+  /** Why its growth was taken for a leak. */
+  basis?: Basis;
+  /** The soonest and the latest end, as multiples of the time to `exhaustion`. */
+  timeLeftRange?: [soonest: number, latest: number];
   /** What leaked is gone for now, by a restart or otherwise. Its figures are from before. */
   recovering?: true;
   /** When it was last seen to be so. */

@@ -1,9 +1,7 @@
 // A time series from a file is a container like any other, except that the file says when it ends.
-import { endLife, recordMemory } from '../history/container.js';
+import { recordMemory } from '../history/container.js';
 import { seriesFor } from '../history/pods.js';
 import type { SeriesPoint } from '../model/snapshot.js';
-import { anonymousBytes } from '../model/summary.js';
-import { hasRestarted } from '../trend/restart.js';
 import { forgetPod } from './forget.js';
 import { judgeContainer, type Tracker } from './judge.js';
 
@@ -11,9 +9,7 @@ export function ingestPoint(tracker: Tracker, point: SeriesPoint): void {
   const { time, memory, end } = point;
   const [pod, container] = seriesFor(tracker.cluster.pods, point);
   if (end === 'gone') return forgetPod(tracker, pod, time);
-  const { life, name } = container;
-  if (life && hasRestarted(life, anonymousBytes(memory) ?? Infinity)) endLife(container);
-  recordMemory(container, time, { name, ...memory });
+  recordMemory(container, time, { name: container.name, ...memory });
   // Only the last verdict of a soak test counts.
   if (end ?? tracker.run !== 'soak') judgeContainer(tracker, pod, container, time, time);
 }

@@ -70,6 +70,8 @@ export function enter(
       subject: before?.subject ?? entry.subject,
       since: before?.since ?? now,
       seenAt: now,
+      basis: verdict.followUp.growth?.basis,
+      timeLeftRange: verdict.followUp.timeLeftRange,
     });
     const height = status.open?.atPeak;
     // A new profile is worth remembering it by, even as it fades.

@@ -5,6 +5,7 @@ import { KINDS } from '../model/kinds.js';
 import { SIGNALS } from '../model/signals.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import { formatBytes, formatCount, formatDuration, listOf } from '../text/format.js';
+import { basisSentence } from './basis.js';
 import { evidenceOf, type Part } from './evidence.js';
 import { profiled } from './profiled.js';
 
@@ -16,6 +17,7 @@ export const COMMON_FACTS: ((finding: Finding, now: number) => Part | undefined)
   severalInOne,
   replicas,
   memory,
+  why,
   timeLeft,
   churnSuspect,
   newImage,
@@ -66,7 +68,14 @@ function memory({ memory: facts, bytesPerSecond }: Finding): Part | undefined {
   };
 }
 
-function timeLeft({ room, bytesPerSecond = 0, exhaustion }: Finding, now: number): Part | undefined {
+function why({ basis }: Finding): Part | undefined {
+  return basis && { summary: [basisSentence(basis)], evidence: [] };
+}
+
+function timeLeft(
+  { room, bytesPerSecond = 0, exhaustion, timeLeftRange }: Finding,
+  now: number,
+): Part | undefined {
   if (!room) return undefined;
   const secondsLeft = exhaustion === undefined ? room.secondsLeft : Math.max(0, Math.round(exhaustion - now));
   const fields = {
@@ -74,12 +83,19 @@ function timeLeft({ room, bytesPerSecond = 0, exhaustion }: Finding, now: number
     nodeAvailableBytes: bytes('available on the node'),
     secondsLeft: duration('time left'),
   };
+  const [soonest, latest] = timeLeftRange?.map((share) => Math.round(share * (secondsLeft ?? 0))) ?? [];
+  const range =
+    soonest === undefined || latest === undefined
+      ? ''
+      : soonest < MINUTE
+        ? ` (a burst could do it at any moment)`
+        : ` (likely ${formatDuration(soonest)} to ${formatDuration(latest)})`;
   const what = room.endsAt === 'limit' ? 'it reaches its limit' : 'the node runs out of memory';
   return {
     summary: [
       secondsLeft === undefined
         ? "The time left is unknown without a limit or the node's /stats/summary."
-        : `At this rate ${what} ${secondsLeft < MINUTE ? 'at any moment' : `in ${formatDuration(secondsLeft)}`}.`,
+        : `At this rate ${what} ${secondsLeft < MINUTE ? 'at any moment' : `in ${formatDuration(secondsLeft)}${range}`}.`,
     ],
     evidence: evidenceOf(fields, { ...room, secondsLeft, bytesPerHour: Math.round(bytesPerSecond * HOUR) }),
   };

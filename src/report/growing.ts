@@ -3,7 +3,7 @@ import { DAY, HOUR, MiB } from '../model/units.js';
 import { formatBytes, formatDuration } from '../text/format.js';
 
 export const GROWING_TITLE = 'Growing, with no verdict';
-export const GROWING_NOTE = 'The memory of these grows fastest. That is not yet evidence of a leak.';
+export const GROWING_NOTE = 'The memory of these grows fastest. It is too soon to say whether they leak.';
 
 /** By the day, where an hour's growth would be too little to picture. */
 export function formatGrowth(bytesPerSecond: number): string {
@@ -14,5 +14,8 @@ export function formatGrowth(bytesPerSecond: number): string {
 
 export function growingSentence({ bytesPerSecond, seconds, memoryBytes, limitBytes }: Growing): string {
   const limit = limitBytes === undefined ? '' : ` of ${formatBytes(limitBytes)}`;
-  return `${formatGrowth(bytesPerSecond)} over the last ${formatDuration(seconds)}, now at ${formatBytes(memoryBytes)}${limit}.`;
+  const secondsLeft = ((limitBytes ?? Infinity) - memoryBytes) / bytesPerSecond;
+  const left =
+    secondsLeft > 0 && secondsLeft < DAY ? `, which leaves ${formatDuration(Math.ceil(secondsLeft))}` : '';
+  return `${formatGrowth(bytesPerSecond)} over the last ${formatDuration(seconds)}, now at ${formatBytes(memoryBytes)}${limit}${left}.`;
 }

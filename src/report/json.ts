@@ -14,6 +14,7 @@ import type {
 import type { Need } from '../model/shell.js';
 import { formatTime } from '../text/format.js';
 import type { Advice } from './advice.js';
+import { basisSentence } from './basis.js';
 import { evidenceToJson } from './evidence.js';
 import { wordFinding } from './finding.js';
 
@@ -42,6 +43,8 @@ export interface FindingJson {
   growthBytesPerSecond?: number;
   growthItemsPerSecond?: number;
   exhaustion?: string;
+  exhaustionRange?: string[];
+  why?: string;
   suggestedLimitBytes?: number;
   relabelRule?: string;
   knownBug?: KnownBug;
@@ -110,6 +113,11 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
   const { summary, evidence, advice } = wordFinding(finding, now);
   const instant = (time: number | undefined): string | undefined =>
     time !== undefined && Math.abs(time) < LAST_INSTANT ? formatTime(time + skewSeconds) : undefined;
+  const { exhaustion, seenAt = now, timeLeftRange } = finding;
+  const range =
+    exhaustion === undefined
+      ? undefined
+      : timeLeftRange?.map((share) => instant(seenAt + share * (exhaustion - seenAt)));
   return {
     cause: finding.cause,
     subject: finding.subject,
@@ -131,6 +139,8 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
       growthBytesPerSecond: finding.bytesPerSecond,
       growthItemsPerSecond: finding.itemsPerSecond,
       exhaustion: instant(finding.exhaustion),
+      exhaustionRange: range?.every((time) => time !== undefined) ? range : undefined,
+      why: finding.basis && basisSentence(finding.basis),
       suggestedLimitBytes: finding.suggestedLimitBytes,
       relabelRule: advice.find(({ snippet }) => snippet?.use === 'relabel')?.snippet?.yaml,
       knownBug: finding.knownBug,

@@ -2,10 +2,9 @@
 import { DAY, HOUR } from '../model/units.js';
 import { explainedByClaims } from './load.js';
 import { meanRate, rateIn } from './rate.js';
-import { UNEVEN } from './shape.js';
 import { at } from './statistics.js';
 import { isDue, MIN_SETTLED_SHARE, type Growth, type TrendInput } from './trend.js';
-import { MAX_PARTS, windowOf, type Window } from './window.js';
+import { FEW_PARTS, MAX_PARTS, windowOf, type Window } from './window.js';
 
 /** `recovering`: it has restarted, and it is too soon to say that the leak is over. */
 export type Followed =
@@ -29,13 +28,13 @@ export function followGrowth(input: TrendInput, growth: Growth): Followed {
   if (starts.length === 1) return followNewRun(since(at(starts, 0)), growth, at(starts, 0), gain / pause);
   if (!isDue(series, growth.seconds / 2)) return { state: 'growing', growth };
 
-  const whole = since(growth.from, UNEVEN.parts);
-  if (!whole || whole.floors.length < UNEVEN.parts || whole.settled < MIN_SETTLED_SHARE)
+  const whole = since(growth.from, FEW_PARTS);
+  if (!whole || whole.floors.length < FEW_PARTS || whole.settled < MIN_SETTLED_SHARE)
     return { state: 'insufficient' };
   // A leak is given the time to outgrow the largest fall that it has had, such as that of a night.
   const patience = Math.max(pause, (2 * largestFall(whole.values)) / growth.firstPerSecond);
   const recent = series.time - patience > growth.from ? since(series.time - patience) : whole;
-  if (!recent || recent.floors.length < UNEVEN.parts) return { state: 'insufficient' };
+  if (!recent || recent.floors.length < FEW_PARTS) return { state: 'insufficient' };
   const gained = (window: Window): number =>
     (meanRate(window) - explainedByClaims(window, input.claims?.())) * window.seconds;
   const kept = Math.max(at(whole.floors, -1), at(whole.values, -1)) - at(whole.floors, 0);
@@ -48,9 +47,10 @@ export function followGrowth(input: TrendInput, growth: Growth): Followed {
 function followNewRun(run: Window | undefined, growth: Growth, start: number, minRate: number): Followed {
   if (!run || run.floors.length < MAX_PARTS / 2) return { state: 'recovering' };
   const { perSecond, low } = rateIn(run);
-  const seen = run.seconds / Math.min(growth.seconds, MAX_PAUSE);
-  const isBack = seen >= MIN_GOING_ON && low > 0 && perSecond >= growth.firstPerSecond / 2;
-  if (!isBack && seen < 1 - MIN_GOING_ON) return { state: 'recovering' };
+  const isBack =
+    run.seconds >= Math.min(HOUR, growth.seconds / 4) && low > 0 && perSecond >= growth.firstPerSecond / 2;
+  if (!isBack && run.seconds < (1 - MIN_GOING_ON) * Math.min(growth.seconds, MAX_PAUSE))
+    return { state: 'recovering' };
   return perSecond >= minRate ? goingOn(growth, start, run) : { state: 'flat' };
 }
 

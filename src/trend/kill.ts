@@ -2,7 +2,7 @@
 import type { Series } from '../history/series.js';
 import { NO_RESTARTS } from './runs.js';
 import { MIN_RISE_SECONDS, MIN_SHARE_OF_LIMIT, type Ceiling } from './searches.js';
-import { UNEVEN } from './shape.js';
+import { BRIEF } from './shape.js';
 import { findGrowth, type Growth } from './trend.js';
 
 /** A collector's sawtooth hits the limit while its floor is well below, but not further than this share of it. */
@@ -15,10 +15,10 @@ export function growthBeforeKill(series: Series, killedAt: number, ceiling?: Cei
   const required = (_: number, level: number): number =>
     (ceiling ? Math.max(ceiling.room, MIN_SHARE_OF_LIMIT * ceiling.limit) : level) / 2;
   // The first and the last samples of so short a run are missed.
-  const shortest = MIN_RISE_SECONDS * (1 - 1 / UNEVEN.parts);
+  const shortest = MIN_RISE_SECONDS * (1 - 1 / BRIEF.parts);
   return findGrowth(
     { series, restarts: NO_RESTARTS, accept },
-    [{ ground: 'kill', shape: UNEVEN, shortest, required }],
+    [{ ground: 'kill', shape: BRIEF, shortest, required }],
     true,
   );
 }

@@ -1,17 +1,46 @@
-import type { Life } from '../history/container.js';
-import { lowest } from '../history/series.js';
-import { HOUR } from '../model/units.js';
-import { runOf } from './replicas.js';
+// A file does not say when a process restarted, and a container does not say when its workers did. Memory that rises
+// all the time and falls back at once does.
+import { read, type Series } from '../history/series.js';
+import { DAY, HOUR } from '../model/units.js';
+import type { Restarts } from './runs.js';
+import { STEADY } from './shape.js';
+import { at, differences } from './statistics.js';
+import { findGrowth, isDue, type Growth, type Search, type TrendInput } from './trend.js';
+import { FEW_PARTS } from './window.js';
 
-/** A fall by less than this share from one sample to the next is noise. */
+/** A restart takes away at least this share of the memory, and at most this share of the steps before it fell. */
 const MIN_FALL = 0.15;
+/** As far as three resolutions of the history reach, since a short run shows only in a fine one. */
+const SPANS = [15 * HOUR, 2.5 * DAY, 8 * DAY];
 
-/** Where the input does not say when a process started, steady growth that falls back to where it began does. */
-export function hasRestarted(life: Life, bytes: number): boolean {
-  const { memory, lowest: start, startTime } = life;
-  if (startTime !== undefined || bytes > (1 - MIN_FALL) * memory.value) return false;
-  const floor = lowest(memory, memory.time - HOUR);
-  return (
-    bytes <= Math.min((1 - MIN_FALL) * floor, (floor + start) / 2) && runOf('', life)?.perSecond !== undefined
-  );
+/** The restarts that a series shows since `from`. */
+export function restartsIn(series: Series, from: number): Restarts {
+  const { times, values } = read(series, from);
+  const starts: number[] = [];
+  for (let index = 1, first = 0; index < values.length; index++) {
+    const [before, after] = [at(values, index - 1), at(values, index)];
+    if (after > (1 - MIN_FALL) * before) continue;
+    const run = values.slice(first, index);
+    const falls = differences(run).filter((step) => step <= 0).length;
+    // The evening of a daily cycle goes on falling, and a restart does not.
+    const isAtOnce = after <= (before + at(run, 0)) / 2 && !(at(values, index + 1) < after);
+    if (run.length >= FEW_PARTS && falls <= MIN_FALL * run.length && isAtOnce) starts.push(at(times, index));
+    first = index;
+  }
+  return { starts, warmUp: 0 };
+}
+
+/** Growth that shows when three runs or more are joined. `required` is what one run as long would have to gain. */
+export function growthAcrossRestarts(input: TrendInput, required: Search['required']): Growth | undefined {
+  const { series, notBefore = -Infinity } = input;
+  for (const span of SPANS) {
+    if (!isDue(series, span)) break;
+    const from = Math.max(notBefore, series.since, series.time - span);
+    const restarts = restartsIn(series, from);
+    const search: Search = { ground: 'restarts', shape: STEADY, shortest: series.time - from, required };
+    const growth =
+      restarts.starts.length >= 2 && findGrowth({ series, restarts, notBefore: from }, [search], true);
+    if (growth) return growth;
+  }
+  return undefined;
 }

@@ -2,7 +2,7 @@
 import { lowest, type Series } from '../history/series.js';
 import { DAY, HOUR, MiB, WEEK } from '../model/units.js';
 import { MIN_RISE_SECONDS } from './searches.js';
-import { STEADY, UNEVEN } from './shape.js';
+import { BRIEF, STEADY } from './shape.js';
 import { growthsIn, secondsHeld, type Growth, type Search, type TrendInput } from './trend.js';
 
 /** Less than this share of its size, or a MiB, is not worth a line. */
@@ -13,7 +13,7 @@ const required = (_: number, level: number): number => Math.max(MiB, MIN_SHARE *
 /** Of all the windows in which memory rises, the one that is surest of a high rate. */
 export function risingIn(input: TrendInput): Growth | undefined {
   const shortest = Math.min(MIN_RISE_SECONDS, secondsHeld(input));
-  const searches = [STEADY, UNEVEN].map((shape): Search => ({ ground: 'steady', shape, shortest, required }));
+  const searches = [STEADY, BRIEF].map((shape): Search => ({ ground: 'steady', shape, shortest, required }));
   return [...growthsIn(input, searches, true)].sort((a, b) => b.low - a.low)[0];
 }
 

@@ -106,6 +106,10 @@ export function requiredShare(seconds: number, minShare: number): number {
   return Math.max(minShare + DRIFT, seconds < MAX_UPSWING ? MANYFOLD : MAX_UPSWING / seconds);
 }
 
+export function bySize(minimum: number, minShare: number): Search['required'] {
+  return (seconds, level) => Math.max(minimum, level * requiredShare(seconds, minShare));
+}
+
 /** Nothing is known of what a container runs, so only shares of its size and of its limit have a meaning. */
 export function containerSearches(
   { limit, room, wasKilled, minimum }: ContainerFacts,
@@ -115,11 +119,9 @@ export function containerSearches(
     const ahead = lookAhead * (wasKilled || seconds >= 2 * MAX_UPSWING ? seconds : NEAR);
     return Math.max(minimum, MIN_SHARE_OF_LIMIT * limit, (room * seconds) / ahead);
   };
-  const bySize = (seconds: number, level: number): number =>
-    Math.max(minimum, level * requiredShare(seconds, minShare));
   return [
     { ground: 'limit', shape: NOT_SLOWING, shortest: minClimb, required: toLimit },
-    { ground: 'steady', shape: STRAIGHT, shortest: minClimb, required: bySize },
+    { ground: 'steady', shape: STRAIGHT, shortest: minClimb, required: bySize(minimum, minShare) },
     beyondRecord(minShare, minClimb, () => minimum),
   ];
 }

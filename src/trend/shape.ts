@@ -1,8 +1,8 @@
 // Stage 3: the floor must rise in several separate stretches, up to the latest. One step, a burst, and a cache that
 // has filled each fail that.
 import { meanRate, ratesIn } from './rate.js';
-import { at } from './statistics.js';
-import { MAX_PARTS, type Window } from './window.js';
+import { at, sorted } from './statistics.js';
+import { FEW_PARTS, MAX_PARTS, type Window } from './window.js';
 
 /** How a window is cut up, and the bounds on the rate in its stretches, as shares of its mean rate. */
 export interface Shape {
@@ -11,12 +11,17 @@ export interface Shape {
   stretch: number;
   min: number;
   max: number;
-  /** The last stretch has a bound of its own, against a cache that is levelling off. */
+  /** The bound for the last stretch, in which a cache that is levelling off has slowed. */
   minLast: number;
 }
 
-/** Steps and bursts: nothing given back, something kept lately, and no quarter with much over half of the rise. */
-export const UNEVEN: Shape = { parts: 5, stretch: 1 / 4, min: 0, max: 2.2, minLast: 0.3 };
+/** A stretch rises if it has this share of the mean rate. Less is the drift between two steps. */
+const MIN_RISING = 0.25;
+
+/** Steps and bursts: no quarter gives back much, and none has two thirds of the rise. */
+export const UNEVEN: Shape = { parts: 9, stretch: 1 / 4, min: -0.25, max: 2.5, minLast: MIN_RISING };
+/** The same, for a run of a few samples. */
+export const BRIEF: Shape = { ...UNEVEN, parts: FEW_PARTS };
 /** Every quarter rises, and the last is not much slower. That allows for batches, and not for a warm-up. */
 export const STEADY: Shape = { parts: MAX_PARTS, stretch: 1 / 4, min: 0.45, max: Infinity, minLast: 0.6 };
 /** Stricter, for the hour or two in which a cache that fills looks much like a leak. */
@@ -28,10 +33,13 @@ export const STRAIGHT: Shape = { ...STEADY, stretch: 1 / 6, min: 0.6, minLast: 0
 export function shortfall(window: Window, shape: Shape): number {
   const steps = Math.max(1, Math.round(shape.stretch * (window.floors.length - 1)));
   const [mean, rates] = [meanRate(window), ratesIn(window, steps)];
+  const order = sorted(rates);
   const toReach = (bound: number, rate: number): number => (rate - bound * mean) / (bound - 1);
   return Math.max(
-    toReach(shape.min, Math.min(...rates)),
-    shape.max < Infinity ? toReach(shape.max, Math.max(...rates)) : -Infinity,
+    toReach(shape.min, at(order, 0)),
+    shape.max < Infinity ? toReach(shape.max, at(order, -1)) : -Infinity,
     toReach(shape.minLast, at(rates, -1)),
+    // Two thirds of the stretches must rise, which takes three steps.
+    toReach(MIN_RISING, at(order, Math.floor((order.length - 1) / 3))),
   );
 }

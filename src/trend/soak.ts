@@ -5,10 +5,11 @@ import { explainedByClaims } from './load.js';
 import { policyFor, type RunKind } from './policies.js';
 import { rateIn } from './rate.js';
 import type { Ceiling } from './searches.js';
-import { STEADY, UNEVEN } from './shape.js';
+import { slowestVisible } from './sensitivity.js';
+import { STEADY } from './shape.js';
 import { at } from './statistics.js';
 import { findGrowth, type Growth, type Search, type TrendInput } from './trend.js';
-import { windowOf } from './window.js';
+import { FEW_PARTS, windowOf } from './window.js';
 
 /** A soak test is judged from this long and this many samples up. */
 export const SOAK = { seconds: 2 * MINUTE, samples: 60 };
@@ -42,6 +43,11 @@ export function judgedFrom({ since, time }: Series, run: RunKind): number {
   return policyFor({ run }).steadyLoad ? time - 2 * WARM_UP_SHARE * (time - since) : since;
 }
 
+export function slowestVisibleInSoak(input: TrendInput, minimum: number): number | undefined {
+  const search = soakSearch(input.series, minimum);
+  return search && slowestVisible({ ...input, notBefore: search.notBefore }, [search]);
+}
+
 export interface SoakInput extends TrendInput {
   /** Without a start time, a fall may be a restart. */
   knowsStart: boolean;
@@ -55,7 +61,7 @@ export function judgeSoak(input: SoakInput, minimum: number): Soaked {
   const { series, restarts, knowsStart, ceiling } = input;
   const search = soakSearch(series, minimum);
   const from = series.time - (search?.shortest ?? 0);
-  const late = windowOf(series, from, restarts, { parts: UNEVEN.parts });
+  const late = windowOf(series, from, restarts, { parts: FEW_PARTS });
   if (!search || !late) return { state: 'insufficient' };
   const growth = findGrowth({ ...input, notBefore: search.notBefore }, [search], true);
   if (growth) return { state: 'growing', growth };
@@ -64,7 +70,7 @@ export function judgeSoak(input: SoakInput, minimum: number): Soaked {
   const { floors, seconds } = late;
   const required = search.required(seconds, at(floors, 0));
   const early = read(series, series.since, from).values;
-  const highestEarly = Math.max(...read(series, search.notBefore, from - seconds / UNEVEN.parts).values);
+  const highestEarly = Math.max(...read(series, search.notBefore, from - seconds / FEW_PARTS).values);
   // The teeth of a collector come back to the same height. Those of a process that is restarted do too.
   const rises = floors.map(
     (floor, index) => floor - Math.min(highestEarly, ...(knowsStart ? [] : floors.slice(0, index))),

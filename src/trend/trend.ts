@@ -7,9 +7,9 @@ import { explainedByClaims, explainedByLoads, type Claim, type Load } from './lo
 import { noiseIn, pastOf, secondsBefore, type Past } from './movement.js';
 import { meanRate, rateIn, ratesIn, type Rate } from './rate.js';
 import { settledShare, warmUpTails, type Restarts } from './runs.js';
-import { shortfall, STEADY, UNEVEN, type Shape } from './shape.js';
+import { shortfall, STEADY, type Shape } from './shape.js';
 import { at } from './statistics.js';
-import { MAX_PARTS, windowOf, type Window } from './window.js';
+import { FEW_PARTS, MAX_PARTS, windowOf, type Window } from './window.js';
 
 /** Each window is so little longer than the last that one of them nearly fits any rise. */
 const WINDOW_RATIO = 1.3;
@@ -169,7 +169,7 @@ export function isDue({ time, previousTime }: Series, seconds: number): boolean 
 
 /** Spares most windows of most series the stages: the lowest of its last fifth must show half the rise. */
 function mayHaveRisen({ series, restarts }: TrendInput, { required }: Search, seconds: number): boolean {
-  const [from, part] = [series.time - seconds, seconds / UNEVEN.parts];
+  const [from, part] = [series.time - seconds, seconds / FEW_PARTS];
   if ((restarts.starts.at(-1) ?? -Infinity) > from) return settledShare(restarts, from, series.time) > 0;
   const calm = { seconds: secondsBefore(series, restarts, from), swing: 0, record: 0 };
   if (series.value < required(seconds, 0, calm) / 2) return false;

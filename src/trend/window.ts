@@ -2,12 +2,15 @@
 // went below. Garbage and bursts come and go above it, so only what is kept lifts it.
 import { read, valuesAt, type Series } from '../history/series.js';
 import { join, runsOf, type Restarts, type Runs } from './runs.js';
-import { at, medianSlope, quantileOf, sorted } from './statistics.js';
+import { at, medianSlope, sorted } from './statistics.js';
 
 /** Low enough to follow the bottom of a sawtooth or of a day's traffic, and not so low that one stray sample sets it. */
 const FLOOR_QUANTILE = 0.15;
 /** The most parts that a window is cut into: twelve steps, which divide into sixths, quarters and thirds. */
 export const MAX_PARTS = 13;
+
+/** Enough to tell a rise from one step, and few enough that each part holds several teeth of a sawtooth. */
+export const FEW_PARTS = 5;
 
 export interface Window {
   /** Its points, without warm-ups, each run carrying on from where the last one ended. */
@@ -43,7 +46,7 @@ export function windowOf(
     const floors: number[] = [];
     for (let part = 0; part < count; part++) {
       const start = Math.round((part * (times.length - size)) / (count - 1));
-      floors.push(quantileOf(sorted(values, start, start + size), FLOOR_QUANTILE));
+      floors.push(at(sorted(values, start, start + size), Math.round(FLOOR_QUANTILE * (size - 1))));
     }
     return floors;
   };

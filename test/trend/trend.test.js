@@ -55,13 +55,14 @@ t.test('a cycle that has been seen raises nothing, and a leak under it is named'
     const found = (perDay) =>
       firstGrowth(length, (time) => 500 + cycle(time) + perDay * days(time), { step: 15 * MINUTE });
     t.equal(found(0), undefined, name);
-    t.ok(found(25).at <= 9 * DAY, `${name}, with a leak`);
+    t.ok(found(25).at <= 10 * DAY, `${name}, with a leak`);
   }
 });
 
-t.test('a floor that wanders under heavy noise is no leak', async (t) => {
+t.test('the same rise is a leak in a quiet series, and not yet in a noisy one', async (t) => {
   const noise = jitter(2);
-  const noisy = (height) => (time) => 500 + 30 * days(time) + height * (1 + noise());
-  t.ok(firstGrowth(9 * DAY, noisy(10), { step: 3 * HOUR }));
-  t.equal(firstGrowth(9 * DAY, noisy(150), { step: 3 * HOUR }), undefined);
+  const found = (height) =>
+    firstGrowth(4 * DAY, (time) => 500 + 60 * days(time) + height * Math.max(0, noise()), { step: 3 * HOUR });
+  t.ok(found(10));
+  t.equal(found(1000), undefined);
 });

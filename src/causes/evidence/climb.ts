@@ -3,10 +3,12 @@ import { kubeletOf } from '../../history/cluster.js';
 import type { Life } from '../../history/container.js';
 import { HOUR, MiB, MINUTE } from '../../model/units.js';
 import { followGrowth } from '../../trend/follow.js';
+import { timeLeftRange } from '../../trend/forecast.js';
 import { policyFor } from '../../trend/policies.js';
 import { growthLike, rateOfRuns } from '../../trend/replicas.js';
+import { growthAcrossRestarts, restartsIn } from '../../trend/restart.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
-import { containerSearches, type Ceiling, type ContainerThresholds } from '../../trend/searches.js';
+import { bySize, containerSearches, type Ceiling, type ContainerThresholds } from '../../trend/searches.js';
 import { judgeSoak } from '../../trend/soak.js';
 import { findGrowth, type Growth, type Search } from '../../trend/trend.js';
 import { CLEAR, RECOVERING, type Container, type Context, type FollowUp, type Verdict } from '../cause.js';
@@ -39,6 +41,17 @@ export function climbing(growth: Growth, confirmedAt: number, more: FollowUp = {
 
 /** Finds growth, or follows that which is open. */
 export function judgeClimb(container: Container, options: ContainerThresholds, context: Context): Climb {
+  const climb = findOrFollow(container, options, context);
+  const { life } = container;
+  if (climb.state === 'climbing' && life) {
+    const beyondPeak = Math.max(0, life.memory.value + (life.largestBurst ?? 0) - life.peak);
+    const { room } = ceilingOf(container, life, context);
+    climb.followUp.timeLeftRange = timeLeftRange(climb.growth, beyondPeak / Math.max(1, room));
+  }
+  return climb;
+}
+
+function findOrFollow(container: Container, options: ContainerThresholds, context: Context): Climb {
   const { life, workload } = container;
   const { open, now, newsAt, notBefore, replicas } = context;
   if (life && policyFor(context, 'container').steadyLoad) {
@@ -53,13 +66,16 @@ export function judgeClimb(container: Container, options: ContainerThresholds, c
   if (!life || life.memory.time !== newsAt || life.memory.value - life.lowest < options.minGrowth)
     return CLEAR;
   const input = { series: life.memory, restarts: NO_RESTARTS, notBefore };
-  const own = findGrowth(input, searchesFor(container, life, options, context));
+  const minimum = minimumOf(container, options);
+  const own =
+    findGrowth(input, searchesFor(container, life, options, context)) ??
+    growthAcrossRestarts(input, bySize(minimum, options.minShare));
   if (own) return climbing(own, now);
   // A leak that only the pods together show is one finding.
   const shown = replicas
     ? replicas.find(({ borrowed }) => !borrowed)?.growth?.perSecond
     : workload && rateOfRuns(workload.runs, options.minShare);
-  const alike = shown && growthLike(shown, input, options.minClimb, minimumOf(container, options));
+  const alike = shown && growthLike(shown, input, options.minClimb, minimum);
   return alike ? climbing(alike, now, { borrowed: true }) : CLEAR;
 }
 
@@ -105,7 +121,7 @@ function follow(
   const expected = killedAt > growth.from && now - killedAt < minClimb;
   const unproven = expected ? climbing(growth, confirmedAt, { borrowed, fading: true }) : RECOVERING;
   if (!life) return now - confirmedAt > HOUR ? CLEAR : unproven;
-  const next = followGrowth({ series: life.memory, restarts: NO_RESTARTS }, growth);
+  const next = followGrowth({ series: life.memory, restarts: restartsIn(life.memory, growth.from) }, growth);
   if (next.state === 'growing') return climbing(next.growth, life.memory.time, { borrowed });
   if (next.state === 'recovering') return unproven;
   if (expected) return unproven;

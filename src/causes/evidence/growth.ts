@@ -5,6 +5,7 @@ import { PATHS, type Path } from '../../model/target.js';
 import { HOUR, MiB } from '../../model/units.js';
 import { formatDuration } from '../../text/format.js';
 import { followGrowth, type Followed } from '../../trend/follow.js';
+import { timeLeftRange } from '../../trend/forecast.js';
 import { policyFor } from '../../trend/policies.js';
 import { settledShare, type Restarts } from '../../trend/runs.js';
 import { processSearches, youngProcessSearch, type Ceiling } from '../../trend/searches.js';
@@ -111,7 +112,13 @@ export function judgeGrowth<Facts>(
       const { growth } = trend;
       if (growth.basis) growth.basis.counts = NOUNS[candidate.cost];
       const needs = question.needs?.(growth, candidate.signal);
-      const followUp = { growth, needs, signal: candidate.signal, fading: isFading(growth) };
+      const followUp = {
+        growth,
+        needs,
+        signal: candidate.signal,
+        fading: isFading(growth),
+        timeLeftRange: timeLeftRange(growth),
+      };
       const diagnosis = question.diagnose({ ...growth, needs }, candidate.signal);
       return detected(diagnosis, followUp);
     }

@@ -1,0 +1,106 @@
+// What a pass covers: each subject whose growth was judged, with the slowest leak that its data would have shown.
+import type { Context } from '../causes/cause.js';
+import { CLIMB_DEFAULTS, searchesFor } from '../causes/evidence/climb.js';
+import { LEAST_IN_SOAK, trendInputOf } from '../causes/evidence/growth.js';
+import { memoryCandidates } from '../causes/evidence/memory.js';
+import type { GrowthOptions } from '../causes/evidence/thresholds.js';
+import type { ContainerHistory } from '../history/container.js';
+import { containerSubject, isControllerManager, type PodHistory } from '../history/pods.js';
+import { HISTORY_SECONDS } from '../history/series.js';
+import type { TargetHistory } from '../history/target.js';
+import type { Judged, Subject } from '../model/report.js';
+import { containerBehind, subjectOf, targetKey } from '../model/target.js';
+import type { RunKind } from '../trend/policies.js';
+import { rateSince } from '../trend/rate.js';
+import { NO_RESTARTS } from '../trend/runs.js';
+import { processSearches } from '../trend/searches.js';
+import { slowestVisible } from '../trend/sensitivity.js';
+import { judgedFrom, slowestVisibleInSoak } from '../trend/soak.js';
+import type { Search, TrendInput } from '../trend/trend.js';
+import { containerKey, type Tracker } from './judge.js';
+import type { CauseStatus } from './status.js';
+
+/** The causes that between them judge all of a process's memory, and the history that each goes by. */
+const PROCESS_CAUSES = { 'unexplained-growth': 'resident', 'heap-leak': 'heap' } as const;
+
+export function listJudged(tracker: Tracker, now: number): Judged[] {
+  const { targets, pods } = tracker.cluster;
+  return [
+    ...[...targets.values()].flatMap((target) => judgedProcess(tracker, target, now) ?? []),
+    ...[...pods.values()].flatMap((pod) =>
+      pod.containers.flatMap((container) => judgedContainer(tracker, pod, container, now) ?? []),
+    ),
+  ];
+}
+
+function judgedProcess(tracker: Tracker, target: TargetHistory, now: number): Judged | undefined {
+  // A closer look at a container adds to its verdict, and is no subject of its own.
+  if (containerBehind(target)) return undefined;
+  const { cluster, run, statuses, tuned, today = now } = tracker;
+  const subject = subjectOf(target);
+  const byCause = statuses.get(targetKey(target))?.byCause;
+  const context: Context = { now, cluster, run, notBefore: -Infinity, counted: () => [], others: () => [] };
+  const candidates = memoryCandidates(target, context);
+  const parts = Object.entries(PROCESS_CAUSES).flatMap(([id, part]) => {
+    const tuning = tuned.find(({ cause }) => cause.id === id);
+    const options = tuning?.optionsFor(subject) as GrowthOptions | undefined;
+    const candidate = candidates[part];
+    if (!options || !candidate.series || tuning?.ignoredBy(subject, today)) return [];
+    const input = trendInputOf(target, candidate.series, candidate, options, context);
+    const slowest = slowestIn(input, processSearches(options, candidate.scale ?? 1), run);
+    return { input, slowest: isInDoubt(byCause?.get(id)) ? undefined : slowest };
+  });
+  const [first] = parts;
+  const slowest = Math.max(...parts.map((part) => part.slowest ?? NaN));
+  return first && judgedOf(subject, first.input, slowest, [...(byCause?.values() ?? [])], run);
+}
+
+function judgedContainer(
+  tracker: Tracker,
+  pod: PodHistory,
+  container: ContainerHistory,
+  now: number,
+): Judged | undefined {
+  const { life, name } = container;
+  const { forContainers, statuses, run, today = now } = tracker;
+  const subject = containerSubject(pod, name);
+  const tuning = forContainers[pod.series?.shows ?? 'pod'].find(({ cause }) => cause.judgesSeries);
+  const options = tuning?.optionsFor(subject);
+  if (!life || !tuning || !options || tuning.ignoredBy(subject, today) || isControllerManager(pod, container))
+    return undefined;
+  const status = statuses.get(containerKey(pod, name))?.byCause.get(tuning.cause.id);
+  const input = { series: life.memory, restarts: NO_RESTARTS };
+  const searches = searchesFor({ ...container, pod }, life, { ...CLIMB_DEFAULTS, ...options }, tracker);
+  const slowest = isInDoubt(status) ? undefined : slowestIn(input, searches, run);
+  return judgedOf(subject, input, slowest ?? NaN, status ? [status] : [], run);
+}
+
+function isInDoubt(status: CauseStatus | undefined): boolean {
+  return status?.unknown !== undefined && status.unknown.reason !== 'no-signal';
+}
+
+function slowestIn(input: TrendInput, searches: Search[], run: RunKind): number | undefined {
+  if (run === 'two-moments') return undefined;
+  return run === 'soak' ? slowestVisibleInSoak(input, LEAST_IN_SOAK.bytes) : slowestVisible(input, searches);
+}
+
+/** A subject with a finding is listed however short its history, with its rate since the growth began. */
+function judgedOf(
+  subject: Subject,
+  { series, restarts }: TrendInput,
+  slowest: number,
+  statuses: CauseStatus[],
+  run: RunKind,
+): Judged | undefined {
+  const began = Math.min(...statuses.map(({ open }) => open?.followUp.growth?.from ?? Infinity));
+  const rate = rateSince(series, began < Infinity ? began : judgedFrom(series, run), restarts);
+  const visible = slowest || (began < Infinity && rate?.perSecond);
+  if (!rate || !visible || visible < 0) return undefined;
+  return {
+    subject,
+    from: Math.max(series.since, series.time - HISTORY_SECONDS),
+    to: series.time,
+    smallestVisibleBytesPerSecond: visible,
+    rate: { bytesPerSecond: rate.perSecond, range: [rate.low, rate.high] },
+  };
+}

@@ -1,4 +1,5 @@
 import type { TargetId } from '../model/target.js';
+import { savedBreakdowns } from '../sources/files/breakdowns.js';
 import { commonNode, type Dump, observationsOf } from '../sources/files/dumps.js';
 import { pairPages } from '../sources/files/page-pairs.js';
 import { flawOf, goroutineDumpsOf, type ProfiledProcess, processesOf } from '../profiles/saved.js';
@@ -20,6 +21,10 @@ export function observeDumps(run: Run, dumps: Dump[], time = systemClock.now()):
   timeline.sources = files.length > NAMED_FILES ? [plural(files.length, 'file')] : files;
   timeline.first = time;
   observationsOf(latest, pairs, node, time).forEach(timeline.observe);
+  for (const { observation, readAs } of savedBreakdowns(dumps, node, time)) {
+    timeline.observe(observation);
+    run.readAs.push(readAs);
+  }
 
   const profiles = dumps.filter((dump) => 'profile' in dump);
   const { processes, readAs } = processesOf(profiles);

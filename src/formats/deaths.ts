@@ -25,6 +25,9 @@ const HEAP_EXITS: Partial<Record<HeapLimit['setting'], { runtime: HeapRuntime; c
 };
 const MIN_SUSPECT_RESTARTS = 2;
 
+/** A copy from a web page has no-break spaces. */
+const messageOf = ({ message }: Fields): string => (textOf(message) ?? '').replaceAll('\u00a0', ' ');
+
 /** The runtime that says in this text that its heap is full. */
 export function fullHeapIn(text: string): HeapRuntime | undefined {
   const runtimes = Object.keys(HEAP_ERRORS) as HeapRuntime[];
@@ -33,7 +36,7 @@ export function fullHeapIn(text: string): HeapRuntime | undefined {
 
 /** Why an end counts as running out of memory, if it does. `heapLimit` is given where it keeps restarting. */
 function causeOf(ended: Fields, heapLimit: HeapLimit | undefined): Partial<OomKill> | undefined {
-  const [message, exitCode = NaN] = [textOf(ended.message) ?? '', countOf(ended.exitCode)];
+  const [message, exitCode = NaN] = [messageOf(ended), countOf(ended.exitCode)];
   // Exit code 137 is any SIGKILL, so only the reason counts.
   if (isWord(ended.reason, 'OOMKilled') || message.includes(KILLED_AT_START)) return {};
   if (exitCode === 0) return undefined;
@@ -71,7 +74,7 @@ export function evictionOf(
   status: Fields,
   containers: Fields[],
 ): { container?: string; kill: OomKill } | undefined {
-  const message = textOf(status.message) ?? '';
+  const message = messageOf(status);
   if (!FOR_MEMORY.test(message)) return undefined;
   const [largest] = [...message.matchAll(USING)]
     .map(([, container, used = '']) => ({ container, usedBytes: parseQuantity(used.replace(/\.$/, '')) }))

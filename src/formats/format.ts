@@ -1,3 +1,4 @@
+import type { Breakdowns } from '../model/breakdown.js';
 import type { MetricsPage } from '../model/census.js';
 import type { Profile } from '../model/profile.js';
 import type { Snapshot } from '../model/snapshot.js';
@@ -13,6 +14,7 @@ export type Content =
   | { summary: Summary }
   | { series: TimeSeries[] }
   | { listing: Listing }
+  | { breakdowns: Breakdowns }
   | { replayed: true };
 
 export type DateOrder = 'dmy' | 'mdy';

@@ -32,6 +32,9 @@ const PROFILE: Omit<Format, 'start'> = {
   read: readLog,
 };
 
+const COUNTERS =
+  /^[ \t]*(?:(?:total_)?(?:anon|cache|rss|shmem|slab\w*) +\d+\s+[a-z_]+ +\d+\s|(?:MemTotal|SUnreclaim):\s+\d+ kB)/m;
+
 /** The first row that fits wins, so those with a sure signature come first. */
 export const FORMATS: Format[] = [
   {
@@ -76,6 +79,14 @@ export const FORMATS: Format[] = [
       /^(?:\d+[:-]|>)?\s{0,16}(?:(?:Last )?State:\s+\S{0,20}(?:Running|Waiting|Terminated)|Reason:\s+\S{0,20}Evicted|Node:\s+(?:\S+\/|<none>))/m,
     advice: SAVE.pods,
     read: readObjects('describe'),
+  },
+  {
+    name: "a cgroup's memory.stat or a node's /proc/meminfo",
+    // An OOM report has the lines of memory.stat too.
+    start: { test: (head) => COUNTERS.test(head) && !head.includes('Memory cgroup stats') },
+    advice: 'Save one reading, or two.',
+    read: async (saved, reading) =>
+      (await import('./kernel/counter-files.js')).readCounterFiles(saved, reading),
   },
   {
     name: 'a kernel log',

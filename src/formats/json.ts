@@ -34,7 +34,13 @@ export function countOf(value: unknown): number | undefined {
 /** Whether a field has this value, such as `OOMKilled` or `false`, however it was retyped. */
 export function isWord(value: unknown, word: string): boolean {
   const text = typeof value === 'boolean' ? String(value) : value;
-  return typeof text === 'string' && text.replace(/[\s_-]/g, '').toLowerCase() === word.toLowerCase();
+  return (
+    typeof text === 'string' &&
+    text
+      .normalize('NFKC')
+      .replace(/[\s._-]/g, '')
+      .toLowerCase() === word.toLowerCase()
+  );
 }
 
 /** Seconds since the epoch. Go writes an unset time as the year 1, and some runtimes as 1970. */

@@ -15,6 +15,8 @@ export async function readLog(saved: Saved, reading: Reading): Promise<Content[]
     deaths.addLogLine(line);
   };
   const contents: Content[] = [];
+  // A node that went down leaves a run of zero bytes in its log.
+  if (!saved.binary) saved.head = saved.head.replaceAll('\0', '');
   try {
     for (const profile of await readProfiles(saved, { ...reading, onLine })) contents.push({ profile });
   } catch (error) {

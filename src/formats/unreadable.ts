@@ -32,13 +32,8 @@ export const OTHER_TOOLS: Format[] = [
     `${SAVE.summary}. ${SAVE.loop}`,
   ),
   row(
-    "one moment of a cgroup's memory.stat",
-    /^(?:anon|cache) \d+\s+(?:file|rss) \d+/m,
-    `${SAVE.summary}. ${SAVE.overTime}`,
-  ),
-  row(
-    'the output of free, top, ps or /proc/meminfo, with no time',
-    /^MemTotal: +\d+ kB|^ +total +used +free|^ *(?:USER +PID|PID +USER) .*%MEM/m,
+    'the output of free, top or ps, with no time',
+    /^ +total +used +free|^ *(?:USER +PID|PID +USER) .*%MEM/m,
     SAVE.loop,
   ),
   row('what describes a node or a workload', /^Roles: |^Pod Template:/m, SAVE.pods),

@@ -20,12 +20,20 @@ export const MEMORY_KINDS = {
 
 export type MemoryKind = keyof typeof MEMORY_KINDS;
 
+export const COUNTER_FILES = { cgroup: 'memory.stat', node: '/proc/meminfo' } as const;
+
+/** The readings of one of those in a file, the oldest first. */
+export interface Breakdowns {
+  of: keyof typeof COUNTER_FILES;
+  moments: Breakdown[];
+}
+
 /** What held the memory of a cgroup or a node at one moment. */
 export interface Breakdown {
   /** The cgroup's limit, or the node's memory. */
   totalBytes?: number;
-  /** Of a node: what it could still give without swapping. */
-  availableBytes?: number;
+  /** A cgroup's running count, which puts its readings in order. */
+  pageFaults?: number;
   /** In bytes. A kind that is missing is unknown. */
   kinds: Partial<Record<MemoryKind, number>>;
   /** The largest first. */

@@ -1,4 +1,4 @@
-import type { Breakdown } from './breakdown.js';
+import type { Breakdown, Breakdowns } from './breakdown.js';
 import type { MetricsPage } from './census.js';
 import type { Namespace, NodeState, Pod } from './pod.js';
 import type { CaptureReason, Profile } from './profile.js';
@@ -52,7 +52,7 @@ export interface SavedBreakdowns {
   kind: 'breakdowns';
   time: number;
   subject: Subject;
-  of: 'cgroup' | 'node';
+  of: Breakdowns['of'];
   /** The first of several. */
   earlier?: Breakdown;
   latest: Breakdown;
@@ -140,7 +140,7 @@ export type Snapshot =
   | ProfileSnapshot;
 
 /** The one form that all input takes: live polls, recordings, simulations, files and Prometheus. */
-export type Observation = Snapshot | PlainSample | SeriesPoint;
+export type Observation = Snapshot | PlainSample | SeriesPoint | SavedBreakdowns;
 
 export function isSample(observation: Observation): observation is Sample {
   return observation.kind === 'poll' || observation.kind === 'sample';

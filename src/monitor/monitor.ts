@@ -19,6 +19,7 @@ import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedSta
 import { listGrowing } from './growing.js';
 import { targetGrowth } from './growth-view.js';
 import {
+  judgeBreakdowns,
   joinStoredProfiles,
   judgeCluster,
   judgePods,
@@ -185,6 +186,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
       }
       case 'series':
         ingestPoint(tracker, snapshot);
+        break;
+      case 'breakdowns':
+        judgeBreakdowns(tracker, snapshot);
         break;
       case 'pod': {
         owners.hear(snapshot);

@@ -64,9 +64,15 @@ function renderFamily(family: SimulatedFamily): string {
 }
 
 /** `/stats/summary?only_cpu_and_memory=true`, with the fields that kubeleak skips, since they cost time to parse. */
-export function renderSummary({ nodeName, availableBytes, system, pods }: Summary): string {
+export function renderSummary({ nodeName, availableBytes, node, system, pods }: Summary): string {
+  const { startTime, ...memory } = node ?? {};
   return JSON.stringify({
-    node: { nodeName, systemContainers: system.map(renderCgroup), memory: { availableBytes } },
+    node: {
+      nodeName,
+      startTime: startTime && formatTime(startTime),
+      systemContainers: system.map(renderCgroup),
+      memory: { availableBytes, ...memory },
+    },
     pods: pods.map(({ namespace, name, uid, containers }) => ({
       ...(containers[0] && renderCgroup(containers[0])),
       name: undefined,

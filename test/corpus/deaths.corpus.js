@@ -25,7 +25,6 @@ t.test('what cannot be read is named', async (t) => {
   const cases = {
     'kubectl-top.txt': /"kubectl top"/,
     'pprof-top.txt': /"pprof -top"/,
-    'memory-stat.txt': /cgroup's memory\.stat/,
   };
   for (const [file, message] of Object.entries(cases)) await t.rejects(causesIn('cases', file), message);
 });
@@ -112,4 +111,17 @@ t.test('a death names what held the memory', async (t) => {
     t.strictSame([finding.count, finding.cause, finding.culprit], [1, cause, culprit], file);
     t.match(finding.summary, summary);
   }
+});
+
+t.test('a node that drains is named days ahead, and a known bug is a lead', async (t) => {
+  const drains = await findingIn('failing', 'memory', 'node-drains.jsonl.gz');
+  t.strictSame([drains.count, drains.cause], [1, 'node-leak']);
+  t.match(drains.summary, /loses 320 MiB an hour outside its pods/);
+  t.ok(drains.exhaustion - drains.since > 4 * 86_400);
+  t.match(await findingIn('failing', 'files', 'available-falls.csv'), { count: 1, cause: 'node-leak' });
+  t.strictSame(await causesIn('failing', 'files', 'available-rises.csv'), []);
+  t.equal(
+    (await findingIn('failing', 'memory', 'known-bug.jsonl.gz')).knownBug.issue,
+    'kubernetes/kubernetes#120622',
+  );
 });

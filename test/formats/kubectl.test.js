@@ -299,7 +299,7 @@ t.test('numbers as text, and values in other spellings, lose nothing', async (t)
   const retyped = JSON.stringify(deadPod(), (key, value) =>
     ['number', 'boolean'].includes(typeof value) ? String(value) : value,
   );
-  for (const reason of ['OOMKilled', 'oomkilled', ' OOMKilled ', 'OOM_KILLED'])
+  for (const reason of ['OOMKilled', 'oomkilled', ' OOMKilled ', 'OOM_KILLED', 'OOMKilled.'])
     t.strictSame((await listing(retyped.replace('OOMKilled', reason).replace('"Pod"', '"pod"'))).pods, [
       parsePod(deadPod()),
     ]);
@@ -328,6 +328,7 @@ t.test(
         },
       ],
       ['.NET', { exitCode: 134, message: 'Listening\nOut of memory.\n' }],
+      ['V8', { exitCode: 1, message: 'JavaScript heap out\u00a0of memory' }],
       ['.NET', { exitCode: 139, message: 'Out of memory.' }],
       ['', { exitCode: 1, message: 'Out of memory.' }],
       ['', { exitCode: 134, message: 'The GPU said: Out of memory.' }],

@@ -1,4 +1,5 @@
 import type { Listing } from '../../formats/kubectl/listing.js';
+import type { Breakdowns } from '../../model/breakdown.js';
 import type { MetricsPage } from '../../model/census.js';
 import { recognise } from '../../model/kinds.js';
 import type { Profile } from '../../model/profile.js';
@@ -10,7 +11,11 @@ import { podsOf } from './pods.js';
 
 /** What a file shows of one moment. `name` stands for its node until something better is known. */
 export type Dump = { name: string } & (
-  { page: MetricsPage } | { summary: Summary } | { listing: Listing } | { profile: Profile }
+  | { page: MetricsPage }
+  | { summary: Summary }
+  | { listing: Listing }
+  | { profile: Profile }
+  | { breakdowns: Breakdowns }
 );
 
 export type PageDump = Dump & { page: MetricsPage };

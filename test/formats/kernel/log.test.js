@@ -53,6 +53,11 @@ t.test("a kernel's log tells the node's memory from a cgroup's, in each of its f
   const text = journal(Object.values(KERNEL).flat(), '');
   t.same(plain(await killsIn(text.replaceAll(', ', ',\u00a0'))), expected, 'with the spaces of a web page');
   t.same(plain(await killsIn(text.replaceAll('Killed', '\x1b[31m$&\x1b[0m'))), expected, 'with colours');
+  t.same(
+    plain(await killsIn(text.replace('\nkubelet inv', '\n\0\0\0\0kubelet inv'))),
+    expected,
+    'after a crash',
+  );
 });
 
 t.test('order, filters and rate limits neither split kills nor swallow them', async (t) => {

@@ -48,7 +48,7 @@ spec:
       expr: |-
         container:kubeleak_finding:held and on (cluster, node) process:kubeleak_target:polled{component="kubelet"}
         unless on (cluster, namespace, workload, container, node, cause) label_replace(kubeleak_finding{container!=""}, "cause", "container-leak", "component", ".+")
-        unless on (cluster, node, cause) kubeleak_unknown{reason!~"no-limit|few-samples|ambiguous"} == 1
+        unless on (cluster, node, cause) kubeleak_unknown{reason!~"few-samples|ambiguous"} == 1
         unless on (cluster, cause) kubeleak_unknown{node=""} == 1
       labels: {reason: clear}
     - record: container:kubeleak_finding:ended

@@ -81,7 +81,7 @@ function containerRules(query: Query): RecordingRule[] {
   const gone = (findings: string): string =>
     `${HELD.workload} and on (${cluster}, node) ${kubelets}\nunless on (${container}) ${asContainerLeak(findings)}`;
   // These reasons are about some other container.
-  const onNode = own(query, METRICS.unknown, 'reason!~"no-limit|few-samples|ambiguous"');
+  const onNode = own(query, METRICS.unknown, 'reason!~"few-samples|ambiguous"');
   const everywhere = own(query, METRICS.unknown, 'node=""');
   return heldUntil(HELD.workload, `group by (${container}) (${asContainerLeak(found)} == 1)`, {
     clear: `${gone(found)}\nunless on (${cluster}, node, cause) ${onNode} == 1\nunless on (${cluster}, cause) ${everywhere} == 1`,

@@ -177,7 +177,7 @@ t.test('containers alert by workload, and only an unknown that may be theirs hol
     { cause: 'container-leak', ...kubelet('b'), reason: 'warming-up' },
     during(10, 30),
   );
-  scrapes.add('kubeleak_unknown', { cause: 'container-leak', node: 'c', reason: 'no-limit' }, during(0));
+  scrapes.add('kubeleak_unknown', { cause: 'container-leak', node: 'c', reason: 'few-samples' }, during(0));
   const both = ['ContainerLeak cart', 'ContainerLeak search'];
   await tell(t, scrapes, { notified: both, firing: { 8: both, 28: [both[0]], 30: [] } });
 });

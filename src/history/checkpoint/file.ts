@@ -1,5 +1,5 @@
 import { createHistory } from '../cluster.js';
-import { spend } from '../../system/speed-ups/collector.js';
+import { releaseBuffers } from '../../system/speed-ups/collector.js';
 import { fromFormat1 } from './from-format-1.js';
 import { fromFormat2 } from './from-format-2.js';
 import { shareStrings } from '../../system/speed-ups/shared-values.js';
@@ -121,7 +121,7 @@ function encode(block: unknown): Buffer {
   const body = serializer.releaseBuffer();
   const length = Buffer.alloc(4);
   length.writeUInt32BE(body.length);
-  spend(2 * body.length);
+  releaseBuffers(2 * body.length);
   return Buffer.concat([length, createHash('sha256').update(body).digest(), body]);
 }
 
@@ -129,7 +129,7 @@ async function decode<Part extends Head | Block>(file: FileHandle): Promise<Part
   const head = await take(file, 4 + HASH_BYTES);
   const body = await take(file, Math.min(head.readUInt32BE(), MAX_BLOCK_BYTES));
   if (!createHash('sha256').update(body).digest().equals(head.subarray(4))) throw new Error('It is damaged.');
-  spend(body.length);
+  releaseBuffers(body.length);
   const deserializer = new Deserializer(body);
   deserializer.readHeader();
   return deserializer.readValue() as Part;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
 import type { Clock } from '../../../model/runtime.js';
-import { spend } from '../../../system/speed-ups/collector.js';
+import { releaseBuffers } from '../../../system/speed-ups/collector.js';
 import { MINUTE, MiB } from '../../../model/units.js';
 import { parseJson } from '../../../formats/bounded-json.js';
 import { type Fields, isObject, numberOf, objectOf, objectsOf, textOf } from '../../../formats/json.js';
@@ -167,7 +167,7 @@ export class Api {
       for await (const chunk of decode(answer)) {
         abort.signal.throwIfAborted();
         onChunk(chunk);
-        spend(chunk.length);
+        releaseBuffers(chunk.length);
       }
     } catch (error) {
       const overdue = abort.signal.aborted;

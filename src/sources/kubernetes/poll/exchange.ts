@@ -12,7 +12,7 @@ import { failureOf, RequestFailure, timedOut } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 import { inflatePage, SMALL_INFLATED_BYTES } from '../../../system/speed-ups/page-inflater.js';
 import { type Content, partOf, type Reader, readerFor } from './readers.js';
-import { spend } from '../../../system/speed-ups/collector.js';
+import { releaseBuffers } from '../../../system/speed-ups/collector.js';
 import { type AwakeTime, Stopwatch } from './stopwatch.js';
 import type { Target } from './target.js';
 import { turnToAsk, turnToCount } from './turns.js';
@@ -115,7 +115,7 @@ export class Exchange {
       this.throwIfOver();
       sliceBytes += chunk.length;
       reader.write(chunk);
-      spend(chunk.length);
+      releaseBuffers(chunk.length);
       if ((this.bytes += chunk.length) <= KEPT_BYTES) kept?.push(chunk);
     }
     return reader.end(framed || gzipped);

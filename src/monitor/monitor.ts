@@ -14,6 +14,7 @@ import type { MonitorView } from '../model/view.js';
 import type { RunKind } from '../trend/policies.js';
 import { adopt, type Adopted } from './adopt.js';
 import { assembleReport, type Verdicts, withOwner } from './assemble.js';
+import { listJudged } from './coverage.js';
 import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { listGrowing } from './growing.js';
@@ -235,7 +236,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
           growing = { at: time, list: listGrowing(cluster, statuses, time, run) };
         return growing.list;
       },
-      judged: () => [],
+      judged: () => listJudged(tracker, time),
       tuned: tracker.tuned,
       today: today ?? time,
       ownerOf,

@@ -97,8 +97,5 @@ export const KNOWN_CASE_STEPS = NAMES.flatMap((name) =>
 );
 
 export function unlessKnownCase<Facts extends KnownCaseFacts>(steps: Step<Facts>[]): Step<Facts>[] {
-  return steps.map((step) => ({
-    ...step,
-    when: (facts, finding) => !facts.knownCase && step.when?.(facts, finding) !== false,
-  }));
+  return steps.map((step) => ({ ...step, unless: ({ knownCase }) => knownCase !== undefined }));
 }

@@ -2,7 +2,13 @@ import type { TargetId } from '../model/target.js';
 import { savedBreakdowns } from '../sources/files/breakdowns.js';
 import { commonNode, type Dump, observationsOf } from '../sources/files/dumps.js';
 import { pairPages } from '../sources/files/page-pairs.js';
-import { flawOf, goroutineDumpsOf, type ProfiledProcess, processesOf } from '../profiles/saved.js';
+import {
+  describePairs,
+  flawOf,
+  goroutineDumpsOf,
+  type ProfiledProcess,
+  processesOf,
+} from '../profiles/saved.js';
 import { systemClock } from '../system/clock.js';
 import { plural } from '../text/format.js';
 import type { Run } from './run.js';
@@ -36,6 +42,7 @@ export function observeDumps(run: Run, dumps: Dump[], time = systemClock.now()):
       run.unread.push({ name, detail });
   }
   run.goroutineDumps.push(...goroutineDumpsOf(profiles));
+  run.profilePairs.push(...processes.flatMap(describePairs));
   // One of Go's can be judged by its signatures.
   run.hasLoneDump ||= processes.some(
     (each) => each.profiles.length === 1 && each.profiles[0]?.runtime !== undefined,

@@ -27,6 +27,7 @@ export class Run {
   readonly unread: Remark[] = [];
   readonly readAs: Remark[] = [];
   readonly goroutineDumps: Outcome['goroutineDumps'] = [];
+  readonly profilePairs: string[] = [];
   readonly timelines: Timeline[] = [];
   readonly selection: Selection;
   /** Some process has only one dump, which could show no leak. */
@@ -106,6 +107,7 @@ export class Run {
       unread: [...this.unread, ...timelines.flatMap((timeline) => timeline.unread()), ...mismatches],
       readAs,
       goroutineDumps,
+      profilePairs: this.profilePairs,
       timeless,
       inconclusive: this.question.soak
         ? timeless || isInconclusive(report)

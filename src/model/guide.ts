@@ -172,6 +172,8 @@ export interface Step<Facts = unknown> extends Omit<Command, 'run'> {
   snippet?: Template<[facts: Facts, finding: Finding | undefined], Snippet | undefined>;
   /** A finding has the step only if this holds. A runbook always has it. */
   when?: Template<[facts: Facts, finding: Finding], boolean>;
+  /** A finding lacks the step if this holds. One that has no facts, as from saved files, keeps it. */
+  unless?: Template<[facts: Facts], boolean>;
   /** It serves to find the function, so a finding that names one leaves it out. */
   findsFunction?: true;
   /** It restarts something for relief, so a finding that has ended leaves it out. */

@@ -27,6 +27,8 @@ export interface Outcome {
   inconclusive: boolean;
   /** Only under `--baseline`. */
   comparison?: Comparison[];
+  /** For each pair of saved profiles, how it changed. */
+  profilePairs?: string[];
   goroutineDumps: { name: string; goroutines: number; stacks: StackGroup[] }[];
   /** Saved files show one moment, so when their findings began is not known. */
   timeless: boolean;

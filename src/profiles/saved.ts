@@ -1,10 +1,11 @@
 // Puts saved profiles in order, and sorts them into the processes that they come from.
 import { COMPONENTS, KINDS } from '../model/kinds.js';
 import type { Outcome, Remark } from '../model/outcome.js';
-import type { Profile } from '../model/profile.js';
+import { type Profile, PROFILE_KINDS, unitOf } from '../model/profile.js';
 import type { Component } from '../model/target.js';
 import { mergeStacks, sizeOfProfile, totalOf } from './figures.js';
 import { differentPrograms, formOf, hasNames, programOf } from './program.js';
+import { formatAmount } from './words.js';
 
 export interface SavedProfile {
   name: string;
@@ -78,6 +79,19 @@ export function processesOf(saved: SavedProfile[]): { processes: ProfiledProcess
     processes: processes.map((process) => ({ ...process, component: componentOf(process.profiles) })),
     readAs,
   };
+}
+
+/** For each kind of which a process has two, what a pass rests on. */
+export function describePairs({ name, profiles }: ProfiledProcess): string[] {
+  return PROFILE_KINDS.flatMap((kind) => {
+    const amounts = profiles
+      .filter((profile) => profile.kind === kind && !profile.cutShort)
+      .map((profile) => formatAmount(sizeOfProfile(profile), unitOf(kind), profile.runtime));
+    const change = `${name}: from ${amounts[0]} to ${amounts.at(-1)}`;
+    return amounts.length < 2
+      ? []
+      : `${change}, which is too little growth for a leak. A slow one needs more time between the two.`;
+  });
 }
 
 /** Why a profile may not show a fault that is there, if so. */

@@ -64,8 +64,9 @@ function componentOf({ namespace, container, component }: Subject): Component {
   return component ?? staticPodComponent(namespace, container) ?? 'process';
 }
 
-function fits({ when, restarts }: Step, finding: Finding): boolean {
+function fits({ when, unless, restarts }: Step, finding: Finding): boolean {
   if (restarts && finding.until !== undefined) return false;
+  if (finding.facts !== undefined && unless?.(finding.facts)) return false;
   return !when || (finding.facts !== undefined && when(finding.facts, finding));
 }
 

@@ -44,9 +44,15 @@ export function coverageLines(report: Report): string[] {
 }
 
 /** Why the lack of a finding says nothing of growth, if it does not. */
-export function whyGrowthIsUnjudged({ report, timeless, inconclusive }: Outcome): string | undefined {
+export function whyGrowthIsUnjudged({
+  report,
+  timeless,
+  inconclusive,
+  profilePairs,
+}: Outcome): string | undefined {
   const needed = report.unknown.reduce((most, { needsSeconds = 0 }) => Math.max(most, needsSeconds), 0);
   if (timeless) {
+    if (profilePairs?.length && !inconclusive) return undefined;
     const how = needed > 0 ? `${formatDuration(needed)} of watching` : 'memory over time';
     return `growth could not be judged from saved moments: that takes ${how}`;
   }

@@ -81,7 +81,8 @@ export function outline(outcome: Outcome, room: Room = TEXT_ROOM): Block[] {
     ...(outcome.comparison ? comparisonBlocks(outcome.comparison) : []),
     ...findingBlocks(entries, outcome, room),
   ];
-  const covered = coverageLines(report);
+  const pairs = entries.length === 0 ? (outcome.profilePairs ?? []) : [];
+  const covered = [...coverageLines(report), ...pairs];
   if (covered.length > 0)
     blocks.push(
       { kind: 'heading', text: 'Judged, with no finding' },

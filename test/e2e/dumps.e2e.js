@@ -26,6 +26,8 @@ import { SHOP_COMMANDS } from '../zoo/shops.js';
 const SHOP_SECONDS = 50;
 const ORDER_BYTES = 64 * 1024;
 const SECONDS_APART = 4;
+/** The objects of one class that a shop may gain or lose between two calls of jcmd. */
+const MAX_DRIFT = 50;
 const TOKENS = ['sk_live_4eC39HqLyjWDarjtT1zdp7dc', 'correcthorsebatterystaple', 'swordfish'];
 
 const planted = (name) => join(ROOT, 'test/support/planted', name);
@@ -94,7 +96,10 @@ t.jobs = 3;
 for (const runtime of ['node', 'jvm', 'python']) {
   t.test(`${runtime}: a cache that is full gives no finding`, async (t) => {
     const { files } = await dumpShop(t, runtime, 'cache');
-    t.match(await runKubeleak(['check', ...files]), { status: 0, stdout: /^No finding/ });
+    t.match(await runKubeleak(['check', ...files]), {
+      status: 0,
+      stdout: /^No finding[^]*too little growth/,
+    });
   });
 }
 
@@ -165,7 +170,7 @@ t.test("a heap dump's classes have jcmd's counts and sizes, with wide references
     for (const type of theirs.filter(({ name }) => name !== 'java.lang.Class').slice(0, 10)) {
       const { objects, bytes } = ours.find(({ name }) => name === type.name);
       t.ok(
-        Math.abs(objects / type.objects - 1) < 0.02,
+        Math.abs(objects - type.objects) <= MAX_DRIFT,
         `${type.name}: ${objects} and ${type.objects} objects`,
       );
       if (!type.name.startsWith('[')) t.equal(bytes / objects, type.bytes / type.objects, 'of the same size');
@@ -219,7 +224,7 @@ t.test('a .heapprofile names the function and its line', async (t) => {
   const cwd = scratchFolder();
   writeFileSync(
     join(cwd, 'app.cjs'),
-    '\nfunction remember(id) { kept.push(Array(500).fill(id)); }\nglobal.kept = [];\nfor (let id = 0; id < 9000; id++) remember(id);',
+    '\nfunction remember(id) { kept.push(Array(500).fill(id)); }\nObject.assign(global, { kept: [], remember });\nfor (let id = 0; id < 9000; id++) remember(id);',
   );
   await output(
     process.execPath,

@@ -56,6 +56,7 @@ t.test("a histogram leads with the application's own class, also when `head` has
     ]);
   const [whole] = await found({ before: histogram(1000), after: histogram(21_000) });
   t.match(whole.summary, '20,000 more objects of `shop.Order`, in step with 17 MiB more of `byte[]`.');
+  t.match(whole.commands, [/GC\.heap_dump/], 'and it says how to find the holder');
   const head = (text) => text.replace(/^ +1[7-9]:.*\n|^Total.*\n/gm, '');
   const [cut] = await found({ before: head(histogram(1000)), after: histogram(61_000) });
   t.match(cut.summary, /more objects of `shop.Order`/);

@@ -9,17 +9,21 @@ import { PROFILE_LIMITS, tooDeep, tooManyFrames } from '../limits.js';
 
 type Frames = Required<Pick<Stack, 'functions' | 'lines'>>;
 
-/** The engine's own functions have no file, and count as their caller. Node's are named with their module. */
+/** The engine's own functions have no script, and count as their caller. Node's are named with their module. */
 function withFrame(callers: Frames, callFrame: unknown): Frames {
-  const { functionName, url, lineNumber } = objectOf(callFrame);
+  const { functionName, scriptId, url, lineNumber } = objectOf(callFrame);
   // A script from a data: address has its source for a name.
   const file = textOf(url)
     ?.slice(0, PROFILE_LIMITS.nameBytes)
     .replace(/^file:\/\/|(?<=^data:).*|\?.*/gs, '');
-  if (!file) return callers;
+  const given = textOf(functionName)?.slice(0, PROFILE_LIMITS.nameBytes);
+  if (!file) {
+    // A script that has been collected leaves only the names of its functions.
+    const isUsers = given && Number(scriptId) > 0;
+    return isUsers ? { functions: [given, ...callers.functions], lines: ['', ...callers.lines] } : callers;
+  }
   const line = (numberOf(lineNumber) ?? 0) + 1;
-  const own =
-    textOf(functionName)?.slice(0, PROFILE_LIMITS.nameBytes) || `(anonymous, ${basename(file)}:${line})`;
+  const own = given || `(anonymous, ${basename(file)}:${line})`;
   const name = file.startsWith('node:') ? `${file.replaceAll('/', '.')}.${own}` : own;
   return { functions: [name, ...callers.functions], lines: [`${file}:${line}`, ...callers.lines] };
 }

@@ -107,5 +107,7 @@ t.test("a .heapprofile's own functions have the bytes, with their files and line
     { ...frames, value: 100 },
     { ...frames, value: 20 },
   ]);
+  const collected = { head: { callFrame: { functionName: 'keep', scriptId: '81', url: '' }, selfSize: 9 } };
+  t.match(await readDumps(JSON.stringify(collected)), [{ stacks: [{ functions: ['keep'] }] }]);
   await t.rejects(readDumps(JSON.stringify({ head }).slice(0, -9)), /damaged or cut short/);
 });

@@ -5,7 +5,7 @@ import { staticPodComponent } from '../model/kinds.js';
 import type { Guide, Step } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis, Finding } from '../model/report.js';
-import { HOUR } from '../model/units.js';
+import { HOUR, MiB } from '../model/units.js';
 import { nearingLimit, RISE } from '../promql/containers.js';
 import { recordedPanel } from '../promql/panels.js';
 import { own } from '../promql/series.js';
@@ -27,6 +27,13 @@ import {
   withSwap,
   type MemoryKind,
 } from './evidence/container-memory.js';
+import {
+  COUNTER_FIELDS,
+  counterFacts,
+  type CounterFacts,
+  counterSentences,
+  type KindRule,
+} from './evidence/counters.js';
 import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './evidence/kills.js';
 import { timeLeft } from './evidence/outlook.js';
 import { PARTS_FIELD, partsOfContainer, type PartFacts } from './evidence/parts.js';
@@ -35,7 +42,17 @@ import { FIT_HEAP, SETUP_FIELDS, setupFacts, setupSentences, type SetupFacts } f
 import { blindToContainers, warmingUp } from './evidence/visibility.js';
 import { bytes, rows, type Wording } from './wording.js';
 
-interface Facts extends SetupFacts {
+const DOUBLED = { minBytes: 64 * MiB, minShare: 1 };
+const HALF_OF_IT = { minBytes: 128 * MiB, minShare: 0.5 };
+/** A database may keep much in shared memory, and the earlier reading may be from before the warm-up. */
+const MEMORY_STAT_RULES: KindRule[] = [
+  { kind: 'slab', growth: DOUBLED, size: HALF_OF_IT },
+  { kind: 'kernel', growth: DOUBLED, size: HALF_OF_IT },
+  { kind: 'tmpfs', growth: DOUBLED },
+  { kind: 'anonymous', growth: { minBytes: 256 * MiB, minShare: 2 } },
+];
+
+interface Facts extends SetupFacts, Partial<CounterFacts> {
   memoryBytes?: number;
   /** The level from which the time left is reckoned. */
   peakBytes?: number;
@@ -77,11 +94,13 @@ const wording: Wording<Facts> = {
     peakBytes: bytes('recent peak'),
     rssBytes: bytes('anonymous memory (RSS)'),
     parts: PARTS_FIELD,
+    ...COUNTER_FIELDS,
     limitBytes: bytes('limit'),
     ...SETUP_FIELDS,
     earlierLives: rows('earlier kills', KILL_FIELDS),
   },
   summary(facts, { process, bytesPerSecond = 0 }) {
+    if (facts.suspectKind) return counterSentences(facts, 'container');
     const { memoryBytes, peakBytes = 0, swapBytes, rssBytes, limitBytes, earlierLives: kills } = facts;
     const { ageSeconds: age, endedBy } = kills.at(-1) ?? {};
     const times =
@@ -113,7 +132,8 @@ function isApplication(_facts: Facts, { subject }: Finding): boolean {
   return staticPodComponent(subject.namespace, subject.container) === undefined;
 }
 
-const isKernels = ({ rssBytes }: Facts): boolean => rssBytes !== undefined;
+const isKernels = ({ rssBytes, suspectKind = 'anonymous' }: Facts): boolean =>
+  rssBytes !== undefined || suspectKind !== 'anonymous';
 const isOwnMemory = (facts: Facts, finding: Finding): boolean =>
   isApplication(facts, finding) && !isKernels(facts);
 
@@ -168,7 +188,11 @@ const guide: Guide<Facts> = {
         command: ({ namespace, kind, workload }) =>
           sh`kubectl -n ${namespace} rollout history ${[kind, '/', workload]}`,
       },
-      { ...READ_MEMORY_STAT, when: (facts) => isKernels(facts) || facts.kind === 'working-set' },
+      {
+        ...READ_MEMORY_STAT,
+        when: (facts) =>
+          (isKernels(facts) && facts.earlierKindBytes === undefined) || facts.kind === 'working-set',
+      },
       {
         text: 'Under a heap flag, see whether the heap that survives a collection grows: give its metrics page to `kubeleak check --target`, or run `serve --look-closer`. Or lower the flag by a fifth. Garbage then levels off, and a leak ends in a heap error.',
         when: ({ kind }) => kind === 'heap-or-garbage',
@@ -182,7 +206,8 @@ const guide: Guide<Facts> = {
     ],
     mitigation: [
       FIT_HEAP,
-      ...[FREE_SLAB, FREE_TMPFS].map((step) => ({ ...step, when: isKernels })),
+      { ...FREE_SLAB, when: (facts) => isKernels(facts) && facts.suspectKind !== 'tmpfs' },
+      { ...FREE_TMPFS, when: (facts) => isKernels(facts) && (facts.suspectKind ?? 'tmpfs') === 'tmpfs' },
       ...[RESTART, UPGRADE].map((step): Step => ({
         ...step,
         kinds: ['apiserver', 'scheduler', 'etcd'],
@@ -223,6 +248,10 @@ export const containerLeak = defineCause({
         ? CLEAR
         : warmingUp(minClimb))
     );
+  },
+  judgeBreakdowns(saved) {
+    const facts = saved.of === 'cgroup' ? counterFacts(saved, MEMORY_STAT_RULES) : undefined;
+    return facts ? detected({ facts: { ...facts, earlierLives: [] }, culprit: facts.kindName }) : CLEAR;
   },
   judgeContainer(container, settings, context) {
     const { open, now, notBefore } = context;

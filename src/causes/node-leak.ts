@@ -1,5 +1,5 @@
 import type { TargetHistory } from '../history/target.js';
-import type { MemoryKind } from '../model/breakdown.js';
+import type { BreakdownKind } from '../model/breakdown.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { PATHS } from '../model/target.js';
@@ -14,10 +14,10 @@ import { CLEAR, defineCause, detected } from './cause.js';
 import { CLIMB_DEFAULTS, CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
 import {
   COUNTER_FIELDS,
+  counterFacts,
   type CounterFacts,
   counterSentences,
   type KindRule,
-  suspectKind,
 } from './evidence/counters.js';
 import { type Candidate, judgeGrowth } from './evidence/growth.js';
 import { perHour, timeLeft } from './evidence/outlook.js';
@@ -64,12 +64,12 @@ const wording: Wording<Facts> = {
   },
   summary(facts, { bytesPerSecond = 0 }) {
     const rate = `${formatBytes(bytesPerSecond * HOUR)} an hour`;
-    if (facts.kind)
+    if (facts.suspectKind)
       return [
-        ...counterSentences(facts as CounterFacts, 'node'),
-        facts.kind === 'unlisted' &&
+        ...counterSentences(facts, 'node'),
+        facts.suspectKind === 'unlisted' &&
           "A driver, a hypervisor's balloon or the cache of ZFS takes memory in that way, and the last two give it back.",
-        facts.kind === 'tmpfs' && "That includes its pods' volumes in memory.",
+        facts.suspectKind === 'tmpfs' && "That includes its pods' volumes in memory.",
       ];
     if (facts.isSeries)
       return [
@@ -85,10 +85,10 @@ const wording: Wording<Facts> = {
 
 /** Whether the evidence leaves open that the memory is of one of these kinds. */
 const mayBe =
-  (...kinds: MemoryKind[]) =>
-  ({ kind, holder }: Facts): boolean =>
+  (...kinds: BreakdownKind[]) =>
+  ({ suspectKind, holder }: Facts): boolean =>
     kinds.some((each) =>
-      kind ? each === kind : !holder || (holder === 'processes') === (each === 'anonymous'),
+      suspectKind ? each === suspectKind : !holder || (holder === 'processes') === (each === 'anonymous'),
     );
 
 const guide: Guide<Facts> = {
@@ -132,7 +132,7 @@ const guide: Guide<Facts> = {
       { ...FULLEST_TMPFS, when: mayBe('tmpfs') },
       {
         text: 'If the kernel does not list it, see which modules are loaded, and whether a balloon or ZFS is among them.',
-        when: ({ kind }) => kind === 'unlisted',
+        when: ({ suspectKind }) => suspectKind === 'unlisted',
         on: 'node',
         command: 'lsmod',
       },
@@ -250,7 +250,7 @@ export const nodeLeak = defineCause({
     );
   },
   judgeBreakdowns(saved) {
-    const facts = saved.of === 'node' ? suspectKind(saved, MEMINFO_RULES) : undefined;
+    const facts = saved.of === 'node' ? counterFacts(saved, MEMINFO_RULES) : undefined;
     return facts ? detected({ facts, culprit: facts.kindName }) : CLEAR;
   },
 });

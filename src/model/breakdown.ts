@@ -18,7 +18,7 @@ export const MEMORY_KINDS = {
   unlisted: 'memory that the kernel does not list',
 } as const;
 
-export type MemoryKind = keyof typeof MEMORY_KINDS;
+export type BreakdownKind = keyof typeof MEMORY_KINDS;
 
 export const COUNTER_FILES = { cgroup: 'memory.stat', node: '/proc/meminfo' } as const;
 
@@ -35,7 +35,7 @@ export interface Breakdown {
   /** A cgroup's running count, which puts its readings in order. */
   pageFaults?: number;
   /** In bytes. A kind that is missing is unknown. */
-  kinds: Partial<Record<MemoryKind, number>>;
+  kinds: Partial<Record<BreakdownKind, number>>;
   /** The largest first. */
   processes?: Holder[];
   /** The largest first. */
@@ -43,8 +43,8 @@ export interface Breakdown {
 }
 
 /** The kinds that hold anything, the largest first. */
-export function kindsBySize({ kinds }: Pick<Breakdown, 'kinds'>): { kind: MemoryKind; bytes: number }[] {
-  return (Object.keys(MEMORY_KINDS) as MemoryKind[])
+export function kindsBySize({ kinds }: Pick<Breakdown, 'kinds'>): { kind: BreakdownKind; bytes: number }[] {
+  return (Object.keys(MEMORY_KINDS) as BreakdownKind[])
     .map((kind) => ({ kind, bytes: kinds[kind] ?? 0 }))
     .filter(({ bytes }) => bytes > 0)
     .sort((a, b) => b.bytes - a.bytes);

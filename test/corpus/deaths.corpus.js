@@ -14,6 +14,7 @@ t.test('each made-up death gets its cause', async (t) => {
     'tmpfs-fills.jsonl.gz': ['container-leak'],
     'pod-level-limit.jsonl.gz': ['oom-spike'],
     'three-deaths.json': ['node-pressure', 'oom-kill', 'oom-kill'],
+    'memory-stat.txt': ['container-leak'],
     'describe-pod.txt': ['oom-kill'],
     'kernel-cgroup-kill.log': ['oom-kill'],
   };

@@ -1,12 +1,12 @@
 // What saved copies of memory.stat or /proc/meminfo show. They have no times, so they give no rate.
-import { type Breakdown, MEMORY_KINDS, type MemoryKind } from '../../model/breakdown.js';
+import { type Breakdown, MEMORY_KINDS, type BreakdownKind } from '../../model/breakdown.js';
 import type { SavedBreakdowns } from '../../model/snapshot.js';
 import { formatBytes } from '../../text/format.js';
 import { bytes, type Sentences, text } from '../wording.js';
 
 /** When a kind of memory is a finding. */
 export interface KindRule {
-  kind: MemoryKind;
+  kind: BreakdownKind;
   /** In one reading: from this size and this share of the whole. Without it, size alone proves nothing. */
   size?: { minBytes: number; minShare: number };
   /** Between two: from this growth, which must also be this share of the earlier size. */
@@ -14,7 +14,7 @@ export interface KindRule {
 }
 
 export interface CounterFacts {
-  kind: MemoryKind;
+  suspectKind: BreakdownKind;
   kindName: string;
   kindBytes: number;
   /** Given if it grew. */
@@ -26,7 +26,6 @@ export const COUNTER_FIELDS = {
   kindName: text('kind of memory'),
   earlierKindBytes: bytes('in the earlier reading'),
   kindBytes: bytes('held'),
-  wholeBytes: bytes('out of'),
 };
 
 /** A node's memory, or what a cgroup holds besides its page cache. */
@@ -36,7 +35,7 @@ function wholeOf({ kinds, totalBytes }: Breakdown, of: SavedBreakdowns['of']): n
 }
 
 /** The kind that grew most beyond its rule, or else the largest beyond its rule. */
-export function suspectKind(
+export function counterFacts(
   { of, earlier, latest }: SavedBreakdowns,
   rules: KindRule[],
 ): CounterFacts | undefined {
@@ -46,7 +45,7 @@ export function suspectKind(
     const grew = kindBytes - before >= Math.max(growth.minBytes, growth.minShare * before);
     const isLarge = size !== undefined && kindBytes >= Math.max(size.minBytes, size.minShare * wholeBytes);
     const facts = {
-      kind,
+      suspectKind: kind,
       kindName: MEMORY_KINDS[kind],
       kindBytes,
       wholeBytes,
@@ -59,17 +58,16 @@ export function suspectKind(
   return suspects.sort((a, b) => gain(b) - gain(a) || b.kindBytes - a.kindBytes)[0];
 }
 
-/** `owner` is "node" or "container". */
 export function counterSentences(
-  { kindName, kindBytes, earlierKindBytes, wholeBytes }: CounterFacts,
-  owner: string,
+  { kindName = '', kindBytes = 0, earlierKindBytes, wholeBytes = 0 }: Partial<CounterFacts>,
+  owner: 'node' | 'container',
 ): Sentences {
   if (earlierKindBytes !== undefined)
     return [
       `Between the two readings, the ${owner}'s ${kindName} grew from ${formatBytes(earlierKindBytes)} to ${formatBytes(kindBytes)}.`,
     ];
   return [
-    `Of the ${owner}'s ${formatBytes(wholeBytes)}, ${formatBytes(kindBytes)} is ${kindName}, far more than is usual.`,
+    `Of the ${owner}'s ${formatBytes(wholeBytes)}${owner === 'node' ? '' : ' besides page cache'}, ${formatBytes(kindBytes)} is ${kindName}, far more than is usual.`,
     'That does not show whether it still grows: a reading some hours later does.',
   ];
 }

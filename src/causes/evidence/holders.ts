@@ -4,7 +4,7 @@ import {
   type Holder,
   kindsBySize,
   MEMORY_KINDS,
-  type MemoryKind,
+  type BreakdownKind,
 } from '../../model/breakdown.js';
 import { formatBytes, formatCount, listOf } from '../../text/format.js';
 import { bytes, count, rows, type Sentences, text } from '../wording.js';
@@ -20,7 +20,7 @@ export interface HolderFacts {
   totalBytes?: number;
   memoryKinds?: Holder[];
   /** Set where most of it is not anonymous, so that no heap profile would show it. */
-  mainKind?: MemoryKind;
+  mainKind?: BreakdownKind;
   processes?: Holder[];
   slabCaches?: Holder[];
 }
@@ -38,7 +38,7 @@ export const HOLDER_FIELDS = {
 const sumOf = (parts: { bytes: number }[]): number => parts.reduce((sum, part) => sum + part.bytes, 0);
 
 /** The largest kind, if anonymous memory is known to be under half of what ran out. */
-export function mainKindOf(breakdown: Breakdown | undefined): MemoryKind | undefined {
+export function mainKindOf(breakdown: Breakdown | undefined): BreakdownKind | undefined {
   if (breakdown?.kinds.anonymous === undefined) return undefined;
   const kinds = kindsBySize(breakdown);
   const [largest] = kinds;

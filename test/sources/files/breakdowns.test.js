@@ -93,3 +93,25 @@ t.test('memory.stat is read in the names of cgroup v1 and v2', async (t) => {
     'with a log below it',
   );
 });
+
+t.test('memory.stat names the kind of memory that is out of proportion, or that grew', async (t) => {
+  const cases = [
+    [{ a: stat() }, '0'],
+    [{ a: stat({ slab: 400 }) }, '1 container-leak: kernel memory (slab)'],
+    [{ a: stat({ slab: 400, anon: 4000 }) }, '0'],
+    [{ a: stat({ shmem: 900, file: 950 }) }, '0'],
+    [{ a: stat(), b: stat({ shmem: 900, file: 950 }) }, '1 container-leak: tmpfs or shared memory'],
+    [{ a: stat(), b: stat({ file: 4000 }) }, '0'],
+    [{ a: stat(), b: stat({ anon: 250 }) }, '0'],
+    [{ a: stat({ anon: 900 }, 20), b: stat({}, 10) }, '1 container-leak: anonymous memory'],
+    [{ before: stat({ anon: 900 }, 10), after: stat({}, 20) }, '0'],
+  ];
+  for (const [at, [files, expected]] of cases.entries())
+    t.equal(await verdictOn(files), expected, `case ${at}`);
+  const [finding] = (await checkFiles({ a: stat({ slab: 400 }) })).report.findings;
+  const advice = wordFinding(finding, 0)
+    .advice.map(({ text }) => text)
+    .join('\n');
+  t.match(advice, /slabtop/);
+  t.notMatch(advice, /Take two heap profiles|emptyDir/);
+});

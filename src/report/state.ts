@@ -1,4 +1,4 @@
-import { severityOf } from '../causes/urgency.js';
+import { asOf, severityOf } from '../causes/urgency.js';
 import type { AlertingSettings } from '../model/alerting-settings.js';
 import type { Finding } from '../model/report.js';
 
@@ -15,6 +15,6 @@ export function stateOf(finding: Finding, now: number, alerts?: AlertingSettings
   if (finding.until !== undefined) return { tone: 'unknown', text: 'ended' };
   if (finding.unconfirmed) return { tone: 'unknown', text: 'unconfirmed' };
   if (finding.recovering) return { tone: 'info', text: 'recovering' };
-  const severity = severityOf(finding, now, alerts);
+  const severity = severityOf(finding, asOf(finding, now), alerts);
   return { tone: severity, text: severity };
 }

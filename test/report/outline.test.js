@@ -140,3 +140,8 @@ t.test('the time left of an input that ended earlier than the others has not run
   const { findings } = reportToJson({ time: NOW + 30 * DAY, findings: [heap('a', 2 * HOUR)], unknown: [] });
   t.equal(findings[0].evidence.secondsLeft, 2 * HOUR);
 });
+
+t.test('nor has it become critical', async (t) => {
+  const [title] = outline(outcomeOf({ time: NOW + 30 * DAY, findings: [heap('a', 20 * DAY)] }));
+  t.equal(title.tone, 'warning');
+});

@@ -40,8 +40,8 @@ export interface ProfileReport {
 export function profileHtml({ headline, tables, notes, flame }: ProfileReport): string {
   const graph = flame && flameGraph(flame);
   const body = html`<h1>${headline}</h1>
-    ${notes.map((note) => html`<p class="lead">${prose(note)}</p>`)}
     ${graph && html`<section class="card padded">${graph}</section>`}
-    ${tables.map((table) => html`<section class="card padded profiles">${profileTable(table)}</section>`)}`;
+    ${tables.map((table) => html`<section class="card padded profiles">${profileTable(table)}</section>`)}
+    ${notes.map((note) => html`<p class="muted">${prose(note)}</p>`)}`;
   return standalonePage('profile', headline, body);
 }

@@ -17,12 +17,11 @@ const OWN_NAME = /[^.]*(?:\.(?:func|gowrap)?\d+|\.py:\d+)*$/;
 const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 
 /** It needs no script: a bar takes the focus from a tap or a key, and then shows its details. */
-function bar({ name, value, row, start, width, own }: Bar, { kind, isGrowth }: ProfileView): Html {
+function bar({ name, value, row, start, width }: Bar, marked: boolean, { kind, isGrowth }: ProfileView): Html {
   const amount = `${formatAmount(value, unitOf(kind))}${isGrowth ? ' more' : ''}, ${Math.round(100 * width)}%`;
   const label = shortName(name);
   const cut = label.search(OWN_NAME);
   const top = row * ROW_PIXELS;
-  const marked = own >= (MIN_MARKED_SHARE * value) / width;
   // The style shows each part of a label whole or not at all, the function's own name before its package.
   return html`<g
     class="${marked ? 'source' : 'caller'}"
@@ -47,6 +46,9 @@ export function flameGraph(view: ProfileView): Content {
   const period = view.seconds === undefined ? '' : ` in ${formatDuration(view.seconds)}`;
   const title = `${isHeap ? 'Heap' : 'Goroutines'} ${view.isGrowth ? `gained${period}` : 'in one profile'}`;
   const rows = (bars.at(-1)?.row ?? 0) + 1;
+  // A function may be reached along many paths, each of them narrow.
+  const ownShares = new Map<string, number>();
+  for (const { name, own, value, width } of bars) ownShares.set(name, (ownShares.get(name) ?? 0) + (width * own) / value);
   // It folds, so that a keyboard need not go through every bar.
   return html`<details class="flame" open>
     <summary><strong>Flame graph: ${title.toLowerCase()}</strong></summary>
@@ -57,7 +59,7 @@ export function flameGraph(view: ProfileView): Content {
       <li class="note on-screen">Select a bar for its name and size.</li>
     </ul>
     <svg width="100%" height="${rows * ROW_PIXELS}" role="group" aria-label="${title}">
-      ${bars.map((each) => bar(each, view))}
+      ${bars.map((each) => bar(each, each.own > 0 && (ownShares.get(each.name) ?? 0) >= MIN_MARKED_SHARE, view))}
     </svg>
   </details>`;
 }

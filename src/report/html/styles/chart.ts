@@ -1,7 +1,8 @@
 export const chartStyle = `
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 270px), 1fr)); gap: 10px; }
 .charts .card { padding: 12px 14px 8px; }
-.replicas { grid-template-columns: repeat(auto-fill, minmax(min(100%, 360px), 1fr)); }
+.replicas { grid-template-columns: repeat(auto-fit, minmax(min(100%, 360px), 1fr)); }
+.replicas .chart > svg { flex-basis: 130px; }
 .replicas .card > p { margin: 4px 0 8px; font-size: 13px; }
 .chart { display: flex; flex-direction: column; }
 .chart figcaption { display: flex; justify-content: space-between; gap: 12px; font-size: 13px; }

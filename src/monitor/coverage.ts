@@ -55,7 +55,7 @@ function judgedProcess(tracker: Tracker, target: TargetHistory, now: number): Ju
   return first && judgedOf(subject, first.input, slowest, [...(byCause?.values() ?? [])], run);
 }
 
-function judgedContainer(
+export function judgedContainer(
   tracker: Tracker,
   pod: PodHistory,
   container: ContainerHistory,

@@ -7,6 +7,7 @@ import { workloadKey } from '../history/workloads.js';
 import type { Subject } from '../model/report.js';
 import type { ReplicaView, WorkloadView } from '../model/view.js';
 import { roughRate } from '../trend/rising.js';
+import { judgedContainer } from './coverage.js';
 import { isStale, type Riser } from './growing.js';
 import { growthOf } from './growth-view.js';
 import { containerKey, type Tracker } from './judge.js';
@@ -53,7 +54,7 @@ function viewReplica(
     mayBeHidden:
       [...(byCause?.values() ?? [])].some(({ open }) => open) ||
       tuning?.ignoredBy(subject, today) !== undefined,
-    coverage: () => undefined,
+    coverage: () => judgedContainer(tracker, pod, container, now),
     unjudged: blind ?? (isRunning ? (skipped ?? byCause?.get(GROWTH_CAUSE)?.unknown) : NOT_RUNNING),
   };
 }

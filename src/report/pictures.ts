@@ -10,10 +10,8 @@ export type Point = Chart['points'][number];
 export type Period = [from: number, to: number];
 
 /** What a finding adds to a chart. */
-export interface Marks extends Pick<Finding, 'until' | 'exhaustion' | 'bytesPerSecond'> {
+export interface Marks extends Pick<Finding, 'until' | 'exhaustion' | 'timeLeftRange' | 'bytesPerSecond'> {
   since?: number;
-  /** The earliest and the latest that `exhaustion` may be. */
-  exhaustionRange?: Period;
   /** When requests got no answer, and so left no reading. */
   hangs?: Period[];
   /** The limit is what the reader came to see, so it is drawn however far off it is. */
@@ -128,20 +126,20 @@ function forecastOf(
   isNear: boolean,
 ): Frame['forecast'] {
   const [time, value] = chart.points.at(-1) ?? [now, 0];
-  const { exhaustion, exhaustionRange, bytesPerSecond = 0 } = marks;
+  const { exhaustion, timeLeftRange, bytesPerSecond = 0 } = marks;
   if (exhaustion === undefined || exhaustion <= now) return undefined;
   // What a node has left runs out at the bottom of its chart.
   const falls = signal === 'availableBytes';
   const room = falls ? -value : (chart.ceiling ?? value + bytesPerSecond * (exhaustion - time)) - value;
   if (!falls && !(room > 0)) return undefined;
-  const slopeTo = (end: number): number => room / Math.max(1, end - time);
+  const slope = room / Math.max(1, exhaustion - time);
   const end =
     isNear && exhaustion - now <= MAX_FUTURE_PER_PAST * past
       ? exhaustion
       : Math.min(exhaustion, now + past / 2);
   return {
-    end: [end, end === exhaustion ? value + room : value + slopeTo(exhaustion) * (end - time)],
-    slopes: exhaustionRange && [slopeTo(exhaustionRange[1]), slopeTo(exhaustionRange[0])],
+    end: [end, end === exhaustion ? value + room : value + slope * (end - time)],
+    slopes: timeLeftRange && [slope / timeLeftRange[1], slope / Math.max(timeLeftRange[0], Number.EPSILON)],
   };
 }
 

@@ -20,7 +20,7 @@ export function findingCard(
   context: CardContext,
 ): Html {
   const [finding] = entry;
-  const { cause, since, until, labels = {} } = finding;
+  const { cause, subject, since, until, labels = {} } = finding;
   const { moment } = context;
   const downloads = context.downloads?.(finding);
   const { summary, evidence, advice } = wordFinding(finding, moment.now, {
@@ -31,6 +31,8 @@ export function findingCard(
   const pictures = findingPictures(finding, context.history);
   // In a saved report, a history ends where its own input did.
   const charted = moment.saved ? { ...moment, now: asOf(finding, moment.now) } : moment;
+  // A bare series shows too little for all that the cause's description claims.
+  const description = (subject.series === undefined || subject.container !== undefined) && causeNamed(cause)?.description;
   const spark = pictures.find(({ marks }) => !marks.hangs);
 
   return html`<details id="${id}" class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
@@ -39,7 +41,7 @@ export function findingCard(
       <div>
         <h3>${cause} <span class="muted">on</span> ${entryName(entry)}</h3>
         <p>
-          ${Object.entries(labels).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${causeNamed(cause)?.description}
+          ${Object.entries(labels).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${description}
         </p>
       </div>
       ${sparkline(spark?.chart ?? { points: [] }, finding.bytesPerSecond !== undefined)}

@@ -32,7 +32,8 @@ export function findingCard(
   // In a saved report, a history ends where its own input did.
   const charted = moment.saved ? { ...moment, now: asOf(finding, moment.now) } : moment;
   // A bare series shows too little for all that the cause's description claims.
-  const description = (subject.series === undefined || subject.container !== undefined) && causeNamed(cause)?.description;
+  const description =
+    (subject.series === undefined || subject.container !== undefined) && causeNamed(cause)?.description;
   const spark = pictures.find(({ marks }) => !marks.hangs);
 
   return html`<details id="${id}" class="card finding ${tone}" data-cause="${cause}" ${open && html`open`}>
@@ -40,9 +41,7 @@ export function findingCard(
       <span>${badge(tone, state)}</span>
       <div>
         <h3>${cause} <span class="muted">on</span> ${entryName(entry)}</h3>
-        <p>
-          ${Object.entries(labels).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${description}
-        </p>
+        <p>${Object.entries(labels).map((pair) => [badge('unknown', pair.join(': ')), ' '])}${description}</p>
       </div>
       ${sparkline(spark?.chart ?? { points: [] }, finding.bytesPerSecond !== undefined)}
       <div class="clock">

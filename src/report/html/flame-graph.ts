@@ -17,7 +17,11 @@ const OWN_NAME = /[^.]*(?:\.(?:func|gowrap)?\d+|\.py:\d+)*$/;
 const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 
 /** It needs no script: a bar takes the focus from a tap or a key, and then shows its details. */
-function bar({ name, value, row, start, width }: Bar, marked: boolean, { kind, isGrowth }: ProfileView): Html {
+function bar(
+  { name, value, row, start, width }: Bar,
+  marked: boolean,
+  { kind, isGrowth }: ProfileView,
+): Html {
   const amount = `${formatAmount(value, unitOf(kind))}${isGrowth ? ' more' : ''}, ${Math.round(100 * width)}%`;
   const label = shortName(name);
   const cut = label.search(OWN_NAME);
@@ -48,7 +52,8 @@ export function flameGraph(view: ProfileView): Content {
   const rows = (bars.at(-1)?.row ?? 0) + 1;
   // A function may be reached along many paths, each of them narrow.
   const ownShares = new Map<string, number>();
-  for (const { name, own, value, width } of bars) ownShares.set(name, (ownShares.get(name) ?? 0) + (width * own) / value);
+  for (const { name, own, value, width } of bars)
+    ownShares.set(name, (ownShares.get(name) ?? 0) + (width * own) / value);
   // It folds, so that a keyboard need not go through every bar.
   return html`<details class="flame" open>
     <summary><strong>Flame graph: ${title.toLowerCase()}</strong></summary>

@@ -101,9 +101,7 @@ t.test('a hang is charted as one, while it lasts and after it has ended', async 
 t.test("the forecast's range lies between the earliest and the latest end", async (t) => {
   const chart = { points: climb, ceiling: 300 * MiB };
   const wedge = (latest) =>
-    /class="range" d="(.*?)"/.exec(
-      draw(chart, { exhaustion: NOW + HOUR, timeLeftRange: [0.5, latest] }),
-    )[1];
+    /class="range" d="(.*?)"/.exec(draw(chart, { exhaustion: NOW + HOUR, timeLeftRange: [0.5, latest] }))[1];
   t.equal(wedge(2), 'M50,33.33 75,0 100,0 100,16.67Z');
   t.equal(wedge(Infinity), 'M50,33.33 75,0 100,0 100,33.33Z');
 });

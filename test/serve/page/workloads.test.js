@@ -7,8 +7,22 @@ import { startServer } from '../../support/status-server.js';
 import { GiB, HOUR, MiB, MINUTE, START, story } from '../../support/story.js';
 
 const END = 10 * HOUR;
-const app = (workload, more) => ({ namespace: 'shop', workload, name: 'app', limitBytes: 512 * MiB, baseBytes: 100 * MiB, ...more });
-const node = (name, containers, more) => ({ name, containers, podsInSummary: 0, families: 1, memoryBytes: 4 * GiB, ...more });
+const app = (workload, more) => ({
+  namespace: 'shop',
+  workload,
+  name: 'app',
+  limitBytes: 512 * MiB,
+  baseBytes: 100 * MiB,
+  ...more,
+});
+const node = (name, containers, more) => ({
+  name,
+  containers,
+  podsInSummary: 0,
+  families: 1,
+  memoryBytes: 4 * GiB,
+  ...more,
+});
 const leak = { at: 0, bytesPerHour: 110 * MiB };
 const { causes } = defaultSettings();
 const { monitor, until } = story(
@@ -23,21 +37,39 @@ const { monitor, until } = story(
         app('pair'),
         app('spiky', { spikes: [END - 2 * HOUR] }),
       ]),
-      node('b', [app('pair', { baseBytes: 480 * MiB })], { faults: [{ cause: 'runtime-leak', at: 0, perHour: 40 * MiB }] }),
+      node('b', [app('pair', { baseBytes: 480 * MiB })], {
+        faults: [{ cause: 'runtime-leak', at: 0, perHour: 40 * MiB }],
+      }),
       node('hung', [app('stranded')], { faults: [{ cause: 'stats-hang', at: END - HOUR, perHour: 240 }] }),
       node('full', [
-        app('hog', { limitBytes: undefined, fillsNode: true, fills: [{ at: END - 25 * MINUTE, bytes: 2300 * MiB, seconds: MINUTE }] }),
+        app('hog', {
+          limitBytes: undefined,
+          fillsNode: true,
+          fills: [{ at: END - 25 * MINUTE, bytes: 2300 * MiB, seconds: MINUTE }],
+        }),
         app('victim', { spikes: [END - 10 * MINUTE] }),
       ]),
     ],
   },
-  { keepEnded: false, causes: { ...causes, 'container-leak': { ...causes['container-leak'], ignore: [{ workload: 'hidden' }] } } },
+  {
+    keepEnded: false,
+    causes: {
+      ...causes,
+      'container-leak': { ...causes['container-leak'], ignore: [{ workload: 'hidden' }] },
+    },
+  },
 );
 until(END);
 const server = await startServer(t, monitor, { clock: manualClock(START + END) });
 const pageOf = (name) => server.text(`/workload?namespace=shop&name=${name}`);
 const overview = await server.text('/');
-const rowOf = (name) => words(overview.split('<tr ').slice(1).find((row) => row.includes(`>${name}</a`)));
+const rowOf = (name) =>
+  words(
+    overview
+      .split('<tr ')
+      .slice(1)
+      .find((row) => row.includes(`>${name}</a`)),
+  );
 
 t.test('each workload has a plain verdict, on its page and in its row', async (t) => {
   for (const [name, verdict, row] of [
@@ -61,7 +93,10 @@ t.test('each workload has a plain verdict, on its page and in its row', async (t
 t.test('a replica near its limit does not hide behind its sibling', async (t) => {
   t.match(rowOf('shop/pair'), /Near its limit ?2 .*9\d% of 512 MiB/);
   const page = await pageOf('pair');
-  t.match(words(page), /uses 9\d% of its limit.* on b 9\d% of 512 MiB.*Limit 512 MiB.* on a [12]\d% of 512 MiB.*Limit 512 MiB/);
+  t.match(
+    words(page),
+    /uses 9\d% of its limit.* on b 9\d% of 512 MiB.*Limit 512 MiB.* on a [12]\d% of 512 MiB.*Limit 512 MiB/,
+  );
   t.equal(all(page, /(<line class="ceiling")/g).length, 2);
 });
 
@@ -76,7 +111,13 @@ t.test("a node's growth includes its runtime's", async (t) => {
 
 t.test('no link leads to a 404, not even from a 404', async (t) => {
   const seen = new Set();
-  const missing = ['/workload?namespace=shop&name=gone', '/workload', '/node', '/finding?node=gone', '/runbooks/x?node=gone'];
+  const missing = [
+    '/workload?namespace=shop&name=gone',
+    '/workload',
+    '/node',
+    '/finding?node=gone',
+    '/runbooks/x?node=gone',
+  ];
   const queue = ['/', ...missing];
   for (const path of queue) {
     const response = await fetch(server.url + path);
@@ -85,7 +126,13 @@ t.test('no link leads to a 404, not even from a 404', async (t) => {
       const { origin, pathname, search } = new URL(link, server.url + path);
       const next = pathname + search;
       // Sorted views and the list of runbooks add many pages, and no new kind of link.
-      if (origin !== server.url || seen.has(next) || missing.includes(next) || /sort=|back=|runbooks\/$|metrics|api/.test(next)) continue;
+      if (
+        origin !== server.url ||
+        seen.has(next) ||
+        missing.includes(next) ||
+        /sort=|back=|runbooks\/$|metrics|api/.test(next)
+      )
+        continue;
       seen.add(next);
       queue.push(next);
     }

@@ -1,6 +1,6 @@
-// What people use today, for comparison. Each gives the times at which it begins to fire on a trace.
+// What people use today, and two simple rules, for comparison. Each gives the times at which it begins to fire on a trace.
 import { DAY, HOUR, MINUTE } from '#src/model/units.js';
-import { fitLine, median, quantile } from '#src/trend/statistics.js';
+import { differences, fitLine, median, quantile } from '#src/trend/statistics.js';
 
 /** An alert that has been quiet for less than this is the same one. */
 const SAME_ALERT = 3 * HOUR;
@@ -64,7 +64,36 @@ function plainRule(trace) {
   );
 }
 
+const RATCHET_HOURS = [5, 10, 15, 20, 30, 45, 70, 100, 140, 200, 280];
+
+/** Five floors of a window that rise in turn, beyond the series' earlier record. It knows no limit and no restart. */
+function ratchet(trace) {
+  const size = HOUR / trace.step;
+  const quantileOf = (values, share) => quantile([...values].filter(Number.isFinite), share);
+  const hours = Array.from({ length: Math.floor(trace.values.length / size) }, (_, hour) =>
+    quantileOf(trace.values.subarray(hour * size, (hour + 1) * size), 0.25),
+  );
+  const leaksOver = (length, end) => {
+    const start = end - length;
+    if (start < (length >= 100 ? 0 : 72)) return false;
+    const floorOf = (part) =>
+      quantileOf(hours.slice(start + (part * length) / 5, start + ((part + 1) * length) / 5), 0.1);
+    const [first, rise] = [floorOf(0), floorOf(4) - floorOf(0)];
+    if (!(rise >= 0.1 * first)) return false;
+    const steps = differences([0, 1, 2, 3, 4].map(floorOf));
+    if (!(steps.every((step) => step >= 0 && step <= rise / 2) && steps[3] >= 0.075 * rise)) return false;
+    const above = Math.max(...hours.slice(0, start).filter(Number.isFinite)) - first;
+    return (length >= 100 && rise >= 0.3 * first && above <= rise / 2) || (start >= 72 && above <= rise / 10);
+  };
+  return episodes(
+    trace,
+    (index) => RATCHET_HOURS.some((length) => leaksOver(length, (index + 1) / size)),
+    size,
+  );
+}
+
 export const BASELINES = {
+  Ratchet: ratchet,
   'Over 90% of the limit': nearLimit,
   '`predict_linear`': predictLinear,
   'Plain rule': plainRule,

@@ -1,10 +1,9 @@
-// kubeleak and three baselines on public memory traces. Every trace goes through the real monitor.
-import { causes } from '#src/causes/index.js';
-import { defaultSettings } from '#src/config/load.js';
-import { DAY, GiB, HOUR, MiB } from '#src/model/units.js';
-import { createMonitor } from '#src/monitor/monitor.js';
+// kubeleak and the baselines on public memory traces. Every trace goes through the real monitor.
+import { DAY, HOUR, MiB } from '#src/model/units.js';
 import { BASELINES } from './baselines.js';
-import { BACKGROUND, daysOf, halfOf, readTraces, scaledTo, withLeak } from './traces.js';
+import { asContainer, asKubelet, asSeries } from './forms.js';
+import { canDouble, doubling, PATTERNS, withLeak } from './leaks.js';
+import { BACKGROUND, daysOf, readTraces, scaledTo } from './traces.js';
 
 /** [share of the limit a day, whether the limit is known, the warning that counts as in time] */
 export const LEAKS = [
@@ -13,74 +12,10 @@ export const LEAKS = [
   [0.05, false, DAY],
   [0.2, true, 4 * HOUR],
 ];
-const ALERT_WITHIN = 7 * DAY;
+/** The share of the limit a day at which uneven leaks run until their kill. */
+const UNEVEN_SHARE = 0.1;
 /** A shorter trace would be mostly its own mirror image. */
-const LEAST_DAYS_FOR_LEAK = 3;
-const POD = { namespace: 'shop', name: 'api-0', uid: 'u', node: 'node' };
-
-/** The causes that have nothing to judge in a trace are switched off, which halves the time. */
-const only = (judge) => Object.fromEntries(causes.map((cause) => [cause.id, { enabled: judge in cause }]));
-
-/** Plays a trace, and gives each finding with when it began and whether its kill was ever due within a week. */
-function play(judged, observe) {
-  const episodes = new Map();
-  const monitor = createMonitor({ ...defaultSettings(), causes: only(judged) });
-  const note = (time) => {
-    for (const { byCause } of monitor.state.statuses.values()) {
-      for (const [cause, { open }] of byCause) {
-        if (!open) continue;
-        const { since, exhaustion = Infinity } = open.finding;
-        const episode = episodes.get(cause + since) ?? { cause, at: since, urgent: false };
-        episode.urgent ||= exhaustion - time < ALERT_WITHIN;
-        episodes.set(cause + since, episode);
-      }
-    }
-  };
-  observe((observation) => {
-    monitor.ingest(observation);
-    note(observation.time);
-  });
-  return [...episodes.values()];
-}
-
-function eachSample({ values, start, step }, take) {
-  // A summary reads 0 for "no data".
-  for (const [index, value] of values.entries()) if (value > 0) take(start + index * step, value);
-}
-
-export function asContainer(trace) {
-  const { start, limit: limitBytes, killAt } = trace;
-  const pod = (kills) => ({
-    ...POD,
-    workload: { kind: 'StatefulSet', name: 'api' },
-    containers: [{ name: 'app', limitBytes, kills }],
-  });
-  return play('judgeContainer', (ingest) => {
-    ingest({ kind: 'pod', time: start, type: 'ADDED', pod: pod([]) });
-    eachSample(trace, (time, rssBytes) => {
-      const containers = [{ name: 'app', time, startTime: start - DAY, rssBytes, limitBytes }];
-      const summary = { availableBytes: 1024 * GiB, system: [], pods: [{ ...POD, containers }] };
-      ingest({ kind: 'sample', time, node: POD.node, component: 'kubelet', path: '/stats/summary', summary });
-    });
-    if (killAt && limitBytes)
-      ingest({
-        kind: 'pod',
-        time: killAt,
-        type: 'MODIFIED',
-        pod: pod([{ id: 'kill', startedAt: start - DAY, finishedAt: killAt }]),
-      });
-  });
-}
-
-export function asKubelet(trace, signals = (value) => ({ residentBytes: value, heapBytes: value / 2 })) {
-  return play('judgeProcess', (ingest) =>
-    eachSample(trace, (time, value) => {
-      const { series = 1000, families = [], ...vitals } = signals(value, time - trace.start);
-      const page = { series, families, vitals: { startTime: trace.start - DAY, ...vitals } };
-      ingest({ kind: 'sample', time, node: POD.node, component: 'kubelet', path: '/metrics', page });
-    }),
-  );
-}
+const MIN_DAYS_FOR_LEAK = 3;
 
 const withoutLimit = (trace) => ({ ...trace, limit: undefined });
 
@@ -124,54 +59,89 @@ function slowLeaks(traces) {
   });
 }
 
-/** `half` is `tuning` or `reported`. `every` thins the traces that get a leak, for a quick look. */
-export function scoreTraces(half, { every = 1, baselines = true, onMistake = () => {} } = {}) {
-  const traces = BACKGROUND.flatMap(readTraces).filter((trace) => halfOf(trace) === half);
-  const hosts = traces
-    .filter((trace) => trace.peak < 0.9 * trace.limit && daysOf(trace) >= LEAST_DAYS_FOR_LEAK)
-    .filter((_, index) => index % every === 0);
-  const detectors = { kubeleak: asContainer, ...(baselines && BASELINES) };
-  const each = (score) =>
-    Object.fromEntries(
-      Object.entries(detectors).map(([name, detect]) => [name, score(detect, name === 'kubeleak')]),
-    );
-  const alarms = (name, shape, own = asContainer) => ({
-    name,
-    by: each((detect, isOurs) =>
-      traces.map(shape).flatMap((trace) => {
-        const found = (isOurs ? own : detect)(trace);
-        if (isOurs && found.length > 0) onMistake(name, trace, found);
-        return found;
-      }),
-    ),
-  });
-  const leaks = LEAKS.map(([share, limited, warning]) => {
-    const leaking = hosts
-      .map((host) => withLeak(host, share))
-      .map((trace) => (limited ? trace : withoutLimit(trace)));
-    const by = each((detect, isOurs) =>
-      leaking.map((trace) => {
-        const found = detect(trace).filter(({ at, until = at }) => until >= trace.leakAt);
-        const named = found.filter(({ cause = 'container-leak' }) => cause === 'container-leak');
-        const lead = trace.killAt - (named[0]?.at ?? Infinity);
-        const spike = found.some(({ cause }) => cause === 'oom-spike');
-        if (isOurs && (lead < warning || spike || named.length > 1)) onMistake(`${share}`, trace, found);
-        return { inTime: lead >= warning, lead, spike, flapped: named.length > 1, mirrored: trace.mirrored };
-      }),
-    );
-    return { share, limited, warning, by };
-  });
-  const labelled = withoutLimit(readTraces('wosar17-appln2')[0]);
+/** How the findings on a trace with an added leak came out. */
+function outcomeOf({ leakAt, killAt, mirrored }, all) {
+  const found = all.filter(({ at, until = at }) => until >= leakAt);
+  const named = found.filter(({ cause = 'container-leak' }) => cause === 'container-leak');
+  const forecasts = named.flatMap(({ forecasts = [] }) => forecasts).filter(({ time }) => time < killAt);
+  return {
+    named: named.length > 0,
+    lead: killAt - (named[0]?.at ?? Infinity),
+    spike: found.some(({ cause }) => cause === 'oom-spike'),
+    flapped: named.length > 1,
+    inRange: forecasts.map(({ range: [soonest, latest] }) => soonest <= killAt && killAt <= latest),
+    mirrored,
+  };
+}
+
+/** Scores with kubeleak, in the form `own`, and with each baseline. */
+function byDetector(score, own = asSeries) {
+  const detectors = Object.entries({ kubeleak: own, ...BASELINES });
+  return Object.fromEntries(detectors.map(([name, detect]) => [name, score(detect)]));
+}
+
+const findingsOn = (traces) => (detect) => traces.map((trace) => ({ id: trace.id, found: detect(trace) }));
+const outcomesOn = (traces) => (detect) => traces.map((trace) => outcomeOf(trace, detect(trace)));
+
+export function scoreLabelled() {
+  const production = readTraces('huawei-precog-traced');
+  const sets = [
+    ['Labelled production leaks named', production.filter(({ label }) => label === 'leak')],
+    ['Labelled healthy series with a finding', production.filter(({ label }) => label === 'healthy')],
+    ["The WoSAR 2017 study's leak named", readTraces('wosar17-appln2')],
+  ];
+  return sets.flatMap(([name, traces]) =>
+    [traces, traces.map(withoutLimit)].map((played, index) => ({
+      name: index === 0 ? name : `${name}, with no limit known`,
+      by: byDetector(findingsOn(played)),
+      recorded: findingsOn(played)(asContainer),
+    })),
+  );
+}
+
+export function scoreBackground() {
+  const traces = BACKGROUND.flatMap(readTraces);
+  const scaled = traces.map((trace) => scaledTo(trace, 150 * MiB));
   return {
     series: traces.length,
     days: traces.reduce((sum, trace) => sum + daysOf(trace), 0),
-    leaks,
-    background: [
-      alarms('with a limit', (trace) => trace),
-      alarms('with no limit', withoutLimit),
-      alarms("scaled to 150 MiB, as a kubelet's", (trace) => scaledTo(trace, 150 * MiB), asKubelet),
+    rows: [
+      { name: 'with a limit', by: byDetector(findingsOn(traces)), recorded: findingsOn(traces)(asContainer) },
+      { name: 'with no limit', by: byDetector(findingsOn(traces.map(withoutLimit))) },
+      { name: "scaled to 150 MiB, as a kubelet's", by: byDetector(findingsOn(scaled), asKubelet) },
     ],
-    labelled: each((detect) => detect(labelled).length > 0),
+  };
+}
+
+/** `every` thins the traces that are played up to a kill, which take longest. */
+export function scoreAddedLeaks(every) {
+  const traces = ['google-2011-jobs', 'bitbrains-vms'].flatMap(readTraces);
+  const hosts = traces
+    .filter((trace) => trace.peak < 0.9 * trace.limit && daysOf(trace) >= MIN_DAYS_FOR_LEAK)
+    .filter((_, index) => index % every === 0);
+  const toKill = (share, pattern) => hosts.map((host) => withLeak(host, share, pattern));
+  const patterns = Object.keys(PATTERNS);
+  return {
+    doubling: patterns.map((pattern) => ({
+      pattern,
+      by: byDetector(outcomesOn(traces.filter(canDouble).map((trace) => doubling(trace, pattern)))),
+    })),
+    even: LEAKS.map(([share, limited, warning]) => {
+      const leaking = limited ? toKill(share) : toKill(share).map(withoutLimit);
+      return {
+        share,
+        limited,
+        warning,
+        by: byDetector(outcomesOn(leaking), limited ? asContainer : asSeries),
+      };
+    }),
+    uneven: patterns
+      .slice(1)
+      .map((pattern) => ({
+        share: UNEVEN_SHARE,
+        pattern,
+        outcomes: outcomesOn(toKill(UNEVEN_SHARE, pattern))(asContainer),
+      })),
     slow: slowLeaks(hosts.filter((trace) => trace.id.startsWith('google') && daysOf(trace) >= 8)),
   };
 }

@@ -2,7 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
-import { readTraces, withLeak } from '../../bench/scorecard/traces.js';
+import { withLeak } from '../../bench/scorecard/leaks.js';
+import { readTraces } from '../../bench/scorecard/traces.js';
 import { dataPath, runKubeleak, scratchFolder } from '../support/programs.js';
 import { causesOf, DAY, HOUR, MiB, near } from '../support/story.js';
 

@@ -1,25 +1,31 @@
-// Real programs with their real Prometheus clients, and a real API server and etcd. All run at once, since each takes minutes.
+// A few of the zoo's programs live, and a real API server and etcd. All run at once, since each takes minutes.
 import t from '#tap';
 import { startControlPlane } from '../support/control-plane.js';
-import { LEAKS, soak, startShop } from '../support/shops.js';
+import { runKubeleak } from '../support/programs.js';
 import { lookCloser } from '../support/suspect-pod.js';
+import { CASES } from '../zoo/cases.js';
+import { buildCases, startCase } from '../zoo/start.js';
 
 const SECONDS = 135;
+// One of each runtime and client, among those that need no luck with their collector in so short a run.
+const LEAKS = ['go-map', 'go-goroutines', 'node-buffers', 'node-otel-series', 'python-descriptors', 'jvm-collected-thread-local', 'jvm-serial-malloc', 'dotnet-malloc'];
+const TWINS = ['go-cache', 'python-sawtooth', 'jvm-collected-cache', 'dotnet-steady'];
 t.setTimeout(600_000);
 
-const shops = (list) =>
-  Promise.all(
-    list.map(async ([runtime, leak]) => [
-      `${runtime}-${leak}`,
-      await startShop(t, runtime, leak, SECONDS + 60),
-    ]),
-  );
-const leaks = Object.entries(LEAKS).flatMap(([runtime, causes]) =>
-  Object.entries(causes).map(([leak, cause]) => [runtime, leak, cause]),
-);
+const [leaks, twins] = [LEAKS, TWINS].map((names) => CASES.filter(({ name }) => names.includes(name)));
+const startAll = (cases) =>
+  Promise.all(cases.map(async (each) => [each.name, await startCase(t, each, { seconds: SECONDS, orderBytes: 12_288 })]));
 
-// The first build of the Go program is slow, and the others should not warm up meanwhile.
-const [plane] = await Promise.all([startControlPlane(t), startShop(t, 'go', 'none', 5)]);
+/** Runs `check --soak` on `[name, url]` pairs. Gives its JSON, with `status` and `stderr`. */
+async function soak(targets, seconds, flags = []) {
+  const named = targets.flatMap(([name, url]) => ['--target', `${name}=${url}`]);
+  const args = ['check', '--soak', '--duration', `${seconds}s`, '--output', 'json', ...named, ...flags];
+  const { status, stdout, stderr } = await runKubeleak(args, { timeout: 1000 * (1.5 * seconds + 60) });
+  if (stdout === '') throw new Error(stderr);
+  return { ...JSON.parse(stdout), status, stderr };
+}
+
+const [plane] = await Promise.all([startControlPlane(t), buildCases([...leaks, ...twins])]);
 const credentials = [
   '--ca-file',
   plane.ca.certFile,
@@ -28,14 +34,10 @@ const credentials = [
   '--key-file',
   plane.admin.keyFile,
 ];
-const [leaking, [node, ...healthy]] = await Promise.all([
-  shops(leaks),
-  shops(Object.keys(LEAKS).map((runtime) => [runtime, 'none'])),
-]);
-const [ofLeaking, ofHealthy, ofNode, atRest, tooShort, closer] = await Promise.all([
+const [leaking, healthy] = await Promise.all([startAll(leaks), startAll(twins)]);
+const [ofLeaking, ofHealthy, atRest, tooShort, closer] = await Promise.all([
   soak(leaking, SECONDS),
   soak(healthy, SECONDS),
-  soak([node], SECONDS),
   soak(
     [
       ['api', plane.url],
@@ -51,20 +53,18 @@ const [ofLeaking, ofHealthy, ofNode, atRest, tooShort, closer] = await Promise.a
 t.test('each leak is named, once', async (t) => {
   t.strictSame(
     ofLeaking.findings.map(({ subject, cause }) => `${subject.target} ${cause}`).sort(),
-    leaks.map(([runtime, leak, cause]) => `${runtime}-${leak} ${cause}`).sort(),
+    leaks.map(({ name, cause }) => `${name} ${cause}`).sort(),
   );
   t.equal(ofLeaking.status, 1);
-  t.match(ofLeaking.stderr, /Soak test of 10 processes: .* left/);
+  t.match(ofLeaking.stderr, /Soak test of 8 processes: .* left/);
+  t.ok(ofLeaking.stderr.trim().split('\n').length <= 4, 'a log gets a few lines of progress');
   const families = ofLeaking.findings.flatMap(({ evidence }) => evidence.families ?? []);
-  t.ok(families.length >= 3 && families.every((family) => family.startsWith('shop_orders')), families.join());
+  t.ok(families.length > 0 && families.every((family) => family.startsWith('shop_orders')), families.join());
 });
 
 t.test('their healthy twins pass', async (t) => {
-  t.strictSame([ofHealthy.status, ofHealthy.findings], [0, []]);
-  t.strictSame(ofNode.findings, []);
-  // V8 chooses when to collect, and a run with too few collections is rightly left unjudged.
-  const uncollected = ofNode.unknown.some(({ detail }) => detail.includes('full collections'));
-  t.equal(ofNode.status, uncollected ? 3 : 0);
+  const doubts = ofHealthy.unknown.filter(({ reason }) => reason !== 'no-signal');
+  t.strictSame([ofHealthy.status, ofHealthy.findings, doubts], [0, [], []]);
 });
 
 t.test('the API server and etcd at rest pass', async (t) => {

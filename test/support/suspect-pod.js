@@ -4,8 +4,9 @@ import { nodeObject, podObject, startApiServer } from './api-server.js';
 import { startKubelet } from './kubelet.js';
 import { fileWith } from './pages.js';
 import { freePort, startKubeleak, waitUntil } from './programs.js';
-import { startShop } from './shops.js';
+import { startCase } from '../zoo/start.js';
 
+const LEAKING = { name: 'cart', program: 'python', behaviour: 'descriptors' };
 // The defaults would wait for hours.
 const causes = {
   'connection-leak': { thresholds: { warmUp: '1s', fastWindow: '30s', fastGrowth: 20 } },
@@ -13,7 +14,7 @@ const causes = {
 
 /** Runs `serve --look-closer` until it has asked the program what leaks. Gives the `findings`, and `get(path)`. */
 export async function lookCloser(t) {
-  const shop = new URL(await startShop(t, 'python', 'descriptors', 240));
+  const shop = new URL(await startCase(t, LEAKING, { seconds: 120, orderBytes: 1024 }));
   const api = await startApiServer(t);
   const began = Date.now();
   function summary(_request, response) {

@@ -17,7 +17,7 @@ import { beside } from './advice/process.js';
 import { INSPECT_NATIVE } from './advice/runtimes.js';
 import { COMMONEST } from './advice/shell.js';
 import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
-import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
+import { defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
 import { CLIMB_DEFAULTS, CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
 import { growsBesideRss, KERNEL_PARTS } from './evidence/container-memory.js';
@@ -238,7 +238,7 @@ export const unexplainedGrowth = defineCause({
       const { signal, growth } = verdict.followUp;
       // One fault, one finding: a known case takes both the heap and what is outside it.
       if (verdict.diagnosis.facts?.knownCase && context.others().some(({ cause }) => cause === 'heap-leak'))
-        return CLEAR;
+        return { state: 'clear', mistaken: true };
       return policyFor(context).steadyLoad && mayBeHeap(target, signal, growth) ? MAY_BE_HEAP : verdict;
     }
     if (

@@ -110,7 +110,7 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
     peakTime: time,
     largestBurst: 0,
   });
-  recordParts(life, time, sample, container.limitBytes);
+  recordParts(container, life, time, sample);
   if (life.image === undefined && container.image !== undefined) life.image = container.image;
   life.sampleTime = sample.time;
   life.samples++;
@@ -126,11 +126,13 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
 }
 
 /** Most containers have none of these, and then they cost nothing. */
-function recordParts(life: Life, time: number, sample: ContainerMemory, limitBytes = Infinity): void {
+function recordParts(container: ContainerHistory, life: Life, time: number, sample: ContainerMemory): void {
+  const { limitBytes = Infinity, kills } = container;
   const { rssBytes = 0, workingSetBytes = rssBytes, swapBytes, swapLimitBytes } = sample;
   if (!hasRss(sample)) life.hasCache = true;
   else if (
     life.workingSet ??
+    kills?.at(-1)?.life?.workingSet ??
     workingSetBytes - rssBytes > Math.min(OUTSIDE.shareOfLimit * limitBytes, OUTSIDE.bytes)
   )
     life.workingSet = record(life.workingSet, time, workingSetBytes, 'small');

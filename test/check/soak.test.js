@@ -34,7 +34,14 @@ t.test('it gives up on a target that has never answered, and on no other', async
   const givesUp = (...failures) => {
     const plan = planSoak(settings, 300, false);
     for (const [index, failure] of failures.entries())
-      plan.note({ time: 2.5 * index, node: '', component: 'process', target: 'shop', path: '/metrics', failure });
+      plan.note({
+        time: 2.5 * index,
+        node: '',
+        component: 'process',
+        target: 'shop',
+        path: '/metrics',
+        failure,
+      });
     return plan.isHopeless();
   };
   t.ok(givesUp('connection', 'connection', 'connection'));
@@ -45,10 +52,13 @@ t.test('it gives up on a target that has never answered, and on no other', async
 
 t.test('growth does not pass because it restarts, meets a ceiling or dips', async (t) => {
   const statusOf = async (mib) => {
-    const rows = Array.from({ length: 300 }, (_, second) => `${START + second},${Math.round(mib(second) * MiB)}`);
+    const rows = Array.from(
+      { length: 300 },
+      (_, second) => `${START + second},${Math.round(mib(second) * MiB)}`,
+    );
     return (await checkFiles({ 'rss.csv': `time,rss_bytes\n${rows.join('\n')}\n` }, { soak: true })).status;
   };
-  t.equal(await statusOf(() => 100), 0);
+  t.equal(await statusOf((second) => 100 + (second % 3) / 10), 0);
   const shapes = {
     restarts: (second) => 100 + 5 * (second % 90),
     ceiling: (second) => Math.min(100 + 2 * second, 520),
@@ -75,7 +85,9 @@ t.test('one leaking worker of two is found, whichever is last on the page', asyn
       `process_resident_memory_bytes{worker="${id}"}`,
       (60 + (id === leaking ? seconds / 5 : 0)) * MiB,
     ];
-    const { findings } = soakProcess((seconds) => Object.fromEntries(['1', '2'].map((id) => worker(id, seconds))));
+    const { findings } = soakProcess((seconds) =>
+      Object.fromEntries(['1', '2'].map((id) => worker(id, seconds))),
+    );
     t.match(findings, { length: 1, 0: { cause: 'unexplained-growth' } });
   }
 });

@@ -7,7 +7,9 @@ import { dataPath } from '../support/programs.js';
 
 /** Its exit status, the causes that it names, and all that it says of them and of its doubts. */
 async function judge(folder, file) {
-  const { report, status } = await checkPaths([dataPath('failing', folder, file)], { soak: folder === 'soak' });
+  const { report, status } = await checkPaths([dataPath('failing', folder, file)], {
+    soak: folder === 'soak',
+  });
   const words = [
     ...report.findings.map((finding) => wordsOf(wordFinding(finding, report.time))),
     ...report.unknown.map(({ detail }) => detail),
@@ -28,13 +30,28 @@ const ANSWERS = {
     'java-deflater.jsonl.gz': NATIVE,
     'go-cache.jsonl.gz': [0, [], /^$/],
     'node-cache-filling.jsonl.gz': [1, ['heap-leak'], /cache that is still filling looks the same/],
-    'etcd-never-compacted.jsonl.gz': [1, ['heap-leak'], /Compact it/, /keeps more and more|restart the process/],
+    'etcd-never-compacted.jsonl.gz': [
+      1,
+      ['heap-leak'],
+      /Compact it/,
+      /keeps more and more|restart the process/,
+    ],
     'restarts.csv': [3, [], /restarts/],
   },
   memory: {
     'working-set.csv': [3, [], /its RSS does not.*page cache.*tmpfs.*slab/],
-    'slab-as-tmpfs.jsonl.gz': [1, ['container-leak'], /kernel memory \(slab\) or tmpfs[^]*memory\.stat/, /two heap profiles/],
-    'heap-does-not-fit.jsonl.gz': [1, ['container-leak'], /may be uncollected garbage/, /leak in the application/],
+    'slab-as-tmpfs.jsonl.gz': [
+      1,
+      ['container-leak'],
+      /kernel memory \(slab\) or tmpfs[^]*memory\.stat/,
+      /two heap profiles/,
+    ],
+    'heap-does-not-fit.jsonl.gz': [
+      1,
+      ['container-leak'],
+      /may be uncollected garbage/,
+      /leak in the application/,
+    ],
     'allocator.jsonl.gz': NATIVE,
     'unread-page.jsonl.gz': [1, ['heap-leak'], /grows by 69 MiB an hour/],
   },

@@ -8,13 +8,27 @@ import { buildCases, startCase } from '../zoo/start.js';
 
 const SECONDS = 135;
 // One of each runtime and client, among those that need no luck with their collector in so short a run.
-const LEAKS = ['go-map', 'go-goroutines', 'node-buffers', 'node-otel-series', 'python-descriptors', 'jvm-collected-thread-local', 'jvm-serial-malloc', 'dotnet-malloc'];
+const LEAKS = [
+  'go-map',
+  'go-goroutines',
+  'node-buffers',
+  'node-otel-series',
+  'python-descriptors',
+  'jvm-collected-thread-local',
+  'jvm-serial-malloc',
+  'dotnet-malloc',
+];
 const TWINS = ['go-cache', 'python-sawtooth', 'jvm-collected-cache', 'dotnet-steady'];
 t.setTimeout(600_000);
 
 const [leaks, twins] = [LEAKS, TWINS].map((names) => CASES.filter(({ name }) => names.includes(name)));
 const startAll = (cases) =>
-  Promise.all(cases.map(async (each) => [each.name, await startCase(t, each, { seconds: SECONDS, orderBytes: 12_288 })]));
+  Promise.all(
+    cases.map(async (each) => [
+      each.name,
+      await startCase(t, each, { seconds: SECONDS, orderBytes: 12_288 }),
+    ]),
+  );
 
 /** Runs `check --soak` on `[name, url]` pairs. Gives its JSON, with `status` and `stderr`. */
 async function soak(targets, seconds, flags = []) {

@@ -11,7 +11,12 @@ const stamp = (hours) => new Date(1000 * (START + hours * HOUR)).toISOString();
 const metadata = { namespace: 'shop', name: 'cart-0', uid: 'cart' };
 
 function podLine(hours, env, killed) {
-  const terminated = { reason: 'OOMKilled', containerID: 'c0', startedAt: stamp(0), finishedAt: stamp(hours) };
+  const terminated = {
+    reason: 'OOMKilled',
+    containerID: 'c0',
+    startedAt: stamp(0),
+    finishedAt: stamp(hours),
+  };
   const object = {
     metadata,
     spec: { nodeName: 'a', containers: [{ name: 'app', env, resources: { limits: { memory: '1Gi' } } }] },
@@ -23,8 +28,13 @@ function podLine(hours, env, killed) {
 
 /** It goes through the recording's writer, so that what is not recorded is not judged. */
 function summaryLine(hours, began, { rss, workingSet = rss, swap }) {
-  const memory = { rssBytes: rss && rss * MiB, workingSetBytes: workingSet * MiB, availableBytes: GiB - workingSet * MiB };
-  const swapped = swap === undefined ? undefined : { swapUsageBytes: swap * MiB, swapAvailableBytes: GiB - swap * MiB };
+  const memory = {
+    rssBytes: rss && rss * MiB,
+    workingSetBytes: workingSet * MiB,
+    availableBytes: GiB - workingSet * MiB,
+  };
+  const swapped =
+    swap === undefined ? undefined : { swapUsageBytes: swap * MiB, swapAvailableBytes: GiB - swap * MiB };
   const containers = [{ name: 'app', startTime: stamp(began), memory, swap: swapped }];
   const summary = parseSummary({ node: {}, pods: [{ podRef: metadata, containers }] });
   const request = { node: 'a', component: 'kubelet', path: '/stats/summary', seconds: 0, status: 200 };
@@ -52,17 +62,25 @@ async function outcomeOf(files) {
 t.test('a working set that grows over a flat RSS is no leak in the application', async (t) => {
   const mibAt = (hours) => ({ rss: 200, workingSet: 210 + 8 * hours });
   const labels = '{namespace=""shop"",pod=""cart-0"",container=""app""}';
-  const rows = Array.from({ length: 6 * 96 }, (_, step) => `${stamp(step / 6)},${Math.round(mibAt(step / 6).workingSet * MiB)},${200 * MiB}\n`);
+  const rows = Array.from(
+    { length: 6 * 96 },
+    (_, step) => `${stamp(step / 6)},${Math.round(mibAt(step / 6).workingSet * MiB)},${200 * MiB}\n`,
+  );
   const table = `time,"container_memory_working_set_bytes${labels}","container_memory_rss${labels}"\n${rows.join('')}`;
   for (const { findings, doubts } of [await judge(mibAt, 96), await outcomeOf({ 'cart.csv': table })]) {
     t.strictSame(findings, []);
-    t.match(doubts, { length: 1, 0: { detail: /by 8 MiB an hour, but its RSS does not.*page cache.*tmpfs.*slab.*memory\.stat/ } });
+    t.match(doubts, {
+      length: 1,
+      0: { detail: /by 8 MiB an hour, but its RSS does not.*page cache.*tmpfs.*slab.*memory\.stat/ },
+    });
   }
   t.strictSame((await judge(() => ({ rss: 200, workingSet: 900 }), 48)).doubts, []);
 });
 
 t.test('one that ends in a kill is slab or tmpfs, and stays a finding while it goes on', async (t) => {
-  const { findings } = await judge((hours) => ({ rss: 20, workingSet: 40 + 80 * hours }), 16, { killedAt: 12 });
+  const { findings } = await judge((hours) => ({ rss: 20, workingSet: 40 + 80 * hours }), 16, {
+    killedAt: 12,
+  });
   t.match(findings, { length: 1, 0: { cause: 'container-leak', culprit: 'kernel memory or tmpfs' } });
   t.equal(findings[0].until, undefined);
   near(t, findings[0].facts.earlierLives[0].highestBytes, 990 * MiB, 0.01, 'the highest use');
@@ -86,8 +104,17 @@ t.test('under a heap flag it may be garbage, and beyond the flag it is native', 
 t.test('a leak that goes on into swap is a leak, and has until swap is full too', async (t) => {
   const mibAt = (hours) => ({ rss: Math.min(1000, 200 + 50 * hours), swap: Math.max(0, 50 * hours - 800) });
   const { findings } = await judge(mibAt, 26);
-  t.match(findings, { length: 1, 0: { cause: 'container-leak', summary: /1,?000 MiB of its 1 GiB limit, and 500 MiB more in swap/ } });
+  t.match(findings, {
+    length: 1,
+    0: { cause: 'container-leak', summary: /1,?000 MiB of its 1 GiB limit, and 500 MiB more in swap/ },
+  });
   near(t, findings[0].room.secondsLeft, 11 * HOUR, 0.05, 'the time left');
-  t.strictSame(findings[0].facts.parts.map(({ part }) => part), ['rss', 'swap']);
-  t.strictSame((await judge(mibAt, 36.5, { killedAt: 36 })).findings.map(({ cause }) => cause), ['container-leak']);
+  t.strictSame(
+    findings[0].facts.parts.map(({ part }) => part),
+    ['rss', 'swap'],
+  );
+  t.strictSame(
+    (await judge(mibAt, 36.5, { killedAt: 36 })).findings.map(({ cause }) => cause),
+    ['container-leak'],
+  );
 });

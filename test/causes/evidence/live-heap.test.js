@@ -37,13 +37,15 @@ t.test('collections tell a leak from garbage, and the rate is that of what survi
   t.equal(leak.facts.heapBytes, 105 * MiB, 'the live heap is what the last collection left');
   near(t, leak.room.secondsLeft, (1024 - 105) / 0.25, 0.05, 'the time until the heap is full');
 
-  const overDays = (kept) => watchProcess((hours) => collected(60, kept)(Math.round(60 * hours)), { step: 600 });
+  const overDays = (kept) =>
+    watchProcess((hours) => collected(60, kept)(Math.round(60 * hours)), { step: 600 });
   t.strictSame([overDays(0).findings, doubtOf(overDays(0))], [[], undefined]);
   t.strictSame(causesOf(overDays(0.25).findings), ['heap-leak']);
 });
 
 t.test('a heap that G1 enlarges, with no garbage to set the gauge, has been collected', async (t) => {
-  const enlarged = (factor) => (seconds) => page({ old: 30 + seconds, committed: factor * (30 + seconds - (seconds % 30)) });
+  const enlarged = (factor) => (seconds) =>
+    page({ old: 30 + seconds, committed: factor * (30 + seconds - (seconds % 30)) });
   t.strictSame(causesOf(soakProcess(enlarged(1.8)).findings), ['heap-leak']);
   t.equal(soakProcess(enlarged(6)).status, 3, 'but not one that is enlarged while it is mostly empty');
 });

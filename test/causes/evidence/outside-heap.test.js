@@ -32,9 +32,15 @@ t.test('over days it is native beyond the committed heap, whatever -Xmx is', asy
 });
 
 t.test('the three mappings of ZGC cannot be told from a leak until all are resident', async (t) => {
-  const zgc = (start) => soakProcess((seconds) => jvm({ resident: start + seconds / 2, committed: 200, pool: 'ZHeap' }));
+  const zgc = (start) =>
+    soakProcess((seconds) => jvm({ resident: start + seconds / 2, committed: 200, pool: 'ZHeap' }));
   t.match(zgc(250), { status: 3, unknown: { 0: { detail: String } } });
-  t.match(zgc(250).unknown.map(({ detail }) => detail).join(), /AlwaysPreTouch/);
+  t.match(
+    zgc(250)
+      .unknown.map(({ detail }) => detail)
+      .join(),
+    /AlwaysPreTouch/,
+  );
   t.strictSame(named(zgc(650)), NATIVE);
 });
 
@@ -61,13 +67,19 @@ t.test('the parts add up to the whole, and the words give their rates', async (t
   })).findings;
   t.strictSame(
     facts.parts.map(({ part, bytes }) => [part, bytes / MiB]),
-    [['buffers', 155], ['native', 65], ['heap', 30]],
+    [
+      ['buffers', 155],
+      ['native', 65],
+      ['heap', 30],
+    ],
   );
   near(t, facts.parts[0].bytesPerHour, bytesPerSecond * HOUR, 0.01, 'all the growth is in one');
   t.match(summary, /buffers: now 155 MiB, and 1\.8 GiB more each hour.* grows by 1\.8 GiB an hour/);
 });
 
 t.test('with resident memory alone, the finding says what else looks the same', async (t) => {
-  const [{ summary }] = soakProcess((seconds) => ({ process_resident_memory_bytes: (100 + seconds) * MiB })).findings;
+  const [{ summary }] = soakProcess((seconds) => ({
+    process_resident_memory_bytes: (100 + seconds) * MiB,
+  })).findings;
   t.match(summary, /garbage that has not been collected, a cache that is still filling.*--target/);
 });

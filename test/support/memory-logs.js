@@ -135,6 +135,7 @@ export const LOGS = {
   'sar before it had kbavail': {
     timeless: true,
     free: true,
+    limit: TOTAL,
     write: log(
       `${BANNER}\n18:00:00    kbmemfree kbmemused  %memused kbbuffers  kbcached`,
       ({ time, leak }, at) =>

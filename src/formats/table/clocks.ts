@@ -130,6 +130,12 @@ export function clockTimes(sheet: Sheet, { name, cells }: Column, given?: string
   return { times, notes: [`as ${wraps || pairs.length === all.length ? form : 'elapsed time'}`] };
 }
 
+/** Clocks go back on a Sunday: in October or November in the north, and in March or April in the south. */
+function isNightOfChange(time: number): boolean {
+  const date = new Date(time * 1000);
+  return date.getUTCHours() < 4 && date.getUTCDay() === 0 && [2, 3, 9, 10].includes(date.getUTCMonth());
+}
+
 /**
  * Local times repeat an hour in the night when summer time ends. Moves the rows after it an hour on, and says
  * whether there were any.
@@ -138,13 +144,7 @@ export function withoutClockChange(times: Float64Array): boolean {
   let [shift, last, changed] = [0, NaN, false];
   times.forEach((time, row) => {
     const back = last - time;
-    const date = new Date(time * 1000);
-    const isChange =
-      back > HOUR / 2 - 1 &&
-      back < HOUR &&
-      date.getUTCHours() < 4 &&
-      date.getUTCDay() === 0 &&
-      [2, 3, 9, 10].includes(date.getUTCMonth());
+    const isChange = back >= HOUR / 2 && back < HOUR && isNightOfChange(time);
     // A longer step back is the start of another series.
     if (back >= HOUR) shift = 0;
     else if (isChange && shift === 0) [shift, changed] = [HOUR, true];

@@ -6,6 +6,7 @@ import { instantOf } from '../json.js';
 
 const NUMERIC =
   /^(?<a>\d{1,4})(?<separator>[-/.]) ?(?<b>\d\d?)[-/.] ?(?<c>\d{1,4})\.?(?:\D{1,5}(?<hours>\d\d?)[:-](?<minutes>\d\d)(?:[:-](?<seconds>\d\d(?:[.,]\d+)?))?\s?(?:(?<half>[ap])\.?m\b\.?)?(?<zone>.*))?$/i;
+const ISO_UTC = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}Z$/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)[T_-]?(?:(\d\d)(\d\d)(\d\d)?)?(Z?)$/;
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const MONTH = new RegExp(MONTHS.join('|'), 'i');
@@ -89,6 +90,11 @@ export class DateReader {
 
   /** NaN for text that is no date. */
   read(text: string, line: number): number {
+    // Most dates have this form, which needs no taking apart.
+    if (ISO_UTC.test(text)) {
+      this.hasZone = true;
+      return instantOf(Date.parse(text) / 1000) ?? NaN;
+    }
     const parts = NUMERIC.exec(asNumeric(text))?.groups;
     if (!parts) return NaN;
     const { a = '', separator, b, c, hours = '0', minutes = '0', seconds = '0', half, zone = '' } = parts;

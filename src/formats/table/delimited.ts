@@ -77,7 +77,11 @@ export async function readDelimited(saved: Saved, delimiter: string, sheets: She
     const [first = ''] = cells;
     if (cells.length === 1 && ended && (sheets.takeStamp(first) === '' || !/\d/.test(first))) return;
     if (NO_DATA.test(first)) return;
-    if (ended && cells.length > 1 && !cells.some((cell) => /\d/.test(cell) && isValue(cell.trim()))) {
+    if (
+      ended &&
+      cells.length > 1 &&
+      !cells.some((cell) => /^\d/.test(cell) || (/\d/.test(cell) && isValue(cell.trim())))
+    ) {
       // Exports that were joined repeat their header, or bring another.
       const other = cells.map((cell) => cell.trim());
       if (other[0] === names?.[0] || names?.join('') === '') [names, sheet] = [other, undefined];

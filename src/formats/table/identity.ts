@@ -15,15 +15,23 @@ export interface Groups {
   count: number;
 }
 
-export function splitBy({ ids }: Groups, cells: Float64Array): Groups {
+function splitBy({ ids }: Groups, cells: Float64Array): Groups {
   const parts: Map<number, number>[] = [];
   let count = 0;
-  const split = ids.map((id, row) => {
-    const [part, cell] = [(parts[id] ??= new Map()), cells[row] ?? NaN];
-    if (!part.has(cell)) part.set(cell, count++);
-    return part.get(cell) ?? 0;
-  });
+  const split = new Uint32Array(ids.length);
+  for (let row = 0; row < ids.length; row++) {
+    const part = (parts[ids[row] ?? 0] ??= new Map<number, number>());
+    const cell = cells[row] ?? NaN;
+    let id = part.get(cell);
+    if (id === undefined) part.set(cell, (id = count++));
+    split[row] = id;
+  }
   return { ids: split, count };
+}
+
+function isEachInOrder({ ids, count }: Groups, times: Float64Array): boolean {
+  const latest = new Float64Array(count);
+  return ids.every((id, row) => (latest[id] ?? 0) < (latest[id] = times[row] ?? NaN));
 }
 
 /** The time from the first row of each group to its last, added up. */
@@ -73,7 +81,7 @@ export function identityOf(columns: Column[], times: Float64Array): { identity: 
     );
   }
   // Rows that still share a time may be told apart by a column that was passed over, such as a pid with no header.
-  const moments = splitBy(groups, times).count;
+  const moments = isEachInOrder(groups, times) ? rows : splitBy(groups, times).count;
   for (const column of moments < rows ? others().slice(0, 20) : []) {
     const maxCount = (2 * groups.count * rows) / moments;
     const before = identity.size;

@@ -24,7 +24,15 @@ function toolUnitOf({ header }: Sheet, name: string): number | undefined {
   return header.length === 1 || header.some((each) => OF_PS.test(each) && each !== name) ? KiB : undefined;
 }
 
-function readCells(sheet: Sheet, { name, cells }: Column, rows: Uint32Array): Cells {
+function pick(cells: Float64Array, rows: Uint32Array): Float64Array {
+  const picked = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) picked[at] = cells[rows[at] ?? 0] ?? NaN;
+  return picked;
+}
+
+function readCells(sheet: Sheet, { name, cells, isPlain }: Column, rows: Uint32Array): Cells {
+  if (isPlain)
+    return { values: rows.length === cells.length ? cells : pick(cells, rows), bad: new BadLines() };
   const lines = sheet.lines.all();
   const values = new Float64Array(rows.length);
   const bad = new BadLines();
@@ -38,8 +46,10 @@ function readCells(sheet: Sheet, { name, cells }: Column, rows: Uint32Array): Ce
     let value = quantity?.value ?? cell;
     if (quantity && quantity.kind !== 'number') {
       if ((unit ??= quantity.kind) !== quantity.kind) value = -1;
-      if (quantity.limitBytes && quantity.limitBytes !== limitBytes)
-        [limitBytes, limitChanges] = [quantity.limitBytes, limitChanges + 1];
+      if (quantity.limitBytes && quantity.limitBytes !== limitBytes) {
+        limitBytes = quantity.limitBytes;
+        limitChanges++;
+      }
     } else if (value > 0) bare.push(at);
     const valid = value >= 0 && value <= Number.MAX_SAFE_INTEGER;
     if (!valid && sheet.kindOf(cell) !== 'gap') bad.note(lines[row] ?? 0);
@@ -94,7 +104,7 @@ function nameOf(
 function rowsOf({ ids, count }: Groups, times: Float64Array): Uint32Array[] {
   const rows = Array.from({ length: count }, (): number[] => []);
   ids.forEach((id, row) => (times[row] ?? NaN) > 0 && rows[id]?.push(row));
-  return rows.filter(({ length }) => length > 0).map((each) => Uint32Array.from(each));
+  return rows.filter(({ length }) => length > 0).map((each) => new Uint32Array(each));
 }
 
 export function measurementsOf(
@@ -106,7 +116,7 @@ export function measurementsOf(
 ): Measurement[] {
   checkSize(groups.count * columns.length, 0);
   return rowsOf(groups, times).flatMap((rows) => {
-    const ordered = inTimeOrder(Float64Array.from(rows, (row) => times[row] ?? NaN));
+    const ordered = inTimeOrder(pick(times, rows));
     const pairs = identity.map(({ name, cells }): [string, string] => [
       labelOf(sheet, name),
       sheet.textOf(cells[rows[0] ?? 0] ?? NaN).slice(0, 200),

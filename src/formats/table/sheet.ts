@@ -15,6 +15,9 @@ const TIME_CELL = new RegExp(`^${DATE_TIME}$`, 'i');
 const DATE_CELL = new RegExp(`^${DATE}$`, 'i');
 /** Longer text is a remark or a legend. */
 const MAX_VALUE_CHARS = 100;
+/** Above this, a number is no size, though it may be nanoseconds since 1970. */
+const MAX_PLAIN = Number.MAX_SAFE_INTEGER;
+const MAX_KNOWN_TIMES = 50_000;
 
 export function kindOf(text: string): Kind {
   if (text.length > MAX_VALUE_CHARS) return 'text';
@@ -33,6 +36,8 @@ export interface Column {
   cells: Float64Array;
   /** What most of its filled cells are. */
   kind: Kind;
+  /** It has only plain numbers and empty cells. */
+  isPlain: boolean;
 }
 
 /** Lines that could not be used. */
@@ -60,6 +65,7 @@ export class Sheet {
   private readonly kinds: Kind[] = [];
   private readonly quantities: (Quantity | undefined)[] = [];
   private readonly codes = new Map<string, number>();
+  private readonly hasText: boolean[];
   private above: string[] = [];
   private mark: DecimalMark | 'either' | undefined;
 
@@ -69,6 +75,7 @@ export class Sheet {
     private readonly delimiter = ' ',
   ) {
     this.cells = header.map(() => new Numbers());
+    this.hasText = header.map(() => false);
   }
 
   add(cells: string[], line: number, stamp = ''): void {
@@ -76,11 +83,14 @@ export class Sheet {
       throw pastLimit(`more than ${formatCount(LIMITS.timeSeriesPoints)} cells`, SHORTER);
     this.lines.push(line);
     this.stamps.push(this.encode(stamp));
-    this.cells.forEach((column, index) => {
+    for (let index = 0; index < this.cells.length; index++) {
+      const column = this.cells[index] as Numbers;
       const cell = cells[index] ?? '';
       // Labels and rounded sizes mostly repeat the row above.
-      column.push(cell === this.above[index] ? column.last() : this.encode(cell));
-    });
+      const code = cell === this.above[index] ? column.last() : this.encode(cell);
+      if (code < 0) this.hasText[index] = true;
+      column.push(code);
+    }
     this.above = cells;
   }
 
@@ -100,7 +110,9 @@ export class Sheet {
     const names = this.header.map((name, index) => name || `column ${index + 1}`);
     const all = [...this.cells, this.stamps].map((numbers, index) => {
       const cells = numbers.all();
-      return { name: names[index] ?? STAMPS, cells, kind: this.commonKind(cells) };
+      const isPlain = this.hasText[index] === false;
+      const kind = isPlain && cells.some((cell) => cell >= 0) ? 'number' : this.commonKind(cells);
+      return { name: names[index] ?? STAMPS, cells, kind, isPlain };
     });
     return all.filter(({ name, kind }) => name !== STAMPS || kind !== 'gap');
   }
@@ -140,15 +152,17 @@ export class Sheet {
   private encode(cell: string): number {
     if (cell === '') return NaN;
     const mayBeThousands = this.delimiter !== ',' && cell[cell.length - 4] === '.';
-    const number = cell.charCodeAt(0) >= 48 && !mayBeThousands ? Number(cell) : NaN;
-    if (number < Infinity) return number;
+    const first = cell.charCodeAt(0);
+    const number = first >= 48 && first <= 57 && !mayBeThousands ? Number(cell) : NaN;
+    if (number <= MAX_PLAIN) return number;
     let code = this.codes.get(cell);
     if (code !== undefined) return code;
     if (cell !== cell.trim()) return this.encode(cell.trim());
     code = -this.texts.push(cell);
     if (-code > LIMITS.tableTexts)
       throw pastLimit(`more than ${formatCount(LIMITS.tableTexts)} different dates and names`, SHORTER);
-    this.codes.set(cell, code);
+    // So many different times do not come again, and looking each up would cost more than parsing it.
+    if (this.codes.size < MAX_KNOWN_TIMES || !/^\d{4}-.{8}:/.test(cell)) this.codes.set(cell, code);
     return code;
   }
 

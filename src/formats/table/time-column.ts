@@ -142,7 +142,7 @@ export function timeColumnOf(sheet: Sheet, all: Column[], reading: Reading): Tim
     .flatMap((column) => candidateOf(sheet, column, all, false) ?? [])
     .map((candidate) => ({
       ...candidate,
-      values: new Set((candidate.columns[1] ?? candidate.columns[0]).cells.subarray(0, 100_000)).size,
+      values: new Set((candidate.columns[1] ?? candidate.columns[0]).cells.subarray(0, 20_000)).size,
     }))
     .sort((a, b) => Number(b.values > 1) - Number(a.values > 1) || a.rank - b.rank || b.values - a.values);
   const [best] = candidates;

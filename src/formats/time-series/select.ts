@@ -133,6 +133,8 @@ function bestOf(all: Candidate[]): Candidate[] {
   const used = of('used', 'unnamed').filter(
     (each) => !free || !mirrors(free, each) || available.some((other) => mirrors(other, each)),
   );
+  const [withCache] = of('used').filter((each) => !used.includes(each));
+  if (free && withCache && available[0]) available[0].totalBytes = sumOf([free, withCache]).last;
   const unmatched = available.filter((each) => {
     const same = used.find((other) => mirrors(each, other));
     if (same) same.totalBytes = sumOf([each, same]).last;

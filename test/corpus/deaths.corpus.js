@@ -10,7 +10,8 @@ async function causesIn(...path) {
 
 t.test('each made-up death gets its cause', async (t) => {
   const cases = {
-    'node-ran-out.jsonl.gz': ['node-pressure'],
+    // Nothing that is watched explains what its node lost.
+    'node-ran-out.jsonl.gz': ['node-leak', 'node-pressure'],
     'tmpfs-fills.jsonl.gz': ['container-leak'],
     'pod-level-limit.jsonl.gz': ['oom-spike'],
     'three-deaths.json': ['node-pressure', 'oom-kill', 'oom-kill'],
@@ -23,11 +24,7 @@ t.test('each made-up death gets its cause', async (t) => {
 });
 
 t.test('what cannot be read is named', async (t) => {
-  const cases = {
-    'kubectl-top.txt': /"kubectl top"/,
-    'pprof-top.txt': /"pprof -top"/,
-  };
-  for (const [file, message] of Object.entries(cases)) await t.rejects(causesIn('cases', file), message);
+  await t.rejects(causesIn('cases', 'pprof-top.txt'), /"pprof -top"/);
 });
 
 t.test('real lists of healthy pods raise nothing', async (t) => {

@@ -6,7 +6,7 @@ import { readPage } from '../formats/page.js';
 import { printableJson } from '../text/layout.js';
 import { EXIT } from '../system/exit.js';
 import type { Flags } from '../config/from-flags.js';
-import { checkOneStdin, isBareAddress, readInput } from './input.js';
+import { checkOneStdin, readInput, withDefaultPath } from './input.js';
 import { parseTop } from './top.js';
 
 export interface CensusFlags extends Flags {
@@ -14,16 +14,8 @@ export interface CensusFlags extends Flags {
   top: string;
 }
 
-/** A kubelet's address, as the other commands take it, stands for its metrics page. */
-function pageOf(input: string): string {
-  const url = isBareAddress(input) && URL.parse(input);
-  if (!url) return input;
-  url.pathname = url.pathname.replace(/\/?$/, PATHS.metrics);
-  return url.href;
-}
-
 function count(input: string, flags: Flags): Promise<Census> {
-  return readInput(pageOf(input), flags, async (saved, warn) => {
+  return readInput(withDefaultPath(input, PATHS.metrics), flags, async (saved, warn) => {
     requireFormat(saved, 'census');
     const page = await readPage(saved, warn);
     if (saved.cutShort) warn('It was cut short. Its counts are lower bounds.');

@@ -19,7 +19,7 @@ import { Run } from './run.js';
 import { systemClock } from '../system/clock.js';
 import { EXIT } from '../system/exit.js';
 import { checkOneStdin, isBareAddress, isUrl } from './input.js';
-import { strayLookBackFlag, type LookBackFlags } from './look-back-flags.js';
+import type { LookBackFlags } from './look-back.js';
 
 export interface CheckFlags extends FileFlags, LookBackFlags {
   output: 'table' | 'json' | 'markdown' | 'html' | 'junit';
@@ -37,6 +37,7 @@ const FLAG_BY_PORT: Record<string, TargetFlag> = {
   10255: 'kubelet',
   10257: 'controllerManager',
 };
+const ONLY_LOOKING_BACK = ['since', 'until', 'step', 'selector', 'header', 'job'] as const;
 const STACKS_IN_JSON = 20;
 
 /** An address with no page named is a target to watch; so is that of a page, given a duration or a soak test. */
@@ -86,7 +87,7 @@ async function lookBack(url: string, inputs: string[], flags: CheckFlags): Promi
 }
 
 async function lookNow(inputs: string[], given: CheckFlags): Promise<Run> {
-  const stray = strayLookBackFlag(given);
+  const stray = ONLY_LOOKING_BACK.find((name) => given[name] !== undefined);
   if (stray) throw new UserError(`--${stray} is for looking back. Add --prometheus URL.`);
   const saved = inputs.filter((input) => !isTarget(input, given));
   const flags = await withTargets(

@@ -29,6 +29,14 @@ export function isBareAddress(input: string): boolean {
   return isUrl(input) && /^\/$|\/proxy\/?$/.test(URL.parse(input)?.pathname ?? '/');
 }
 
+/** A server's bare address stands for its page at `path`. */
+export function withDefaultPath(input: string, path: string): string {
+  const url = isBareAddress(input) && URL.parse(input);
+  if (!url) return input;
+  url.pathname = url.pathname.replace(/\/?$/, path);
+  return url.href;
+}
+
 export function checkOneStdin(inputs: string[]): void {
   if (inputs.indexOf('-') !== inputs.lastIndexOf('-')) throw new UserError('Only one input can be -.');
 }

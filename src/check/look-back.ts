@@ -12,10 +12,19 @@ import { DAY, HOUR, MINUTE } from '../model/units.js';
 import { printable } from '../text/escape.js';
 import { formatDuration, formatTime } from '../text/format.js';
 import { systemClock } from '../system/clock.js';
-import type { LookBackFlags } from './look-back-flags.js';
 import type { Run } from './run.js';
 import { createProgress } from '../system/progress.js';
 import { openPrometheus, QUERY_TIMEOUT, scopeOf } from '../sources/prometheus/connect.js';
+
+export interface LookBackFlags {
+  prometheus?: string;
+  since?: string;
+  until?: string;
+  step?: string;
+  selector?: string;
+  header?: string[];
+  job?: string[];
+}
 
 type Search = Pick<LookBack, 'scope' | 'from' | 'until' | 'resolution'>;
 

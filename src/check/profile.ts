@@ -3,7 +3,7 @@ import { WrongKind } from '../formats/errors.js';
 import { requireFormat } from '../formats/formats.js';
 import { refusal } from '../formats/unreadable.js';
 import { UserError } from '../model/errors.js';
-import type { Profile } from '../model/profile.js';
+import { type Profile, profilePath } from '../model/profile.js';
 import { difference } from '../profiles/figures.js';
 import { compareObjects } from '../profiles/objects/compare.js';
 import { differentPrograms, formOf } from '../profiles/program.js';
@@ -11,7 +11,7 @@ import { flawOf, inOrder } from '../profiles/saved.js';
 import { type Compared, profileJson, profileReport, profileText } from '../report/profile-report.js';
 import { readSaved } from '../sources/files/read.js';
 import { EXIT } from '../system/exit.js';
-import { checkOneStdin, isBareAddress, nameOf, readInput } from './input.js';
+import { checkOneStdin, nameOf, readInput, withDefaultPath } from './input.js';
 import { parseTop } from './top.js';
 
 export interface ProfileFlags extends Flags {
@@ -19,17 +19,9 @@ export interface ProfileFlags extends Flags {
   top?: string;
 }
 
-/** A server's address stands for its heap profile. */
-function profileAt(input: string): string {
-  const url = isBareAddress(input) && URL.parse(input);
-  if (!url) return input;
-  url.pathname = url.pathname.replace(/\/?$/, '/debug/pprof/heap');
-  return url.href;
-}
-
 /** One profile, or the first and the last that the input holds. */
 function read(input: string, flags: Flags, withSites: boolean): Promise<Profile[]> {
-  return readInput(profileAt(input), flags, async (saved, warn) => {
+  return readInput(withDefaultPath(input, profilePath('heap')), flags, async (saved, warn) => {
     requireFormat(saved, 'profile');
     // Each profile says by itself whether it is whole.
     const ignore = (): void => undefined;

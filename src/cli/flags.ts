@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 
 export type { Flags } from '../config/from-flags.js';
 
@@ -73,4 +73,9 @@ export function addServeFlags(command: Command): Command {
     .option('--shard <index>', "this process's shard, from 0, or a StatefulSet pod's name")
     .option('--total-shards <count>', 'how many processes share the nodes (default: 1)')
     .optionsGroup('Options:');
+}
+
+/** The first format is the default. */
+export function outputOption(command: Command, ...formats: string[]): Option {
+  return command.createOption('-o, --output <format>', 'the format').choices(formats).default(formats[0]);
 }

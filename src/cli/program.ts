@@ -20,7 +20,7 @@ Start with:
   kubeleak check                diagnose the cluster of your current kubectl context
   kubeleak census metrics.txt   see what fills a saved metrics page
 
-Exit status: 0 no finding, 1 a finding, 2 an error, 3 no finding but a target was never read.`;
+Exit status: 0 no finding, 1 a finding, 2 an error, 3 cannot tell.`;
 
 /** `check` takes an address as its argument, so people try that with the other commands too. */
 function hintFor(error: string): string {

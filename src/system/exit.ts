@@ -4,6 +4,6 @@ export const EXIT = {
   /** Also a failed `doctor` step, or a difference under `generate --check`. */
   finding: 1,
   error: 2,
-  /** `check` found nothing, but never managed to read one of its targets, or to judge a soak test. */
+  /** `check` found nothing, but could not read an input whole, or judge a time series or soak test. */
   blind: 3,
 } as const;

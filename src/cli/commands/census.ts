@@ -1,5 +1,5 @@
 import type { CensusFlags } from '../../check/census.js';
-import { addCredentialFlags } from '../flags.js';
+import { addCredentialFlags, outputOption } from '../flags.js';
 import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
@@ -12,12 +12,7 @@ export const declaration: Declaration = {
         )
         .argument('<input>', 'a metrics page: a file (gzipped or not), a URL, or - for standard input')
         .argument('[later]', 'a later page of the same process, to see what grew')
-        .addOption(
-          command
-            .createOption('-o, --output <format>', 'the format')
-            .choices(['table', 'json'])
-            .default('table'),
-        )
+        .addOption(outputOption(command, 'table', 'json'))
         .option('--top <count>', 'families in the table, or "all"', '20')
         .option('--timeout <duration>', 'how long to wait for a URL (default: 10s)'),
     ),

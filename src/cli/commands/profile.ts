@@ -1,4 +1,4 @@
-import { addCredentialFlags } from '../flags.js';
+import { addCredentialFlags, outputOption } from '../flags.js';
 import type { ProfileFlags } from '../../check/profile.js';
 import type { Declaration } from '../declaration.js';
 
@@ -12,12 +12,7 @@ export const declaration: Declaration = {
         )
         .argument('<input>', 'a profile: a file (gzipped or not), a URL, or - for standard input')
         .argument('[later]', 'a later profile of the same process, to see what grew')
-        .addOption(
-          command
-            .createOption('-o, --output <format>', 'the format')
-            .choices(['table', 'json', 'html'])
-            .default('table'),
-        )
+        .addOption(outputOption(command, 'table', 'json', 'html'))
         .option('--top <count>', 'rows to show, or "all" (default: 10 in the table, all in JSON)')
         .option('--timeout <duration>', 'how long to wait for a URL (default: 10s)'),
     ),

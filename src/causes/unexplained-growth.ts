@@ -21,10 +21,16 @@ import { defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
 import { CLIMB_DEFAULTS, CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
 import { growsBesideRss, KERNEL_PARTS } from './evidence/container-memory.js';
-import { judgeGrowth, restartsOf } from './evidence/growth.js';
+import { hasGrown, judgeGrowth, restartsOf } from './evidence/growth.js';
 import { MEMORY_OPTIONS, residentSeries } from './evidence/memory.js';
 import { outlook, perHour, timeLeft } from './evidence/outlook.js';
-import { beyondHeap, MAY_BE_HEAP, mayBeHeap, outsideHeapCandidates } from './evidence/outside-heap.js';
+import {
+  beyondHeap,
+  MAY_BE_HEAP,
+  mayBeHeap,
+  outsideHeapCandidate,
+  outsideHeapCandidates,
+} from './evidence/outside-heap.js';
 import { amountOf, PARTS, PARTS_FIELD, partsOfProcess, type PartFacts } from './evidence/parts.js';
 import { isWithinHeap, residentFollowsHeap, runsThreads } from './evidence/runtimes.js';
 import {
@@ -247,6 +253,9 @@ export const unexplainedGrowth = defineCause({
       mayBeHeap(target, memory.at(-1)?.signal)
     )
       return MAY_BE_HEAP;
+    if (verdict.state === 'clear' && !policyFor(context).steadyLoad && isWithinHeap(target)) {
+      if (hasGrown(target, outsideHeapCandidate(target, context), options, context)) return MAY_BE_HEAP;
+    }
     if (!residentSeries(target) && verdict.state === 'clear') return NO_RESIDENT;
     // Size alone opens a finding only while there is no history to go by.
     const bySize = context.open

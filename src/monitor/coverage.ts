@@ -2,7 +2,8 @@
 import type { Context } from '../causes/cause.js';
 import { CLIMB_DEFAULTS, searchesFor } from '../causes/evidence/climb.js';
 import { LEAST_IN_SOAK, trendInputOf } from '../causes/evidence/growth.js';
-import { memoryCandidates } from '../causes/evidence/memory.js';
+import { liveHeapCandidate } from '../causes/evidence/live-heap.js';
+import { outsideHeapCandidate } from '../causes/evidence/outside-heap.js';
 import type { GrowthOptions } from '../causes/evidence/thresholds.js';
 import type { ContainerHistory } from '../history/container.js';
 import { containerSubject, isControllerManager, type PodHistory } from '../history/pods.js';
@@ -21,7 +22,7 @@ import { containerKey, type Tracker } from './judge.js';
 import type { CauseStatus } from './status.js';
 
 /** The causes that between them judge all of a process's memory, and the history that each goes by. */
-const PROCESS_CAUSES = { 'unexplained-growth': 'resident', 'heap-leak': 'heap' } as const;
+const PROCESS_CAUSES = { 'unexplained-growth': outsideHeapCandidate, 'heap-leak': liveHeapCandidate };
 
 export function listJudged(tracker: Tracker, now: number): Judged[] {
   const { targets, pods } = tracker.cluster;
@@ -40,19 +41,24 @@ function judgedProcess(tracker: Tracker, target: TargetHistory, now: number): Ju
   const subject = subjectOf(target);
   const byCause = statuses.get(targetKey(target))?.byCause;
   const context: Context = { now, cluster, run, notBefore: -Infinity, counted: () => [], others: () => [] };
-  const candidates = memoryCandidates(target, context);
-  const parts = Object.entries(PROCESS_CAUSES).flatMap(([id, part]) => {
+  const parts = Object.entries(PROCESS_CAUSES).flatMap(([id, candidateOf]) => {
     const tuning = tuned.find(({ cause }) => cause.id === id);
     const options = tuning?.optionsFor(subject) as GrowthOptions | undefined;
-    const candidate = candidates[part];
+    const candidate = candidateOf(target, context);
     if (!options || !candidate.series || tuning?.ignoredBy(subject, today)) return [];
     const input = trendInputOf(target, candidate.series, candidate, options, context);
-    const slowest = slowestIn(input, processSearches(options, candidate.scale ?? 1), run);
-    return { input, slowest: isInDoubt(byCause?.get(id)) ? undefined : slowest };
+    const slowest = slowestIn(
+      input,
+      processSearches(options, candidate.scale ?? 1),
+      run,
+      candidate.minInSoak,
+    );
+    const rate = rateSince(input.series, judgedFrom(input.series, run), input.restarts)?.perSecond ?? 0;
+    return { input, rate, slowest: isInDoubt(byCause?.get(id)) ? undefined : slowest };
   });
-  const [first] = parts;
+  const [fastest] = parts.toSorted((a, b) => b.rate - a.rate);
   const slowest = Math.max(...parts.map((part) => part.slowest ?? NaN));
-  return first && judgedOf(subject, first.input, slowest, [...(byCause?.values() ?? [])], run);
+  return fastest && judgedOf(subject, fastest.input, slowest, [...(byCause?.values() ?? [])], run);
 }
 
 export function judgedContainer(
@@ -79,9 +85,14 @@ function isInDoubt(status: CauseStatus | undefined): boolean {
   return status?.unknown !== undefined && status.unknown.reason !== 'no-signal';
 }
 
-function slowestIn(input: TrendInput, searches: Search[], run: RunKind): number | undefined {
+function slowestIn(
+  input: TrendInput,
+  searches: Search[],
+  run: RunKind,
+  minInSoak = LEAST_IN_SOAK.bytes,
+): number | undefined {
   if (run === 'two-moments') return undefined;
-  return run === 'soak' ? slowestVisibleInSoak(input, LEAST_IN_SOAK.bytes) : slowestVisible(input, searches);
+  return run === 'soak' ? slowestVisibleInSoak(input, minInSoak) : slowestVisible(input, searches);
 }
 
 /** A subject with a finding is listed however short its history, with its rate since the growth began. */

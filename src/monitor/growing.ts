@@ -71,7 +71,15 @@ export function listGrowing(
     const behind = containerBehind(target);
     const pod = behind && cluster.pods.get(podKey({ namespace: behind.namespace, name: behind.pod }));
     if (pod && hasFinding(targetKey(target))) explained.add(containerKey(pod, behind.container));
-    const series = behind ? undefined : residentSeries(target);
+    // A soak test has judged this process by its parts, so what is left is its heap filling.
+    const doubts = [...(statuses.get(targetKey(target))?.byCause.values() ?? [])].map(
+      ({ unknown }) => unknown?.reason,
+    );
+    const hasPassed =
+      run === 'soak' &&
+      target.signals.heapBytes &&
+      doubts.every((reason = 'no-signal') => reason === 'no-signal');
+    const series = behind || hasPassed ? undefined : residentSeries(target);
     const restarts = { starts: target.starts.times, warmUp: 0 };
     if (series) consider(() => targetKey(target), { subject: () => subjectOf(target), series, restarts });
   }

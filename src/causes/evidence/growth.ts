@@ -128,6 +128,20 @@ export function judgeGrowth<Facts>(
   return verdict ?? unknown('no-signal', question.missing);
 }
 
+/** Whether a history shows growth now, in any window. Unlike a finding, a doubt is not carried from poll to poll. */
+export function hasGrown(
+  target: TargetHistory,
+  candidate: Candidate,
+  options: GrowthOptions,
+  context: Context,
+): boolean {
+  const input = candidate.series && trendInputOf(target, candidate.series, candidate, options, context);
+  return (
+    input !== undefined &&
+    findGrowth(input, processSearches(options, candidate.scale ?? 1), true) !== undefined
+  );
+}
+
 /** The slowest that something which is counted can grow and still be reported. */
 export function slowest({ minPerHour }: { minPerHour: number }): number {
   return minPerHour / HOUR;

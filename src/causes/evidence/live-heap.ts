@@ -5,11 +5,10 @@ import type { Diagnosis } from '../../model/report.js';
 import { policyFor } from '../../trend/policies.js';
 import { rateSince } from '../../trend/rate.js';
 import type { Restarts } from '../../trend/runs.js';
-import { processSearches } from '../../trend/searches.js';
-import { findGrowth, type Growth } from '../../trend/trend.js';
+import type { Growth } from '../../trend/trend.js';
 import { unknown, type Context, type Verdict } from '../cause.js';
 import { collectionsOf, holdsGarbage, lineThrough, survivesCollection } from './collections.js';
-import { judgeGrowth, restartsOf, trendInputOf, type Candidate } from './growth.js';
+import { hasGrown, judgeGrowth, restartsOf, type Candidate } from './growth.js';
 import { HEAP_SCALE, memoryCandidates } from './memory.js';
 import type { Amount } from './parts.js';
 import { residentFollowsHeap } from './runtimes.js';
@@ -76,20 +75,39 @@ export function judgeHeap<Facts>(
     return inDoubt ? uncollected(target, context) : verdict;
   }
 
-  const length = series.time - series.since;
-  const collections = collectionsOf(target, series.since + WARM_UP_SHARE * length);
-  const line = afterGc(lineThrough(collections, series));
-  const leak = ask(...(collections.length >= MIN_COLLECTIONS ? [line] : []), confirmed, byResident);
+  const { line, collections, isRecent } = lineOf(target, series);
+  const leak = ask(...(collections >= MIN_COLLECTIONS ? [afterGc(line)] : []), confirmed, byResident);
   if (leak.state === 'detected') return leak;
   // A pass takes a heap that is level with its garbage, or level from one collection to another late in the run.
-  const isRecent = (collections.at(-1)?.time ?? -Infinity) > series.time - length / 2;
   const withGarbage = ask({ ...heap, series });
-  const byLine = line.series && isRecent ? ask(line) : undefined;
+  const byLine = line && isRecent ? ask(afterGc(line)) : undefined;
   const verdict = byLine && (heapAfterGcBytes ?? withGarbage.state !== 'clear') ? byLine : withGarbage;
   const inDoubt =
     verdict.state === 'detected' ||
     (!byLine && verdict.state === 'unknown' && verdict.reason === 'ambiguous');
   return inDoubt ? uncollected(target, context) : verdict;
+}
+
+/** The live heap over a soak test, by so many collections. It `isRecent` if one of them is in the second half. */
+function lineOf(
+  target: TargetHistory,
+  heap: Series,
+): { line?: Series; collections: number; isRecent: boolean } {
+  const length = heap.time - heap.since;
+  const collections = collectionsOf(target, heap.since + WARM_UP_SHARE * length);
+  const isRecent = (collections.at(-1)?.time ?? -Infinity) > heap.time - length / 2;
+  return { line: lineThrough(collections, heap), collections: collections.length, isRecent };
+}
+
+/** The history that comes nearest to the live heap. */
+export function liveHeapCandidate(target: TargetHistory, context: Context): Candidate {
+  const { heapBytes, heapAfterGcBytes } = target.signals;
+  const series = heapBytes ?? heapAfterGcBytes;
+  const soaked = series && policyFor(context).steadyLoad ? lineOf(target, series) : undefined;
+  return {
+    ...memoryCandidates(target, context).heap,
+    series: (soaked?.isRecent ? soaked.line : undefined) ?? series,
+  };
 }
 
 /** What the last collection left, where the heap holds garbage too. */
@@ -106,9 +124,7 @@ function growsUncollected(
   options: GrowthOptions,
   context: Context,
 ): boolean {
-  if (!heap.series || !holdsGarbage(target)) return false;
   const accept = ({ from, seconds }: Growth): boolean =>
     collectionsOf(target, from + seconds / 5).length === 0;
-  const input = trendInputOf(target, heap.series, { ...heap, accept }, options, context);
-  return findGrowth(input, processSearches(options, HEAP_SCALE), true) !== undefined;
+  return holdsGarbage(target) && hasGrown(target, { ...heap, accept }, options, context);
 }

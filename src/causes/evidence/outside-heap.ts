@@ -21,7 +21,7 @@ const JIT_BYTES = 16 * MiB;
 
 export const MAY_BE_HEAP = unknown(
   'ambiguous',
-  'Its resident memory grows, but is still within what its heap may take, so this may be native memory or the heap being written to for the first time. Run it with `-Xms` equal to `-Xmx`, and `-XX:+AlwaysPreTouch`.',
+  'Its resident memory grows, but is still within what its heap may take, so this may be native memory or the heap being written to for the first time. To tell, run a JVM with `-Xms` equal to `-Xmx`, and `-XX:+AlwaysPreTouch`.',
 );
 
 /** In order of preference: what the page counts, then what it leaves over. */
@@ -41,6 +41,13 @@ export function outsideHeapCandidates(target: TargetHistory, context: Context): 
   const { resident } = memoryCandidates(target, context);
   if (isGo && steadyLoad) return [native, { ...resident, accept: (growth) => !catchesUp(target, growth) }];
   return [...counted, { ...resident, accept }];
+}
+
+/** The history that comes nearest to all that is outside the heap. */
+export function outsideHeapCandidate(target: TargetHistory, context: Context): Candidate {
+  const all = outsideHeapCandidates(target, context);
+  const native = all.find(({ signal, series }) => series && signal === 'nativeBytes');
+  return { ...(native ?? memoryCandidates(target, context).resident), accept: undefined };
 }
 
 /** Go's resident memory follows its collector's goal, but only as garbage fills the room below it. */

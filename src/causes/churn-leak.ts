@@ -6,7 +6,7 @@ import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, MiB, MINUTE } from '../model/units.js';
 import { gaugePanel } from '../promql/panels.js';
-import { memoryClimb } from '../promql/scraped.js';
+import { scrapedMemoryGrowth } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount, listOf } from '../text/format.js';
 import { NO_RESTARTS } from '../trend/runs.js';
@@ -123,7 +123,12 @@ const guide: Guide<Facts> = {
       'Resident memory rises in three steps of 2 hours, while at least 100 pods start an hour (kubelets count them from 1.22). It cannot name the owner, and frequent restarts hide it.',
     condition: (query) => {
       const { cluster, select } = query;
-      const climb = memoryClimb(query, 'process_resident_memory_bytes', 2 * HOUR, 'controller-manager');
+      const climb = scrapedMemoryGrowth(
+        query,
+        'process_resident_memory_bytes',
+        2 * HOUR,
+        'controller-manager',
+      );
       const churn = `sum by (${cluster}) (increase(${select('kubelet', STARTED)}[1h])) >= 100`;
       return { ...climb, when: `${climb.when}\nand on (${cluster}) ${churn}` };
     },

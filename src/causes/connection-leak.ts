@@ -3,7 +3,7 @@ import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR, KiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
-import { scrapedClimb } from '../promql/scraped.js';
+import { scrapedGrowth } from '../promql/scraped.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatCount, formatDuration } from '../text/format.js';
 import { beside } from './advice/process.js';
@@ -67,7 +67,7 @@ const guide: Guide<Facts> = {
     description: 'gains {{ $value | humanize }} file descriptors an hour.',
     method: 'Open descriptors rise in three steps of 4 hours.',
     condition: (query) =>
-      scrapedClimb(query, {
+      scrapedGrowth(query, {
         metric: 'process_open_fds',
         step: 4 * HOUR,
         perPod: 2,

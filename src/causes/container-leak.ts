@@ -6,7 +6,7 @@ import type { Guide, Step } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis, Finding } from '../model/report.js';
 import { HOUR, MiB } from '../model/units.js';
-import { nearingLimit, RISE } from '../promql/containers.js';
+import { nearingLimit, LIMIT_GAIN } from '../promql/containers.js';
 import { recordedPanel } from '../promql/panels.js';
 import { own } from '../promql/series.js';
 import { waitsIfKillIsFar } from '../promql/urgency.js';
@@ -156,7 +156,7 @@ const guide: Guide<Facts> = {
       'Anonymous memory is past half the limit and rises in three steps of 20 minutes without slowing. A cache that fills evenly looks the same until it levels off.',
     condition: nearingLimit,
     panels: [
-      recordedPanel(RISE, {
+      recordedPanel(LIMIT_GAIN, {
         title: 'Rising containers',
         description:
           'The share of its limit that each gained in 20 minutes, on all nodes. A leak is a level line.',

@@ -3,7 +3,7 @@ import { COMPONENTS } from '../model/kinds.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR, KiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
-import { scrapedClimb } from '../promql/scraped.js';
+import { scrapedGrowth } from '../promql/scraped.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatCount } from '../text/format.js';
 import { NO_RESTARTS } from '../trend/runs.js';
@@ -84,7 +84,7 @@ const guide: Guide<Facts> = {
     description: 'gains {{ $value | humanize }} goroutines an hour.',
     method: 'Goroutines rise in three steps of 4 hours.',
     condition: (query) =>
-      scrapedClimb(query, {
+      scrapedGrowth(query, {
         metric: 'go_goroutines',
         step: 4 * HOUR,
         perPod: 12,

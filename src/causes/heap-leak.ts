@@ -5,7 +5,7 @@ import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, MiB } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
-import { memoryClimb } from '../promql/scraped.js';
+import { scrapedMemoryGrowth } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
 import { policyFor } from '../trend/policies.js';
@@ -76,7 +76,7 @@ const guide: Guide<Facts> = {
     precedence: { rank: 50, quietFor: '4h' },
     description: 'lets its Go heap grow by {{ $value | humanize }} MiB an hour.',
     method: "The collector's goal, about twice the live heap, rises in three steps of 4 hours.",
-    condition: (query) => memoryClimb(query, GOAL, 4 * HOUR),
+    condition: (query) => scrapedMemoryGrowth(query, GOAL, 4 * HOUR),
     panels: [
       kubeletPanel(GOAL, {
         title: 'Go heap goal',

@@ -3,7 +3,7 @@ import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR } from '../model/units.js';
-import { byWorkload, KILLED_LATELY } from '../promql/containers.js';
+import { byWorkload, RECENT_KILLS } from '../promql/containers.js';
 import { ownKills } from '../promql/deaths.js';
 import { recordedPanel } from '../promql/panels.js';
 import { own } from '../promql/series.js';
@@ -86,7 +86,7 @@ const guide: Guide<Facts> = {
       when: `${byWorkload(query, 'count', ownKills(query))} >= ${query.threshold}`,
     }),
     panels: [
-      recordedPanel(KILLED_LATELY, {
+      recordedPanel(RECENT_KILLS, {
         title: 'Restarts of OOM-killed containers',
         description: 'Each is shown for an hour after a kill, on all nodes.',
         unit: 'short',

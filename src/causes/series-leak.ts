@@ -8,7 +8,7 @@ import type { Diagnosis } from '../model/report.js';
 import { PATHS, type Path } from '../model/target.js';
 import { DAY, HOUR, KiB, MINUTE } from '../model/units.js';
 import { kubeletPanel, topTen } from '../promql/panels.js';
-import { scrapedClimb } from '../promql/scraped.js';
+import { scrapedGrowth } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatBytes, formatCount, listOf, plural } from '../text/format.js';
@@ -113,7 +113,7 @@ const guide: Guide<Facts> = {
     method:
       'The size of the scrape, before relabelling, rises in three steps of 4 hours. It cannot name the family or the label.',
     condition: (query) =>
-      scrapedClimb(query, {
+      scrapedGrowth(query, {
         metric: 'scrape_samples_scraped',
         pick: 'max',
         step: 4 * HOUR,

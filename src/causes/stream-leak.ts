@@ -6,7 +6,7 @@ import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { HOUR, KiB, MiB, MINUTE } from '../model/units.js';
 import { topTen } from '../promql/panels.js';
-import { scrapedClimb } from '../promql/scraped.js';
+import { scrapedGrowth } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
@@ -163,7 +163,7 @@ const guide: Guide<Facts> = {
     method:
       'Streams in flight rise in three steps of 20 minutes. Kubelets without the in-flight gauge show up as a connection leak.',
     condition: (query) =>
-      scrapedClimb(query, {
+      scrapedGrowth(query, {
         ...STREAMS,
         aggregate: 'sum',
         only: 'kubelet',

@@ -5,7 +5,7 @@ import { METRICS } from '../model/metrics.js';
 import type { Diagnosis } from '../model/report.js';
 import { GiB, HOUR } from '../model/units.js';
 import { gaugePanel, kubeletPanel } from '../promql/panels.js';
-import { memoryClimb } from '../promql/scraped.js';
+import { scrapedMemoryGrowth } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import { policyFor } from '../trend/policies.js';
@@ -143,7 +143,7 @@ const guide: Guide<Facts> = {
     precedence: { rank: 60, quietFor: '4h' },
     description: 'grows by {{ $value | humanize }} MiB an hour, and no other rule explains it.',
     method: 'Resident memory rises in three steps of 4 hours. It does not look at threads.',
-    condition: (query) => memoryClimb(query, RESIDENT, 4 * HOUR),
+    condition: (query) => scrapedMemoryGrowth(query, RESIDENT, 4 * HOUR),
     panels: [
       kubeletPanel(RESIDENT, {
         title: 'Kubelet memory',

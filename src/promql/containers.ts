@@ -33,9 +33,9 @@ export const containerLabels = ({ cluster }: Query): string => `${cluster}, name
 // A selector over every container is what these rules cost, so what is needed twice is recorded, for few of them.
 
 /** Recorded for each container that was OOM-killed within the last hour. */
-export const KILLED_LATELY = 'container:kubeleak_oom_kills:present1h';
+export const RECENT_KILLS = 'container:kubeleak_oom_kills:present1h';
 /** Recorded for each container that grows: the share of its limit that the last step added. */
-export const RISE = 'container:kubeleak_limit_share:rise20m';
+export const LIMIT_GAIN = 'container:kubeleak_limit_share:rise20m';
 /** Recorded for each container that is within a tenth of its limit: the share that it holds. */
 export const NEAR_LIMIT = 'container:kubeleak_limit_share:high';
 const STEP = 20 * MINUTE;
@@ -58,7 +58,7 @@ export function limitSteps(query: Query): RecordedStep[] {
   const gained = `(${memoryOf(query, 0)}\n- ${memoryOf(query, STEP)})`;
   return [
     { record: NEAR_LIMIT, expr: `${asShareOfLimit(query, memoryOf(query, 0))} > 0.9` },
-    { record: RISE, expr: `${asShareOfLimit(query, gained)} > 1 / 200` },
+    { record: LIMIT_GAIN, expr: `${asShareOfLimit(query, gained)} > 1 / 200` },
   ];
 }
 
@@ -80,7 +80,7 @@ export function killSteps(query: Query): RecordedStep[] {
     { record: restarts, expr: ofKilled },
     { record: ended, expr: `${endedBy('')}\nunless ${endedBy(' offset 1h')}` },
     {
-      record: KILLED_LATELY,
+      record: RECENT_KILLS,
       expr: `${restarts} > (${hourAgo}\nor ${restarts} * 0 and ${isNew})\nor ${ended}`,
     },
   ];
@@ -93,14 +93,14 @@ export function nearingLimit(query: RuleQuery): Condition {
   const share = `${asShareOfLimit(query, memoryOf(query, 0))} > 0.5`;
   const steady = [
     `${left} < ${query.threshold} * 3600`,
-    ...[STEP, 2 * STEP].map((ago) => `abs(${RISE} offset ${duration(ago)} / ${RISE} - 1) < 0.35`),
+    ...[STEP, 2 * STEP].map((ago) => `abs(${LIMIT_GAIN} offset ${duration(ago)} / ${LIMIT_GAIN} - 1) < 0.35`),
   ];
   return {
     when: soon,
     holdWhile: growing,
     steps: [
-      { record: left, expr: `round((1 - (${indent(share)})) / ${RISE} * ${STEP}, 60)` },
-      { record: growing, expr: byWorkload(query, 'group', `${RISE} or ${KILLED_LATELY}`) },
+      { record: left, expr: `round((1 - (${indent(share)})) / ${LIMIT_GAIN} * ${STEP}, 60)` },
+      { record: growing, expr: byWorkload(query, 'group', `${LIMIT_GAIN} or ${RECENT_KILLS}`) },
       { record: soon, expr: byWorkload(query, 'min', steady.join('\nand ')) },
     ],
   };

@@ -1,6 +1,6 @@
 import type { Query, RecordedStep } from '../model/guide.js';
 import { labelsOf } from './series.js';
-import { containerLabels, KILLED_LATELY, NEAR_LIMIT } from './containers.js';
+import { containerLabels, RECENT_KILLS, NEAR_LIMIT } from './containers.js';
 
 // Rules-only mode: whether a death was the node's doing or the container's own.
 
@@ -29,7 +29,7 @@ export function victimSteps(query: Query): RecordedStep[] {
     { record: lately, expr: `${evicted('')}\nunless ${evicted(' offset 1h')}` },
     {
       record: VICTIM,
-      expr: `(${KILLED_LATELY} or ${lately})\n* on (${pod}) group_left (node) topk by (${pod}) (1, ${placed})`,
+      expr: `(${RECENT_KILLS} or ${lately})\n* on (${pod}) group_left (node) topk by (${pod}) (1, ${placed})`,
     },
   ];
 }
@@ -40,7 +40,7 @@ export function deathsOnShortNodes(query: Query): string {
 
 /** The kills that were not the node's doing. */
 export function ownKills(query: Query): string {
-  return `${KILLED_LATELY} unless on (${containerLabels(query)}) ${VICTIM}`;
+  return `${RECENT_KILLS} unless on (${containerLabels(query)}) ${VICTIM}`;
 }
 
 export function killedNearLimit(query: Query): string {

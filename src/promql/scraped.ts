@@ -51,7 +51,7 @@ function withNode(promql: string, component: KnownLoad): string {
 }
 
 /** Its value is in the threshold's unit, and a silent target holds it. */
-export function scrapedClimb(query: RuleQuery, gauge: ScrapedGauge): Growth {
+export function scrapedGrowth(query: RuleQuery, gauge: ScrapedGauge): Growth {
   const { check, cluster, select, allJobs } = query;
   const { metric, matchers, aggregate = 'max', pick, only, step } = gauge;
   const series = floorSeries(query);
@@ -104,9 +104,14 @@ export function scrapedClimb(query: RuleQuery, gauge: ScrapedGauge): Growth {
   };
 }
 
-/** `scrapedClimb` for a gauge in bytes, with its threshold in MiB an hour. */
-export function memoryClimb(query: RuleQuery, metric: string, step: number, only?: KnownLoad): Growth {
-  return scrapedClimb(query, { metric, only, step, scale: MiB, perPod: BYTES_PER_POD });
+/** `scrapedGrowth` for a gauge in bytes, with its threshold in MiB an hour. */
+export function scrapedMemoryGrowth(
+  query: RuleQuery,
+  metric: string,
+  step: number,
+  only?: KnownLoad,
+): Growth {
+  return scrapedGrowth(query, { metric, only, step, scale: MiB, perPod: BYTES_PER_POD });
 }
 
 /** The least that a job's gauge must grow, over three steps and since yesterday, as a ratio. */

@@ -2,7 +2,7 @@ import type { Alert, Runbook } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
 import { MiB, MINUTE } from '../../model/units.js';
 import { CONTAINERS } from '../../promql/containers.js';
-import { memoryClimb } from '../../promql/scraped.js';
+import { scrapedMemoryGrowth } from '../../promql/scraped.js';
 import { HELD, labelsOf, own } from '../../promql/series.js';
 import { indent } from '../../promql/text.js';
 import { inTurn, sh } from '../../causes/advice/shell.js';
@@ -89,7 +89,7 @@ export const memoryRunningOutSuspected: Alert = {
     const { cluster, select, threshold } = query;
     const node = `${cluster}, node`;
     const metric = 'process_resident_memory_bytes';
-    const fast = memoryClimb({ ...query, threshold: '100' }, metric, 20 * MINUTE, 'kubelet');
+    const fast = scrapedMemoryGrowth({ ...query, threshold: '100' }, metric, 20 * MINUTE, 'kubelet');
     const free = [
       `max by (${node}) (${select('kubeStateMetrics', 'kube_node_status_capacity', 'resource="memory"')})`,
       `- sum by (${node}) (${select('cadvisor', 'container_memory_working_set_bytes', CONTAINERS)})`,

@@ -1,26 +1,32 @@
 // Real etcd, Prometheus and Alertmanager, each under a steady load that lasts as long as the server does.
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startAlertmanager } from '../support/alertmanager.js';
 import { listen } from '../support/kubelet.js';
 import { freePort, scratchFolder, start, startPrometheus } from '../support/programs.js';
 
-/** Calls `request` with a rising count, `perSecond` times a second, for the test or twice `seconds`. */
-function load(t, seconds, perSecond, request) {
+/** Calls `send` with a rising count, one at a time and `perSecond` on average, for the test or twice `seconds`. */
+async function load(t, seconds, perSecond, send) {
   const began = performance.now();
-  let count = 0;
-  const timer = setInterval(() => {
-    // A busy machine skips ticks, and the load must stay steady.
-    const due = Math.min(2 * seconds, (performance.now() - began) / 1000) * perSecond;
+  let stopped = false;
+  t.teardown(() => (stopped = true));
+  for (let count = 1; count <= 2 * seconds * perSecond && !stopped; count++) {
     // The server may not be up yet, or any more.
-    while (count < due) request(++count).catch(() => {});
-  }, 100);
-  t.teardown(() => clearInterval(timer));
+    await send(count).catch(() => {});
+    const early = began + (1000 * count) / perSecond - performance.now();
+    if (early > 0) await sleep(early);
+  }
 }
 
+/** Not `fetch`, which takes several times the CPU. */
 async function post(url, body) {
-  const headers = { 'content-type': 'application/json' };
-  return (await fetch(url, { method: 'POST', headers, body: JSON.stringify(body) })).text();
+  const sent = request(url, { method: 'POST', headers: { 'content-type': 'application/json' } });
+  const [response] = await once(sent.end(JSON.stringify(body)), 'response');
+  await finished(response.resume());
 }
 
 /** Each starts a server for test `t`, and gives its address. */

@@ -1,4 +1,4 @@
-// `kubeleak check` on CSV made from the public traces, beside csv-parse alone on the same file.
+// `kubeleak check` on CSV made from the public traces, beside Papa Parse alone on the same file.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, MINUTE } from '#src/model/units.js';
@@ -11,8 +11,8 @@ const STEP = 5 * MINUTE;
 const DAYS = 10;
 const PARSE_ONLY = `
   import { createReadStream } from 'node:fs';
-  import { parse } from ${JSON.stringify(import.meta.resolve('csv-parse'))};
-  createReadStream(process.argv[1]).pipe(parse()).resume();`;
+  import Papa from ${JSON.stringify(import.meta.resolve('papaparse'))};
+  Papa.parse(createReadStream(process.argv[1]), { chunk() {} });`;
 
 function formatted(bytes) {
   const [unit, size] = bytes >= 2 ** 30 ? ['GiB', 2 ** 30] : ['MiB', 2 ** 20];

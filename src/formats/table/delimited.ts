@@ -1,6 +1,5 @@
 // CSV, and its kin with semicolons, tabs or bars.
-import { CsvError, Parser } from 'csv-parse';
-import { KiB } from '../../model/units.js';
+import Papa from 'papaparse';
 import { formatBytes, formatCount } from '../../text/format.js';
 import { ParseError, pastLimit } from '../errors.js';
 import { LIMITS } from '../limits.js';
@@ -11,60 +10,55 @@ import type { Sheets } from './sheets.js';
 
 /** The header is looked for in this many rows, or fewer if they are wide. */
 const SAMPLE = { rows: 100, minRows: 30, cells: 20_000 };
-/** Small, so that a file that proves to be no table is refused soon. */
-const STEP_BYTES = 16 * KiB;
 /** A comment, or the figures that a spreadsheet puts below its data. */
 const NO_DATA = /^\s*(?:#|(?:total|sum|mean|average|avg|min|max)\w{0,4}:?\s*$)/i;
 
-/** Starts after `line` lines. `ended` is false for a last row with no line end. */
+/** The file in blocks of whole lines, and then what follows its last line end. */
+async function* blocksOf({ chunks }: Saved): AsyncGenerator<[text: string, ended: boolean]> {
+  const decoder = new TextDecoder();
+  let rest = '';
+  for await (const chunk of chunks) {
+    const text = decoder.decode(chunk, { stream: true });
+    const end = text.lastIndexOf('\n') + 1;
+    if (end > 0) yield [rest + text.slice(0, end), true];
+    rest = end > 0 ? text.slice(end) : rest + text;
+    if (rest.length > LIMITS.csvRowBytes)
+      throw pastLimit(`a row of more than ${formatBytes(LIMITS.csvRowBytes)}`);
+  }
+  yield [rest, false];
+}
+
+/** `ended` is false for a last row with no line end. */
 async function forEachRow(
   saved: Saved,
   delimiter: string,
-  line: number,
   onRow: (row: Row, ended: boolean) => void,
 ): Promise<void> {
-  const parser = new Parser({
-    from_line: line + 1,
-    delimiter,
-    record_delimiter: ['\r\n', '\n'],
-    relax_column_count: true,
-    relax_quotes: true,
-    ltrim: /[,;] "/.test(saved.head),
-    max_record_size: LIMITS.csvRowBytes,
-  });
-  let failure: unknown;
-  let [rows, blanks, unended] = [0, 0, 0];
-  parser.on('error', (error) => (failure ??= error));
-  const drain = (ended: boolean): void => {
-    for (let cells; (cells = parser.read() as string[] | null);) {
-      line++;
-      if (cells.some((cell) => !/^\s*(?:```\s*)?$/.test(cell))) {
-        rows++;
-        onRow({ cells, line }, ended || parser.readableLength > 0);
-      } else if (cells.length === 1 && ++blanks > 2 * rows + LIMITS.hopelessLines)
-        throw pastLimit('far more blank lines than rows');
+  const spaceBeforeQuote = /[,;] "/.test(saved.head) ? /([,;]) +"/g : undefined;
+  let line = 0;
+  /** A block that ends inside quotes waits for more. It is parsed again each time that it has doubled. */
+  let open = { text: '', parsedAt: 0 };
+  for await (const [block, ended] of blocksOf(saved)) {
+    open.text += spaceBeforeQuote ? block.replace(spaceBeforeQuote, '$1"') : block;
+    if (ended && open.text.length < 2 * open.parsedAt) continue;
+    const { data, errors } = Papa.parse<string[]>(open.text.replaceAll('\r\n', '\n'), {
+      delimiter,
+      newline: '\n',
+    });
+    const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
+    if (unclosed && ended && open.text.length < LIMITS.csvRowBytes) {
+      open.parsedAt = open.text.length;
+      continue;
     }
-  };
-  for await (const chunk of saved.chunks) {
-    // The parser's own bound counts no delimiters.
-    const lineEnd = chunk.lastIndexOf(10);
-    unended = lineEnd < 0 ? unended + chunk.length : chunk.length - lineEnd - 1;
-    if (unended > LIMITS.csvRowBytes)
-      throw pastLimit(`a row of more than ${formatBytes(LIMITS.csvRowBytes)}`);
-    for (let at = 0; at < chunk.length && !parser.errored; at += STEP_BYTES) {
-      parser.write(Buffer.from(chunk.subarray(at, at + STEP_BYTES)));
-      drain(true);
+    if (unclosed && (ended || !saved.cutShort)) {
+      throw new ParseError(
+        `A quote that opens near line ${formatCount(line + data.length)} is never closed, or its row is longer than ${formatBytes(LIMITS.csvRowBytes)}. Export it again.`,
+      );
     }
-    if (parser.errored) break;
-  }
-  if (!parser.errored) {
-    await new Promise((resolve) => parser.once('prefinish', resolve).once('error', resolve).end());
-    drain(unended === 0);
-  }
-  if ((failure ?? parser.errored) instanceof CsvError && !saved.cutShort) {
-    throw new ParseError(
-      `A quote that opens near line ${formatCount(line + 1)} is never closed, or its row is longer than ${formatBytes(LIMITS.csvRowBytes)}. Export it again.`,
-    );
+    // After a line end, the parser gives one more row, which is empty.
+    if (ended) data.pop();
+    for (const cells of data) onRow({ cells, line: ++line }, ended || cells !== data.at(-1));
+    open = { text: '', parsedAt: 0 };
   }
 }
 
@@ -102,12 +96,9 @@ export async function readDelimited(saved: Saved, delimiter: string, sheets: She
       else if (row.cells.length === 1) sheets.takeStamp(row.cells.join());
     });
   };
-  // The parser is slow on each row that is not as wide as its first, so that must not be a title.
-  const lines = saved.head.split('\n', 20);
-  const first = lines.findIndex((text) => text.includes(delimiter) && !/^"?sep=/i.test(text));
-  const titles = lines.slice(0, Math.max(0, first));
-  for (const title of titles) sheets.takeStamp(title.trim());
-  await forEachRow(saved, delimiter, titles.length, (row, ended) => {
+  await forEachRow(saved, delimiter, (row, ended) => {
+    sheets.checkLine(row.line);
+    if (row.cells.every((cell) => /^\s*(?:```\s*)?$/.test(cell)) || /^sep=/i.test(row.cells[0] ?? '')) return;
     if (names) return add(row, ended);
     const rows = sample.push([row, ended]);
     sampled += row.cells.length;

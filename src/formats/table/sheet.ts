@@ -158,11 +158,13 @@ export class Sheet {
     let code = this.codes.get(cell);
     if (code !== undefined) return code;
     if (cell !== cell.trim()) return this.encode(cell.trim());
-    code = -this.texts.push(cell);
+    // A cell is a slice of its block of the file, and would keep all of that block alive.
+    const copy = ` ${cell}`.slice(1);
+    code = -this.texts.push(copy);
     if (-code > LIMITS.tableTexts)
       throw pastLimit(`more than ${formatCount(LIMITS.tableTexts)} different dates and names`, SHORTER);
     // So many different times do not come again, and looking each up would cost more than parsing it.
-    if (this.codes.size < MAX_KNOWN_TIMES || !/^\d{4}-.{8}:/.test(cell)) this.codes.set(cell, code);
+    if (this.codes.size < MAX_KNOWN_TIMES || !/^\d{4}-.{8}:/.test(cell)) this.codes.set(copy, code);
     return code;
   }
 

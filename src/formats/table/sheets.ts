@@ -56,6 +56,11 @@ export class Sheets {
     return titled || !/\w/.test(rest) ? '' : rest;
   }
 
+  /** Refuses at once a long file that only starts as a table. */
+  checkLine(line: number): void {
+    if (line > 100 * (this.rows + LIMITS.hopelessLines)) throw pastLimit('far more other lines than rows');
+  }
+
   noteBad(line: number): void {
     this.bad.note(line);
     if (this.bad.lines > this.rows + LIMITS.hopelessLines)

@@ -96,7 +96,7 @@ export async function readSpaced(saved: Saved, sheets: Sheets): Promise<void> {
   const headers = new Headers();
   let line = 0;
   await forEachLine(saved.chunks, LIMITS.lineBytes, (raw, ended) => {
-    line++;
+    sheets.checkLine(++line);
     const whole = stripVTControlCharacters(raw)
       .replace(/[\u00a0\u202f]/g, ' ')
       .trim();

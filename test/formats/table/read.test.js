@@ -59,6 +59,14 @@ t.test('each form of an export gives the same points', async (t) => {
       .map((_, at, lines) => lines.at(-at))
       .join('\n'),
     'two exports joined': `${FORMATTED}\n${FORMATTED.split('\r\n').slice(0, 2).join('\n')}`,
+    'a remark of two lines': table(
+      'Time,api,Notes',
+      (time, bytes) => `${time},${bytes},"first line,\nand the ""second"""`,
+    ),
+    'spaces before quotes': table(
+      'Time, "api"',
+      (time, bytes) => `${time}, "${bytes.toLocaleString('en-US')}"`,
+    ),
     gzipped: gzipSync(FORMATTED),
   };
   for (const [name, content] of Object.entries(forms)) {

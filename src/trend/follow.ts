@@ -38,9 +38,17 @@ export function followGrowth(input: TrendInput, growth: Growth): Followed {
   const gained = (window: Window): number =>
     (meanRate(window) - explainedByClaims(window, input.claims?.())) * window.seconds;
   const kept = Math.max(at(whole.floors, -1), at(whole.values, -1)) - at(whole.floors, 0);
-  if (kept < gain || gained(recent) < gain * Math.min(1, recent.seconds / patience)) return { state: 'flat' };
+  const inPart = (window: Window): number => gain * Math.min(1, window.seconds / patience);
+  // Noise alone can flatten one window, so the longer one must have slowed too.
+  const hasSlowed =
+    gained(recent) < inPart(recent) && gained(whole) < (growth.firstPerSecond * whole.seconds) / 2;
+  if (kept < inPart(whole) || hasSlowed) return { state: 'flat' };
   // The rate is told over a longer time than the one that decides, since that is steadier.
-  const from = Math.max(growth.from, series.time - 2 * patience);
+  // Restarts that only the series shows would be lost in the coarser history of a longer one.
+  const from = Math.max(
+    growth.from,
+    series.time - (growth.basis?.ground === 'restarts' ? growth.seconds : 2 * patience),
+  );
   return goingOn(growth, from, since(from));
 }
 

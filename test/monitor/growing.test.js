@@ -1,5 +1,6 @@
 import t from '#tap';
-import { HOUR, MiB } from '../support/story.js';
+import { growingSentence } from '#src/report/growing.js';
+import { HOUR, MiB, MINUTE, near } from '../support/story.js';
 import { climbing, flat, play } from '../support/workload.js';
 
 t.test('what rises without a verdict is listed with its figures, the fastest first', async (t) => {
@@ -17,4 +18,14 @@ t.test('what rises without a verdict is listed with its figures, the fastest fir
       ['p0', 10],
     ],
   );
+});
+
+t.test('a fast rise shows its rate at once, however long the container had been level', async (t) => {
+  const mib = (age) => 600 + (200 * Math.max(0, age - 30 * HOUR)) / HOUR;
+  const { findings, growing } = play([{ name: 'a', from: 0, mib }], 30 * HOUR + 50 * MINUTE, {
+    limitBytes: 1000 * MiB,
+  });
+  t.same(findings, []);
+  near(t, growing[0].bytesPerSecond * HOUR, 200 * MiB, 0.1, 'rate');
+  t.match(growingSentence(growing[0]), /^\+200 MiB an hour over the last .*, which leaves /);
 });

@@ -30,7 +30,7 @@ const MISTAKES = [
   ],
   [
     'causes:\n  heap-leak:\n    ignore:\n    - {}',
-    '4: causes.heap-leak.ignore[0] must be a mapping with at least one of node, component, target, namespace, workload, container and labels.',
+    '4: causes.heap-leak.ignore[0] must be a mapping with at least one of node, component, target, namespace, workload, container, series and labels.',
   ],
   ['\ninterval: 30', '2: interval must be a duration with a unit, such as 30s, 15m or 1h30m.'],
   ['\ninterval: 0s', '2: interval must be from 10ms to 1d.'],

@@ -211,6 +211,12 @@ t.test('pods that are cut anywhere give their death, or say that they are cut', 
   }
 });
 
+t.test('YAML of another kind is not taken for pods that are cut', async (t) => {
+  const unread = (detail) => t.fail(detail);
+  for (const text of ['apiVersion: v2\nname: chart\n', 'apiVersion: v1\nkind: Config\nclusters: []\n'])
+    await t.rejects(readAny(text, 4096, { unread }), /not of pods/);
+});
+
 t.test('a description is read through what people do to it', async (t) => {
   const expected = await listing(DESCRIBED);
   const eachLine = (change) => DESCRIBED.split('\n').map(change).join('\n');

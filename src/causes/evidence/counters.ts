@@ -1,5 +1,5 @@
 // What saved copies of memory.stat or /proc/meminfo show. They have no times, so they give no rate.
-import { type Breakdown, MEMORY_KINDS, type BreakdownKind } from '../../model/breakdown.js';
+import { type Breakdown, kindsBySize, MEMORY_KINDS, type BreakdownKind } from '../../model/breakdown.js';
 import type { SavedBreakdowns } from '../../model/snapshot.js';
 import { formatBytes } from '../../text/format.js';
 import { bytes, type Sentences, text } from '../wording.js';
@@ -30,7 +30,10 @@ export const COUNTER_FIELDS = {
 
 /** A node's memory, or what a cgroup holds besides its page cache. */
 function wholeOf({ kinds, totalBytes }: Breakdown, of: SavedBreakdowns['of']): number {
-  const held = Object.values({ ...kinds, cache: 0 }).reduce((sum: number, bytes = 0) => sum + bytes, 0);
+  const held = kindsBySize({ kinds }).reduce(
+    (sum, { kind, bytes }) => sum + (kind === 'cache' ? 0 : bytes),
+    0,
+  );
   return of === 'node' ? (totalBytes ?? Infinity) : kinds.anonymous === undefined ? Infinity : held;
 }
 

@@ -110,8 +110,7 @@ function isCut(lines: string[], last: unknown): boolean {
   if (lines[0] === 'apiVersion: v1' && lines[1] === 'items:')
     return !lines.some((line) => /^kind: \w*List/.test(line));
   const { kind, apiVersion, metadata, status } = objectOf(last);
-  if (kind !== 'Pod')
-    return apiVersion !== undefined && metadata === undefined && !('items' in objectOf(last));
+  if (kind !== 'Pod') return apiVersion !== undefined && Object.keys(objectOf(last)).length <= (kind ? 2 : 1);
   const { phase, containerStatuses } = objectOf(status);
   // One that people have trimmed has lost its UID too.
   return phase === undefined && (objectOf(metadata).uid !== undefined || containerStatuses === undefined);
@@ -124,6 +123,7 @@ export async function readYaml(saved: Saved, reader: ListingReader, { unread }: 
   // A copy may end in a prompt or a code fence, and have "..." where lines were left out.
   if (isIdlePrompt(pasted.at(-1) ?? '')) pasted.pop();
   const all = pasted.map((line) => (/^\s*(?:```\w*\s*|\.\.\.\s*|…\s*)$/.test(line) ? '' : line));
+  let cutAt: number | undefined;
   for (const { start, end } of partsOf(all)) {
     const lines = all.slice(start, end);
     const isWhole = WHOLE.test(lines[0] ?? '');
@@ -132,9 +132,10 @@ export async function readYaml(saved: Saved, reader: ListingReader, { unread }: 
       if (!Array.isArray(documents)) throw documents;
       for (const document of documents) reader.add((last = document));
     }
-    if (isWhole && isCut(lines, last))
-      unread(
-        `The object at line ${formatCount(start + 1)} is cut short, or is a manifest with no status. Save it again: kubectl get pods -A -o yaml`,
-      );
+    if (isWhole && isCut(lines, last)) cutAt ??= start + 1;
   }
+  if (cutAt !== undefined)
+    unread(
+      `The object at line ${formatCount(cutAt)} is cut short, or is a manifest with no status. Save it again: kubectl get pods -A -o yaml`,
+    );
 }

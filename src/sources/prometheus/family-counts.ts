@@ -11,6 +11,8 @@ const MIN_CHANGE = 100;
 const LARGE_PAGE = 20_000;
 const FAMILIES_LABELLED = 12;
 const LABELS_COUNTED = 6;
+/** A label with one value costs a query too, and takes none of those places. */
+const LABELS_TRIED = 20;
 
 /** Added by Prometheus, or part of a histogram: never the reason for a leak. */
 const NOT_A_CULPRIT =
@@ -103,7 +105,9 @@ async function countLabels(
     (label) => !NOT_A_CULPRIT.test(label),
   );
   const found = new Map(names.map((name): [string, LabelCensus[]] => [name, []]));
-  for (const label of labelNames.slice(0, LABELS_COUNTED)) {
+  let counted = 0;
+  for (const label of labelNames.slice(0, LABELS_TRIED)) {
+    if (counted === LABELS_COUNTED) break;
     // OpenTelemetry's names have dots. Prometheus 3 keeps them, and takes them in quotes.
     const name = /^[a-zA-Z_]\w*$/.test(label) ? label : JSON.stringify(label);
     const values = `count by (__name__, ${name}) ({${series}, ${name}!=""})`;
@@ -113,7 +117,8 @@ async function countLabels(
         if (name === label || !isRejected(error)) throw error;
         return [];
       });
-    if (counts.length === 0) continue;
+    if (!counts.some((count) => valueOf(count) > 1)) continue;
+    counted++;
     const examples = await prometheus.instant(`topk by (__name__) (3, ${values})`, time);
     for (const count of counts) {
       const own = examples.filter((example) => nameOf(example) === nameOf(count));

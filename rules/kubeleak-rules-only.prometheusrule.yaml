@@ -766,7 +766,7 @@ spec:
       for: 15m
       labels: {severity: warning}
       annotations:
-        summary: A process leaks goroutines.
+        summary: A process leaks goroutines or threads.
         description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} gains {{ $value | humanize }} goroutines an hour.
         runbook: "To free the memory for now, restart the process once you have saved the evidence. Look for a fix in the notes of newer patch releases, and upgrade. If there is none, report the leak upstream with the evidence. Commands: runbooks/KubeleakGoroutineLeakSuspected.md of `kubeleak generate`."
     - alert: KubeleakHeapLeakSuspected
@@ -855,9 +855,9 @@ spec:
       for: 15m
       labels: {severity: warning, scope: fleet}
       annotations:
-        summary: A process leaks goroutines.
+        summary: A process leaks goroutines or threads.
         description: |-
-          On {{ $value }} node(s): A process leaks goroutines.
+          On {{ $value }} node(s): A process leaks goroutines or threads.
           {{- $s := printf "alertname='KubeleakGoroutineLeakSuspected',cluster=%q" (index $labels "cluster") }}
           {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
           {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}

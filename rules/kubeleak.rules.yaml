@@ -547,12 +547,12 @@ groups:
     for: 5m
     labels: {severity: warning}
     annotations:
-      summary: A process leaks goroutines.
+      summary: A process leaks goroutines or threads.
       description: |-
-        The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} starts goroutines that never end.
+        The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} starts goroutines or threads that never end.
         {{- $s := printf "cause='goroutine-leak',cluster=%q,node=%q,component=%q,target=%q" (index $labels "cluster") (index $labels "node") $labels.component (index $labels "target") }}
         {{- range printf `topk(1, kubeleak_finding_function_info{%[1]s})` $s | query }} Its profiles point to {{ .Labels.function }}.{{ end }}
-        {{- range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $s | query }} The rate is {{ .Value | humanize }} goroutines an hour.{{ end }}
+        {{- range printf `topk(1, round(kubeleak_finding_growth_items_per_second{%[1]s} * 3600) > 0)` $s | query }} The rate is {{ .Value | humanize }} goroutines or threads an hour.{{ end }}
         {{- range printf `topk(1, kubeleak_finding_growth_bytes_per_second{%[1]s} * 3600 > 0)` $s | query }} Memory grows by {{ .Value | humanize1024 }}B an hour.{{ end }}
         {{- range printf `topk(1, round(min(kubeleak_finding_exhaustion_timestamp_seconds{%[1]s}) - time(), 60) > 0)` $s | query }} Memory runs out in about {{ .Value | humanizeDuration }}.{{ end }}
       finding_url: http://localhost:9847/finding?cause=goroutine-leak&{{ with $labels.node }}node={{ urlquery . }}&{{ end }}component={{ $labels.component }}{{ with $labels.target }}&target={{ urlquery . }}{{ end }}
@@ -747,9 +747,9 @@ groups:
     for: 5m
     labels: {severity: warning, scope: fleet}
     annotations:
-      summary: A process leaks goroutines.
+      summary: A process leaks goroutines or threads.
       description: |-
-        On {{ $value }} node(s): A process leaks goroutines.
+        On {{ $value }} node(s): A process leaks goroutines or threads.
         {{- $s := printf "alertname='KubeleakGoroutineLeak',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_alert:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
         {{- range printf `fleet:kubeleak_alert:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}

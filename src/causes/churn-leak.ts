@@ -75,7 +75,10 @@ const wording: Wording<Facts> = {
       perHour: count('per hour'),
     }),
   },
-  summary({ bytesPerDeletedPod, deletedPodsPerHour, owners: [busiest], replicas, ...facts }, { subject }) {
+  summary(
+    { bytesPerDeletedPod, deletedPodsPerHour, owners: [busiest], replicas, ...facts },
+    { subject, functions },
+  ) {
     const others = replicas.flatMap(({ node, residentBytes }) =>
       node !== subject.node && residentBytes ? [formatBytes(residentBytes)] : [],
     );
@@ -98,6 +101,8 @@ const wording: Wording<Facts> = {
       ),
       others.length > 0 &&
         `${leads ? 'This is the leader; the standbys' : 'The other replicas'} hold ${listOf(others)}.`,
+      !functions &&
+        'Any other leak of its heap during such churn looks the same, until a heap profile tells.',
     ];
   },
 };

@@ -84,7 +84,7 @@ function whatGrows({
     return `${heap} only, so what grows is outside the heap: native code, or the C allocator.`;
   return (
     earlierLives.length === 0 &&
-    'A cache or a heap that is still filling looks the same, until it levels off.'
+    'A cache that is still filling, or traffic that rises, looks the same, until it levels off.'
   );
 }
 

@@ -55,7 +55,7 @@ const wording: Wording<Facts> = {
   },
   summary: (
     { goroutines = 0, goroutinesPerHour = 0, threads, threadsPerHour = 0, deletedPodsPerHour, streams },
-    { process },
+    { process, subject },
   ) => [
     threads !== undefined
       ? `The ${process} runs ${formatCount(threads)} threads and gains ${formatCount(threadsPerHour)} an hour,`
@@ -63,6 +63,8 @@ const wording: Wording<Facts> = {
     `which ${streams === undefined ? '' : 'streams, '}connections and load do not explain.`,
     deletedPodsPerHour !== undefined &&
       `That follows pod churn: about ${formatCount(goroutinesPerHour / deletedPodsPerHour)} for each pod that leaves the node, as when the cgroups of dead pods are never removed.`,
+    subject.component === 'controller-manager' &&
+      'A cluster that keeps gaining types of custom resource looks the same, since each is watched.',
   ],
 };
 
@@ -72,9 +74,9 @@ const guide: Guide<Facts> = {
     severity: 'warning',
     for: '5m',
     scope: 'process',
-    summary: 'A process leaks goroutines.',
-    description: 'starts goroutines that never end.',
-    items: 'goroutines',
+    summary: 'A process leaks goroutines or threads.',
+    description: 'starts goroutines or threads that never end.',
+    items: 'goroutines or threads',
     ...waitsIfSlower(35, 'goroutines'),
   },
   rulesOnly: {
@@ -94,8 +96,8 @@ const guide: Guide<Facts> = {
   panels: [gaugePanel(METRICS.goroutines, ['node', 'controller-manager'], caption)],
   runbook: {
     meaning:
-      'Goroutines pile up, and neither streams, connections nor new pods explain them. The usual sources are informers that are never stopped, and calls to a plugin that never return.',
-    impact: `Each goroutine holds its stack and all that it points to. ${NODE_AT_RISK}`,
+      "Goroutines pile up, or a JVM's or .NET's threads, and neither streams, connections nor new pods explain them. The usual sources are informers or thread pools that are never stopped, and calls that never return.",
+    impact: `Each holds its stack and all that it points to. ${NODE_AT_RISK}`,
     diagnosis: [...INSPECT_THREADS, GROUP_GOROUTINES],
     mitigation: [RESTART, UPGRADE],
   },

@@ -53,10 +53,11 @@ const wording: Wording<Facts> = {
     goroutines: count('goroutines'),
     openFds: count('open descriptors'),
   },
-  summary: (facts, { process }) => [
+  summary: (facts, { process, subject }) => [
     `The ${process}'s live heap is ${formatBytes(facts.heapBytes)}${facts.heapLimitBytes ? `, of at most ${formatBytes(facts.heapLimitBytes)},` : ''} and grows by ${formatBytes(facts.heapBytesPerHour)} an hour.`,
     explainKnownCase(facts) ??
       'Nothing else that kubeleak counts explains it, so the code keeps more and more objects. A cache that is still filling looks the same, until it levels off.',
+    subject.component === 'controller-manager' && 'So does a cluster that gains objects other than pods.',
   ],
 };
 

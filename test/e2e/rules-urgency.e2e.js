@@ -157,7 +157,7 @@ t.test('named targets alert one by one, with no node, and never page', async (t)
         10,
         'GoroutineLeak',
         { component: 'etcd', target: 'db 1&2' },
-        'The etcd db 1&2 starts goroutines that never end.',
+        'The etcd db 1&2 starts goroutines or threads that never end.',
       ],
     ],
   });

@@ -131,7 +131,12 @@ t.test(
         colorScheme,
         viewport: { width: 360, height: 700 },
       });
-      for (const path of ['/', '/node?name=worker-2', '/runbooks/']) {
+      for (const path of [
+        '/',
+        '/node?name=worker-2',
+        '/workload?namespace=shop&name=service-3',
+        '/runbooks/',
+      ]) {
         await page.goto(demo.url + path);
         await page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
         t.equal(await page.evaluate('document.documentElement.scrollWidth'), 360, path);
@@ -251,6 +256,21 @@ t.test('on a phone, the soonest deadline is on the first screen, and Back keeps 
     ['stream-leak'],
   );
   t.ok(Math.abs((await runbook.boundingBox()).y - before.y) < 2, 'and where it was');
+  t.strictSame(problems, []);
+});
+
+t.test("on a phone, a pod's name leads to its workload, and on to the finding that it died of", async (t) => {
+  const { page, problems } = await open(t, `${demo.url}/`, PHONE);
+  await page.getByRole('searchbox').fill('search-7c9d5b6f84-gq2zz');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(/q=search/);
+  await page.locator('#workloads tbody th a').first().tap();
+  await heading(page, 'shop/search');
+  t.match(await page.locator('.verdict').innerText(), /lost a pod when worker-12 ran out of memory/);
+  t.equal(await page.locator('.replicas line.ceiling').count(), 1);
+  await page.getByRole('link', { name: 'data/importer' }).tap();
+  await heading(page, 'data/importer');
+  t.match(await page.locator('.verdict').innerText(), /took much of the memory of worker-12/);
   t.strictSame(problems, []);
 });
 

@@ -107,6 +107,15 @@ t.test('the demo says that it is simulated, and shows every cause', async (t) =>
   const pending = /^kubeleak_request_pending_seconds\{node="worker-3".*summary"\} [1-9]/m;
   await waitUntil('a live poll of the hung node', async () => pending.test(await text(`${url}/metrics`)), 60);
   t.same((await findings(url)).map(({ cause }) => cause).sort(), causes.map(({ id }) => id).sort());
+  const polls = async () =>
+    /^kubeleak_request_duration_seconds_count\{.*control-plane-1.*controller-manager.*/m.exec(
+      await text(`${url}/metrics`),
+    )[0];
+  const before = await polls();
+  await waitUntil('a live poll of the controller-manager', async () => (await polls()) !== before);
+  const page = await text(`${url}/`);
+  t.notMatch(page, 'is also the kubelet');
+  t.match(page, 'href="api/v1/profiles/heap-');
 });
 
 t.test('a second exporter is refused the history of the first, and gets it after a kill', async (t) => {

@@ -48,18 +48,15 @@ export function growthByFindings(findings: Finding[]): number | undefined {
   return rates.length > 0 ? Math.max(...rates) : undefined;
 }
 
-export function growthColumn<
-  Row extends { bytesPerSecond?: number; runtimeBytesPerSecond?: number },
->(): Column<Row> {
+export function growthColumn<Row extends { bytesPerSecond?: number; growthNote?: string }>(): Column<Row> {
   return {
     key: 'growth',
     title: 'Growth',
     value: ({ bytesPerSecond }) => bytesPerSecond,
-    cell({ bytesPerSecond, runtimeBytesPerSecond = 0 }) {
+    cell({ bytesPerSecond, growthNote }) {
       if (bytesPerSecond === undefined) return MISSING;
       if (!(bytesPerSecond > 0)) return html`<span class="muted">no trend</span>`;
-      const share = runtimeBytesPerSecond < bytesPerSecond ? 'with its runtime' : 'in its runtime';
-      return [formatGrowth(bytesPerSecond), runtimeBytesPerSecond > 0 && html`<small>${share}</small>`];
+      return [formatGrowth(bytesPerSecond), growthNote && html`<small>${growthNote}</small>`];
     },
   };
 }

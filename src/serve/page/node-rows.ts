@@ -30,6 +30,8 @@ export interface NodeRow extends TargetId {
   /** With that of its container runtime, which is also given apart. */
   bytesPerSecond?: number;
   runtimeBytesPerSecond?: number;
+  /** Where the growth is, if not in the process alone. */
+  growthNote?: string;
   /** It is listed as growing, with no verdict. */
   isGrowing?: true;
   goroutines?: number;
@@ -101,10 +103,11 @@ function withRates(row: NodeRow): NodeRow {
   const own = rateIn('residentBytes') ?? row.bytesPerSecond;
   const runtime = rateIn('runtimeBytes') ?? row.runtimeBytesPerSecond;
   const total = runtime ? (own ?? 0) + runtime : own;
-  return Object.assign(row, {
-    bytesPerSecond: rateIn('outsideBytes') ?? rateIn('availableBytes') ?? total,
-    runtimeBytesPerSecond: runtime,
-  });
+  const outside = rateIn('outsideBytes') ?? rateIn('availableBytes');
+  if (outside !== undefined)
+    return Object.assign(row, { bytesPerSecond: outside, growthNote: 'outside its pods' });
+  const growthNote = runtime ? `${own ? 'with' : 'in'} its runtime` : undefined;
+  return Object.assign(row, { bytesPerSecond: total, growthNote });
 }
 
 function readings({ paths, vitals, availableBytes }: TargetView, now: number): Partial<NodeRow> {

@@ -97,7 +97,10 @@ function replicaCard(replica: ReplicaView, findings: Finding[], query: Query, co
         : pod === subject.pod,
     ),
   );
-  const states = [...(own.length > 0 ? [] : [STATES[standingOf(replica)]]), ...warningsOf([replica])];
+  const states = [
+    ...(own.length > 0 ? [] : [STATES[standingOf(replica)]]),
+    ...warningsOf([replica], context.clock.now()),
+  ];
   const share = shareOfLimit(replica);
   const title =
     limitBytes === undefined

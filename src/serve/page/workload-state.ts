@@ -1,6 +1,7 @@
 // Where a workload and each of its replicas stand, for the table and for the workload's own page.
 import { staticPodComponent } from '../../model/kinds.js';
 import type { Finding, Subject } from '../../model/report.js';
+import { DAY } from '../../model/units.js';
 import type { ReplicaView, WorkloadView } from '../../model/view.js';
 import { concernedBy } from '../../report/involved.js';
 import type { State } from '../../report/state.js';
@@ -13,6 +14,7 @@ const NEAR_LIMIT = 0.9;
 export const STATES = {
   ignored: { tone: 'unknown', text: 'Ignored' },
   unjudged: { tone: 'unknown', text: 'Not judged' },
+  partly: { tone: 'unknown', text: 'Partly judged' },
   early: { tone: 'unknown', text: 'Too soon to say' },
   growing: GROWING,
   clear: { tone: 'good', text: 'No leak found' },
@@ -38,12 +40,13 @@ export function workloadObstacle({ replicas }: WorkloadView): 'ignored' | 'unjud
   );
 }
 
-/** A new replica does not undo what its siblings have shown, but one that cannot be seen does. */
+/** A new replica does not undo what its siblings have shown, but one that cannot be seen leaves a doubt. */
 export function workloadStanding(workload: WorkloadView): Standing {
   const { replicas, bytesPerSecond = 0 } = workload;
   const obstacle = workloadObstacle(workload);
-  if (obstacle) return obstacle;
-  if (!replicas.some((replica) => replica.coverage())) return 'early';
+  if (obstacle === 'ignored') return obstacle;
+  if (!replicas.some((replica) => !obstacleOf(replica) && replica.coverage())) return obstacle ?? 'early';
+  if (obstacle) return 'partly';
   return bytesPerSecond > 0 ? 'growing' : 'clear';
 }
 
@@ -56,9 +59,9 @@ export function shareOfLimit({ memoryBytes, limitBytes }: ReplicaView): number |
 }
 
 /** What matters about replicas, whether or not they leak. */
-export function warningsOf(replicas: ReplicaView[]): State[] {
+export function warningsOf(replicas: ReplicaView[], now: number): State[] {
   return [
-    replicas.some(({ lastKill }) => lastKill !== undefined) && 'Ran out of memory',
+    replicas.some(({ lastKill = -Infinity }) => now - lastKill < DAY) && 'Ran out of memory',
     replicas.some(isNearLimit) && 'Near its limit',
   ].flatMap((text) => (text ? { tone: 'warning', text } : []));
 }

@@ -44,7 +44,7 @@ export function* workloadRows({ view }: ServerContext, report: Report): Steps<Wo
     const concern = first
       ? undefined
       : (workloadObstacle(workload) ?? (workload.bytesPerSecond ? 'growing' : undefined));
-    const warnings = warningsOf(workload.replicas);
+    const warnings = warningsOf(workload.replicas, report.time);
     // A full node's rate is not that of its victims.
     const own = findings.filter(({ subject }) => subject.component !== 'kubelet');
     rows.push({
@@ -69,6 +69,7 @@ function termsOf({ replicas, warnings, concern, findings }: WorkloadRow): Terms 
       ...replicas.flatMap(({ subject }) => subjectNames(subject)),
       ...warnings.map(({ text }) => text),
       concern && STATES[concern].text,
+      concern === 'unjudged' && STATES.partly.text,
     ],
     findings,
   };

@@ -25,22 +25,23 @@ import {
 /** Coverage takes a look at a whole history, so it is worked out for the fullest replicas only. */
 const MAX_COVERED = 50;
 
+/** Where a badge's words would not do as a sentence. */
+const HEADLINES: Partial<Record<Standing, string>> = {
+  growing: 'No leak found so far, though it is growing',
+  partly: 'No leak found in the pods that can be seen',
+};
+
 export function workloadVerdict(workload: WorkloadView, findings: Finding[], context: ServerContext): Html {
   const { replicas } = workload;
   const [first] = findings;
   const standing = workloadStanding(workload);
-  const warned = warningsOf(replicas).length > 0;
+  const warned = warningsOf(replicas, context.clock.now()).length > 0;
   const tone: Tone = first ? stateNow(first, context).tone : warned ? 'warning' : STATES[standing].tone;
   const verdict = first
     ? entriesOf(findings).map(
         ([finding]) => html`<strong>${findingSentence(finding, workload, context)}</strong> `,
       )
-    : [
-        html`<strong
-          >${standing === 'growing' ? 'No leak found so far, though it is growing' : STATES[standing].text}.</strong
-        > `,
-        explain(standing, workload),
-      ];
+    : [html`<strong>${HEADLINES[standing] ?? STATES[standing].text}.</strong> `, explain(standing, workload)];
   return html`<p class="notice ${tone} verdict">
     ${verdict} ${unseen(replicas)} ${lastKill(replicas, context)} ${nearLimit(replicas[0])}
   </p>`;
@@ -66,7 +67,7 @@ function explain(standing: Standing, { replicas, bytesPerSecond = 0 }: WorkloadV
   if (standing === 'ignored') return 'The config hides its findings.';
   if (standing === 'unjudged') return undefined;
   if (standing === 'early') return [growth, 'kubeleak has too little of its history to rule out a leak.'];
-  const asked = replicas.slice(0, MAX_COVERED);
+  const asked = replicas.filter((replica) => !obstacleOf(replica)).slice(0, MAX_COVERED);
   const judged = asked.flatMap((replica) => replica.coverage() ?? []);
   return [
     growth,
@@ -80,11 +81,12 @@ function unseen(replicas: ReplicaView[]): Content {
   const unjudged = replicas.filter((replica) => obstacleOf(replica) === 'unjudged');
   const [first] = unjudged;
   if (!first) return undefined;
-  const which = replicas.length > 1 ? `${unjudged.length} of its ${replicas.length} pods` : 'Its pod';
-  return [
-    `${which} cannot be judged${unjudged.length > 1 ? ', such as the one' : ''} on ${first.subject.node ?? 'its node'}. `,
-    prose(first.unjudged?.detail ?? ''),
-  ];
+  const where = `on ${first.subject.node ?? 'its node'}`;
+  const which =
+    unjudged.length > 1
+      ? `${unjudged.length} of its ${replicas.length} pods cannot be judged, such as the one ${where}.`
+      : `Its pod ${where} cannot be judged.`;
+  return [which, ' ', prose(first.unjudged?.detail ?? '')];
 }
 
 function lastKill(replicas: ReplicaView[], { clock }: ServerContext): Content {

@@ -141,3 +141,18 @@ t.test('a shard says which shard has what it lacks', async (t) => {
   ])
     t.match(words(await text(path)), expected, path);
 });
+
+t.test('what is growing leads to a page that says so', async (t) => {
+  const growing = [onNode('a'), inPod('shop', 'web', 'a')].map((subject) => ({
+    subject,
+    bytesPerSecond: 500,
+    seconds: HOUR,
+    memoryBytes: MiB,
+  }));
+  const { text } = await startServer(t, fixedView({ targets: [kubelet('a')], growing }));
+  const [section] = all(await text('/'), /id="growing">(.*?)<\/section>/gs);
+  t.strictSame(linksIn(section), ['node?name=a', 'workload?namespace=shop&name=web']);
+  const page = await text('/node?name=a');
+  t.match(words(page), /so far, though it is growing.*Growing, with no verdict.*shop\/web/);
+  t.notMatch(page, 'notice good');
+});

@@ -31,6 +31,7 @@ const { monitor, until } = story(
     nodes: [
       node('a', [
         app('calm'),
+        app('spread'),
         app('leaky', { leak }),
         app('hidden', { leak }),
         app('new', { startsAt: END - 10 * MINUTE }),
@@ -40,7 +41,9 @@ const { monitor, until } = story(
       node('b', [app('pair', { baseBytes: 480 * MiB })], {
         faults: [{ cause: 'runtime-leak', at: 0, perHour: 40 * MiB }],
       }),
-      node('hung', [app('stranded')], { faults: [{ cause: 'stats-hang', at: END - HOUR, perHour: 240 }] }),
+      node('hung', [app('stranded'), app('spread')], {
+        faults: [{ cause: 'stats-hang', at: END - HOUR, perHour: 240 }],
+      }),
       node('full', [
         app('hog', {
           limitBytes: undefined,
@@ -77,7 +80,8 @@ t.test('each workload has a plain verdict, on its page and in its row', async (t
     ['leaky', /^Found: container-leak, .* left\./, 'container-leak'],
     ['hidden', /^Ignored\. The config hides its findings/, 'Ignored'],
     ['new', /^Too soon to say\./, 'Too soon to say'],
-    ['stranded', /^Not judged\. .* on hung\. .*\/stats\/summary/, 'Not judged'],
+    ['stranded', /^Not judged\. Its pod on hung cannot be judged\. .*\/stats\/summary/, 'Not judged'],
+    ['spread', /^No leak found in the pods that can be seen\. 1 pod, .* on hung cannot/, 'Partly judged'],
     ['spiky', /It last ran out of memory 2 hours ago/, 'Ran out of memory'],
     ['hog', /^It took much of the memory of full/, 'node-pressure'],
     ['victim', /^It lost a pod when full ran out of memory/, 'node-pressure'],

@@ -19,7 +19,7 @@ th[aria-sort] { color: var(--text); }
 th[aria-sort="ascending"] a::after { content: " ↑"; }
 th[aria-sort="descending"] a::after { content: " ↓"; }
 tbody tr { border-top: 1px solid var(--border); }
-tbody th { min-width: 170px; font-weight: 600; overflow-wrap: anywhere; }
+tbody th { min-width: 200px; font-weight: 600; overflow-wrap: anywhere; }
 tbody small { display: block; color: var(--muted); font-size: 12px; font-weight: 400; line-height: 1.2; }
 td .muted { font-size: 12px; }
 .number { text-align: right; white-space: nowrap; }

@@ -1,6 +1,6 @@
 import type { LabelCensus, Vitals } from './census.js';
 import type { NodeState } from './pod.js';
-import type { ProfileFile, ProfileKind, Stack } from './profile.js';
+import type { ProfileFile, Profile, Stack } from './profile.js';
 import type { Finding, Judged, Report, Signal, Subject, Unknown } from './report.js';
 import type { Failure } from './snapshot.js';
 import type { Path, TargetId } from './target.js';
@@ -91,8 +91,7 @@ export interface WorkloadView {
 }
 
 /** One profile of a target, or what grew between two. */
-export interface ProfileView {
-  kind: ProfileKind;
+export interface ProfileView extends Pick<Profile, 'kind' | 'runtime'> {
   isGrowth: boolean;
   seconds?: number;
   stacks: Stack[];

@@ -56,10 +56,13 @@ export function wantedProfiles(cluster: ClusterHistory, findings: Finding[], now
 
 export function viewProfiles(cluster: ClusterHistory, id: TargetId, since: number): ProfileView[] {
   const profiles = cluster.profiles.get(targetKey(id));
-  return (profiles ? comparisonsOf(profiles, since) : []).map(({ kind, earlier, latest, seconds }) => ({
-    kind,
-    isGrowth: earlier !== undefined,
-    seconds,
-    stacks: earlier ? difference(earlier, latest) : latest,
-  }));
+  return (profiles ? comparisonsOf(profiles, since) : []).map(
+    ({ earlier, latest, kind, runtime, seconds }) => ({
+      kind,
+      runtime,
+      isGrowth: earlier !== undefined,
+      seconds,
+      stacks: earlier ? difference(earlier, latest) : latest,
+    }),
+  );
 }

@@ -85,7 +85,7 @@ export function profileReport(compared: Compared, top: number): ProfileReport {
     headline: headlineOf(compared, seconds),
     tables,
     notes: notes.filter((note) => typeof note === 'string'),
-    flame: { kind, isGrowth, seconds, stacks },
+    flame: { kind, runtime, isGrowth, seconds, stacks },
   };
 }
 

@@ -32,6 +32,12 @@ export function cutShort(what: string): ParseError {
   );
 }
 
+export function appended(what: string): ParseError {
+  return new ParseError(
+    `It goes on after its ${what} ends. If several were appended, save each in a file of its own.`,
+  );
+}
+
 export function damaged(what: string): ParseError {
   return new ParseError(
     `It is a damaged ${what}. Copy it again, and without a terminal (no -t for kubectl exec).`,

@@ -3,6 +3,7 @@ import * as pprof from 'pprof-format';
 import type { Profile, ProfileKind, Stack } from '../../model/profile.js';
 import { UNNAMED } from '../../profiles/names.js';
 import { ParseError } from '../errors.js';
+import { appended } from './dump.js';
 import { PROFILE_LIMITS, tooDeep, tooManyFrames } from './limits.js';
 import { damaged, FIELD, Records } from './records.js';
 
@@ -29,10 +30,11 @@ interface Location {
 
 function chooseType(records: Records): { type: string; kind: ProfileKind; column: number } {
   const count = records.count(FIELD.sampleType);
-  if (count === 0 || count > MAX_SAMPLE_TYPES) throw damaged();
-  const types = Array.from({ length: count }, (_, index) =>
+  if (count === 0) throw damaged();
+  const types = Array.from({ length: Math.min(count, MAX_SAMPLE_TYPES) }, (_, index) =>
     records.string(records.at(FIELD.sampleType, pprof.ValueType, index).type),
   );
+  if (new Set(types).size < types.length) throw appended('profile');
   const [type, kind] = TYPES.find(([name]) => types.includes(name)) ?? [];
   if (type !== undefined && kind) return { type, kind, column: types.indexOf(type) };
   const what = types.includes('cpu') ? 'a CPU profile' : 'a profile of neither memory in use nor goroutines';

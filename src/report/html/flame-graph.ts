@@ -20,9 +20,9 @@ const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 function bar(
   { name, value, row, start, width }: Bar,
   marked: boolean,
-  { kind, isGrowth }: ProfileView,
+  { kind, runtime, isGrowth }: ProfileView,
 ): Html {
-  const amount = `${formatAmount(value, unitOf(kind))}${isGrowth ? ' more' : ''}, ${Math.round(100 * width)}%`;
+  const amount = `${formatAmount(value, unitOf(kind), runtime)}${isGrowth ? ' more' : ''}, ${Math.round(100 * width)}%`;
   const label = shortName(name);
   const cut = label.search(OWN_NAME);
   const top = row * ROW_PIXELS;
@@ -48,7 +48,7 @@ export function flameGraph(view: ProfileView): Content {
   if (bars.length === 0) return undefined;
   const isHeap = view.kind === 'heap';
   const period = view.seconds === undefined ? '' : ` in ${formatDuration(view.seconds)}`;
-  const title = `${isHeap ? 'Heap' : 'Goroutines'} ${view.isGrowth ? `gained${period}` : 'in one profile'}`;
+  const title = `${isHeap ? 'Heap' : view.runtime ? 'Threads' : 'Goroutines'} ${view.isGrowth ? `gained${period}` : 'in one profile'}`;
   const rows = (bars.at(-1)?.row ?? 0) + 1;
   // A function may be reached along many paths, each of them narrow.
   const ownShares = new Map<string, number>();

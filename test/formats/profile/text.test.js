@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import t from '#tap';
 import { sizeOfProfile } from '#src/profiles/figures.js';
 import { suspectsOf } from '#src/profiles/suspects.js';
-import { histogramOf, readDumps, threadDumpOf } from '../../support/dumps.js';
-import { groupedDump, heapText } from '../../support/profiles.js';
+import { heapOf, histogramOf, hprofOf, readDumps, threadDumpOf } from '../../support/dumps.js';
+import { groupedDump, heapText, protobuf } from '../../support/profiles.js';
 
 const goroutine = (id, state) =>
   `goroutine ${id} [${state}]:\nmain.wait()\n\t/app/main.go:7 +0x1\n${id > 1 ? 'created by main.main\n\t/app/main.go:3 +0x1\n' : ''}\n`;
@@ -61,6 +61,15 @@ t.test(
     }
   },
 );
+
+t.test('binary dumps that were appended are refused', async (t) => {
+  for (const one of [
+    protobuf([[9, 'main.keep']]),
+    hprofOf([{ elements: [] }]),
+    Buffer.from(heapOf(() => ({}))),
+  ])
+    await t.rejects(readDumps(Buffer.concat(Array(12).fill(one))), /save each in a file of its own/);
+});
 
 t.test('a histogram or a thread dump without its end is cut short', async (t) => {
   for (const form of ['histogram', 'threads'])

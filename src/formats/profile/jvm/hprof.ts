@@ -3,7 +3,7 @@
 import type { Profile } from '../../../model/profile.js';
 import { type ObjectGraph, STEP, Steps } from '../../../profiles/objects/graph.js';
 import type { Chunks } from '../../saved.js';
-import { damaged, summarizeDump } from '../dump.js';
+import { appended, damaged, summarizeDump } from '../dump.js';
 import { Addresses } from './addresses.js';
 import { Bytes, HEAP_DUMP, MAX_RECORD_BYTES } from './bytes.js';
 import { Classes } from './classes.js';
@@ -29,6 +29,7 @@ const ROOTS = new Map([
   [6, [0, 4]],
   [7, [0, 0]],
 ]);
+const SIGNATURE = 'JAVA PROFILE 1.0.2\0';
 const FILE_HEADER_BYTES = 31;
 const RECORD_HEADER_BYTES = 9;
 /** No object has such an address, so these stand for the two that refer to the roots. */
@@ -200,6 +201,11 @@ async function readRecords(bytes: Bytes): Promise<ObjectGraph> {
     isWhole = tag === RECORD.heap || tag === RECORD.end;
   }
   await bytes.fill(0);
+  const hasMore = await bytes.fill(SIGNATURE.length).then(
+    () => true,
+    () => false,
+  );
+  if (hasMore && bytes.text(SIGNATURE.length) === SIGNATURE) throw appended(HEAP_DUMP);
   return heap.finish();
 }
 
@@ -208,7 +214,7 @@ export async function readHeapDump(chunks: Chunks): Promise<Profile> {
   const objects = await summarizeDump(chunks, async (iterator) => {
     const bytes = new Bytes(iterator);
     await bytes.fill(FILE_HEADER_BYTES);
-    bytes.skip('JAVA PROFILE 1.0.2\0'.length);
+    bytes.skip(SIGNATURE.length);
     bytes.idBytes = bytes.u32();
     if (bytes.idBytes !== 4 && bytes.idBytes !== 8) throw damaged(HEAP_DUMP);
     time = (bytes.u32() * 2 ** 32 + bytes.u32()) / 1000 || undefined;

@@ -7,8 +7,10 @@ export const KINDS = 8;
 /** What is known of a string, in a byte. The three slots are a number's remainder by 3. */
 export const USE = { unused: 0, reference: 1, type: 2, kept: 3, weakMapEntry: 4, firstSlot: 5 } as const;
 
-/** Words as people write them in code, with at most two digits. Few tokens or ids are like that. */
-const WORDS = /^(?:<symbol |[gs]et )?[A-Za-z_$#][A-Za-z_$.:-]{0,60}(?:\d{1,2}[A-Za-z_$]{0,30})?>?$/;
+/** Words as people write them in code, with at most three digits. Few tokens or ids are like that. */
+const WORDS = /^(?:[gs]et )?[A-Za-z_$#][A-Za-z_$.:-]{0,60}(?:\d{1,3}[A-Za-z_$]{0,30})?$/;
+/** Node names its own symbols so. Any other may have data for a name. */
+export const NODE_SYMBOL = /^<symbol k(?:[A-Z][a-z]+){1,5}>$/;
 /** V8 writes the key itself into the name of such a reference. */
 const WEAK_MAP_ENTRY = /^\d+ \/ part of key /;
 
@@ -43,7 +45,7 @@ export class SnapshotNames {
     }
     const text = bytes.toString('latin1', 0, length);
     if (WEAK_MAP_ENTRY.test(text)) this.uses[index] = USE.weakMapEntry;
-    else if (use === USE.type || WORDS.test(text)) {
+    else if (use === USE.type || WORDS.test(text) || NODE_SYMBOL.test(text)) {
       this.uses[index] = USE.kept;
       if (this.texts.set(index, unescaped(text)).size > DUMP_LIMITS.names) throw tooMany('names');
     }

@@ -27,6 +27,11 @@ export class SnapshotScanner {
     return /^[{,]"(\w+)"$/.exec(key)?.[1] ?? this.fail();
   }
 
+  /** Whether another snapshot follows. A shell's or kubectl's last words are no matter. */
+  async hasAnother(): Promise<boolean> {
+    return (await this.nonSpace().catch(() => 0)) === OPEN_OBJECT;
+  }
+
   /** A small object, which has no bracket in any string. */
   async object(): Promise<unknown> {
     const bytes: number[] = [];

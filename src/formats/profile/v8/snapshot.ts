@@ -3,7 +3,7 @@ import type { Profile } from '../../../model/profile.js';
 import { type ObjectGraph, ROOT } from '../../../profiles/objects/graph.js';
 import { objectOf } from '../../json.js';
 import type { Chunks } from '../../saved.js';
-import { damaged, DUMP_LIMITS, summarizeDump, tooMany } from '../dump.js';
+import { appended, damaged, DUMP_LIMITS, summarizeDump, tooMany } from '../dump.js';
 import { KINDS, SnapshotNames } from './names.js';
 import { SNAPSHOT, SnapshotScanner } from './scanner.js';
 import { nameGraph, type RawGraph, type RawType } from './steps.js';
@@ -159,6 +159,7 @@ async function readGraph(chunks: AsyncIterator<Uint8Array>): Promise<ObjectGraph
   }
   // Only then is it known, as each string goes by, whether it is needed.
   if (order.join() !== 'nodes,edges,strings') throw damaged(SNAPSHOT);
+  if (await scanner.hasAnother()) throw appended(SNAPSHOT);
   return nameGraph(reader.graph, reader.names);
 }
 

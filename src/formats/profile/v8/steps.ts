@@ -1,7 +1,7 @@
 // Gives a snapshot's types and references the names that they have in the user's code.
 import { type Numbers, release } from '../../../profiles/objects/arrays.js';
 import { type ObjectGraph, type ObjectType, ROOT, STEP, Steps } from '../../../profiles/objects/graph.js';
-import { isWords, KINDS, type SnapshotNames, USE } from './names.js';
+import { isWords, KINDS, NODE_SYMBOL, type SnapshotNames, USE } from './names.js';
 
 /** A type as the snapshot has it. A class or a function is a type for each place that defines one. */
 export interface RawType {
@@ -32,6 +32,8 @@ const CAMEL_CASE = /^[_$#]{0,2}[a-z]{1,12}(?:[A-Z][a-z]{1,12}){0,3}_{0,2}$/;
 const MAX_FIELDS = 32;
 /** A longer name that the program also holds as a value may be a secret that was written into the code. */
 const MAX_COMMON_WORD = 10;
+
+const IDENTIFIER = /^[\p{L}_$#][\p{L}\d_$.]{0,100}$/u;
 
 const TYPE_OF_KIND: Partial<Record<string, string>> = {
   string: 'string',
@@ -170,18 +172,20 @@ class Namer {
     if (kind !== 'property') return STEP.detour;
     if (name === '__proto__') return this.steps.indexOf({ text: '.__proto__', isDetour: true });
     if (/^[gs]et /.test(name ?? '')) return STEP.detour;
+    if (NODE_SYMBOL.test(name ?? ''))
+      return this.steps.indexOf({ text: `[${name?.slice('<symbol '.length, -1)}]` });
     if (name === undefined || !this.isCode(index, name, hasFields))
       return this.steps.indexOf({ text: '.<key>', entry: 'value' });
     return this.steps.indexOf({
-      text: /^[\w$#]+$/.test(name) ? `.${name}` : `[${name.replace(/^[^<].*/, "'$&'")}]`,
+      text: /^[\w$#]+$/.test(name) ? `.${name}` : `['${name}']`,
     });
   }
 
   /** Whether a property's name was written by the programmer, and is no key that came with the data. */
   private isCode(index: number, name: string, hasFields: boolean): boolean {
-    if (!isWords(name) || (this.asValue.has(index) && name.length > MAX_COMMON_WORD)) return false;
-    const symbol = /^<symbol (.*)>$/.exec(name)?.[1];
-    return this.inCode.has(index) || (hasFields && CAMEL_CASE.test(symbol ?? name));
+    const isValue = this.asValue.has(index);
+    if (this.inCode.has(index)) return isWords(name) && (!isValue || name.length <= MAX_COMMON_WORD);
+    return hasFields && !isValue && CAMEL_CASE.test(name);
   }
 
   private globalStep(): number {
@@ -207,12 +211,12 @@ function isGlobal(name = ''): boolean {
 }
 
 function typeOf({ kind }: RawType, name: string): ObjectType {
-  if (kind === 'closure') return { name: isWords(name) ? `${name}()` : 'Function' };
+  if (kind === 'closure') return { name: IDENTIFIER.test(name) ? `${name}()` : 'Function' };
   if (kind !== 'object') return { name: TYPE_OF_KIND[kind] ?? '(system)', isPart: true };
   if (name.startsWith('system / Context')) return { name: '(scope)', isPart: true };
   if (isGlobal(name)) return { name: 'global' };
   // A class can be given any name while the program runs.
-  return { name: isWords(name) ? name : 'Object', isPart: name.endsWith('ArrayBuffer') };
+  return { name: IDENTIFIER.test(name) ? name : 'Object', isPart: name.endsWith('ArrayBuffer') };
 }
 
 export function nameGraph(raw: RawGraph, names: SnapshotNames): ObjectGraph {

@@ -78,7 +78,7 @@ export function fixedView({
   return {
     report: () => ({ time: NOW, findings, unknown, growing, ignored }),
     ended: () => ended,
-    growth: (id) => byKey.get(`${id.component}/${id.node}`)?.bytesPerSecond,
+    growth: (id, of) => (of ? 0 : byKey.get(targetKey(id))?.bytesPerSecond),
     causesOf: ({ component }) =>
       causes.filter(({ components }) => components.includes(component)).map(({ id }) => id),
     *workloads() {

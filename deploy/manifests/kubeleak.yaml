@@ -14,7 +14,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: kubeleak
     app.kubernetes.io/name: kubeleak
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -24,7 +24,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: kubeleak
     app.kubernetes.io/name: kubeleak
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 data:
   config.yaml: |
     {}
@@ -36,7 +36,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: kubeleak
     app.kubernetes.io/name: kubeleak
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - apiGroups: ['']
     resources: [nodes, pods]
@@ -55,7 +55,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: kubeleak
     app.kubernetes.io/name: kubeleak
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -73,7 +73,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: kubeleak
     app.kubernetes.io/name: kubeleak
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   selector:
     app.kubernetes.io/name: "kubeleak"
@@ -91,7 +91,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: kubeleak
     app.kubernetes.io/name: kubeleak
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   replicas: 1
   selector:
@@ -103,7 +103,7 @@ spec:
       labels:
         app.kubernetes.io/instance: kubeleak
         app.kubernetes.io/name: kubeleak
-        app.kubernetes.io/version: 0.2.0
+        app.kubernetes.io/version: 0.3.0
     spec:
       serviceAccountName: kubeleak
       enableServiceLinks: false
@@ -118,7 +118,7 @@ spec:
         kubernetes.io/os: linux
       containers:
         - name: kubeleak
-          image: "registry.invalid/kubeleak:0.2.0"
+          image: "registry.invalid/kubeleak:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve

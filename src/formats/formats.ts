@@ -35,6 +35,10 @@ const PROFILE: Omit<Format, 'start'> = {
 const COUNTERS =
   /^[ \t]*(?:(?:total_)?(?:anon|cache|rss|shmem|slab\w*) +\d+\s+[a-z_]+ +\d+\s|(?:MemTotal|SUnreclaim):\s+\d+ kB)/m;
 
+/** A few of its lines, logged again and again with the time, are a table. */
+const isMeminfoLoop = (head: string): boolean =>
+  head.split('MemTotal:').length > 3 && !head.includes('Slab:') && startsAsTable(head);
+
 /** The first row that fits wins, so those with a sure signature come first. */
 export const FORMATS: Format[] = [
   {
@@ -83,7 +87,9 @@ export const FORMATS: Format[] = [
   {
     name: "a cgroup's memory.stat or a node's /proc/meminfo",
     // An OOM report has the lines of memory.stat too.
-    start: { test: (head) => COUNTERS.test(head) && !head.includes('Memory cgroup stats') },
+    start: {
+      test: (head) => COUNTERS.test(head) && !head.includes('Memory cgroup stats') && !isMeminfoLoop(head),
+    },
     advice: 'Save one reading, or two.',
     read: async (saved, reading) =>
       (await import('./kernel/counter-files.js')).readCounterFiles(saved, reading),

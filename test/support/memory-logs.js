@@ -159,7 +159,12 @@ export const LOGS = {
   VmRSS: {
     write: log(
       '',
-      dated(({ leak }) => [`VmSize:\t ${3 * kib(leak)} kB`, `VmRSS:\t  ${kib(leak)} kB`]),
+      dated(({ leak }) => [
+        'Name:\tcart',
+        'State:\tS (sleeping)',
+        `VmSize:\t ${3 * kib(leak)} kB`,
+        `VmRSS:\t  ${kib(leak)} kB`,
+      ]),
     ),
   },
   'names and values': {
@@ -197,6 +202,30 @@ export const LOGS = {
   'docker stats as CSV under date': {
     limit: 2048 * MiB,
     write: log('', dated(both((bytes, name) => `${name},0.14%,${docker(bytes)} / 2GiB`))),
+  },
+  'docker stats as JSON under date': {
+    limit: 2048 * MiB,
+    write: log(
+      '',
+      dated(
+        both((bytes, Name) =>
+          JSON.stringify({ CPUPerc: '0.14%', MemUsage: `${docker(bytes)} / 2GiB`, Name }),
+        ),
+      ),
+    ),
+  },
+  '/proc/meminfo': {
+    free: true,
+    limit: TOTAL,
+    write: log(
+      '',
+      dated(({ leak }) => [
+        `MemTotal:  ${kib(TOTAL)} kB`,
+        `MemFree:  ${kib(TOTAL - leak) - 9000} kB`,
+        `MemAvailable:  ${kib(TOTAL - leak)} kB`,
+        'Cached:  9000 kB',
+      ]),
+    ),
   },
   'kubectl top pods': {
     write: log(

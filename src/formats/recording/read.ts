@@ -118,7 +118,10 @@ export async function readRecording(saved: Saved, { onSnapshot, unread, readAs }
       return;
     }
     readLines++;
-    if (!snapshot) return void unknownLines++;
+    if (!snapshot) {
+      unknownLines++;
+      return;
+    }
     if (time < latest - MAX_DISORDER) {
       throw new ParseError(
         `Line ${formatCount(lineNumber)} is ${formatDuration(latest - time)} earlier than one above it. A recording must be in time order: sort its lines, or check its parts one by one.`,

@@ -99,7 +99,10 @@ export async function readDelimited(saved: Saved, delimiter: string, sheets: She
   await forEachRow(saved, delimiter, (row, ended) => {
     sheets.checkLine(row.line);
     if (row.cells.every((cell) => /^\s*(?:```\s*)?$/.test(cell)) || /^sep=/i.test(row.cells[0] ?? '')) return;
-    if (names) return add(row, ended);
+    if (names) {
+      add(row, ended);
+      return;
+    }
     const rows = sample.push([row, ended]);
     sampled += row.cells.length;
     if (rows >= SAMPLE.rows || (rows >= SAMPLE.minRows && sampled >= SAMPLE.cells)) begin();

@@ -55,15 +55,12 @@ export function headerOf(sample: Row[]): Header {
   const rows = sample.map(({ cells }) => cells.map((cell) => cell.trim()));
   const anchor = anchorOf(rows.filter((cells) => cells.length > 1));
   const hasValue = (cells: string[]): boolean => isValue(cells[anchor] ?? '');
-  const found = rows.findIndex((cells, at) => {
-    const below = rows[at + 1] ?? [];
-    const isTitle =
-      filled(below) > 1 &&
-      !below.some(isValue) &&
-      rows.slice(0, at).every((row) => filled(row) < 2 || row.some(isValue)) &&
-      cells.filter(isValue).length < 2;
-    return filled(cells) > 1 && hasValue(cells) && !isTitle;
-  });
+  // A line such as `Exported,2026-01-05` is known by the header below it.
+  const isTitle = (cells: string[], below: string[] = []): boolean =>
+    cells.filter(isValue).length < 2 && filled(below) > 1 && !below.some(isValue);
+  const found = rows.findIndex(
+    (cells, at) => filled(cells) > 1 && hasValue(cells) && !isTitle(cells, rows[at + 1]),
+  );
   const start = found < 0 ? rows.length : found;
   const above = rows.slice(0, start).filter((cells) => !isRule(cells) && !hasValue(cells));
   const properties = fromProperties(above);

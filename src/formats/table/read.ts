@@ -23,7 +23,8 @@ const NO_TIME = `It is a table with no time that kubeleak can read. If it has on
 /** Of the ways to part the cells, the one under which most of the text is numbers and times. `undefined` is spaces. */
 function delimiterOf(head: string): string | undefined {
   const declared = /^"?sep=(.)/im.exec(head)?.[1];
-  if (declared) return declared;
+  // Lines of JSON or of /proc/PID/status name their own values.
+  if (declared ?? /^(?:\{"|\w+:\t)/m.test(head)) return declared;
   const lines = head.split('\n', 60).map((line) => line.slice(0, 2048));
   const score = (split: (line: string) => string[]): number =>
     lines
@@ -69,6 +70,7 @@ function seriesOf(sheets: Sheets, reading: Reading): TimeSeries[] {
   const measurements: Measurement[][] = [];
   const [time, identities, leftOut] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const sheet of all) {
+    sheet.binary = isBinary(sheet);
     const [lines, columns] = [sheet.lines.all(), sheet.columns()];
     // Without a header, the odd line that has more or fewer cells than the rest is no table of its own.
     const isStray = sheet.header.join('') === '' && 10 * lines.length < maxRows;
@@ -81,7 +83,6 @@ function seriesOf(sheets: Sheets, reading: Reading): TimeSeries[] {
     times.forEach((each, row) => each > 0 || sheets.bad.note(lines[row] ?? 0));
     const names = found.columns.map(({ name }) => (name === STAMPS ? name : quoted([name])));
     time.add([`time from ${names.join(' and ')}`, ...notes].join(' '));
-    sheet.binary = isBinary(sheet);
     const rest = columns.filter((column) => !found.columns.includes(column) && column.name !== STAMPS);
     const { identity, groups } = identityOf(rest, times);
     const useful: Column[] = [];

@@ -58,6 +58,11 @@ function pairsOf(line: string): NamedRow | undefined {
   return [pairs.map(([, name = '']) => name), pairs.map(([, , value = '']) => value)];
 }
 
+/** Where space is short, top writes 1.2g and 512m. */
+function withUnitsOfTop([names, cells]: NamedRow): string[] {
+  return names.includes('RES') ? cells.map((cell) => cell.replace(/^([\d.,]+[mgt])$/, '$1i')) : cells;
+}
+
 /** Matches each row with the names of its cells. */
 class Headers {
   private current = '';
@@ -104,13 +109,13 @@ export async function readSpaced(saved: Saved, sheets: Sheets): Promise<void> {
     if (!/\w/.test(text) || NO_DATA.test(text) || (!ended && isIdlePrompt(text) && !/\d ?%$/.test(text)))
       return;
     const cells = cellsOf(text);
-    if (!cells.some(isValue) && !pairsOf(text)) return headers.propose(text);
+    if (!cells.some(isValue) && !pairsOf(text)) {
+      headers.propose(text);
+      return;
+    }
     const row = headers.name(text, cells, text !== whole);
-    if (!row) return ended ? sheets.noteBad(line) : void (saved.cutShort = true);
-    // Where space is short, top writes 1.2g and 512m.
-    const sized = row[0].includes('RES')
-      ? row[1].map((cell) => cell.replace(/^([\d.,]+[mgt])$/, '$1i'))
-      : row[1];
-    sheets.add(sheets.under(row[0]), sized, line, ended);
+    if (row) sheets.add(sheets.under(row[0]), withUnitsOfTop(row), line, ended);
+    else if (ended) sheets.noteBad(line);
+    else saved.cutShort = true;
   });
 }

@@ -44,7 +44,7 @@ const NOT_MEMORY =
 const FILLER =
   words(`of set size current avg average mean sum value kube pod container node resource resources spec process system
   vm by bytes byte pages percent percentage perc pct ratio fraction utilization utilisation util free freeable avail available
-  request requests requested non`);
+  request requests requested non real physical`);
 const KNOWN = new Set(
   [MEMORY, USED, LIMIT, TOTAL, ASIDE, NEVER, NOT_MEMORY, FILLER].flatMap((set) => [...set]),
 );

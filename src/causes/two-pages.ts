@@ -1,5 +1,6 @@
 // What two saved pages of one process show of each cause.
 import { gainOf } from '../history/page.js';
+import { lowest } from '../history/series.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Diagnosis } from '../model/report.js';
 import type { PageSignal } from '../model/signals.js';
@@ -7,21 +8,30 @@ import { PATHS } from '../model/target.js';
 import { MiB } from '../model/units.js';
 import { growthBetween } from '../trend/two-moments.js';
 import { type Cause, type Context, detected, type Quantity, type Verdict } from './cause.js';
+import { holdsGarbage } from './evidence/collections.js';
 import { groupName, heaviestGroup } from './evidence/family-groups.js';
-import { isWithinHeap, runsThreads } from './evidence/runtimes.js';
+import { isWithinHeap, residentFollowsHeap, runsThreads } from './evidence/runtimes.js';
 import { seriesForResources } from './evidence/served-resources.js';
 import { claimsOn, loadsOn } from './evidence/shares.js';
 import { pageFacts } from './series-leak.js';
 
 interface Rule {
   cause: string;
-  signal: PageSignal | 'series' | 'streams';
+  signal: PageSignal | 'series' | 'streams' | 'nativeBytes';
   cost: Quantity;
   /** What is left after load must be at least this much, and this share of the earlier figure. */
   minGrowth: number;
   minShare: number;
   applies?: (target: TargetHistory) => boolean;
 }
+
+const HEAP = { cause: 'heap-leak', cost: 'bytes', minGrowth: 128 * MiB, minShare: 2 } as const;
+const OUTSIDE_HEAP = {
+  cause: 'unexplained-growth',
+  cost: 'bytes',
+  minGrowth: 256 * MiB,
+  minShare: 2,
+} as const;
 
 // The earlier page may be from before the process had warmed up, which adds more to memory than to counts.
 const RULES: Rule[] = [
@@ -45,16 +55,30 @@ const RULES: Rule[] = [
     minShare: 1,
     applies: ({ vitals }) => runsThreads(vitals),
   },
-  { cause: 'heap-leak', signal: 'heapBytes', cost: 'bytes', minGrowth: 128 * MiB, minShare: 2 },
+  { ...HEAP, signal: 'heapAfterGcBytes' },
+  { ...HEAP, signal: 'heapBytes', applies: isHeapCollected },
+  { ...OUTSIDE_HEAP, signal: 'bufferBytes' },
   {
-    cause: 'unexplained-growth',
+    ...OUTSIDE_HEAP,
+    signal: 'nativeBytes',
+    applies: (target) => showsNative(target) && !isWithinHeap(target),
+  },
+  {
+    ...OUTSIDE_HEAP,
     signal: 'residentBytes',
-    cost: 'bytes',
-    minGrowth: 256 * MiB,
-    minShare: 2,
-    applies: (target) => !isWithinHeap(target),
+    applies: (target) => !showsNative(target) && !isWithinHeap(target),
   },
 ];
+
+function showsNative(target: TargetHistory): boolean {
+  return target.signals.nativeBytes !== undefined && !residentFollowsHeap(target);
+}
+
+/** A heap that has not been collected between the two pages may have gained only garbage. */
+function isHeapCollected(target: TargetHistory): boolean {
+  const { fullCollections: count } = target.signals;
+  return !holdsGarbage(target) || (count !== undefined && count.value > lowest(count, count.since));
+}
 
 function isBeyondResources({ pages }: TargetHistory): boolean {
   const page = pages.get(PATHS.metrics);

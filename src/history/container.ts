@@ -129,11 +129,12 @@ export function recordMemory(container: ContainerHistory, time: number, sample: 
 function recordParts(container: ContainerHistory, life: Life, time: number, sample: ContainerMemory): void {
   const { limitBytes = Infinity, kills } = container;
   const { rssBytes = 0, workingSetBytes = rssBytes, swapBytes, swapLimitBytes } = sample;
-  if (!hasRss(sample)) life.hasCache = true;
-  else if (
-    life.workingSet ??
-    kills?.at(-1)?.life?.workingSet ??
-    workingSetBytes - rssBytes > Math.min(OUTSIDE.shareOfLimit * limitBytes, OUTSIDE.bytes)
+  if (life.hasCache ?? !hasRss(sample)) life.hasCache = hasRss(sample) ? undefined : true;
+  if (
+    !life.hasCache &&
+    (life.workingSet ??
+      kills?.at(-1)?.life?.workingSet ??
+      workingSetBytes - rssBytes > Math.min(OUTSIDE.shareOfLimit * limitBytes, OUTSIDE.bytes))
   )
     life.workingSet = record(life.workingSet, time, workingSetBytes, 'small');
   if (life.swap ?? swapBytes) life.swap = record(life.swap, time, swapBytes ?? 0, 'small');

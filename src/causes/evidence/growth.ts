@@ -74,6 +74,8 @@ export interface Candidate {
   perPod?: number;
   /** In place of the least growth that a soak test asks of its `cost`. */
   minInSoak?: number;
+  /** Nothing that other causes count is in it, so they explain none of its growth. */
+  unclaimed?: true;
   restarts?: Restarts;
   accept?: (growth: Growth) => boolean;
 }
@@ -218,6 +220,6 @@ export function trendInputOf(
     notBefore: context.notBefore,
     accept,
     loads: () => (steadyLoad ? [] : loadsOn(target, cost, perPod, context)),
-    claims: () => claimsOn(cost, cost === 'bytes' ? scale : 1, context),
+    claims: () => (candidate.unclaimed ? [] : claimsOn(cost, cost === 'bytes' ? scale : 1, context)),
   };
 }

@@ -39,7 +39,11 @@ export function outsideHeapCandidates(target: TargetHistory, context: Context): 
   if (nativeBytes && !isGo) return [...counted, { ...native, minInSoak: JIT_BYTES }];
   // Go's page does not count its stacks and free spans, so its resident memory is judged whole.
   const { resident } = memoryCandidates(target, context);
-  if (isGo && steadyLoad) return [native, { ...resident, accept: (growth) => !catchesUp(target, growth) }];
+  if (isGo && steadyLoad)
+    return [
+      { ...native, unclaimed: true },
+      { ...resident, accept: (growth) => !catchesUp(target, growth) },
+    ];
   return [...counted, { ...resident, accept }];
 }
 

@@ -684,7 +684,7 @@ groups:
     annotations:
       summary: A leak will soon use up the memory of a node.
       description: The {{ $labels.component }}{{ with $labels.target }}{{ if ne . $labels.component }} {{ . }}{{ end }}{{ end }}{{ with $labels.node }} on {{ . }}{{ end }} grows fast enough to use up the node's memory in about {{ $value | humanizeDuration }}.
-      runbook: "Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. The leak will come back. Follow the runbook of its cause. Commands: runbooks/KubeleakMemoryRunningOutSuspected.md of `kubeleak generate`."
+      runbook: "Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. For `node-leak` that frees nothing: drain the node. The leak will come back. Follow the runbook of its cause. Commands: runbooks/KubeleakMemoryRunningOutSuspected.md of `kubeleak generate`."
   - alert: KubeleakStatsHangSuspected
     expr: fleet:kubeleak_suspect:raised{alertname="KubeleakStatsHangSuspected"}
     for: 5m
@@ -708,7 +708,7 @@ groups:
         {{- $s := printf "alertname='KubeleakMemoryRunningOutSuspected',cluster=%q" (index $labels "cluster") }}
         {{- range printf `sort_desc(fleet:kubeleak_suspect:versions{%s})` $s | query }} {{ .Value }} with kubelet {{ .Labels.version }}.{{ end }} Among them:
         {{- range printf `fleet:kubeleak_suspect:examples{%s}` $s | query | sortByLabel "node" }} {{ .Labels.node }}{{ end }}
-      runbook: "Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. The leak will come back. Follow the runbook of its cause. Commands: runbooks/KubeleakMemoryRunningOutSuspected.md of `kubeleak generate`."
+      runbook: "Keep new pods away from it, and undo that later with `kubectl uncordon`. To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. For `node-leak` that frees nothing: drain the node. The leak will come back. Follow the runbook of its cause. Commands: runbooks/KubeleakMemoryRunningOutSuspected.md of `kubeleak generate`."
 
 # The warnings about one process or node.
 - name: kubeleak-rules-only-warnings

@@ -141,9 +141,9 @@ t.test('JSON, YAML, a description and a dump give the same findings', async (t) 
   const dump = ['cluster-info', 'dump', '--namespaces', 'shop,default'];
   t.strictSame(gist(await findingsIn(...dump)), gist(fromJson));
   await kubectl([...dump, '--output-directory', join(folder, 'dump')]);
-  const { stdout, stderr } = await runKubeleak(['check', join(folder, 'dump'), '-o', 'json']);
+  const { stdout } = await runKubeleak(['check', join(folder, 'dump'), '-o', 'json']);
   t.strictSame([named(JSON.parse(stdout).findings), JSON.parse(stdout).unread], [EXPECTED, undefined]);
-  t.match(stderr, /^[^\n]*passed over \d+ of other kinds\.\n$/);
+  t.match(JSON.parse(stdout).readAs, [{ detail: /passed over \d+ of other kinds$/ }]);
 });
 
 t.test("--namespace needs only the right to list that namespace's pods", async (t) => {

@@ -26,7 +26,7 @@ const runbook: Runbook = {
     },
     {
       ...RESTART,
-      text: 'To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running.',
+      text: 'To free the memory for now, restart the process; for `runtime-leak`, the container runtime. Pods keep running. For `node-leak` that frees nothing: drain the node.',
     },
     { text: 'The leak will come back. Follow the runbook of its cause.' },
   ],

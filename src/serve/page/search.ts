@@ -18,18 +18,21 @@ export interface Terms {
   findings?: Finding[];
 }
 
-const SCORES = { wholeName: 3, partOfName: 2, onCard: 1 };
+/** For a word of the search. A row's own name beats that of something which its findings concern. */
+const SCORES = { own: { whole: 5, part: 3 }, ofFindings: { whole: 4, part: 2 }, onCard: 1 };
 
 /** How well terms fit the search: 0 unless each of its words is among them. */
 function scorer({ q = '' }: Query, context: ServerContext): (terms: Terms) => number {
   const words = q.toLowerCase().match(/\S+/g) ?? [];
-  return ({ names: own, findings = [] }) => {
-    const names = [...own, ...findings.flatMap((finding) => findingNames(finding, context))].flatMap(
-      (name) => (name ? name.toLowerCase() : []),
-    );
+  return ({ names, findings = [] }) => {
+    const own = lowerCase(names);
+    const ofFindings = lowerCase(findings.flatMap((finding) => findingNames(finding, context)));
     const scores = words.map((word) => {
-      if (names.includes(word)) return SCORES.wholeName;
-      if (names.some((name) => name.includes(word) || name === workloadOfPod(word))) return SCORES.partOfName;
+      const byName = Math.max(
+        scoreAmong(own, word, SCORES.own),
+        scoreAmong(ofFindings, word, SCORES.ofFindings),
+      );
+      if (byName > 0) return byName;
       const phrase = spaced(word).trim();
       return phrase && findings.some((finding) => cardText(finding, context).includes(` ${phrase}`))
         ? SCORES.onCard
@@ -37,6 +40,16 @@ function scorer({ q = '' }: Query, context: ServerContext): (terms: Terms) => nu
     });
     return scores.includes(0) ? 0 : scores.reduce((sum, score) => sum + score, 1);
   };
+}
+
+function lowerCase(names: Terms['names']): string[] {
+  return names.flatMap((name) => (name ? name.toLowerCase() : []));
+}
+
+function scoreAmong(names: string[], word: string, { whole, part }: typeof SCORES.own): number {
+  if (names.includes(word)) return whole;
+  const workload = workloadOfPod(word);
+  return names.some((name) => name.includes(word) || name === workload) ? part : 0;
 }
 
 /** The pod that an alert named may be gone, but its name still tells its workload. */

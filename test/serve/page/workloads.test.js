@@ -107,6 +107,11 @@ t.test('a replica near its limit does not hide behind its sibling', async (t) =>
 t.test("a pod's name finds its workload", async (t) => {
   const [pod] = all(await pageOf('pair'), /<h3>(.*?)</g).slice(-1);
   t.strictSame(all(await server.text(`/?q=${pod}`), /scope="row">\s*<a[^>]*>(.*?)</g), ['shop/pair']);
+  const byGonePod = all(
+    await server.text('/?q=victim-5d8f7c6b49-zzzzz'),
+    /scope="row">\s*<a[^>]*>(shop.*?)</g,
+  );
+  t.strictSame(byGonePod, ['shop/victim', 'shop/hog'], 'before the one that shares its finding');
 });
 
 t.test("a node's growth includes its runtime's", async (t) => {

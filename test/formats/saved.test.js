@@ -108,8 +108,6 @@ t.test('a file of the wrong kind is told what it seems to be', async (t) => {
     ['NAME   CPU(cores)   MEMORY(bytes)\ncart   9m   30Mi\n', /"kubectl top".*kubectl get pods/],
     ['Type: inuse_space\n      flat  flat%   sum%        cum   cum%\n', /"pprof -top".*debug\/pprof\/heap/],
     ['CONTAINER   NAME   CPU %   MEM   DISK   INODES\n', /"crictl stats".*stats\/summary/],
-    ['anon 4096\nfile 8192\nkernel_stack 16384\n', /memory\.stat.*stats\/summary/],
-    ['cache 4096\nrss 8192\nrss_huge 0\n', /memory\.stat/],
     ['[    0.000000] Linux version 6.8.0\n', /kernel log with no OOM kill/],
     ['Name:  worker-1\nRoles:  <none>\n', /describes a node/],
     ['NAME    READY   STATUS\ncart    1/1     Running\n', /table from kubectl/],

@@ -85,7 +85,7 @@ t.test('real dumps over HTTPS become the right family counts in Prometheus', asy
   }
   const { data } = await (await fetch(`${prometheus.url}/api/v1/rules`)).json();
   t.same(
-    new Set(data.groups.map(({ name }) => name.replace(/-\d+$/, ''))),
+    new Set(data.groups.map(({ name }) => /^kubeleak(-rules-only)?/.exec(name)[0])),
     new Set(['kubeleak', 'kubeleak-rules-only']),
     'the shipped rules are loaded',
   );

@@ -2,6 +2,7 @@
 import { alertsPage, chartData, defaultOutput } from './generated-alerting.js';
 import { causesPage } from './generated-causes.js';
 import { commandsPage, configSchemas, configurationPage } from './generated-config.js';
+import { detectionPicture } from './generated-detection.js';
 import { metricsPage } from './generated-metrics.js';
 
 // Each gives, or resolves to, a list of [path from the repository's root, contents].
@@ -13,6 +14,7 @@ const GENERATORS = [
   configSchemas,
   configurationPage,
   commandsPage,
+  detectionPicture,
   metricsPage,
 ];
 

@@ -70,7 +70,7 @@ export function enter(
       subject: before?.subject ?? entry.subject,
       since: before?.since ?? now,
       seenAt: now,
-      basis: verdict.followUp.growth?.basis,
+      basis: before?.basis ?? verdict.followUp.growth?.basis,
       timeLeftRange: verdict.followUp.timeLeftRange,
     });
     const height = status.open?.atPeak;

@@ -1,7 +1,7 @@
 // Whether growth led up to a kill. The kill is evidence too, so it takes less than to foretell one.
 import type { Series } from '../history/series.js';
 import { NO_RESTARTS } from './runs.js';
-import { MIN_RISE_SECONDS, MIN_SHARE_OF_LIMIT, type Ceiling } from './searches.js';
+import { MIN_RISE_SECONDS, UNREST, type Ceiling } from './searches.js';
 import { BRIEF } from './shape.js';
 import { findGrowth, type Growth } from './trend.js';
 
@@ -13,7 +13,7 @@ export function growthBeforeKill(series: Series, killedAt: number, ceiling?: Cei
   const accept = ({ perSecond }: Growth): boolean =>
     !ceiling || ceiling.room - perSecond * Math.max(0, killedAt - series.time) <= MAX_ROOM * ceiling.limit;
   const required = (_: number, level: number): number =>
-    (ceiling ? Math.max(ceiling.room, MIN_SHARE_OF_LIMIT * ceiling.limit) : level) / 2;
+    (ceiling ? Math.max(ceiling.room, UNREST * ceiling.limit) : level) / 2;
   // The first and the last samples of so short a run are missed.
   const shortest = MIN_RISE_SECONDS * (1 - 1 / BRIEF.parts);
   return findGrowth(

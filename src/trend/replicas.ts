@@ -4,15 +4,13 @@ import { lowest } from '../history/series.js';
 import type { Run } from '../history/workloads.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import { NO_RESTARTS } from './runs.js';
-import { requiredShare } from './searches.js';
+import { requiredShare, UNREST } from './searches.js';
 import { STEADY } from './shape.js';
 import { median, sum } from './statistics.js';
 import { findGrowth, type Growth, type Search, type TrendInput } from './trend.js';
 
 /** What a container gains this soon after its start says nothing. */
 const START_UP = 15 * MINUTE;
-/** With the others to back it, one run need gain only this share of its size. */
-const MIN_RUN_SHARE = 0.05;
 /** Rates within this factor of each other are the same leak. */
 const ALIKE = 2.5;
 
@@ -24,7 +22,7 @@ function growthIn(
   minimum: number,
   all: boolean,
 ): Growth | undefined {
-  const required = (_: number, level: number): number => Math.max(minimum, MIN_RUN_SHARE * level);
+  const required = (_: number, level: number): number => Math.max(minimum, UNREST * level);
   const search: Search = { ground: 'replicas', shape: STEADY, shortest, required };
   const notBefore = Math.max(input.notBefore ?? -Infinity, input.series.since + START_UP);
   return findGrowth({ ...input, restarts: NO_RESTARTS, notBefore }, [search], all);

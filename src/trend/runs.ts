@@ -13,7 +13,7 @@ export interface Restarts {
 export const NO_RESTARTS: Restarts = { starts: [], warmUp: 0 };
 
 /** A line needs a third point before it says anything. */
-const LEAST_POINTS = 3;
+const MIN_POINTS = 3;
 /** The level at which a run starts or ends is read off a line through this much of it. */
 const SECONDS_AT_A_JOIN = 40 * MINUTE;
 
@@ -26,8 +26,7 @@ export interface Runs {
 
 export function runsOf(points: Points, { starts, warmUp }: Restarts): Runs {
   const { times, values } = points;
-  if (starts.length === 0 && times.length >= LEAST_POINTS)
-    return { times, values, spans: [[0, times.length]] };
+  if (starts.length === 0 && times.length >= MIN_POINTS) return { times, values, spans: [[0, times.length]] };
   const runs: Runs = { times: [], values: [], spans: [] };
   let index = 0;
   for (let run = -1; run < starts.length; run++) {
@@ -36,7 +35,7 @@ export function runsOf(points: Points, { starts, warmUp }: Restarts): Runs {
     const first = index;
     // A bucket that holds a restart mixes two runs.
     while (at(points.times, index) + points.width <= end) index++;
-    if (index - first < LEAST_POINTS) continue;
+    if (index - first < MIN_POINTS) continue;
     runs.spans.push([runs.times.length, runs.times.length + index - first]);
     runs.times.push(...points.times.slice(first, index));
     runs.values.push(...points.values.slice(first, index));
@@ -49,7 +48,7 @@ export function join({ times, spans }: Runs, values: number[]): number[] {
   if (spans.length === 1) return values;
   const levelAt = (index: number, start: number, end: number): number =>
     fitLine(times.slice(start, end), values.slice(start, end)).valueAt(at(times, index));
-  const points = Math.max(LEAST_POINTS, Math.round(SECONDS_AT_A_JOIN / (at(times, 2) - at(times, 1))));
+  const points = Math.max(MIN_POINTS, Math.round(SECONDS_AT_A_JOIN / (at(times, 2) - at(times, 1))));
   const joined: number[] = [];
   let reached: number | undefined;
   for (const [start, end] of spans) {

@@ -15,8 +15,8 @@ const RECORD_MARGIN = { short: 6, long: 1.5 };
 const MAX_UPSWING = 10 * HOUR;
 /** Before then it must gain this many times its size, which traffic does not. */
 const MANYFOLD = 4;
-/** Even beside the limit, less than this share of it is drift. */
-export const MIN_SHARE_OF_LIMIT = 0.05;
+/** A healthy process moves by a few percent, so no other evidence makes a leak of less than this share. */
+export const UNREST = 0.05;
 /** What has not yet outlasted a day's traffic is followed only this far ahead. */
 const NEAR = HOUR;
 /** A shorter rise cannot be told from the start of a process, or from one busy moment. */
@@ -90,7 +90,7 @@ export function youngProcessSearch({ limit, room }: Ceiling): Search {
     ground: 'limit',
     shape: STRAIGHT,
     shortest: MIN_RISE_SECONDS,
-    required: (seconds) => Math.max(MIN_SHARE_OF_LIMIT * limit, (room * seconds) / NEAR),
+    required: (seconds) => Math.max(UNREST * limit, (room * seconds) / NEAR),
   };
 }
 
@@ -117,7 +117,7 @@ export function containerSearches(
 ): Search[] {
   const toLimit = (seconds: number): number => {
     const ahead = lookAhead * (wasKilled || seconds >= 2 * MAX_UPSWING ? seconds : NEAR);
-    return Math.max(minimum, MIN_SHARE_OF_LIMIT * limit, (room * seconds) / ahead);
+    return Math.max(minimum, UNREST * limit, (room * seconds) / ahead);
   };
   return [
     { ground: 'limit', shape: NOT_SLOWING, shortest: minClimb, required: toLimit },

@@ -4,7 +4,7 @@ import { MINUTE } from '../model/units.js';
 import { explainedByClaims } from './load.js';
 import { policyFor, type RunKind } from './policies.js';
 import { rateIn } from './rate.js';
-import type { Ceiling } from './searches.js';
+import { UNREST, type Ceiling } from './searches.js';
 import { slowestVisible } from './sensitivity.js';
 import { STEADY } from './shape.js';
 import { at } from './statistics.js';
@@ -15,8 +15,6 @@ import { FEW_PARTS, windowOf } from './window.js';
 export const SOAK = { seconds: 2 * MINUTE, samples: 60 };
 /** The first quarter of the run is its warm-up. A leak must show, and a pass be level, for twice as long. */
 const WARM_UP_SHARE = 0.25;
-/** A process under a steady load still moves by a few percent. */
-const MIN_SHARE = 0.05;
 
 export interface SoakSearch extends Search {
   notBefore: number;
@@ -34,7 +32,7 @@ export function soakSearch(series: Series, minimum: number): SoakSearch | undefi
     shape: STEADY,
     shortest: 2 * WARM_UP_SHARE * length,
     notBefore: series.since + WARM_UP_SHARE * length,
-    required: (_, level) => Math.max(minimum, MIN_SHARE * level),
+    required: (_, level) => Math.max(minimum, UNREST * level),
   };
 }
 

@@ -190,3 +190,11 @@ t.test('durations', async (t) => {
   for (const text of ['', '-5s', '1e3s', '5 s', '5M', '1h30'])
     t.throws(() => parseDuration(text), /with a unit/, text);
 });
+
+t.test('every threshold of release 0.2 is still read', async (t) => {
+  const text = readFileSync(new URL('fixtures/thresholds-0.2.yaml', import.meta.url), 'utf8');
+  const { causes } = await loadText(text);
+  const read = Object.values(causes).flatMap(({ options = {} }) => Object.keys(options));
+  t.equal(read.length, text.match(/^ {6}\w+:/gm).length);
+  t.match(causes['container-leak'].options, { minClimb: 4800, minShare: 0.2, lookAhead: 1 });
+});

@@ -2,8 +2,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
+import { asContainer, asSeries } from '../../bench/scorecard/forms.js';
 import { withLeak } from '../../bench/scorecard/leaks.js';
-import { readTraces } from '../../bench/scorecard/traces.js';
+import { BACKGROUND, readTraces } from '../../bench/scorecard/traces.js';
+import { checkPaths } from '../support/check.js';
 import { dataPath, runKubeleak, scratchFolder } from '../support/programs.js';
 import { causesOf, DAY, HOUR, MiB, near } from '../support/story.js';
 
@@ -105,4 +107,32 @@ t.test('each cause takes its share', async (t) => {
     cgroups.findings.map(({ cause, culprit, knownBug }) => [cause, culprit, knownBug?.issue]),
     [['goroutine-leak', 'pod churn', 'kubernetes/kubernetes#64137']],
   );
+});
+
+t.test('most labelled production leaks are named, alike from a file and from a recording', async (t) => {
+  const counts = { leak: 0, healthy: 0 };
+  for (const trace of readTraces('huawei-precog-traced')) {
+    const [fromFile, recorded] = [asSeries, asContainer].map((form) => form(trace).map(({ at }) => at));
+    t.same(recorded, fromFile, trace.id);
+    if (fromFile.length > 0) counts[trace.label]++;
+    if (/pos(09|13)/.test(trace.id))
+      t.ok(trace.start + trace.values.length * trace.step - fromFile[0] > 6 * HOUR, 'hours before its end');
+  }
+  t.ok(counts.leak >= 8 && counts.healthy <= 1, JSON.stringify(counts));
+});
+
+t.test('a leak of twice the rate that a pass states, added to real traces, is named', async (t) => {
+  const traces = BACKGROUND.flatMap(readTraces).filter((_, index) => index % 15 === 0);
+  let passes = 0;
+  for (const trace of traces) {
+    const { findings, judged } = (await checkPaths([asCsv(trace)], { unit: 'B' })).report;
+    if (findings.length > 0 || judged.length === 0) continue;
+    passes++;
+    const perStep = 2 * judged[0].smallestVisibleBytesPerSecond * trace.step;
+    const values = trace.values.map((value, index) =>
+      value > 0 ? Math.round(value + perStep * index) : NaN,
+    );
+    t.ok(asSeries({ ...trace, values, limit: undefined }).length > 0, trace.id);
+  }
+  t.ok(passes > 0.9 * traces.length, `${passes} of ${traces.length} pass`);
 });

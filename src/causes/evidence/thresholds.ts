@@ -8,7 +8,7 @@ export type GrowthOptions = Record<GrowthKey, number>;
 export const MIN_SHARE = option(
   'ratio',
   0.1,
-  'The least growth over more than a day that is a finding, as a share of the level that it began at. With less than three days of history before it, up to 0.2 is added for drift.',
+  'The least slow or uneven growth that is a finding, as a share of the level that it began at. Up to 0.2 is added for drift, unless it follows three calm days.',
 );
 
 /** The options that every cause of growth has. `what` names the quantity, in the plural. */

@@ -35,9 +35,10 @@ const chart = [
   'profiles.enabled=true,image.repository=kubeleak',
 ];
 await plane.kubectl(['apply', '-f', '-'], await plane.helm([...chart, ...templates]));
+const token = (await plane.kubectl(['create', 'token', 'kubeleak'])).trim();
 const target = [
   ...['--controller-manager', `master=https://127.0.0.1:${port}`, '--ca-file', plane.ca.certFile],
-  ...['--token-file', file('token', await plane.kubectl(['create', 'token', 'kubeleak']))],
+  ...['--token-file', file('token', token)],
 ];
 
 const address = `127.0.0.1:${await freePort()}`;
@@ -53,7 +54,8 @@ const serve = (t) =>
     ...['--state-dir', join(folder, 'state'), '--server-token-file', file('server-token', 'open-sesame')],
   ]);
 
-const askManager = (path) => plane.kubectl(['--server', `https://127.0.0.1:${port}`, 'get', '--raw', path]);
+const askManager = (path) =>
+  plane.kubectl(['--server', `https://127.0.0.1:${port}`, '--token', token, 'get', '--raw', path]);
 
 async function countListeners() {
   const groups = (await askManager('/debug/pprof/goroutine?debug=1')).replace(/^.*\n/, '').split('\n\n');
@@ -106,7 +108,7 @@ t.test('the exporter names the informer functions', async (t) => {
     await (await get('/metrics')).text(),
     /^kubeleak_finding_function_info\{.*function="cache.newProcessListener"/m,
   );
-  t.match(await (await get('/finding?cause=goroutine-leak')).text(), /Flame graph\. Heap gained/);
+  t.match(await (await get('/finding?cause=goroutine-leak')).text(), /Flame graph: heap gained/);
 
   // Both the finding and its profiles outlast the target and the exporter.
   await plane.processes.at(-1).stop('SIGKILL');

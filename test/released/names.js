@@ -6,7 +6,7 @@ import { parse } from 'yaml';
 import { METRICS, SELF_METRICS } from '#src/model/metrics.js';
 import { ROOT, runKubeleak } from '../support/programs.js';
 import { demoView, startServer } from '../support/status-server.js';
-import { HOUR, MINUTE, story } from '../support/story.js';
+import { HOUR, MiB, MINUTE, story } from '../support/story.js';
 
 const read = (path) => parse(readFileSync(join(ROOT, path), 'utf8'));
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
@@ -63,6 +63,20 @@ function variantsView() {
     nodes: [
       node('no-gauge', 'v1.10.4', { cause: 'stream-leak', perHour: 1200 }),
       node('no-page', 'v1.25.3', { cause: 'stats-hang', perHour: 240, metricsToo: true }),
+      // Too briefly for a finding, so both are listed as growing.
+      {
+        ...node('growing', 'v1.33.1', { cause: 'unexplained-growth', at: 0, perHour: 15 * MiB }),
+        containers: [
+          {
+            namespace: 'a',
+            workload: 'b',
+            name: 'c',
+            limitBytes: 512 * MiB,
+            baseBytes: 50 * MiB,
+            leak: { at: 0, bytesPerHour: 15 * MiB },
+          },
+        ],
+      },
     ],
   });
   variants.until(2 * HOUR);

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import t from '#tap';
 import { offeredNames } from './names.js';
 
+t.setTimeout(120_000);
+
 /** With no exporter, this link of 0.1 led nowhere. It is written once `alerting.url` or `runbookUrl` says where to. */
 const isCorrected = (name) => /Suspected runbook_url$/.test(name);
 

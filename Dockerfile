@@ -1,4 +1,5 @@
-FROM node:24-slim AS build
+# Built without emulation for any architecture: kubeleak and its dependencies are plain JavaScript.
+FROM --platform=$BUILDPLATFORM node:24-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the real programs that `npm run test:e2e` and `npm run bench` use, on Debian.
+# Installs the real programs that `.ci/run`, `npm run test:e2e` and `npm run bench` use, on Debian.
 # Debian's packages go on the system; the rest go in .tools/. Safe to run again.
 set -eu
 cd "$(dirname "$0")/.."
@@ -11,6 +11,7 @@ IMAGE_NODE='nodejs=24.16.0'
 NEWEST_NODE='nodejs=26.10.0'
 GO='go-nocgo=1.26.3'
 DOTNET='dotnet-sdk=10.0.401'
+ACTIONLINT='actionlint=1.7.12 shellcheck=0.11.0'
 POLICY=/usr/sbin/policy-rc.d
 
 fail() {
@@ -83,6 +84,7 @@ install_conda node24 "$IMAGE_NODE"
 install_conda node26 "$NEWEST_NODE"
 install_conda go "$GO"
 install_conda dotnet "$DOTNET"
+install_conda actionlint "$ACTIONLINT"
 install_grafana
 install_peers
 install_debian

@@ -1,5 +1,5 @@
 image:
-  # Required: no image is published. Build the Dockerfile and push it to your registry.
+  # A released chart names its image here. From a checkout, build the Dockerfile and push it to your registry.
   repository: ''
   # Defaults to the chart's appVersion.
   tag: ''

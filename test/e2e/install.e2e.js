@@ -1,4 +1,4 @@
-// kubeleak as users get it: packed, from git, and as the Dockerfile lays it out. All outside the checkout.
+// kubeleak as users get it: released, packed, from git, and as the Dockerfile lays it out. All outside the checkout.
 import {
   cpSync,
   existsSync,
@@ -12,7 +12,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, posix } from 'node:path';
 import t from '#tap';
 import { METRICS_PAGE, startKubelet } from '../support/kubelet.js';
-import { freePort, output, ROOT, scratchFolder, start, waitUntil } from '../support/programs.js';
+import { freePort, output, ROOT, run, scratchFolder, start, waitUntil } from '../support/programs.js';
 
 t.setTimeout(400_000);
 
@@ -74,9 +74,15 @@ async function exercise(t, kubeleak, env) {
   t.equal((await serve.stop('SIGTERM')).status, 0, 'SIGTERM');
 }
 
-async function install(t, what) {
+async function install(t, args, { mayWarn = false } = {}) {
   const prefix = scratchFolder();
-  await output('npm', ['install', '--global', '--prefix', prefix, what], inFolder(prefix));
+  const { status, stderr } = await run(
+    'npm',
+    ['install', '--global', '--loglevel=warn', '--prefix', prefix, ...args],
+    inFolder(prefix),
+  );
+  t.equal(status, 0, 'it installs', { stderr });
+  if (!mayWarn) t.notMatch(stderr, /EBADENGINE|install scripts/, 'with no warning');
   const chart = join(prefix, 'lib/node_modules/kubeleak/deploy/kubeleak');
   const stack = join(chart, 'values-kube-prometheus-stack.yaml');
   t.match(
@@ -87,13 +93,38 @@ async function install(t, what) {
   return join(prefix, 'bin/kubeleak');
 }
 
+t.test("from a release's files", async (t) => {
+  const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const [image, repository] = ['registry.invalid/kubeleak', 'https://example.invalid/kubeleak'];
+  const out = scratchFolder();
+  const flags = [`--tag=v${version}`, `--image=${image}`, `--repository=${repository}`, `--out=${out}`];
+  await output(process.execPath, [join(ROOT, 'scripts/release.js'), ...flags], inFolder(out));
+  const inRelease = (program, ...args) => output(program, args, { cwd: out });
+
+  const [tarball, chart] = [`kubeleak-${version}.tgz`, `kubeleak-chart-${version}.tgz`];
+  t.strictSame(
+    (await inRelease('sha256sum', '--check', 'SHA256SUMS')).trim().split('\n').sort(),
+    readdirSync(out).flatMap((name) => (name === 'SHA256SUMS' ? [] : `${name}: OK`)),
+    'every file has its checksum',
+  );
+  t.match(await inRelease('helm', 'template', chart), `image: "${image}:${version}"`, "the chart's image");
+  for (const folder of ['rules', 'dashboards']) {
+    await inRelease('tar', '-xzf', `kubeleak-${folder}-${version}.tgz`);
+    t.strictSame(readdirSync(join(out, folder)), readdirSync(join(ROOT, folder)), folder);
+  }
+  const manifest = JSON.parse(await inRelease('tar', '-xzOf', tarball, 'package/package.json'));
+  t.equal(manifest.repository.url, `git+${repository}.git`);
+  // Offline and with an empty cache, so that the package must bring all that it needs.
+  await exercise(t, await install(t, [join(out, tarball), '--offline', `--cache=${scratchFolder()}`]));
+});
+
 t.test('from npm pack', async (t) => {
   const folder = scratchFolder();
   // Other tests are running the checkout's build, so it is packed from a copy.
   cpSync(source, folder, { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
   const tarball = (await output('npm', ['pack', '--silent'], inFolder(folder))).trim().split('\n').at(-1);
-  await exercise(t, await install(t, join(folder, tarball)));
+  await exercise(t, await install(t, ['--ignore-scripts', join(folder, tarball)]));
 });
 
 t.test('from a git URL', async (t) => {
@@ -105,7 +136,8 @@ t.test('from a git URL', async (t) => {
   ]) {
     await output('git', args, { cwd: source });
   }
-  await exercise(t, await install(t, `git+file://${source}`));
+  // npm warns of the `prepare` script, which builds the clone.
+  await exercise(t, await install(t, [`git+file://${source}`], { mayWarn: true }));
 });
 
 /** Carries out the Dockerfile with a scratch folder as each stage's root. Gives the last stage. */
@@ -118,7 +150,7 @@ async function buildImage() {
   const stages = new Map();
   let stage;
   for (const line of read('Dockerfile')) {
-    const [instruction, ...words] = line.split(' ');
+    const [instruction, ...words] = line.split(' ').filter((word) => !word.startsWith('--platform='));
     const inStage = (path) => join(stage.root, posix.resolve(stage.WORKDIR, path));
     if (instruction === 'FROM') {
       stages.set(words[2], (stage = { root: scratchFolder(), FROM: words[0], WORKDIR: '/' }));

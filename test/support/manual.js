@@ -6,6 +6,8 @@ import { ROOT } from './programs.js';
 export const PAGES = [
   'README.md',
   'SECURITY.md',
+  'CHANGELOG.md',
+  'CONTRIBUTING.md',
   ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
 ].filter((name) => name.endsWith('.md'));
 

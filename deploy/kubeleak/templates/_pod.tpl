@@ -19,7 +19,7 @@ spec:
   {{- end }}
   containers:
     - name: kubeleak
-      {{- $repository := required "Set image.repository. No kubeleak image is published: build the Dockerfile and push it to your registry (docs/install.md), or set rulesOnly=true." .Values.image.repository }}
+      {{- $repository := required "Set image.repository. Only a released chart names an image: build the Dockerfile and push it to your registry (docs/install.md), or set rulesOnly=true." .Values.image.repository }}
       {{- $image := printf "%s:%s" $repository (default .Chart.AppVersion .Values.image.tag | toString) }}
       image: {{ list $image .Values.image.digest | compact | join "@" | quote }}
       imagePullPolicy: {{ .Values.image.pullPolicy }}

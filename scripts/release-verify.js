@@ -60,7 +60,9 @@ async function requireDashboardTaken(file) {
   }).catch((error) => {
     throw new Error(`Grafana refused ${file}. ${error.message}`);
   });
-  const stored = await request(`${grafana}/api/dashboards/uid/${dashboard.uid}`, { headers: GRAFANA_HEADERS });
+  const stored = await request(`${grafana}/api/dashboards/uid/${dashboard.uid}`, {
+    headers: GRAFANA_HEADERS,
+  });
   const [sent, kept] = [dashboard, JSON.parse(stored).dashboard].map(({ panels = [] }) => panels.length);
   if (kept !== sent) throw new Error(`Grafana kept ${kept} of the ${sent} panels of ${file}.`);
 }

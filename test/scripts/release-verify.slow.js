@@ -60,7 +60,10 @@ t.test('with a kubelet that is read', async (t) => {
   const losing = await startGrafana(t, (dashboard) => ({ ...dashboard, panels: [] }));
   t.match(await verify(exporter, losing), { status: 1, stderr: /Grafana kept 0 of the \d+ panels/ });
 
-  t.match(await verify(exporter, grafana, { folder: scratchFolder() }), { status: 1, stderr: /holds no dashboard/ });
+  t.match(await verify(exporter, grafana, { folder: scratchFolder() }), {
+    status: 1,
+    stderr: /holds no dashboard/,
+  });
 });
 
 for (const [what, routes, stderr] of [

@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- census | replay | csv | profile | dumps [memlab | large] | polling [PAGE] | fleet [100 | 1000 | leaking | 5000]... | rules [NODES]]
+// Usage: npm run bench [-- census | replay | csv | profile | dumps [memlab | large] | polling [PAGE] | fleet [100 | 1000 | leaking | 5000]... | rules [NODES [CHECKOUT]]]
 import { availableParallelism, cpus } from 'node:os';
 
 const ALL = ['census', 'replay', 'csv', 'profile', 'dumps', 'polling', 'fleet', 'rules'];

@@ -17,9 +17,10 @@ import { beside } from './advice/process.js';
 import { INSPECT_NATIVE } from './advice/runtimes.js';
 import { COMMONEST } from './advice/shell.js';
 import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
+import type { ContainerThresholds } from '../trend/searches.js';
 import { defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
-import { CLIMB_DEFAULTS, CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
+import { CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
 import { growsBesideRss, KERNEL_PARTS } from './evidence/container-memory.js';
 import { hasGrown, judgeGrowth, restartsOf } from './evidence/growth.js';
 import { MEMORY_OPTIONS, residentSeries } from './evidence/memory.js';
@@ -210,7 +211,7 @@ export const unexplainedGrowth = defineCause({
   judgesSeries: 'other',
   seriesOptions: CLIMB_OPTIONS,
   judgeContainer(series, options, context) {
-    const thresholds = { ...CLIMB_DEFAULTS, ...options };
+    const thresholds = options as typeof options & ContainerThresholds;
     const climb = judgeClimb(series, thresholds, context);
     if (climb.state === 'clear' && !context.open) return growsBesideRss(series, thresholds, context) ?? climb;
     if (climb.state !== 'climbing') return climb;

@@ -133,8 +133,10 @@ export interface Growing {
   range: [low: number, high: number];
   /** The time over which that was measured. */
   seconds: number;
-  memoryBytes: number;
+  /** Missing for a series of free memory, which has `freeBytes`. */
+  memoryBytes?: number;
   limitBytes?: number;
+  freeBytes?: number;
 }
 
 /** A subject whose growth was judged, with what that could have shown. */

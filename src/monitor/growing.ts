@@ -22,6 +22,8 @@ export interface Riser {
   series: Series;
   restarts?: Restarts;
   limitBytes?: number;
+  /** The file gave what is free, so `series` and `limitBytes` mean something only by their difference. */
+  showsFree?: boolean;
 }
 
 export function isStale(series: Series, now: number): boolean {
@@ -29,7 +31,7 @@ export function isStale(series: Series, now: number): boolean {
 }
 
 export function growingOf(
-  { subject, series, restarts = NO_RESTARTS, limitBytes }: Riser,
+  { subject, series, restarts = NO_RESTARTS, limitBytes, showsFree }: Riser,
   run: RunKind = 'ongoing',
 ): Growing | undefined {
   const growth = risingIn({ series, restarts, notBefore: judgedFrom(series, run) });
@@ -39,8 +41,9 @@ export function growingOf(
     bytesPerSecond: growth.perSecond,
     range: [Math.max(0, growth.low), growth.high],
     seconds: series.time - growth.from,
-    memoryBytes: series.value,
-    limitBytes,
+    ...(showsFree
+      ? { freeBytes: (limitBytes ?? 0) - series.value }
+      : { memoryBytes: series.value, limitBytes }),
   };
 }
 
@@ -90,6 +93,7 @@ export function listGrowing(
           subject: () => containerSubject(pod, name),
           series: life.memory,
           limitBytes,
+          showsFree: pod.series?.shows === 'node',
         });
     }
   }

@@ -9,7 +9,8 @@ export function ingestPoint(tracker: Tracker, point: SeriesPoint): void {
   const { time, memory, end } = point;
   const [pod, container] = seriesFor(tracker.cluster.pods, point);
   if (end === 'gone') return forgetPod(tracker, pod, time);
-  recordMemory(container, time, { name: container.name, ...memory });
+  const { rssBytes, workingSetBytes, limitBytes } = memory;
+  recordMemory(container, time, { name: container.name, rssBytes, workingSetBytes, limitBytes });
   // Only the last verdict of a soak test counts.
   if (end ?? tracker.run !== 'soak') judgeContainer(tracker, pod, container, time, time);
 }

@@ -12,10 +12,20 @@ export function formatGrowth(bytesPerSecond: number): string {
     : `+${formatBytes(bytesPerSecond * DAY)} a day`;
 }
 
-export function growingSentence({ bytesPerSecond, seconds, memoryBytes, limitBytes }: Growing): string {
+export function growingSentence({
+  bytesPerSecond,
+  seconds,
+  memoryBytes = 0,
+  limitBytes,
+  freeBytes,
+}: Growing): string {
   const limit = limitBytes === undefined ? '' : ` of ${formatBytes(limitBytes)}`;
-  const secondsLeft = ((limitBytes ?? Infinity) - memoryBytes) / bytesPerSecond;
+  const now =
+    freeBytes === undefined
+      ? `at ${formatBytes(memoryBytes)}${limit}`
+      : `with ${formatBytes(freeBytes)} free`;
+  const secondsLeft = (freeBytes ?? (limitBytes ?? Infinity) - memoryBytes) / bytesPerSecond;
   const left =
     secondsLeft > 0 && secondsLeft < DAY ? `, which leaves ${formatDuration(Math.ceil(secondsLeft))}` : '';
-  return `${formatGrowth(bytesPerSecond)} over the last ${formatDuration(seconds)}, now at ${formatBytes(memoryBytes)}${limit}${left}.`;
+  return `${formatGrowth(bytesPerSecond)} over the last ${formatDuration(seconds)}, now ${now}${left}.`;
 }

@@ -54,23 +54,28 @@ function reader({ times, values }: TimeSeries): (time: number) => number | undef
   };
 }
 
-function* pointsOf({ id, series, workingSet }: Track, replicasEnd: number): Generator<SeriesPoint> {
+/** Gives a function that returns the track's next point, until there is none. */
+function cursorOn({ id, series, workingSet }: Track, replicasEnd: number): () => SeriesPoint | undefined {
   const { times, values, limitBytes, measures } = series;
   const workingSetAt = workingSet && reader(workingSet);
   const last = values.findLastIndex((bytes) => bytes > 0);
-  for (let at = 0; at <= last; at++) {
-    const [time, bytes] = [times[at] ?? NaN, values[at] ?? NaN];
-    if (!(bytes > 0)) continue;
+  const endsAt = times[Math.max(0, last)] ?? 0;
+  const goneAt = endsAt + Math.max(GONE_SECONDS, 2 * (endsAt - (times[last - 1] ?? endsAt)));
+  const closing: SeriesPoint[] = [];
+  if (last < 0) closing.push({ kind: 'series', time: endsAt, id, memory: {}, end: 'last' });
+  else if (goneAt < replicasEnd) closing.push({ kind: 'series', time: goneAt, id, memory: {}, end: 'gone' });
+  let at = -1;
+  return () => {
+    do at++;
+    while (at <= last && !((values[at] ?? NaN) > 0));
+    if (at > last) return closing.pop();
+    const time = times[at] ?? NaN;
     const memory =
       measures === 'working-set'
-        ? { workingSetBytes: bytes, limitBytes }
-        : { rssBytes: bytes, workingSetBytes: workingSetAt?.(time), limitBytes };
-    yield { kind: 'series', time, id, memory, end: at === last ? 'last' : undefined };
-  }
-  const end = times[Math.max(0, last)] ?? 0;
-  const goneAt = end + Math.max(GONE_SECONDS, 2 * (end - (times[last - 1] ?? end)));
-  if (last < 0) yield { kind: 'series', time: end, id, memory: {}, end: 'last' };
-  else if (goneAt < replicasEnd) yield { kind: 'series', time: goneAt, id, memory: {}, end: 'gone' };
+        ? { rssBytes: undefined, workingSetBytes: values[at], limitBytes }
+        : { rssBytes: values[at], workingSetBytes: workingSetAt?.(time), limitBytes };
+    return { kind: 'series', time, id, memory, end: at === last ? 'last' : undefined };
+  };
 }
 
 /** All points in time order, so that replicas are evidence for each other. */
@@ -83,14 +88,14 @@ export function* pointsInOrder(tracks: Track[]): Generator<SeriesPoint> {
     const end = times[values.findLastIndex((bytes) => bytes > 0)] ?? 0;
     ends.set(groupOf(track), Math.max(end, ends.get(groupOf(track)) ?? 0));
   }
-  const queue = new FlatQueue<[SeriesPoint, Generator<SeriesPoint>]>();
-  const pushNext = (points: Generator<SeriesPoint>): void => {
-    const next = points.next();
-    if (!next.done) queue.push([next.value, points], next.value.time);
-  };
-  for (const track of tracks) pushNext(pointsOf(track, ends.get(groupOf(track)) ?? 0));
-  for (let first = queue.pop(); first; first = queue.pop()) {
-    yield first[0];
-    pushNext(first[1]);
+  const cursors = tracks.map((track) => cursorOn(track, ends.get(groupOf(track)) ?? 0));
+  const waiting = cursors.map((next) => next());
+  const queue = new FlatQueue();
+  waiting.forEach((point, index) => point && queue.push(index, point.time));
+  for (let index = queue.pop(); index !== undefined; index = queue.pop()) {
+    const point = waiting[index];
+    const next = (waiting[index] = cursors[index]?.());
+    if (next) queue.push(index, next.time);
+    if (point) yield point;
   }
 }

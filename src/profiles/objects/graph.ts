@@ -1,6 +1,6 @@
 // A heap's objects and their references, whichever runtime dumped them. It has no value of any object.
 import type { HeldBy, SourceLine } from '../../model/profile.js';
-import type { Numbers } from './arrays.js';
+import type { Indexes, Numbers } from './arrays.js';
 
 /** The object that refers to all the roots. A reference to it holds nothing, so a weak one is made to point here. */
 export const ROOT = 0;
@@ -32,10 +32,10 @@ export interface References {
 
 export interface ObjectGraph extends References {
   /** By object: its index into `types`, and its own bytes. */
-  typeOf: Numbers;
+  typeOf: Indexes;
   sizeOf: Numbers;
   /** By reference: its index into `steps`. */
-  stepOf: Numbers;
+  stepOf: Indexes;
   types: ObjectType[];
   steps: Step[];
 }

@@ -1,7 +1,7 @@
 // Reduces an object graph to its types and places, which are small enough to keep and to compare.
 import type { ObjectSummary, Place, TypeFigures } from '../../model/profile.js';
 import { KiB } from '../../model/units.js';
-import { release, type Sizes } from './arrays.js';
+import { narrowed, release, type Sizes } from './arrays.js';
 import { retainedSizes } from './dominators.js';
 import { type ObjectGraph, type ObjectType, ROOT, type Step } from './graph.js';
 import { findPaths, type Paths } from './paths.js';
@@ -138,7 +138,8 @@ function findPlaces(graph: ObjectGraph, retained: Sizes, { order, count, arrival
 }
 
 /** Uses the graph up: its arrays are released. */
-export function summarize(graph: ObjectGraph): ObjectSummary {
+export function summarize(wide: ObjectGraph): ObjectSummary {
+  const graph = { ...wide, typeOf: narrowed(wide.typeOf, wide.types), stepOf: narrowed(wide.stepOf, wide.steps) };
   const types = countTypes(graph);
   const totalBytes = types.reduce((sum, { bytes }) => sum + bytes, graph.sizeOf[ROOT] ?? 0);
   const retained = retainedSizes(graph, totalBytes);

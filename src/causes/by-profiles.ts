@@ -47,6 +47,10 @@ export function judgeByProfiles(
   }
   const groups = proven.get(cause.id);
   if (groups) return detected(withGroups({}, groups, profiled), { fromProfiles: true });
+  // Profiles arrive one at a time, and the goroutines' may show that the heap's growth is theirs.
+  const isTaken = [...proven.values()].flat().some(({ whole }) => whole.kind === 'heap');
+  if (isTaken && cause.inProfiles?.rest && cause.inProfiles.kind === 'heap' && !found.includes(cause.id))
+    return { state: 'clear', mistaken: true };
   const lone =
     cause.inProfiles?.rest &&
     comparisons.find(({ kind, earlier }) => kind === cause.inProfiles?.kind && !earlier);

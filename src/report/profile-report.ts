@@ -118,6 +118,6 @@ export function profileText(compared: Compared, top: number): string {
     ]);
     return ['', header, ...lines.flatMap((line, at) => [line, ...(below[at] ?? [])])];
   };
-  const after = [...notes, ...tables.map(({ caveat }) => caveat)].filter(Boolean).join(' ');
+  const after = [...tables.map(({ caveat }) => caveat), ...notes].filter(Boolean).join(' ');
   return [printable(headline), ...tables.flatMap(linesOf), '', ...wrap(after)].join('\n');
 }

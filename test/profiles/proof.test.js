@@ -139,3 +139,16 @@ t.test('known stacks: bodies that are not closed, and a cache that is too wide',
   t.strictSame(await found(listed(100 * MiB, MiB)), [], 'every small controller is mostly informers');
   t.strictSame(await found(listed(600 * MiB, 600 * MiB)), []);
 });
+
+t.test('heap that leaked goroutines hold is one finding with them, whichever comes first', async (t) => {
+  const heaps = { h1: heapText([[MiB, 'shop.serve']]), h2: heapText([[90 * MiB, 'shop.serve']]) };
+  const dumps = { g1: groupedDump([[9, 'shop.serve']]), g2: groupedDump([[900, 'shop.serve']]) };
+  for (const files of [
+    { ...heaps, ...dumps },
+    { ...dumps, ...heaps },
+  ])
+    t.strictSame(
+      (await found(files)).map(({ cause }) => cause),
+      ['goroutine-leak'],
+    );
+});

@@ -139,7 +139,11 @@ function findPlaces(graph: ObjectGraph, retained: Sizes, { order, count, arrival
 
 /** Uses the graph up: its arrays are released. */
 export function summarize(wide: ObjectGraph): ObjectSummary {
-  const graph = { ...wide, typeOf: narrowed(wide.typeOf, wide.types), stepOf: narrowed(wide.stepOf, wide.steps) };
+  const graph = {
+    ...wide,
+    typeOf: narrowed(wide.typeOf, wide.types),
+    stepOf: narrowed(wide.stepOf, wide.steps),
+  };
   const types = countTypes(graph);
   const totalBytes = types.reduce((sum, { bytes }) => sum + bytes, graph.sizeOf[ROOT] ?? 0);
   const retained = retainedSizes(graph, totalBytes);

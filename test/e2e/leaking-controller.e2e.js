@@ -119,18 +119,19 @@ t.test('the exporter names the informer functions', async (t) => {
   const { profiles } = await (await get('/api/v1/profiles')).json();
   t.strictSame([...new Set(profiles.map(({ type }) => type))], ['heap', 'goroutine']);
   t.equal((await fetch(`http://${address}${profiles[0].path}`)).status, 401);
-  for (const [kind, name] of [
-    ['heap', '.newProcessListener'],
-    ['goroutine', '(*processorListener).run'],
+  // Of a finely sampled heap, the exporter keeps only the largest 500 stacks.
+  for (const [kind, name, tolerance] of [
+    ['heap', '.newProcessListener', 0.05],
+    ['goroutine', '(*processorListener).run', 0],
   ]) {
     const saved = [];
     for (const { path } of profiles.filter(({ type }) => type === kind).slice(0, 2))
       saved.push(file(`${kind}-${saved.length}.pb.gz`, Buffer.from(await (await get(path)).arrayBuffer())));
     const cumIn = ({ functions }) => functions.find((each) => each.name.endsWith(name)).cum;
-    t.equal(
-      cumIn(await pprofTop(...saved)),
-      cumIn(restored),
-      `go tool pprof agrees on the ${kind} downloads`,
+    const [theirs, ours] = [cumIn(await pprofTop(...saved)), cumIn(restored)];
+    t.ok(
+      Math.abs(ours - theirs) <= tolerance * theirs,
+      `go tool pprof agrees on the ${kind} downloads: ${theirs} and ${ours}`,
     );
   }
 });

@@ -8,7 +8,6 @@ import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { scrapedMemoryGrowth } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
-import { policyFor } from '../trend/policies.js';
 import type { Growth } from '../trend/trend.js';
 import { COMPARE_HEAPS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { INSPECT_HEAP } from './advice/runtimes.js';

@@ -100,6 +100,7 @@ function processLines(labels, series) {
 const goroutines = (perHour) => ['go_goroutines', (hours) => 400 + perHour * hours];
 const oldHeap = (perHour) => [
   ['jvm_memory_used_bytes', (hours) => (200 + perHour * hours) * MiB, { area: 'heap', id: 'G1 Old Gen' }],
+  ['jvm_gc_live_data_size_bytes', (hours) => (180 + perHour * hours) * MiB],
   ['process_resident_memory_bytes', (hours) => (500 + perHour * hours) * MiB],
 ];
 

@@ -54,7 +54,7 @@ function account(
   known: Partial<Record<Part, Amount | undefined>>,
   rest: Part,
 ): PartFacts[] | undefined {
-  const parts = Object.entries(known).filter(
+  const parts = (Object.entries(known) as [Part, Amount | undefined][]).filter(
     (entry): entry is [Part, Amount] => (entry[1]?.bytes ?? 0) >= MIN_BYTES,
   );
   const left = (figure: keyof Amount): number =>

@@ -21,7 +21,7 @@ export function observeDumps(run: Run, dumps: Dump[], time = systemClock.now()):
   const recorded = [...run.timelines];
   const { pairs, latest } = pairPages(dumps);
   const node = commonNode(latest, run.settings.cluster.nodes);
-  const files = dumps.map(({ name }) => name);
+  const files = [...new Set(dumps.map(({ name }) => name))];
   // Whoever saved a pod list wants to hear of every kill in it, however old.
   const timeline = run.addTimeline({ timeless: true, killsSince: -Infinity, fileNames: new Set(files) });
   timeline.sources = files.length > NAMED_FILES ? [plural(files.length, 'file')] : files;

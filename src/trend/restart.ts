@@ -10,16 +10,23 @@ import { FEW_PARTS } from './window.js';
 
 /** A restart takes away at least this share of the memory, and at most this share of the steps before it fell. */
 const MIN_FALL = 0.15;
-/** As far as three resolutions of the history reach, since a short run shows only in a fine one. */
-const SPANS = [15 * HOUR, 2.5 * DAY, 8 * DAY];
+/**
+ * As far as three resolutions of the history reach, since a short run shows only in a fine one. It must fall further,
+ * because a collector's sawtooth that is polled at about its own period looks like short runs too.
+ */
+const SPANS = [
+  { span: 15 * HOUR, minFall: 1 / 3 },
+  { span: 2.5 * DAY, minFall: MIN_FALL },
+  { span: 8 * DAY, minFall: MIN_FALL },
+];
 
 /** The restarts that a series shows since `from`. */
-export function restartsIn(series: Series, from: number): Restarts {
+export function restartsIn(series: Series, from: number, minFall = MIN_FALL): Restarts {
   const { times, values } = read(series, from);
   const starts: number[] = [];
   for (let index = 1, first = 0; index < values.length; index++) {
     const [before, after] = [at(values, index - 1), at(values, index)];
-    if (after > (1 - MIN_FALL) * before) continue;
+    if (after > (1 - minFall) * before) continue;
     const run = values.slice(first, index);
     const falls = differences(run).filter((step) => step <= 0).length;
     // The evening of a daily cycle goes on falling, and a restart does not.
@@ -33,10 +40,10 @@ export function restartsIn(series: Series, from: number): Restarts {
 /** Growth that shows when three runs or more are joined. `required` is what one run as long would have to gain. */
 export function growthAcrossRestarts(input: TrendInput, required: Search['required']): Growth | undefined {
   const { series, notBefore = -Infinity } = input;
-  for (const span of SPANS) {
+  for (const { span, minFall } of SPANS) {
     if (!isDue(series, span)) break;
     const from = Math.max(notBefore, series.since, series.time - span);
-    const restarts = restartsIn(series, from);
+    const restarts = restartsIn(series, from, minFall);
     const search: Search = { ground: 'restarts', shape: STEADY, shortest: series.time - from, required };
     const growth =
       restarts.starts.length >= 2 && findGrowth({ series, restarts, notBefore: from }, [search], true);

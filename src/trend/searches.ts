@@ -17,8 +17,8 @@ const MAX_UPSWING = 10 * HOUR;
 const MANYFOLD = 4;
 /** A healthy process moves by a few percent, so no other evidence makes a leak of less than this share. */
 export const UNREST = 0.05;
-/** What has not yet outlasted a day's traffic is followed only this far ahead. */
-const NEAR = HOUR;
+/** What has not yet outlasted a day's traffic is followed ahead for three fifths of its length, and at most this far. */
+const NEAR = 75 * MINUTE;
 /** A shorter rise cannot be told from the start of a process, or from one busy moment. */
 export const MIN_RISE_SECONDS = 10 * MINUTE;
 
@@ -60,6 +60,7 @@ function beyondRecord(minShare: number, shortest: number, minimum: (seconds: num
   return {
     ground: 'record',
     shape: UNEVEN,
+    mayPause: true,
     shortest: Math.max(shortest, MIN_UNEVEN),
     required(seconds, level, past) {
       if (past.seconds + (seconds >= DAY ? seconds : 0) < SETTLED) return Infinity;
@@ -116,12 +117,18 @@ export function containerSearches(
   { minClimb, minShare, lookAhead }: ContainerThresholds,
 ): Search[] {
   const toLimit = (seconds: number): number => {
-    const ahead = lookAhead * (wasKilled || seconds >= 2 * MAX_UPSWING ? seconds : NEAR);
+    const ahead = lookAhead * (wasKilled || seconds >= DAY / 2 ? seconds : Math.min(0.6 * seconds, NEAR));
     return Math.max(minimum, UNREST * limit, (room * seconds) / ahead);
   };
   return [
     { ground: 'limit', shape: NOT_SLOWING, shortest: minClimb, required: toLimit },
-    { ground: 'steady', shape: STRAIGHT, shortest: minClimb, required: bySize(minimum, minShare) },
+    {
+      ground: 'steady',
+      shape: STRAIGHT,
+      mayPause: true,
+      shortest: minClimb,
+      required: bySize(minimum, minShare),
+    },
     beyondRecord(minShare, minClimb, () => minimum),
   ];
 }

@@ -25,7 +25,7 @@ export const BRIEF: Shape = { ...UNEVEN, parts: FEW_PARTS };
 /** Every quarter rises, and the last is not much slower. That allows for batches, and not for a warm-up. */
 export const STEADY: Shape = { parts: MAX_PARTS, stretch: 1 / 4, min: 0.45, max: Infinity, minLast: 0.6 };
 /** Stricter, for the hour or two in which a cache that fills looks much like a leak. */
-export const NOT_SLOWING: Shape = { ...STEADY, min: 0.65, minLast: 0.9 };
+export const NOT_SLOWING: Shape = { ...STEADY, min: 0.65, minLast: 0.85 };
 /** A line to its very ends, which the upswing of a day's traffic is not. */
 export const STRAIGHT: Shape = { ...STEADY, stretch: 1 / 6, min: 0.6, minLast: 0.85 };
 

@@ -39,6 +39,8 @@ export interface TrendInput {
 export interface Search {
   ground: Ground;
   shape: Shape;
+  /** What it finds may be one burst or one busy day of an uneven leak. */
+  mayPause?: true;
   /** The shortest window, in seconds. */
   shortest: number;
   /** The smallest rise that counts over so many seconds, from a level, after a past. */
@@ -60,8 +62,7 @@ export interface Growth extends Rate {
 
 /** Looks at ever longer windows that end now: those that the latest sample makes due, or `all`. */
 export function findGrowth(input: TrendInput, searches: readonly Search[], all = false): Growth | undefined {
-  // Nothing is due at most samples.
-  if (!all && !searches.some(({ shortest }) => isDue(input.series, shortest / 4))) return undefined;
+  if (!all && !searches.some(({ shortest }) => isAnyDue(input.series, shortest))) return undefined;
   return growthsIn(input, searches, all).next().value;
 }
 
@@ -118,7 +119,7 @@ function growthOver(input: TrendInput, search: Search, seconds: number): Growth 
   const past = pastOf(input.series, input.restarts, window);
   if (meanRate(window) < requiredRate(input, search, window, past)) return undefined;
   const rate = rateIn(window);
-  const mayPause = search.ground === 'record' && !isSteadyForDays(input, seconds);
+  const mayPause = search.mayPause && !isSteadyForDays(input, seconds);
   const basis = basisOf(search, window, past);
   return {
     ...rate,
@@ -131,7 +132,7 @@ function growthOver(input: TrendInput, search: Search, seconds: number): Growth 
 }
 
 function isSteadyForDays({ series, restarts }: TrendInput, seconds: number): boolean {
-  const window = seconds > DAY && windowOf(series, series.time - seconds, restarts);
+  const window = seconds > 2 * DAY && windowOf(series, series.time - seconds, restarts);
   return !!window && shortfall(window, STEADY) <= 0;
 }
 
@@ -149,16 +150,18 @@ function basisOf({ ground }: Search, window: Window, past: Past): Basis {
 }
 
 /** Beside a limit minutes count, and a window with several warm-ups in it can tell something only at some moments. */
-function isUrgent({ series, restarts }: TrendInput, { ground, shortest }: Search, seconds: number): boolean {
-  return (
-    (ground === 'limit' && seconds === shortest) ||
-    (restarts.starts.at(-2) ?? -Infinity) > series.time - seconds
-  );
+function isUrgent({ series, restarts }: TrendInput, { ground }: Search, seconds: number): boolean {
+  return ground === 'limit' || (restarts.starts.at(-2) ?? -Infinity) > series.time - seconds;
 }
 
 /** Whether a series has the samples for any window at all. */
 export function hasEnough(series: Series): boolean {
   return series.samples >= MIN_POINTS;
+}
+
+/** Whether any window of this length or more is due, even an urgent one. */
+export function isAnyDue(series: Series, shortest: number): boolean {
+  return isDue(series, shortest / 4);
 }
 
 /** One more sample changes little in a long window, so each is looked at about once a part, at a power of two. */

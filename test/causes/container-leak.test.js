@@ -117,7 +117,7 @@ t.test(
     };
     const wandering = (age) => 1000 + 100 * Math.sin((Math.PI * age) / DAY) ** 8;
     t.same(
-      after(() => 1000, 2),
+      after(() => 1000, 2.25),
       ['container-leak'],
     );
     t.same(after(wandering, 1), []);

@@ -6,8 +6,11 @@ import { play } from '../support/workload.js';
 const findings = (mib, seconds) => play([{ name: 'a', from: 0, mib }], seconds).findings;
 
 t.test('runs that each grow too little are one leak, though the start time never changes', async (t) => {
-  for (const hours of [3, 8]) {
-    const found = findings((age) => 300 + (90 * (age % (hours * HOUR))) / (hours * HOUR), 3 * DAY);
+  for (const [hours, mib] of [
+    [3, 200],
+    [8, 80],
+  ]) {
+    const found = findings((age) => 300 + (mib * (age % (hours * HOUR))) / (hours * HOUR), 3 * DAY);
     t.same(causesOf(found), ['container-leak'], `every ${hours} hours`);
     t.equal(found[0].basis.ground, 'restarts');
   }

@@ -10,7 +10,7 @@ import { growthAcrossRestarts, restartsIn } from '../../trend/restart.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
 import { bySize, containerSearches, type Ceiling, type ContainerThresholds } from '../../trend/searches.js';
 import { judgeSoak } from '../../trend/soak.js';
-import { findGrowth, type Growth, type Search } from '../../trend/trend.js';
+import { findGrowth, isAnyDue, type Growth, type Search } from '../../trend/trend.js';
 import { CLEAR, RECOVERING, type Container, type Context, type FollowUp, type Verdict } from '../cause.js';
 import { defaultsOf, option } from '../option.js';
 import { FEW_SAMPLES, isFading, LEAST_IN_SOAK, SOAK_VERDICTS } from './growth.js';
@@ -28,7 +28,7 @@ export const CLIMB_OPTIONS = {
   lookAhead: option(
     'ratio',
     1,
-    'How near a kill must be for smaller or shorter growth to count, as a multiple of the time that the growth has lasted. Growth of under 20 hours counts as an hour, unless the container has been killed before.',
+    'How near a kill must be for smaller or shorter growth to count, as a multiple of the time that the growth has lasted. Growth of under 12 hours counts as three fifths of its length and at most 75 minutes, unless the container has been killed before.',
   ),
 };
 export const CLIMB_DEFAULTS = defaultsOf(CLIMB_OPTIONS);
@@ -65,6 +65,8 @@ function findOrFollow(container: Container, options: ContainerThresholds, contex
   if (open?.growth) return follow(container, open, open.growth, options, now);
   if (!life || life.memory.time !== newsAt || life.memory.value - life.lowest < options.minGrowth)
     return CLEAR;
+  // At most samples of most containers, nothing is due.
+  if (!isAnyDue(life.memory, options.minClimb)) return CLEAR;
   const input = { series: life.memory, restarts: NO_RESTARTS, notBefore };
   const minimum = minimumOf(container, options);
   const own =

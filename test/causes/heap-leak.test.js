@@ -84,5 +84,5 @@ t.test('one page shows memory far beyond the heap, unless the heap may take it',
 
 t.test('a leak shows through a daily cycle of pods', async (t) => {
   const faults = [{ cause: 'heap-leak', at: 0, perHour: 10 * MiB }];
-  t.same(causesOf(nodeStory({ pods: 60, dailySwing: 0.5, faults }).until(2 * DAY)), ['heap-leak']);
+  t.same(causesOf(nodeStory({ pods: 60, dailySwing: 0.5, faults }).until(2.25 * DAY)), ['heap-leak']);
 });

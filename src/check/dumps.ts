@@ -24,7 +24,7 @@ export function observeDumps(run: Run, dumps: Dump[], time = systemClock.now()):
   const files = [...new Set(dumps.map(({ name }) => name))];
   // Whoever saved a pod list wants to hear of every kill in it, however old.
   const timeline = run.addTimeline({ timeless: true, killsSince: -Infinity, fileNames: new Set(files) });
-  timeline.sources = files.length > NAMED_FILES ? [plural(files.length, 'file')] : files;
+  timeline.inputs = files.length > NAMED_FILES ? [plural(files.length, 'file')] : files;
   timeline.first = time;
   observationsOf(latest, pairs, node, time).forEach(timeline.observe);
   for (const { observation, readAs } of savedBreakdowns(dumps, node, time)) {

@@ -33,9 +33,8 @@ export function observeSeries(run: Run, name: string, series: TimeSeries[]): voi
   const tracks = tracksOf(series).filter(({ id }) => run.selection.keeps(id.subject));
   for (const point of pointsInOrder(tracks)) timeline.observe(point);
   timeline.first ??= timeline.last;
-  timeline.sources = [
-    `${name} (${formatDuration(timeline.seconds)} of ${plural(tracks.length, 'series', 'series')})`,
-  ];
+  timeline.inputs = [name];
+  timeline.extent = `${formatDuration(timeline.seconds)} of ${plural(tracks.length, 'series', 'series')}`;
 }
 
 /** What covers a stretch of time has a timeline of its own. What shows one moment is returned, to wait for the rest. */
@@ -54,7 +53,8 @@ function read(run: Run, input: string, name: string, flags: FileFlags): Promise<
       if ('series' in content) observeSeries(run, name, content.series);
       else if ('replayed' in content) {
         recorded ??= run.addTimeline();
-        recorded.sources = [`${name} (${formatDuration(recorded.seconds)} of ${recorded.describeTargets()})`];
+        recorded.inputs = [name];
+        recorded.extent = `${formatDuration(recorded.seconds)} of ${recorded.describeTargets()}`;
       } else {
         if ('listing' in content && content.listing.partial) {
           const detail = 'It is only one page of a longer list. Save all of it: kubectl get pods -A -o json';

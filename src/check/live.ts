@@ -87,7 +87,7 @@ export async function observeLive(
       return `${plural(stuck.length, 'request is', 'requests are')} stuck. Waiting up to ${formatDuration(Math.ceil(settle - Math.min(...stuck)))} to see if it is a hang.`;
     },
   });
-  timeline.sources = [`${timeline.describeTargets()} over ${formatDuration(Math.round(watched))}`];
+  timeline.inputs = [`${timeline.describeTargets()} over ${formatDuration(Math.round(watched))}`];
   timeline.monitor.advance(systemClock.now());
 }
 

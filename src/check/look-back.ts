@@ -95,8 +95,8 @@ async function observeCluster(
   }).finally(() => progress.clear());
   if (!found) return void run.timelines.pop();
   const { first, last, gaps, absentJobs } = found;
-  const extent = `${formatDuration(last - first)} of ${timeline.describeTargets()}, up to ${formatTime(last)}`;
-  timeline.sources = [`${cluster ? `cluster ${cluster}` : 'Prometheus'} (${extent})`];
+  timeline.extent = `${formatDuration(last - first)} of ${timeline.describeTargets()}, up to ${formatTime(last)}`;
+  timeline.inputs = [cluster ? `cluster ${cluster}` : 'Prometheus'];
   timeline.gaps = gaps;
   // Of several clusters, not each need run every job.
   if (cluster === undefined)

@@ -95,9 +95,13 @@ export class Run {
               keeps: (subject) => selection.keeps(subject),
             },
           );
-    const sources = timelines.flatMap((timeline) => timeline.sources);
+    const sources = timelines.flatMap(({ inputs, extent }) =>
+      inputs.map((name) => (extent ? `${name} (${extent})` : name)),
+    );
     const mismatches = [selection.node, selection.namespace].flatMap(({ mismatch }) =>
-      mismatch === undefined ? [] : { name: sources.join(', '), detail: mismatch },
+      mismatch === undefined
+        ? []
+        : { name: timelines.flatMap(({ inputs }) => inputs).join(', '), detail: mismatch },
     );
     const holding = ({ cluster }: Subject): Timeline[] =>
       timelines.filter((timeline) => (timeline.cluster ?? cluster) === cluster);

@@ -26,7 +26,7 @@ class Choice {
   /** A mistyped name must not read as a healthy one. */
   get mismatch(): string | undefined {
     if (this.seen.size === 0 || this.wanted.some((name) => this.seen.has(name))) return undefined;
-    return `No ${this.label} matches --${this.label}. There is ${someOf([...this.seen], NAMED)}.`;
+    return `No ${this.label} matches --${this.label}. It has ${someOf([...this.seen], NAMED)}.`;
   }
 }
 

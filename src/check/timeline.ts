@@ -9,8 +9,9 @@ import { plural } from '../text/format.js';
 
 /** The observations that share one clock, such as a recording's. It keeps track of which targets were ever read. */
 export class Timeline {
-  /** What was looked at, each a phrase that follows "in". */
-  sources: string[] = [];
+  /** What was looked at, and how much there was of it. */
+  inputs: string[] = [];
+  extent?: string;
   gaps: Gap[] = [];
   first?: number;
   last = 0;
@@ -67,7 +68,7 @@ export class Timeline {
     const { listed, problem } = this.discovery;
     if (!listed && problem !== undefined) unread.push({ name: 'the list of nodes', detail: problem });
     if (this.first === undefined && unread.length === 0)
-      unread.push({ name: this.sources.join(', '), detail: 'There was nothing to judge.' });
+      unread.push({ name: this.inputs.join(', '), detail: 'There was nothing to judge.' });
     return this.cluster === undefined
       ? unread
       : unread.map(({ name, detail }) => ({ name: `${name} in ${this.cluster ?? ''}`, detail }));

@@ -17,6 +17,7 @@ const SOURCES_BY_METRIC = new Map(
 );
 
 const INFLIGHT = 'kubelet_http_inflight_requests';
+const GC_PERCENT = GAUGES.find(({ name }) => name === 'gcPercent')?.sources ?? [];
 const LONG_RUNNING = 'apiserver_longrunning_requests';
 const QUEUE_DEPTH = 'workqueue_depth';
 const LEADER = 'leader_election_master_status';
@@ -102,6 +103,8 @@ export class VitalsReader {
         .map((source) => numberOf(sums.get(source)))
         .find((value) => value !== undefined && !(zeroIsUnknown && value === 0));
     }
+    // `GOGC=off` reads as a number too large to be taken for one.
+    if (GC_PERCENT.some((source) => (sums.get(source) ?? 0) >= NO_LIMIT)) found.gcPercent = NO_LIMIT;
     if ((found.heapLimitBytes ?? 0) >= NO_LIMIT) found.heapLimitBytes = undefined;
     if (runtime === 'go') {
       const gauges = (metric: string): number | undefined => sums.get(GO_HEAP.get(metric) ?? { metric });

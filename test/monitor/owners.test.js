@@ -12,7 +12,7 @@ const leaking = (workload, at) => ({
   name: 'app',
   baseBytes: 100 * MiB,
   limitBytes: 4096 * MiB,
-  leak: { at, bytesPerHour: 100 * MiB },
+  leak: { at, bytesPerHour: 200 * MiB },
 });
 const TEAMS = { cart: 'payments', runner: 'ci', search: 'finding' };
 const settings = { ...defaultSettings(), ownerLabels: ['team', 'tier'] };

@@ -25,7 +25,7 @@ export interface FollowUp {
   /** What the things that it counts usually add to memory, per second. */
   needs?: number;
   /** Only the other pods of its workload prove it. */
-  borrowed?: boolean;
+  inferredFromReplicas?: boolean;
   confirmedAt?: number;
   leaked?: NewImage['leaked'];
   /** The fault is on its way out, so this is not the diagnosis to remember it by. */
@@ -72,7 +72,7 @@ export interface Counted extends Pick<Claim, 'series' | 'leastPerSecond'> {
 export interface Context {
   now: number;
   /** The time of the poll that prompts this, if one does. A series that ends earlier has been judged already. */
-  newsAt?: number;
+  sampleTime?: number;
   cluster: ClusterHistory;
   /** What came before is accounted for, by an earlier finding of this cause or of one that it yields to. */
   notBefore: number;

@@ -11,7 +11,7 @@ import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount, listOf } from '../text/format.js';
 import { NO_RESTARTS } from '../trend/runs.js';
 import type { Growth } from '../trend/trend.js';
-import { paceOf } from '../trend/window.js';
+import { perSecondOf } from '../trend/window.js';
 import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, UPGRADE } from './advice/steps.js';
 import { CLEAR, defineCause, unknown, type Context } from './cause.js';
@@ -128,14 +128,14 @@ const guide: Guide<Facts> = {
       'Resident memory rises in three steps of 2 hours, while at least 100 pods start an hour (kubelets count them from 1.22). It cannot name the owner, and frequent restarts hide it.',
     condition: (query) => {
       const { cluster, select } = query;
-      const climb = scrapedMemoryGrowth(
+      const trend = scrapedMemoryGrowth(
         query,
         'process_resident_memory_bytes',
         2 * HOUR,
         'controller-manager',
       );
       const churn = `sum by (${cluster}) (increase(${select('kubelet', STARTED)}[1h])) >= 100`;
-      return { ...climb, when: `${climb.when}\nand on (${cluster}) ${churn}` };
+      return { ...trend, when: `${trend.when}\nand on (${cluster}) ${churn}` };
     },
     panels: [
       {
@@ -238,10 +238,10 @@ export const churnLeak = defineCause({
   components: ['controller-manager'],
   judgeProcess(target, options, context) {
     const deletions = ({ from }: Growth): number =>
-      paceOf(context.cluster.churn.deletedSeries, from, NO_RESTARTS) ?? 0;
+      perSecondOf(context.cluster.churn.deletedSeries, from, NO_RESTARTS) ?? 0;
     const accept = (growth: Growth): boolean => {
       const resident =
-        paceOf(residentSeries(target), growth.from, restartsOf(target, options)) ?? growth.perSecond;
+        perSecondOf(residentSeries(target), growth.from, restartsOf(target, options)) ?? growth.perSecond;
       const bytesPerSecond = Math.max(growth.perSecond, resident);
       // These thresholds are low, so growth in the heap must show in resident memory too.
       return (
@@ -280,7 +280,7 @@ export const churnLeak = defineCause({
   },
 });
 
-/** The pace of pod churn, where there is enough of it to be a suspect for growth that another cause has taken. */
+/** The rate of pod churn, where there is enough of it to be a suspect for growth that another cause has taken. */
 export function suspectedChurn(
   cause: string,
   target: TargetHistory,
@@ -288,8 +288,8 @@ export function suspectedChurn(
   { cluster }: Context,
 ): number | undefined {
   if (!growth || cause === churnLeak.id || !churnLeak.components.includes(target.component)) return undefined;
-  const pace = paceOf(cluster.churn.deletedSeries, growth.from, NO_RESTARTS) ?? 0;
-  return pace * HOUR >= churnLeak.options.minDeletedPerHour.default ? pace : undefined;
+  const rate = perSecondOf(cluster.churn.deletedSeries, growth.from, NO_RESTARTS) ?? 0;
+  return rate * HOUR >= churnLeak.options.minDeletedPerHour.default ? rate : undefined;
 }
 
 function diagnose(
@@ -314,7 +314,7 @@ function diagnose(
     .map(([name, depth]) => ({
       name,
       depth: depth.value,
-      perHour: perHour(paceOf(depth, growth.from, NO_RESTARTS)) ?? 0,
+      perHour: perHour(perSecondOf(depth, growth.from, NO_RESTARTS)) ?? 0,
     }))
     .filter((queue) => queue.perHour >= QUEUE_GROWTH_PER_HOUR && queue.depth >= QUEUE_GROWTH_PER_HOUR);
   const replicas = controllerManagers(context.cluster).map((replica) => ({

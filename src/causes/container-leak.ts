@@ -18,7 +18,7 @@ import { TEST_ALLOCATOR } from './advice/native.js';
 import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, RESTART, UPGRADE, isRollable, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, type Container, type Context } from './cause.js';
-import { CLIMB_OPTIONS, climbing, judgeClimb } from './evidence/climb.js';
+import { CONTAINER_OPTIONS, growing, judgeContainerGrowth } from './evidence/container-growth.js';
 import {
   growsBesideRss,
   inWorkingSet,
@@ -34,7 +34,14 @@ import {
   counterSentences,
   type KindRule,
 } from './evidence/counters.js';
-import { ageAt, climbTo, KILL_FIELDS, killFacts, SHORTEST_CLIMB, type KillFacts } from './evidence/kills.js';
+import {
+  ageAt,
+  growthUpTo,
+  KILL_FIELDS,
+  killFacts,
+  MIN_AGE_FOR_LEAK,
+  type KillFacts,
+} from './evidence/kills.js';
 import { timeLeft } from './evidence/outlook.js';
 import { PARTS_FIELD, partsOfContainer, type PartFacts } from './evidence/parts.js';
 import { replicaFacts } from './evidence/replicas.js';
@@ -234,7 +241,7 @@ export const containerLeak = defineCause({
   description: "A container's memory grows, and does not level off.",
   wording,
   guide,
-  options: CLIMB_OPTIONS,
+  options: CONTAINER_OPTIONS,
   outlivesPod: true,
   judgesSeries: 'container',
   components: ['kubelet'],
@@ -261,9 +268,9 @@ export const containerLeak = defineCause({
     const isNews =
       kill &&
       kill.noticedAt > Math.max(notBefore, open?.confirmedAt ?? 0, now - HOUR) &&
-      (ageAt(kill) ?? Infinity) > SHORTEST_CLIMB;
-    const inRss = isNews ? climbTo(kill) : undefined;
-    const outside = isNews && !inRss ? climbTo(kill, 'workingSet') : undefined;
+      (ageAt(kill) ?? Infinity) > MIN_AGE_FOR_LEAK;
+    const inRss = isNews ? growthUpTo(kill) : undefined;
+    const outside = isNews && !inRss ? growthUpTo(kill, 'workingSet') : undefined;
     const fatal = inRss ?? outside;
     if (!fatal && open && container.pod.node !== undefined) {
       const { node, containers } = container.pod;
@@ -273,11 +280,11 @@ export const containerLeak = defineCause({
     }
     const signal = (fatal ? outside : open?.signal) === undefined ? undefined : 'workingSet';
     const watched = signal ? inWorkingSet(container) : withSwap(container);
-    const climb = fatal ? climbing(fatal, now) : judgeClimb(watched, settings, context);
-    if (climb.state === 'clear' && !open) return growsBesideRss(container, settings, context) ?? climb;
-    if (climb.state !== 'climbing') return climb;
-    return detected(diagnose(container, climb.growth, signal !== undefined, context), {
-      ...climb.followUp,
+    const trend = fatal ? growing(fatal, now) : judgeContainerGrowth(watched, settings, context);
+    if (trend.state === 'clear' && !open) return growsBesideRss(container, settings, context) ?? trend;
+    if (trend.state !== 'growing') return trend;
+    return detected(diagnose(container, trend.growth, signal !== undefined, context), {
+      ...trend.followUp,
       signal,
     });
   },
@@ -315,8 +322,8 @@ function diagnose(
     },
     replicas: outsideRss ? undefined : replicaFacts(container),
     culprit: outsideRss ? 'kernel memory or tmpfs' : undefined,
-    lastKill: kills.findLast((kill) => climbTo(kill) ?? climbTo(kill, 'workingSet'))?.time,
-    signal: 'containerBytes',
+    lastKill: kills.findLast((kill) => growthUpTo(kill) ?? growthUpTo(kill, 'workingSet'))?.time,
+    signal: outsideRss ? 'workingSetBytes' : 'containerBytes',
     bytesPerSecond: perSecond,
   };
 }

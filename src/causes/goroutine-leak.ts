@@ -7,7 +7,7 @@ import { scrapedGrowth } from '../promql/scraped.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatCount } from '../text/format.js';
 import { NO_RESTARTS } from '../trend/runs.js';
-import { paceOf } from '../trend/window.js';
+import { perSecondOf } from '../trend/window.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { INSPECT_THREADS } from './advice/runtimes.js';
 import { CLEAR, defineCause } from './cause.js';
@@ -37,7 +37,7 @@ interface Facts {
   /** In place of those, for a runtime whose tasks are threads. */
   threads?: number;
   threadsPerHour?: number;
-  /** Pods that leave the node, if the goroutines keep pace with them. */
+  /** Pods that leave the node, if the goroutines keep up with them. */
   deletedPodsPerHour?: number;
   openFds?: number;
   streams?: number;
@@ -148,7 +148,7 @@ export const goroutineLeak = defineCause({
       needs: ({ perSecond }) => USUAL.bytes * perSecond,
       missing: 'The page has no go_goroutines.',
       diagnose({ perSecond, ...growth }) {
-        const podsLeft = paceOf(target.signals.podsLeft, growth.from, NO_RESTARTS) ?? 0;
+        const podsLeft = perSecondOf(target.signals.podsLeft, growth.from, NO_RESTARTS) ?? 0;
         const follows =
           perSecond >= PER_POD_LEFT.least * podsLeft && perSecond <= PER_POD_LEFT.most * podsLeft;
         return {

@@ -8,10 +8,10 @@ import { gaugePanel } from '../promql/panels.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatBytes } from '../text/format.js';
 import type { Growth } from '../trend/trend.js';
-import { paceOf } from '../trend/window.js';
+import { perSecondOf } from '../trend/window.js';
 import { FULLEST_TMPFS, LARGEST_PROCESSES, LARGEST_SLAB_CACHES, REBOOT } from './advice/node.js';
 import { CLEAR, defineCause, detected } from './cause.js';
-import { CLIMB_DEFAULTS, CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
+import { CONTAINER_DEFAULTS, CONTAINER_OPTIONS, judgeContainerGrowth } from './evidence/container-growth.js';
 import {
   COUNTER_FIELDS,
   counterFacts,
@@ -159,7 +159,7 @@ function rateOf(
   signal: 'outsideBytes' | 'outsideAnonymousBytes' | 'idleCacheBytes',
   { from }: Growth,
 ): number | undefined {
-  return paceOf(signals[signal], from, { starts: nodeStarts?.times ?? [], warmUp: 0 });
+  return perSecondOf(signals[signal], from, { starts: nodeStarts?.times ?? [], warmUp: 0 });
 }
 
 /** The kubelet counts page cache in use as taken, and a summary does not tell it from the kernel's own memory. */
@@ -236,17 +236,17 @@ export const nodeLeak = defineCause({
     });
   },
   judgesSeries: 'node',
-  seriesOptions: CLIMB_OPTIONS,
+  seriesOptions: CONTAINER_OPTIONS,
   judgeContainer(series, options, context) {
-    const climb = judgeClimb(series, { ...CLIMB_DEFAULTS, ...options }, context);
-    if (climb.state !== 'climbing') return climb;
+    const trend = judgeContainerGrowth(series, { ...CONTAINER_DEFAULTS, ...options }, context);
+    if (trend.state !== 'growing') return trend;
     const { life, limitBytes = Infinity } = series;
     const nodeAvailableBytes = limitBytes - (life?.memory.value ?? 0);
-    const outlook = timeLeft(undefined, climb.growth.perSecond, context, nodeAvailableBytes);
+    const outlook = timeLeft(undefined, trend.growth.perSecond, context, nodeAvailableBytes);
     const room = { ...outlook.room, endsAt: 'node', nodeAvailableBytes } as const;
     return detected(
       { ...outlook, room, facts: { isSeries: true }, signal: 'availableBytes' },
-      climb.followUp,
+      trend.followUp,
     );
   },
   judgeBreakdowns(saved) {

@@ -23,7 +23,14 @@ import {
   mainHolder,
   mainKindOf,
 } from './evidence/holders.js';
-import { climbTo, KILL_FIELDS, killFacts, noKills, recentKills, type KillFacts } from './evidence/kills.js';
+import {
+  growthUpTo,
+  KILL_FIELDS,
+  killFacts,
+  noKills,
+  recentKills,
+  type KillFacts,
+} from './evidence/kills.js';
 import {
   FIT_HEAP,
   limitForHeap,
@@ -299,7 +306,9 @@ export const oomKill = defineCause({
     // A leak or a spike is left to its own cause, even where that cause is off.
     const isKnown =
       kill &&
-      (climbTo(kill) ?? climbTo(kill, 'workingSet') ?? (!mainKindOf(kill.breakdown) && spikeEvidence(kill)));
+      (growthUpTo(kill) ??
+        growthUpTo(kill, 'workingSet') ??
+        (!mainKindOf(kill.breakdown) && spikeEvidence(kill)));
     return kill && !isKnown ? detected(diagnose(container, kill)) : noKills(context);
   },
   judgeCluster: (cluster) => blindToPods(cluster) ?? CLEAR,

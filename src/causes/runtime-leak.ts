@@ -118,11 +118,11 @@ export const runtimeLeak = defineCause({
         "The summary has no `runtime` container of its own. The kubelet's --runtime-cgroups flag adds it.",
       diagnose({ perSecond, from }) {
         const kubelet = outlook(target, { from }, { ...context, others: () => [] });
-        const kubeletPace =
+        const kubeletRate =
           kubelet.memory?.residentBytes === undefined ? undefined : (kubelet.bytesPerSecond ?? 0);
         return {
           ...timeLeft(target.node, perSecond, context),
-          facts: { runtimeBytes: series?.value ?? 0, kubeletBytesPerHour: perHour(kubeletPace) },
+          facts: { runtimeBytes: series?.value ?? 0, kubeletBytesPerHour: perHour(kubeletRate) },
           culprit: 'container runtime',
           signal: 'runtimeBytes',
         };

@@ -15,7 +15,7 @@ import { formatBytes, formatCount, listOf, plural } from '../text/format.js';
 import { policyFor } from '../trend/policies.js';
 import type { Restarts } from '../trend/runs.js';
 import type { Growth } from '../trend/trend.js';
-import { paceOf } from '../trend/window.js';
+import { perSecondOf } from '../trend/window.js';
 import { isNeededByAlerts, relabelRule } from './advice/relabel.js';
 import { countSeries, COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause, detected, type Context } from './cause.js';
@@ -33,7 +33,7 @@ const CADVISOR_SCALE = 8;
 const USUAL = { bytes: 12 * KiB };
 const HUGE_PAGE = 50_000;
 /** The most pods that a node is commonly allowed, for a page that comes without a count. */
-const MOST_PODS = 250;
+const MAX_PODS = 250;
 const PAGES = [PATHS.metrics, PATHS.cadvisor, PATHS.probes];
 
 interface Facts {
@@ -213,7 +213,7 @@ export const seriesLeak = defineCause({
 
     for (const [path, page] of target.pages) {
       // It takes less to go on than to begin, or the finding would come and go with the pods.
-      const pods = target.signals.pods?.value ?? MOST_PODS;
+      const pods = target.signals.pods?.value ?? MAX_PODS;
       const most =
         (options.maxSeries + perPod(path) * pods + seriesForResources(page)) * (context.open ? 0.85 : 1);
       const group = page.total.value >= most ? heaviestGroup(page, page.counts) : undefined;
@@ -225,7 +225,9 @@ export const seriesLeak = defineCause({
       if (group.series < most && !page.truncated) continue;
       const from = context.now - 2 * options.fastWindow;
       const perSecond =
-        page.total.time - page.total.since >= 10 * MINUTE ? (paceOf(page.total, from, restarts) ?? 0) : 0;
+        page.total.time - page.total.since >= 10 * MINUTE
+          ? (perSecondOf(page.total, from, restarts) ?? 0)
+          : 0;
       const growth =
         perSecond * HOUR >= options.minPerHour
           ? {
@@ -302,13 +304,13 @@ function isFillingResources(page: PageHistory | undefined, growth: Growth, resta
 }
 
 function growingGroup(page: PageHistory, growth: Growth, restarts: Restarts): FamilyGroup | undefined {
-  const paces = [...page.counts.keys()].map((name): [string, number] => [
+  const rates = [...page.counts.keys()].map((name): [string, number] => [
     name,
-    paceOf(page.grown.get(name)?.series, growth.from, restarts) ?? 0,
+    perSecondOf(page.grown.get(name)?.series, growth.from, restarts) ?? 0,
   ]);
   const group = heaviestGroup(
     page,
-    paces.filter(([, pace]) => pace >= 0.01 * growth.perSecond),
+    rates.filter(([, rate]) => rate >= 0.01 * growth.perSecond),
   );
   return group && group.weight >= 0.1 * growth.perSecond ? group : undefined;
 }

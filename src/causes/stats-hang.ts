@@ -11,7 +11,7 @@ import { withLabel } from '../promql/text.js';
 import { GROWTH_EVIDENCE } from '../promql/urgency.js';
 import { formatBytes, formatDuration, plural } from '../text/format.js';
 import { NO_RESTARTS } from '../trend/runs.js';
-import { paceOf } from '../trend/window.js';
+import { perSecondOf } from '../trend/window.js';
 import { restart, runtimeTool } from './advice/process.js';
 import { inTurn, sh } from './advice/shell.js';
 import { CLEAR, defineCause, detected, unknown, type Context } from './cause.js';
@@ -246,7 +246,7 @@ function diagnose(target: TargetHistory, paths: Path[], since: number, context: 
   const { cadvisorBytes: cgroup, residentBytes: before } = target.signals;
   if (!cgroup || cgroup.time < since)
     return { ...hang, facts: { ...facts, residentBytesBefore: before?.value } };
-  const pace = paceOf(cgroup, since, NO_RESTARTS) ?? 0;
-  const left: Outlook = pace > 0 ? timeLeft(target.node, pace, context, Infinity, cgroup) : {};
+  const rate = perSecondOf(cgroup, since, NO_RESTARTS) ?? 0;
+  const left: Outlook = rate > 0 ? timeLeft(target.node, rate, context, Infinity, cgroup) : {};
   return { ...hang, ...left, facts: { ...facts, cgroupBytes: cgroup.value } };
 }

@@ -13,7 +13,7 @@ import { formatBytes, formatCount } from '../text/format.js';
 import type { Restarts } from '../trend/runs.js';
 import { sum } from '../trend/statistics.js';
 import type { Growth } from '../trend/trend.js';
-import { paceOf } from '../trend/window.js';
+import { perSecondOf } from '../trend/window.js';
 import { COMMONEST, inTurn, sh } from './advice/shell.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART } from './advice/steps.js';
 import { defineCause, type Context } from './cause.js';
@@ -36,7 +36,7 @@ const NAMES = { portForward: 'port-forward', exec: 'exec', attach: 'attach', con
 const SUBRESOURCES = { portForward: 'portforward', exec: 'exec', attach: 'attach', containerLogs: 'log' };
 
 /** A kind of stream with less of the growth than this is noise beside the fastest. */
-const LEAST_SHARE = 0.1;
+const MIN_SHARE = 0.1;
 
 // By path: the kubelet does not mark port-forwards as long-running.
 const STREAMS = {
@@ -99,7 +99,7 @@ const wording: Wording<Facts> = {
     const cost = bytesPerStream === undefined ? '' : `, at about ${formatBytes(bytesPerStream)} each`;
     if (watches) {
       return [
-        `The ${process} holds ${formatCount(streams)} watches and gains ${rate(streamsPerHour)}${cost}.`,
+        `The ${process} holds ${formatCount(streams)} watches and gains ${formatRate(streamsPerHour)}${cost}.`,
         resource !== undefined && `Most of the new ones are on ${resource}.`,
       ];
     }
@@ -111,17 +111,17 @@ const wording: Wording<Facts> = {
     }
     return [
       `File descriptors (${formatCount(openFds)}) and goroutines (${formatCount(goroutines)}) rise together, as they would with about`,
-      `${formatCount(streams)} streams left open and ${rate(streamsPerHour)} more${cost}.`,
+      `${formatCount(streams)} streams left open and ${formatRate(streamsPerHour)} more${cost}.`,
       'This kubelet does not count its streams, so they may be plugin connections instead.',
     ];
   },
 };
 
 function held({ kind, streams, streamsPerHour }: KindFacts): string {
-  return `${formatCount(streams)} ${NAMES[kind]} streams and gains ${rate(streamsPerHour)}`;
+  return `${formatCount(streams)} ${NAMES[kind]} streams and gains ${formatRate(streamsPerHour)}`;
 }
 
-function rate(hourly: number): string {
+function formatRate(hourly: number): string {
   return hourly >= 120 ? `${formatCount(hourly / 60)} a minute` : `${formatCount(hourly)} an hour`;
 }
 
@@ -264,7 +264,7 @@ export const streamLeak = defineCause({
       scale: margin * FDS_PER_STREAM,
       perPod: 10,
       accept({ from, perSecond }) {
-        const ratio = (paceOf(goroutines, from, restarts) ?? 0) / perSecond;
+        const ratio = (perSecondOf(goroutines, from, restarts) ?? 0) / perSecond;
         return (
           ratio >= 0.4 && ratio <= 12 && !context.others().some(({ cause }) => cause === 'connection-leak')
         );
@@ -316,19 +316,19 @@ function fromGauge(
   restarts: Restarts,
   context: Context,
 ): Diagnosis<Facts> {
-  const paces = STREAM_KINDS.map((kind) => ({
+  const rates = STREAM_KINDS.map((kind) => ({
     kind,
-    pace: Math.max(0, paceOf(target.signals[kind], growth.from, restarts) ?? 0),
+    rate: Math.max(0, perSecondOf(target.signals[kind], growth.from, restarts) ?? 0),
   }));
-  const total = sum(paces.map(({ pace }) => pace));
+  const total = sum(rates.map(({ rate }) => rate));
   // The rate that was judged is shared out, so that the kinds add up to it.
-  const factsOf = ({ kind, pace }: (typeof paces)[number]): KindFacts => ({
+  const factsOf = ({ kind, rate }: (typeof rates)[number]): KindFacts => ({
     kind,
     streams: target.signals[kind]?.value ?? 0,
-    streamsPerHour: perHour(growth.perSecond * (total > 0 ? pace / total : 1)),
+    streamsPerHour: perHour(growth.perSecond * (total > 0 ? rate / total : 1)),
   });
-  const fastest = paces.reduce((best, other) => (other.pace > best.pace ? other : best));
-  const others = paces.filter((other) => other !== fastest && other.pace > LEAST_SHARE * total);
+  const fastest = rates.reduce((best, other) => (other.rate > best.rate ? other : best));
+  const others = rates.filter((other) => other !== fastest && other.rate > MIN_SHARE * total);
   const memory = outlook(target, growth, context);
   return {
     ...memory,
@@ -364,7 +364,7 @@ function fromDescriptors(
       openFds,
       fdsPerHour: perHour(fdGrowth.perSecond),
       goroutines,
-      goroutinesPerHour: perHour(paceOf(target.signals.goroutines, growth.from, restarts)),
+      goroutinesPerHour: perHour(perSecondOf(target.signals.goroutines, growth.from, restarts)),
     },
     culprit: 'streams or plugin connections',
     signal: 'openFds',

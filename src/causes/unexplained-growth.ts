@@ -20,7 +20,7 @@ import { NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import type { ContainerThresholds } from '../trend/searches.js';
 import { defineCause, detected, unknown, type Context } from './cause.js';
 import { option } from './option.js';
-import { CLIMB_OPTIONS, judgeClimb } from './evidence/climb.js';
+import { CONTAINER_OPTIONS, judgeContainerGrowth } from './evidence/container-growth.js';
 import { growsBesideRss, KERNEL_PARTS } from './evidence/container-memory.js';
 import { hasGrown, judgeGrowth, restartsOf } from './evidence/growth.js';
 import { MEMORY_OPTIONS, residentSeries } from './evidence/memory.js';
@@ -209,20 +209,20 @@ export const unexplainedGrowth = defineCause({
   yieldsTo: ['stats-hang'],
   components: COMPONENTS,
   judgesSeries: 'other',
-  seriesOptions: CLIMB_OPTIONS,
+  seriesOptions: CONTAINER_OPTIONS,
   judgeContainer(series, options, context) {
     const thresholds = options as typeof options & ContainerThresholds;
-    const climb = judgeClimb(series, thresholds, context);
-    if (climb.state === 'clear' && !context.open) return growsBesideRss(series, thresholds, context) ?? climb;
-    if (climb.state !== 'climbing') return climb;
+    const trend = judgeContainerGrowth(series, thresholds, context);
+    if (trend.state === 'clear' && !context.open) return growsBesideRss(series, thresholds, context) ?? trend;
+    if (trend.state !== 'growing') return trend;
     const { life, limitBytes = Infinity } = series;
-    const { perSecond } = climb.growth;
+    const { perSecond } = trend.growth;
     const diagnosis = {
       ...timeLeft(undefined, perSecond, context, limitBytes - (life?.peak ?? 0)),
       facts: { threadsGrow: false, isSeries: true, hasCache: life?.hasCache, limitBytes: series.limitBytes },
       memory: { residentBytes: life?.memory.value },
     };
-    return detected(diagnosis, climb.followUp);
+    return detected(diagnosis, trend.followUp);
   },
   judgeProcess(target, options, context) {
     const restarts = restartsOf(target, options, context);

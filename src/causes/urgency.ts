@@ -47,8 +47,8 @@ function canWait(finding: Finding, now: number, threshold: number, unit: string)
     const far = exhaustion === undefined ? mibAnHour < SLOW_MIB_AN_HOUR : exhaustion - now >= threshold * DAY;
     return far && now - lastKill >= threshold * DAY;
   }
-  const pace = unit.startsWith('MiB') ? mibAnHour : itemsPerSecond * HOUR;
-  return pace < threshold && (exhaustion ?? Infinity) - now >= DAYS_OF_WARNING * DAY;
+  const rate = unit.startsWith('MiB') ? mibAnHour : itemsPerSecond * HOUR;
+  return rate < threshold && (exhaustion ?? Infinity) - now >= DAYS_OF_WARNING * DAY;
 }
 
 /** What leaks now, then what is recovering, then what is not confirmed, each by severity and then by the time left; then what has ended. */

@@ -16,7 +16,7 @@ import type { Run } from './run.js';
 import { planSoak } from './soak.js';
 
 const DEFAULT_SECONDS = 20;
-const LEAST_POLLS = 3;
+const MIN_POLLS = 3;
 
 /** How long after its start a stuck request has either been called a hang or never will be. */
 function secondsToSettle({ causes: tuning, timeout, interval }: Settings): number {
@@ -35,7 +35,7 @@ export async function observeLive(
   } = run;
   const plan = soak ? planSoak(given, asked.duration, keepInterval) : undefined;
   const duration = plan?.seconds ?? asked.duration;
-  const brisk = Math.max(1, (duration ?? DEFAULT_SECONDS) / LEAST_POLLS);
+  const brisk = Math.max(1, (duration ?? DEFAULT_SECONDS) / MIN_POLLS);
   const interval = plan?.interval ?? (keepInterval ? given.interval : Math.min(given.interval, brisk));
   // The last target to be polled must have had time to answer.
   const seconds = duration ?? Math.max(DEFAULT_SECONDS, interval + given.timeout + 1);

@@ -1,4 +1,4 @@
-import { MOST_WATCHED, type Vitals } from '../model/census.js';
+import { MAX_WATCHED, type Vitals } from '../model/census.js';
 import { runtimeOf, RUNTIMES, type Runtime, type Source } from '../model/clients.js';
 import { gaugeOf, VITAL_NUMBERS } from '../model/signals.js';
 import { GO_HEAP_METRICS, goLiveHeap, goMapped, NO_LIMIT } from './go-heap.js';
@@ -120,7 +120,7 @@ export class VitalsReader {
       leader: leases.size > 0 ? [...leases.values()].some((held) => held > 0) : undefined,
       leases: leases.size > 0 ? [...leases.keys()] : undefined,
       mostWatched:
-        watched.size > 0 ? [...watched].sort(([, a], [, b]) => b - a).slice(0, MOST_WATCHED) : undefined,
+        watched.size > 0 ? [...watched].sort(([, a], [, b]) => b - a).slice(0, MAX_WATCHED) : undefined,
       queueDepths: queues.size > 0 ? [...queues] : undefined,
     } satisfies Vitals);
     return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));

@@ -1,4 +1,4 @@
-import { MOST_WATCHED, STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
+import { MAX_WATCHED, STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
 import { componentsOn } from '../model/kinds.js';
 import { nativeBytes } from '../model/native.js';
 import { PAGE_SIGNALS, type PageSignal } from '../model/signals.js';
@@ -164,7 +164,7 @@ function recordVitals(target: TargetHistory, time: number, vitals: Vitals): void
     const before = target.watched;
     target.watched = new Map(
       vitals.mostWatched
-        .slice(0, MOST_WATCHED)
+        .slice(0, MAX_WATCHED)
         .map(([resource, watches]) => [resource, record(before?.get(resource), time, watches, 'small')]),
     );
   }

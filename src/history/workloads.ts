@@ -11,7 +11,7 @@ export interface Run {
   ended: number;
   /** Its level once it had started up. */
   level: number;
-  /** Set if it climbed to its end. */
+  /** Set if it grew to its end. */
   perSecond?: number;
 }
 

@@ -57,4 +57,4 @@ export interface MetricsPage extends Census {
 /** The values of `path` under which the kubelet counts long-lived streams. */
 export const STREAM_KINDS = ['portForward', 'exec', 'attach', 'containerLogs'] as const;
 
-export const MOST_WATCHED = 8;
+export const MAX_WATCHED = 8;

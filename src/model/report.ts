@@ -35,7 +35,7 @@ export interface Outlook {
 export interface Replicas {
   /** Those that are gone, too. */
   pods: string[];
-  /** The image of the first that climbed, and of the last one before it that did not. */
+  /** The image of the first that grew, and of the last one before it that did not. */
   firstImage?: string;
   earlierImage?: string;
 }

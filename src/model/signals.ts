@@ -186,6 +186,7 @@ export const SIGNALS = {
   runtimeBytes: { title: 'Runtime memory', unit: 'bytes' },
   outsideBytes: { title: 'Memory outside the pods', unit: 'bytes' },
   availableBytes: { title: 'Available on node', unit: 'bytes' },
+  workingSetBytes: { title: 'Working set', unit: 'bytes' },
   containerBytes: { title: 'Container memory', unit: 'bytes' },
 } satisfies Record<string, SignalRow>;
 

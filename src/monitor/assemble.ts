@@ -55,7 +55,7 @@ export function assembleReport(all: Verdicts[], { alerts, keeps = () => true }: 
     return [...merged.map((finding) => withOwner(finding, ownerOf)), ...ended.filter(isShown)];
   });
   const time = Math.max(...all.map((verdicts) => verdicts.time));
-  const [{ tuned = [], today = time } = {}] = all;
+  const { tuned, today } = all[0] ?? { tuned: [], today: time };
   const ignored = tuned.flatMap(({ cause, ignores }) =>
     ignores.map((entry) => {
       const { reason, until, ...match } = entry;

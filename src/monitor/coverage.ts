@@ -1,7 +1,7 @@
 // What a pass covers: each subject whose growth was judged, with the slowest leak that its data would have shown.
 import type { Context } from '../causes/cause.js';
-import { CLIMB_DEFAULTS, searchesFor } from '../causes/evidence/climb.js';
-import { LEAST_IN_SOAK, trendInputOf } from '../causes/evidence/growth.js';
+import { CONTAINER_DEFAULTS, searchesFor } from '../causes/evidence/container-growth.js';
+import { MIN_IN_SOAK, trendInputOf } from '../causes/evidence/growth.js';
 import { liveHeapCandidate } from '../causes/evidence/live-heap.js';
 import { outsideHeapCandidate } from '../causes/evidence/outside-heap.js';
 import type { GrowthOptions } from '../causes/evidence/thresholds.js';
@@ -76,7 +76,7 @@ export function judgedContainer(
     return undefined;
   const status = statuses.get(containerKey(pod, name))?.byCause.get(tuning.cause.id);
   const input = { series: life.memory, restarts: NO_RESTARTS };
-  const searches = searchesFor({ ...container, pod }, life, { ...CLIMB_DEFAULTS, ...options }, tracker);
+  const searches = searchesFor({ ...container, pod }, life, { ...CONTAINER_DEFAULTS, ...options }, tracker);
   const slowest = isInDoubt(status) ? undefined : slowestIn(input, searches, run);
   return judgedOf(subject, input, slowest ?? NaN, status ? [status] : [], run);
 }
@@ -89,7 +89,7 @@ function slowestIn(
   input: TrendInput,
   searches: Search[],
   run: RunKind,
-  minInSoak = LEAST_IN_SOAK.bytes,
+  minInSoak = MIN_IN_SOAK.bytes,
 ): number | undefined {
   if (run === 'two-moments') return undefined;
   return run === 'soak' ? slowestVisibleInSoak(input, minInSoak) : slowestVisible(input, searches);

@@ -22,7 +22,7 @@ import type { Shortage } from '../history/shortages.js';
 import type { TargetHistory } from '../history/target.js';
 import { workloadKey } from '../history/workloads.js';
 import { staticPodComponent } from '../model/kinds.js';
-import type { KnownBug, Subject } from '../model/report.js';
+import type { KnownBug } from '../model/report.js';
 import { isBesideKubelet } from '../model/signals.js';
 import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
 import { containerBehind, PATHS, subjectOf, targetKey } from '../model/target.js';
@@ -54,7 +54,7 @@ export function containerKey(pod: PodHistory, container: string): string {
   return `container/${podKey(pod)}/${container}`;
 }
 
-export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number, newsAt?: number): void {
+export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number, sampleTime?: number): void {
   const { cluster } = tracker;
   const { component } = target;
   const tuned = tracker.tuned.filter(({ cause }) => cause.components.includes(component));
@@ -81,7 +81,7 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
         return (options && tuning.cause.counts?.(target, options, { cluster, open })) ?? [];
       });
   const about = { subject, workloadKind: pod?.workload?.kind };
-  judge(tracker, tuned, key, about, now, newsAt, (cause, options, context) => {
+  judge(tracker, tuned, key, about, now, sampleTime, (cause, options, context) => {
     context.counted = () => countedBefore(cause, context.open !== undefined && context.run === 'ongoing');
     const verdict =
       (context.run === 'two-moments' ? judgeTwoPages(cause, target, options, context) : undefined) ??
@@ -145,10 +145,15 @@ export function joinStoredProfiles(tracker: Tracker): void {
   }
 }
 
-export function judgePods(tracker: Tracker, pods: Iterable<PodHistory>, now: number, newsAt?: number): void {
+export function judgePods(
+  tracker: Tracker,
+  pods: Iterable<PodHistory>,
+  now: number,
+  sampleTime?: number,
+): void {
   for (const pod of pods) {
     for (const container of pod.containers) {
-      judgeContainer(tracker, pod, container, now, newsAt);
+      judgeContainer(tracker, pod, container, now, sampleTime);
       if (container.kills) judgeVictim(tracker, pod, container, now);
     }
   }
@@ -159,7 +164,7 @@ export function judgeContainer(
   pod: PodHistory,
   container: ContainerHistory,
   now: number,
-  newsAt?: number,
+  sampleTime?: number,
 ): void {
   const [key, subject] = [containerKey(pod, container.name), containerSubject(pod, container.name)];
   const { cluster, statuses, leaking } = tracker;
@@ -178,7 +183,7 @@ export function judgeContainer(
     key,
     about,
     now,
-    newsAt,
+    sampleTime,
     (cause, options, context) => {
       context.replicas = replicas;
       let verdict = cause.judgeContainer?.(judged, options, context);
@@ -264,7 +269,7 @@ function judge(
   key: string,
   { subject, workloadKind }: Pick<SubjectStatus, 'subject' | 'workloadKind'>,
   now: number,
-  newsAt: number | undefined,
+  sampleTime: number | undefined,
   ask: Ask,
 ): void {
   let entry = statuses.get(key);
@@ -281,7 +286,7 @@ function judge(
         ? allowed
         : (ask(cause, options ?? {}, {
             now,
-            newsAt,
+            sampleTime,
             cluster,
             run,
             notBefore: allowed.notBefore,

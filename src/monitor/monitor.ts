@@ -129,8 +129,8 @@ export function createMonitor(options: MonitorOptions): Monitor {
   let growing = { at: NaN, list: [] as Growing[] };
   let [now, lastTick, lastSweep] = [-Infinity, -Infinity, -Infinity];
 
-  function judgeAndTrack(target: TargetHistory, time: number, newsAt?: number): void {
-    judgeTarget(tracker, target, time, newsAt);
+  function judgeAndTrack(target: TargetHistory, time: number, sampleTime?: number): void {
+    judgeTarget(tracker, target, time, sampleTime);
     const waits = [...target.paths.values()].some(({ wait }) => wait && time - wait.timedOutAt < 10 * MINUTE);
     if (waits) waiting.add(target);
     else waiting.delete(target);

@@ -8,7 +8,10 @@ import { judgeContainer, type Tracker } from './judge.js';
 export function ingestPoint(tracker: Tracker, point: SeriesPoint): void {
   const { time, memory, end } = point;
   const [pod, container] = seriesFor(tracker.cluster.pods, point);
-  if (end === 'gone') return forgetPod(tracker, pod, time);
+  if (end === 'gone') {
+    forgetPod(tracker, pod, time);
+    return;
+  }
   const { rssBytes, workingSetBytes, limitBytes } = memory;
   recordMemory(container, time, { name: container.name, rssBytes, workingSetBytes, limitBytes });
   // Only the last verdict of a soak test counts.

@@ -13,7 +13,7 @@ import { idOf, PATHS, targetKey, targetOf, type Path } from '../model/target.js'
 import { HOUR } from '../model/units.js';
 import type { Chart, PathView, TargetView } from '../model/view.js';
 import { sum } from '../trend/statistics.js';
-import { paceOf } from '../trend/window.js';
+import { perSecondOf } from '../trend/window.js';
 import { exportedFamilies } from './exported-families.js';
 
 const COUNTED = { series: PATHS.metrics, cadvisorSeries: PATHS.cadvisor, probeSeries: PATHS.probes };
@@ -69,11 +69,11 @@ function viewPage(target: TargetHistory, page: PageHistory, settings: MetricsSet
     labels: page.labels.get(name) ?? [],
     // Only the page shows this, so a scrape of 5,000 nodes should not pay for it.
     seriesPerHour(): number | undefined {
-      const pace = paceOf(page.grown.get(name)?.series, page.total.time - 2 * HOUR, {
+      const rate = perSecondOf(page.grown.get(name)?.series, page.total.time - 2 * HOUR, {
         starts: target.starts.times,
         warmUp: 0,
       });
-      return pace === undefined ? undefined : pace * HOUR;
+      return rate === undefined ? undefined : rate * HOUR;
     },
   }));
   const series = page.total.value;
@@ -101,12 +101,21 @@ export function viewChart(cluster: ClusterHistory, subject: Subject, signal: Sig
       points: pointsOf(life?.memory, from).map(([time, bytes]) => [time, limitBytes - bytes]),
     };
   }
-  if (signal === 'containerBytes') {
+  if (signal === 'containerBytes' || signal === 'workingSetBytes') {
     const container = cluster.pods
       .get(subject.series ?? podKey({ namespace, name: pod }))
       ?.containers.find(({ name }) => name === (subject.container ?? ''));
     const lives = [...(container?.kills ?? []).map(({ life }) => life), container?.previous, container?.life];
-    const own = lives.flatMap((life) => pointsOf(life?.memory, from)).sort(([a], [b]) => a - b);
+    // The working set is kept only from when it stands well above the rest.
+    const own = lives
+      .flatMap((life) => {
+        const above = pointsOf(signal === 'workingSetBytes' ? life?.workingSet : undefined, from);
+        return [
+          ...pointsOf(life?.memory, from).filter(([time]) => time < (above[0]?.[0] ?? Infinity)),
+          ...above,
+        ];
+      })
+      .sort(([a], [b]) => a - b);
     // Before this pod's own history comes that of the pods that it replaced.
     const earlier = pointsOf(cluster.workloads.get(workloadKey(subject))?.memory, from);
     const points = [...earlier.filter(([time]) => time < (own[0]?.[0] ?? Infinity)), ...own];

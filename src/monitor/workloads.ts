@@ -57,7 +57,7 @@ export function handOverFinding(
   }
 }
 
-/** Passes a leak that was set aside to a pod of its workload that is newer than the climb, and has no finding. */
+/** Passes a leak that was set aside to a pod of its workload that is newer than the growth, and has no finding. */
 export function inherit(statuses: Statuses, key: string, subject: Subject, { life }: ContainerHistory): void {
   const waitingKey = WAITING + workloadKey(subject);
   const waiting = statuses.get(waitingKey);

@@ -97,7 +97,7 @@ export interface ContainerScenario {
   startsAt?: number;
   /** The height of its collector's sawtooth. */
   sawBytes?: number;
-  /** From `at`, every life climbs until it is killed, in steps if they are `every` so many seconds apart. */
+  /** From `at`, every life grows until it is killed, in steps if they are `every` so many seconds apart. */
   leak?: Span & { bytesPerHour: number; every?: number };
   /** Traffic adds up to `bytes` each day, most of all at `peakAt`. */
   daily?: { bytes: number; peakAt: number };

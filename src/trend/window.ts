@@ -65,7 +65,7 @@ export function windowOf(
 }
 
 /** The usual rate of change per second since `from`, which one step does not move, or nothing for too few samples. */
-export function paceOf(
+export function perSecondOf(
   series: Series | undefined,
   from: number,
   restarts: Restarts,

@@ -11,7 +11,7 @@ import { MiB, MINUTE } from '../support/story.js';
 const INTERVAL = MINUTE;
 const ROUNDS = 16;
 /** As a checkpoint would hold it. */
-const MOST_KEPT = 12 * MiB;
+const MAX_KEPT = 12 * MiB;
 
 let serial = 0;
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -76,7 +76,7 @@ async function withstand(t, summaries, pages) {
     if (round % 4 === 3) most = Math.max(most, serialize(run.monitor.state).length);
   }
   await run.feed.stop();
-  if (most > MOST_KEPT) throw new Error(`${Math.round(most / MiB)} MiB were kept.`);
+  if (most > MAX_KEPT) throw new Error(`${Math.round(most / MiB)} MiB were kept.`);
 }
 
 t.test('no sequence of answers makes the history grow without bound, or a neighbour stale', async (t) => {

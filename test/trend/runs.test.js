@@ -1,7 +1,7 @@
 import t from '#tap';
 import { HOUR } from '#src/model/units.js';
 import { warmUpTails } from '#src/trend/runs.js';
-import { paceOf, windowOf } from '#src/trend/window.js';
+import { perSecondOf, windowOf } from '#src/trend/window.js';
 import { seriesOf, T0 } from '../support/series.js';
 import { near } from '../support/story.js';
 
@@ -14,7 +14,7 @@ t.test('a rate carries across restarts, and leaves out warm-ups', async (t) => {
   const series = seriesOf(3 * HOUR - 1, (time) => (time % HOUR < 600 ? 0 : 5000 + (time % HOUR)), {
     step: 60,
   });
-  near(t, paceOf(series, T0, hourly(3, 900)), 1, 0.01, 'rate');
+  near(t, perSecondOf(series, T0, hourly(3, 900)), 1, 0.01, 'rate');
 });
 
 t.test('warm-ups that run long are not added up into a rise', async (t) => {

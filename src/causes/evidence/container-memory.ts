@@ -9,7 +9,7 @@ import { NO_RESTARTS } from '../../trend/runs.js';
 import type { ContainerThresholds } from '../../trend/searches.js';
 import { findGrowth, type Growth } from '../../trend/trend.js';
 import { unknown, type Container, type Context, type Verdict } from '../cause.js';
-import { judgeClimb, searchesFor } from './climb.js';
+import { judgeContainerGrowth, searchesFor } from './container-growth.js';
 import { mostWithHeap } from './runtimes.js';
 import type { SetupFacts } from './setup.js';
 
@@ -61,8 +61,8 @@ function workingSetGrowth(
 ): Growth | undefined {
   const whole = inWorkingSet(container);
   if (policyFor(context).steadyLoad) {
-    const climb = judgeClimb(whole, options, context);
-    return climb.state === 'climbing' ? climb.growth : undefined;
+    const trend = judgeContainerGrowth(whole, options, context);
+    return trend.state === 'growing' ? trend.growth : undefined;
   }
   if (!whole.life || !(roughRate(whole.life.memory) > 0)) return undefined;
   const input = { series: whole.life.memory, restarts: NO_RESTARTS };

@@ -42,7 +42,7 @@ const NOUNS: Record<Quantity, string | undefined> = {
 };
 
 /** The least growth in a soak test that is not the ordinary unrest of a process. */
-export const LEAST_IN_SOAK: Record<Quantity, number> = {
+export const MIN_IN_SOAK: Record<Quantity, number> = {
   bytes: 2 * MiB,
   runtimeBytes: 2 * MiB,
   streams: 10,
@@ -164,11 +164,11 @@ function trendOf(
   const { series, restarts } = input;
   if (policyFor(context).steadyLoad) {
     const [knowsStart, ceiling] = [target.vitals.startTime !== undefined, ceilingOf(target, candidate)];
-    return judgeSoak({ ...input, knowsStart, ceiling }, candidate.minInSoak ?? LEAST_IN_SOAK[candidate.cost]);
+    return judgeSoak({ ...input, knowsStart, ceiling }, candidate.minInSoak ?? MIN_IN_SOAK[candidate.cost]);
   }
   const fromItsStart = (): TrendInput => ({ ...input, restarts: { ...restarts, warmUp: 0 } });
   if (earlier) return followGrowth(earlier.basis?.ground === 'limit' ? fromItsStart() : input, earlier);
-  if (series.time !== context.newsAt) return { state: 'flat' };
+  if (series.time !== context.sampleTime) return { state: 'flat' };
   const age = series.time - Math.max(series.since, restarts.starts.at(-1) ?? -Infinity);
   const ceiling = age < restarts.warmUp + options.fastWindow && ceilingOf(target, candidate);
   const growth =

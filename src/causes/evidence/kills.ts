@@ -6,15 +6,15 @@ import { CLEAR, type Container, type Context, type Verdict } from '../cause.js';
 import { bytes, duration, instant, text } from '../wording.js';
 import { blindToPods } from './visibility.js';
 
-export const SHORTEST_CLIMB = MIN_RISE_SECONDS;
+export const MIN_AGE_FOR_LEAK = MIN_RISE_SECONDS;
 
 export function ageAt({ startedAt, finishedAt, time, life }: Kill): number | undefined {
   const start = startedAt ?? life?.startTime;
   return start === undefined ? undefined : Math.max(0, (finishedAt ?? time) - start);
 }
 
-/** The steady climb that led to a kill, if there was one. `of` is the working set, for memory that is not anonymous. */
-export function climbTo(kill: Kill, of: 'memory' | 'workingSet' = 'memory'): Growth | undefined {
+/** The growth that led to a kill, if there was one. `of` is the working set, for memory that is not anonymous. */
+export function growthUpTo(kill: Kill, of: 'memory' | 'workingSet' = 'memory'): Growth | undefined {
   const { life, time, evicted, heapOf, ranOut, byNode, othersBytes = 0 } = kill;
   const limitBytes = (kill.limitBytes ?? Infinity) - othersBytes;
   const series = life?.[of];

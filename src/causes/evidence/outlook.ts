@@ -4,7 +4,7 @@ import type { TargetHistory } from '../../history/target.js';
 import type { Outlook } from '../../model/report.js';
 import { HOUR, MiB, MINUTE } from '../../model/units.js';
 import type { Growth } from '../../trend/trend.js';
-import { paceOf } from '../../trend/window.js';
+import { perSecondOf } from '../../trend/window.js';
 import type { Context } from '../cause.js';
 import { restartsOf } from './growth.js';
 import { residentSeries } from './memory.js';
@@ -21,18 +21,18 @@ export function outlook(
   const series = residentSeries(target);
   // The warm-up is kept short here, since a leak that is found in minutes must also be costed in minutes.
   const warmUp = context.now - from < HOUR ? 2 * MINUTE : 30 * MINUTE;
-  const pace = paceOf(series, from, restartsOf(target, { warmUp }, context));
-  if (!series || pace === undefined) return { memory: {} };
+  const rate = perSecondOf(series, from, restartsOf(target, { warmUp }, context));
+  if (!series || rate === undefined) return { memory: {} };
   const memory = { residentBytes: series.value };
-  const share = shareOf(pace, needs, context);
+  const share = shareOf(rate, needs, context);
   if (share * HOUR < 0.1 * MiB) return { memory };
   const underLimit = target.limitBytes === undefined ? undefined : target.limitBytes - series.value;
   // A small leak beside a large one is not made urgent by it.
-  const isMinor = share < MAJOR_SHARE * pace && context.others().some(({ growth }) => growth);
-  const left = timeLeft(target.node, isMinor ? share : pace, context, underLimit, series);
+  const isMinor = share < MAJOR_SHARE * rate && context.others().some(({ growth }) => growth);
+  const left = timeLeft(target.node, isMinor ? share : rate, context, underLimit, series);
   return {
     ...left,
-    memory: share < 0.8 * pace ? { ...memory, totalBytesPerSecond: pace } : memory,
+    memory: share < 0.8 * rate ? { ...memory, totalBytesPerSecond: rate } : memory,
     bytesPerSecond: share,
   };
 }

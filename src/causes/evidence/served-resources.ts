@@ -1,7 +1,7 @@
 import type { PageHistory } from '../../history/page.js';
 
 /** An API server adds series as each verb is first used on each resource. Healthy ones that were measured have 300 to 400. */
-const MOST_SERIES_PER_RESOURCE = 1000;
+const MAX_SERIES_PER_RESOURCE = 1000;
 /** For a page from which the count of objects was dropped. */
 const USUAL_RESOURCES = 100;
 
@@ -14,5 +14,5 @@ export function seriesForResources({ counts }: Pick<PageHistory, 'counts'>): num
     (counts.has('apiserver_request_duration_seconds') || counts.has('apiserver_request_total')
       ? USUAL_RESOURCES
       : 0);
-  return resources * MOST_SERIES_PER_RESOURCE;
+  return resources * MAX_SERIES_PER_RESOURCE;
 }

@@ -4,7 +4,7 @@ import type { Step } from '../../model/guide.js';
 import { MINUTE, KiB } from '../../model/units.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
 import type { Growth } from '../../trend/trend.js';
-import { paceOf } from '../../trend/window.js';
+import { perSecondOf } from '../../trend/window.js';
 import { COMMONEST } from '../advice/shell.js';
 import { restartsOf, type Candidate } from './growth.js';
 
@@ -14,7 +14,7 @@ export const USUAL_FOR_WATCH = { bytes: 100 * KiB, goroutines: 3, openFds: 0.5 }
 export const WATCH_SCALE = 4;
 /** Each client renews its watches within ten minutes or so, and so they spread over a restarted replica. */
 const WARM_UP = 30 * MINUTE;
-const LEAST_SHARE_OF_LEVEL = 0.1;
+const MIN_SHARE_OF_LEVEL = 0.1;
 
 export function watchCandidate(target: TargetHistory): Candidate {
   const series = target.signals.watches;
@@ -24,14 +24,14 @@ export function watchCandidate(target: TargetHistory): Candidate {
     cost: 'watches',
     scale: WATCH_SCALE,
     restarts: restartsOf(target, { warmUp: WARM_UP }),
-    accept: ({ perSecond, seconds }) => perSecond * seconds >= LEAST_SHARE_OF_LEVEL * (series?.value ?? 0),
+    accept: ({ perSecond, seconds }) => perSecond * seconds >= MIN_SHARE_OF_LEVEL * (series?.value ?? 0),
   };
 }
 
 /** The resource that has most of the growth, if one has. */
 export function mostWatched({ watched }: TargetHistory, { from, perSecond }: Growth): string | undefined {
   return [...(watched ?? [])].find(
-    ([, series]) => (paceOf(series, from, NO_RESTARTS) ?? 0) > perSecond / 2,
+    ([, series]) => (perSecondOf(series, from, NO_RESTARTS) ?? 0) > perSecond / 2,
   )?.[0];
 }
 

@@ -8,6 +8,8 @@ const STEPS: ((state: State) => void)[] = [
       for (const page of pages.values()) rename(page, 'risen', 'grown');
   },
   (state) => openEntries(state).forEach((open) => rename(open, 'atFullPace', 'atPeak')),
+  (state) =>
+    openEntries(state).forEach((open) => rename(open.followUp as Fields, 'borrowed', 'inferredFromReplicas')),
 ];
 
 export function fromFormat2(state: State): void {

@@ -25,7 +25,7 @@ import { unknownSection } from './unknown.js';
 import { verdict } from './verdict.js';
 
 // Streams are charted as one here, and by kind on a finding.
-const UNCHARTED = new Set<Signal>(['containerBytes', ...STREAM_KINDS]);
+const UNCHARTED = new Set<Signal>(['containerBytes', 'workingSetBytes', ...STREAM_KINDS]);
 const CHARTED = (Object.keys(SIGNALS) as Signal[]).filter((signal) => !UNCHARTED.has(signal));
 
 export async function nodePage(query: Query, context: ServerContext): Promise<Page> {

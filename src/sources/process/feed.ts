@@ -45,7 +45,9 @@ export async function startCommandFeed(
   /** The system knows all of the processes, where a page speaks for one, and a JVM's leaves out its memory. */
   function withUsage(poll: PollSnapshot): PollSnapshot {
     const { page = { series: 0, families: [], vitals: { startTime } } } = poll;
-    const usage = Object.entries(command.usage()).filter(([, value]) => value !== undefined);
+    const usage = Object.entries<number | undefined>(command.usage()).filter(
+      ([, value]) => value !== undefined,
+    );
     return { ...poll, page: { ...page, vitals: { ...page.vitals, ...Object.fromEntries(usage) } } };
   }
 

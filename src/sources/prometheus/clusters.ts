@@ -2,7 +2,7 @@ import type { Prometheus } from './api.js';
 import { jobsOf, type Scope } from './scope.js';
 import { inParts, LOOK_BACK_DELTA, stretchesOf } from './steps.js';
 
-const MOST_LOOKS = 360;
+const MAX_LOOKS = 360;
 
 /**
  * The clusters, in order of name, if there are several. They are judged apart, since names repeat
@@ -19,7 +19,7 @@ export async function findClusters(
     .flatMap(({ matchers }) => [`up{${matchers}}`, `process_resident_memory_bytes{${matchers}}`])
     .map((series) => `count by (${clusterLabel}) (${series})`)
     .join(' or ');
-  const step = LOOK_BACK_DELTA * Math.ceil((until - from) / MOST_LOOKS / LOOK_BACK_DELTA);
+  const step = LOOK_BACK_DELTA * Math.ceil((until - from) / MAX_LOOKS / LOOK_BACK_DELTA);
   const stretches = [
     ...stretchesOf(from, until, [{ age: Infinity, step }]),
     { start: until, step, steps: 1 },

@@ -54,9 +54,9 @@ async function judge(mibAt, hours, { killedAt = Infinity, heapFlag } = {}) {
 }
 
 async function outcomeOf(files) {
-  const { report } = await checkFiles(files);
+  const { report, history } = await checkFiles(files);
   const findings = report.findings.map((finding) => ({ ...finding, ...wordFinding(finding, report.time) }));
-  return { findings, doubts: report.unknown.filter(({ reason }) => reason === 'ambiguous') };
+  return { findings, history, doubts: report.unknown.filter(({ reason }) => reason === 'ambiguous') };
 }
 
 t.test('a working set that grows over a flat RSS is no leak in the application', async (t) => {
@@ -78,12 +78,15 @@ t.test('a working set that grows over a flat RSS is no leak in the application',
 });
 
 t.test('one that ends in a kill is slab or tmpfs, and stays a finding while it goes on', async (t) => {
-  const { findings } = await judge((hours) => ({ rss: 20, workingSet: 40 + 80 * hours }), 16, {
+  const { findings, history } = await judge((hours) => ({ rss: 20, workingSet: 40 + 80 * hours }), 16, {
     killedAt: 12,
   });
   t.match(findings, { length: 1, 0: { cause: 'container-leak', culprit: 'kernel memory or tmpfs' } });
   t.equal(findings[0].until, undefined);
   near(t, findings[0].facts.earlierLives[0].highestBytes, 990 * MiB, 0.01, 'the highest use');
+  const { points } = history.chart(findings[0].subject, findings[0].signal);
+  t.ok(Math.max(...points.map(([, bytes]) => bytes)) > 900 * MiB, 'its chart shows what grew');
+  t.ok(findings[0].basis.seconds > 6 * 3600, 'its reason tells of all the growth');
   t.match(wordsOf(findings[0]), /slabtop[^]*\/dev\/shm/);
   t.notMatch(wordsOf(findings[0]), /two heap profiles/);
 });

@@ -13,10 +13,10 @@ import { judgeSoak } from '../../trend/soak.js';
 import { findGrowth, isAnyDue, type Growth, type Search } from '../../trend/trend.js';
 import { CLEAR, RECOVERING, type Container, type Context, type FollowUp, type Verdict } from '../cause.js';
 import { defaultsOf, option } from '../option.js';
-import { FEW_SAMPLES, isFading, LEAST_IN_SOAK, SOAK_VERDICTS } from './growth.js';
+import { FEW_SAMPLES, isFading, MIN_IN_SOAK, SOAK_VERDICTS } from './growth.js';
 import { MIN_SHARE } from './thresholds.js';
 
-export const CLIMB_OPTIONS = {
+export const CONTAINER_OPTIONS = {
   minClimb: option(
     'duration',
     80 * MINUTE,
@@ -31,39 +31,43 @@ export const CLIMB_OPTIONS = {
     'How near a kill must be for smaller or shorter growth to count, as a multiple of the time that the growth has lasted. Growth of under 12 hours counts as three fifths of its length and at most 75 minutes, unless the container has been killed before.',
   ),
 };
-export const CLIMB_DEFAULTS = defaultsOf(CLIMB_OPTIONS);
+export const CONTAINER_DEFAULTS = defaultsOf(CONTAINER_OPTIONS);
 
-export type Climb = { state: 'climbing'; growth: Growth; followUp: FollowUp } | Verdict;
+export type ContainerTrend = { state: 'growing'; growth: Growth; followUp: FollowUp } | Verdict;
 
-export function climbing(growth: Growth, confirmedAt: number, more: FollowUp = {}): Climb {
-  return { state: 'climbing', growth, followUp: { growth, confirmedAt, fading: isFading(growth), ...more } };
+export function growing(growth: Growth, confirmedAt: number, more: FollowUp = {}): ContainerTrend {
+  return { state: 'growing', growth, followUp: { growth, confirmedAt, fading: isFading(growth), ...more } };
 }
 
 /** Finds growth, or follows that which is open. */
-export function judgeClimb(container: Container, options: ContainerThresholds, context: Context): Climb {
-  const climb = findOrFollow(container, options, context);
+export function judgeContainerGrowth(
+  container: Container,
+  options: ContainerThresholds,
+  context: Context,
+): ContainerTrend {
+  const trend = findOrFollow(container, options, context);
   const { life } = container;
-  if (climb.state === 'climbing' && life) {
+  if (trend.state === 'growing' && life) {
     const beyondPeak = Math.max(0, life.memory.value + (life.largestBurst ?? 0) - life.peak);
     const { room } = ceilingOf(container, life, context);
-    climb.followUp.timeLeftRange = timeLeftRange(climb.growth, beyondPeak / Math.max(1, room));
+    trend.followUp.timeLeftRange = timeLeftRange(trend.growth, beyondPeak / Math.max(1, room));
   }
-  return climb;
+  return trend;
 }
 
-function findOrFollow(container: Container, options: ContainerThresholds, context: Context): Climb {
+function findOrFollow(container: Container, options: ContainerThresholds, context: Context): ContainerTrend {
   const { life, workload } = container;
-  const { open, now, newsAt, notBefore, replicas } = context;
+  const { open, now, sampleTime, notBefore, replicas } = context;
   if (life && policyFor(context, 'container').steadyLoad) {
     const [knowsStart, ceiling] = [life.startTime !== undefined, ceilingOf(container, life, context)];
     const soaked = judgeSoak(
       { series: life.memory, restarts: NO_RESTARTS, knowsStart, ceiling },
-      LEAST_IN_SOAK.bytes,
+      MIN_IN_SOAK.bytes,
     );
-    return soaked.state === 'growing' ? climbing(soaked.growth, now) : SOAK_VERDICTS[soaked.state];
+    return soaked.state === 'growing' ? growing(soaked.growth, now) : SOAK_VERDICTS[soaked.state];
   }
   if (open?.growth) return follow(container, open, open.growth, options, now);
-  if (!life || life.memory.time !== newsAt || life.memory.value - life.lowest < options.minGrowth)
+  if (!life || life.memory.time !== sampleTime || life.memory.value - life.lowest < options.minGrowth)
     return CLEAR;
   // At most samples of most containers, nothing is due.
   if (!isAnyDue(life.memory, options.minClimb)) return CLEAR;
@@ -72,13 +76,13 @@ function findOrFollow(container: Container, options: ContainerThresholds, contex
   const own =
     findGrowth(input, searchesFor(container, life, options, context)) ??
     growthAcrossRestarts(input, bySize(minimum, options.minShare));
-  if (own) return climbing(own, now);
+  if (own) return growing(own, now);
   // A leak that only the pods together show is one finding.
   const shown = replicas
-    ? replicas.find(({ borrowed }) => !borrowed)?.growth?.perSecond
+    ? replicas.find(({ inferredFromReplicas }) => !inferredFromReplicas)?.growth?.perSecond
     : workload && rateOfRuns(workload.runs, options.minShare);
   const alike = shown && growthLike(shown, input, options.minClimb, minimum);
-  return alike ? climbing(alike, now, { borrowed: true }) : CLEAR;
+  return alike ? growing(alike, now, { inferredFromReplicas: true }) : CLEAR;
 }
 
 export function searchesFor(
@@ -112,19 +116,21 @@ function ceilingOf(
 /** The finding lasts through a restart, until the next run has shown that it does not grow. */
 function follow(
   { life, kills }: Container,
-  { confirmedAt, borrowed }: FollowUp,
+  { confirmedAt, inferredFromReplicas }: FollowUp,
   growth: Growth,
   { minClimb }: ContainerThresholds,
   now: number,
-): Climb {
+): ContainerTrend {
   confirmedAt ??= now;
   const killedAt = kills?.at(-1)?.time ?? -Infinity;
   // What was killed by its leak starts again with the same code.
   const expected = killedAt > growth.from && now - killedAt < minClimb;
-  const unproven = expected ? climbing(growth, confirmedAt, { borrowed, fading: true }) : RECOVERING;
+  const unproven = expected
+    ? growing(growth, confirmedAt, { inferredFromReplicas, fading: true })
+    : RECOVERING;
   if (!life) return now - confirmedAt > HOUR ? CLEAR : unproven;
   const next = followGrowth({ series: life.memory, restarts: restartsIn(life.memory, growth.from) }, growth);
-  if (next.state === 'growing') return climbing(next.growth, life.memory.time, { borrowed });
+  if (next.state === 'growing') return growing(next.growth, life.memory.time, { inferredFromReplicas });
   if (next.state === 'recovering') return unproven;
   if (expected) return unproven;
   return next.state === 'flat' ? CLEAR : FEW_SAMPLES;

@@ -1,5 +1,4 @@
 import type { Kill } from '../history/container.js';
-import { roomAt } from '../history/kills.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import type { HeapRuntime } from '../model/pod.js';
@@ -29,6 +28,7 @@ import {
   killFacts,
   noKills,
   recentKills,
+  roomAt,
   type KillFacts,
 } from './evidence/kills.js';
 import {

@@ -53,8 +53,6 @@ export interface Kill extends OomKill {
   /** What the containers with which it shared its limit held. */
   othersBytes?: number;
   nodeAvailableBytes?: number;
-  /** It died because its node ran out of memory. */
-  byNode?: true;
   /** Its node's shortage has it among the victims. */
   counted?: true;
 }

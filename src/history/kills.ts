@@ -1,6 +1,6 @@
 // A node's clock may be wrong by any amount, so its stamps tell lives apart but never put events in order.
 import type { OomKill, PodContainer } from '../model/pod.js';
-import { GiB, HOUR } from '../model/units.js';
+import { HOUR } from '../model/units.js';
 import {
   type ContainerHistory,
   endLife,
@@ -9,9 +9,6 @@ import {
   KILLS_KEPT,
   type Life,
 } from './container.js';
-
-/** Kubelets start to evict when 100 to 750 MiB are left. */
-const LITTLE_BYTES = GiB / 2;
 
 /** How a pod's status reached us. */
 export interface PodStatusContext {
@@ -101,21 +98,5 @@ function recordKill(
     nodeAvailableBytes: life?.nodeAvailableBytes ?? (context.listed ? undefined : context.nodeAvailableBytes),
   };
   if (context.listed && reported.finishedAt === undefined) kill.undated = true;
-  if (nodeRanOut(kill)) kill.byNode = true;
   container.kills = [...(container.kills ?? []), kill].slice(-KILLS_KEPT);
-}
-
-/** How much more it could have taken before its limit. */
-export function roomAt({ limitBytes = Infinity, othersBytes = 0, life }: Kill): number {
-  return limitBytes - othersBytes - ((life?.workingSet ?? life?.memory)?.value ?? 0);
-}
-
-/** `OOMKilled` is also set when the kernel chose this container to save the node. */
-function nodeRanOut(kill: Kill): boolean {
-  const { evicted, heapOf, ranOut, limitBytes, setup, nodeAvailableBytes = Infinity } = kill;
-  if (evicted ?? heapOf ?? ranOut) return evicted ?? ranOut === 'node';
-  if (limitBytes === undefined && !setup?.unseen) return true;
-  // It could not have reached its limit. The margins are wide, as the node's figure leaves out cache that it could free.
-  const room = limitBytes === undefined ? 2 * LITTLE_BYTES : roomAt(kill);
-  return nodeAvailableBytes < Math.min(room / 2, Math.max(LITTLE_BYTES, room / 8));
 }

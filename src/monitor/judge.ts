@@ -11,6 +11,7 @@ import { judgeByProfiles } from '../causes/by-profiles.js';
 import { suspectedChurn } from '../causes/churn-leak.js';
 import { causes } from '../causes/index.js';
 import { knownBug } from '../causes/known-bugs.js';
+import { nodeRanOut } from '../causes/evidence/kills.js';
 import { withNewImage } from '../causes/evidence/new-image.js';
 import { traitsOf } from '../causes/evidence/runtimes.js';
 import { tooLittleOf } from '../causes/evidence/visibility.js';
@@ -202,7 +203,7 @@ export function judgeContainer(
 
 function judgeVictim(tracker: Tracker, pod: PodHistory, container: ContainerHistory, now: number): void {
   for (const kill of container.kills ?? []) {
-    if (!kill.byNode || kill.counted) continue;
+    if (kill.counted || !nodeRanOut(kill)) continue;
     kill.counted = true;
     const leaks =
       tracker.statuses.get(containerKey(pod, container.name))?.byCause.get('container-leak')?.open !==

@@ -935,8 +935,8 @@ groups:
     for: 5m
     labels: {severity: warning}
     annotations:
-      summary: A container climbs steadily towards its memory limit.
-      description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} climbs steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.
+      summary: A container grows towards its memory limit.
+      description: Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} grows steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.
       runbook: "If `-Xmx`, `MaxRAMPercentage`, `--max-old-space-size` or `GOMEMLIMIT` lets the heap reach the limit, first lower it to about three quarters of the limit. For kernel memory (slab), `slabtop` on the node names the cache. `dentry` grows with each look-up of a file that does not exist, as an old curl's exec probe makes by the thousand; sockets and inotify watches have caches of their own. Heap profiles will show nothing. For tmpfs or shared memory, find the files that pile up in /dev/shm or in an emptyDir with `medium: Memory`, and have them removed, or move the volume to disk. They outlast a restart of the container. Against a leak, a higher limit only delays the kill. Until it is fixed, restart the pods at a time that you choose. If a rollout brought the leak, go back to the last good revision with `kubectl rollout undo --to-revision`. Commands: runbooks/KubeleakContainerLeakSuspected.md of `kubeleak generate`."
   - alert: KubeleakOomKillSuspected
     expr: |-

@@ -922,7 +922,7 @@ spec:
       for: 5m
       labels: {severity: warning}
       annotations:
-        summary: A container climbs steadily towards its memory limit.
+        summary: A container grows towards its memory limit.
         description: |-
           Container {{ $labels.container }} of {{ $labels.namespace }}/{{ $labels.workload }} leaks memory, so a higher limit only delays its OOM kill.
           {{- $s := printf "cluster=%q,namespace=%q,workload=%q,container=%q" (index $labels "cluster") $labels.namespace $labels.workload $labels.container }}

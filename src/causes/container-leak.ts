@@ -150,7 +150,7 @@ const guide: Guide<Facts> = {
     severity: 'warning',
     for: '5m',
     scope: 'workload',
-    summary: 'A container climbs steadily towards its memory limit.',
+    summary: 'A container grows towards its memory limit.',
     description: 'leaks memory, so a higher limit only delays its OOM kill.',
     ...waitsIfKillIsFar,
   },
@@ -158,7 +158,7 @@ const guide: Guide<Facts> = {
     for: '5m',
     threshold: { default: 2, unit: 'hours left' },
     precedence: { rank: 20 },
-    description: 'climbs steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.',
+    description: 'grows steadily, and reaches its memory limit in about {{ $value | humanizeDuration }}.',
     method:
       'Anonymous memory is past half the limit and rises in three steps of 20 minutes without slowing. A cache that fills evenly looks the same until it levels off.',
     condition: nearingLimit,

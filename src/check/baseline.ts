@@ -1,6 +1,7 @@
 // `--baseline`: each subject's growth, beside what it was in an earlier run.
 import type { Outcome } from '../model/outcome.js';
 import type { Compared, Comparison, Judged, Subject } from '../model/report.js';
+import { subjectName } from '../report/subject.js';
 import { changeBetween } from '../trend/compare.js';
 
 /** Ever less exact: a rollout renames pods and moves them, and a test's port may change. */
@@ -68,12 +69,20 @@ function sideOf(
 export function compareRuns(earlier: Outcome, later: Outcome): Comparison[] {
   const judged = later.report.judged ?? [];
   const counterpartOf = counterparts(earlier.report.judged ?? [], judged.length);
+  const [foundBefore, foundAfter] = [earlier, later].map(
+    ({ report }) => new Set(report.findings.map(({ subject }) => subjectName(subject))),
+  );
   const order = ['worse', 'better', 'same', 'unknown'];
   return judged
     .map((each): Comparison => {
       const [before, after] = [sideOf(earlier, counterpartOf(each.subject)), sideOf(later, each)];
       const load = (after?.requestsPerSecond ?? NaN) / (before?.requestsPerSecond ?? NaN) || 1;
-      const change = before && after ? changeBetween(before, after, load) : 'unknown';
+      const byRate = before && after ? changeBetween(before, after, load) : 'unknown';
+      // A leak of goroutines or descriptors may come or go, and hardly move the memory.
+      const differ =
+        before &&
+        foundBefore?.has(subjectName(before.subject)) !== foundAfter?.has(subjectName(each.subject));
+      const change = byRate === 'same' && differ ? 'unknown' : byRate;
       return { subject: each.subject, change, before, after };
     })
     .sort((a, b) => order.indexOf(a.change) - order.indexOf(b.change));

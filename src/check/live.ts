@@ -50,6 +50,7 @@ export async function observeLive(
   listedTargets(settings)
     .filter(({ node }) => run.selection.keeps({ node }))
     .forEach(expect);
+  if (settings.command !== undefined) expect(commandTarget(settings));
 
   let polls = 0;
   function onSnapshot(snapshot: Snapshot): void {

@@ -74,7 +74,8 @@ export function whyOneIsTooFew({ kind, runtime, latest, objects }: Comparison): 
     holder &&
       `Of its ${formatBytes(objects?.total ?? 0)}, ${formatBytes(holder.bytes)} are under ${holder.path}, ${describeHolder(holder, false)}.`,
     top && `Its largest part is ${top.name}, with ${formatAmount(top.flat, top.unit, runtime)}.`,
-    'Take another in an hour, and give both, the earlier first.',
+    'If the process still runs, take another in an hour, and give both, the earlier first.',
+    objects && 'If it ran out of memory, what holds most of it is the likely leak: see "kubeleak profile".',
   ]
     .filter(Boolean)
     .join(' ');

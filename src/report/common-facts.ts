@@ -73,7 +73,7 @@ function why({ basis }: Finding): Part | undefined {
 }
 
 function timeLeft(
-  { room, bytesPerSecond = 0, exhaustion, timeLeftRange }: Finding,
+  { room, bytesPerSecond = 0, exhaustion, timeLeftRange, until }: Finding,
   now: number,
 ): Part | undefined {
   if (!room) return undefined;
@@ -91,12 +91,13 @@ function timeLeft(
         ? ` (a burst could do it at any moment)`
         : ` (likely ${formatDuration(soonest)} to ${formatDuration(latest)})`;
   const what = room.endsAt === 'limit' ? 'it reaches its limit' : 'the node runs out of memory';
+  const forecast =
+    secondsLeft === undefined
+      ? "The time left is unknown without a limit or the node's /stats/summary."
+      : `At this rate ${what} ${secondsLeft < MINUTE ? 'at any moment' : `in ${formatDuration(secondsLeft)}${range}`}.`;
   return {
-    summary: [
-      secondsLeft === undefined
-        ? "The time left is unknown without a limit or the node's /stats/summary."
-        : `At this rate ${what} ${secondsLeft < MINUTE ? 'at any moment' : `in ${formatDuration(secondsLeft)}${range}`}.`,
-    ],
+    // What has ended foretells nothing. Its evidence still says how near it came.
+    summary: [until === undefined && forecast],
     evidence: evidenceOf(fields, { ...room, secondsLeft, bytesPerHour: Math.round(bytesPerSecond * HOUR) }),
   };
 }

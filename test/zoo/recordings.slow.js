@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import t from '#tap';
-import { checkFiles } from '../support/check.js';
+import { checkFiles, checkPaths } from '../support/check.js';
 import { CASES } from './cases.js';
 import { RECORDINGS, replay } from './score.js';
 
@@ -64,3 +64,18 @@ for (const [run, folder] of Object.entries(RECORDINGS)) {
     }
   });
 }
+
+t.test('two runs of a healthy twin are never better or worse', async (t) => {
+  const changes = [];
+  for (const { name } of CASES.filter(({ cause }) => !cause)) {
+    const [baseline, later] = Object.values(RECORDINGS).map((folder) => join(folder, `${name}.jsonl.gz`));
+    changes.push(
+      ...(await checkPaths([later], { soak: true, baseline })).comparison.map(({ change }) => change),
+    );
+  }
+  t.strictSame(
+    changes.filter((change) => change === 'better' || change === 'worse'),
+    [],
+  );
+  t.ok(changes.filter((change) => change === 'same').length >= 30, 'and most are the same');
+});

@@ -48,7 +48,7 @@ export async function observeLive(
     if (target.component === 'kubelet') kubelets.add(target.node);
   };
   listedTargets(settings)
-    .filter(({ node }) => run.selection.keeps({ node }))
+    .filter((target) => run.selection.keeps(target))
     .forEach(expect);
   if (settings.command !== undefined) expect(commandTarget(settings));
 

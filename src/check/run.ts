@@ -137,7 +137,7 @@ export class Run {
     }
     if (!isSample(observation)) return true;
     for (const { namespace } of observation.summary?.pods ?? []) selection.namespace.keeps(namespace);
-    return selection.keeps({ node: observation.node });
+    return selection.keeps({ node: observation.node, component: observation.component });
   }
 }
 

@@ -42,8 +42,10 @@ export class Selection {
     this.namespace = new Choice('namespace', namespace === undefined ? [] : [namespace]);
   }
 
-  keeps({ node, namespace }: Subject): boolean {
-    const known = this.fileNames.has(node ?? '') ? undefined : node;
+  /** A controller-manager works for every node, wherever it runs. */
+  keeps({ node, namespace, component }: Subject): boolean {
+    const isShared = component === 'controller-manager';
+    const known = isShared || this.fileNames.has(node ?? '') ? undefined : node;
     return [this.node.keeps(known), this.namespace.keeps(namespace)].every(Boolean);
   }
 }

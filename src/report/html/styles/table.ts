@@ -34,6 +34,7 @@ td .muted { font-size: 12px; }
 .search input { width: 260px; min-width: 0; }
 @media screen and (max-width: 1180px) {
   .stacked .spark { display: none; }
+  .stacked .badge { white-space: normal; }
 }
 @media screen and (max-width: 1000px) {
   .stacked :is(table, thead, tbody) { display: block; }

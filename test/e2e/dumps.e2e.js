@@ -28,7 +28,7 @@ const ORDER_BYTES = 64 * 1024;
 const SECONDS_APART = 4;
 /** The objects of one class that a shop may gain or lose between two calls of jcmd. */
 const MAX_DRIFT = 50;
-const TOKENS = ['sk_live_4eC39HqLyjWDarjtT1zdp7dc', 'correcthorsebatterystaple', 'swordfish'];
+const TOKENS = ['tok_made_Up7q2ZxWn4bVr9Km3TcYh5Le', 'correcthorsebatterystaple', 'swordfish'];
 
 const planted = (name) => join(ROOT, 'test/support/planted', name);
 const json = async (...args) => JSON.parse((await runKubeleak([...args, '--output', 'json'])).stdout);

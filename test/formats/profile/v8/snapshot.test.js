@@ -60,7 +60,7 @@ t.test('an oversized snapshot is refused by its header', async (t) => {
 });
 
 t.test('a key is shown only if it is code', async (t) => {
-  const keys = ['sessions', 'alice', 'sk_live_4eC39HqLyjWDarjtT1', 'correctHorseBattery'];
+  const keys = ['sessions', 'alice', 'tok_made_Up7q2ZxWn4bVr9Km3T', 'correctHorseBattery'];
   const text = heapOf(({ add }) => {
     const strings = keys.map((key) => add(key, 32, [], 'string'));
     // All but the user's name are written in the source, and the last is also a value.
@@ -86,7 +86,7 @@ t.test('a key is shown only if it is code', async (t) => {
       ['.<key>', 3],
     ],
   );
-  t.notMatch(JSON.stringify(profile), /alice|sk_live|Horse/);
+  t.notMatch(JSON.stringify(profile), /alice|tok_made|Horse/);
 });
 
 t.test("a .heapprofile's own functions have the bytes, with their files and lines", async (t) => {

@@ -63,7 +63,10 @@ t.test('text from a cluster stays text', async (t) => {
   t.notMatch(terminal, /[^\n -~]/);
   t.match(terminal, 'logs "${POD:?}" -c basket', 'and what cannot be the name of a pod is in no command');
   const markdown = (await runKubeleak(['check', '-', '-o', 'markdown'], { input })).stdout;
-  t.match(markdown, '### oom-spike: shop/a\\\\u001b\\[2J\\\\n# \\[x\\](y) \\<img\\> \\| \\`\\`\\` \\$(id)');
+  t.match(
+    markdown,
+    '### oom-spike: shop/a\\\\u001b\\[2J\\\\n# \\[x\\](y) \\<img\\> \\| &#96;&#96;&#96; \\$(id)',
+  );
 });
 
 t.test('a recording lists a finding that later cleared', async (t) => {

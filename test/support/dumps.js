@@ -127,7 +127,8 @@ export function histogramOf(rows) {
   const lines = rows
     .toSorted((a, b) => b[2] - a[2])
     .map(([name, objects, bytes], at) => `${String(at + 1).padStart(4)}: ${objects} ${bytes}  ${name}\n`);
-  return `17:\n num     #instances         #bytes  class name (module)\n${'-'.repeat(55)}\n${lines.join('')}Total 1 1\n`;
+  const total = [1, 2].map((at) => rows.reduce((sum, row) => sum + row[at], 0)).join(' ');
+  return `17:\n num     #instances         #bytes  class name (module)\n${'-'.repeat(55)}\n${lines.join('')}Total ${total}\n`;
 }
 
 /** What `jcmd PID Thread.print` prints for threads of `[name, ...methods]`. */

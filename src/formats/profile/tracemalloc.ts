@@ -14,6 +14,8 @@ const ROWS = [
   new RegExp(String.raw`^\d+ memory blocks: (?<size>${SIZE})\s*$`),
 ];
 const MAY_BE_ROW = /: size=|^#\d+: | memory blocks: /;
+/** A row starts like this, so a line that does and is no row has been damaged. */
+const ROW_START = /\.py:\d+:\s+size\b/i;
 const MAX_ROW_LENGTH = 1000;
 /** `print(statistics)`, or `repr` of one. */
 const REPR =
@@ -67,6 +69,7 @@ export class TracemallocReader implements TextReader {
   /** The row that a traceback may follow. */
   private open: Row | undefined;
   private isCut = false;
+  private hasLostRow = false;
 
   read({ text, ended, time }: Line): void {
     const count = this.rows.length;
@@ -81,6 +84,7 @@ export class TracemallocReader implements TextReader {
           time,
         });
     } else if (this.open) this.readTraceback(this.open, text);
+    this.hasLostRow ||= ended && this.rows.length === count && ROW_START.test(text);
     this.isCut = !ended && this.rows.length === count && /^\S/.test(text) && !text.startsWith('Total');
   }
 
@@ -92,7 +96,8 @@ export class TracemallocReader implements TextReader {
     if (isDifference) this.dumps.add(profileOf(last, ({ bytes, change = 0 }) => bytes - change));
     for (const rows of isDifference ? [last] : listings) {
       const profile = profileOf(rows, ({ bytes }) => bytes, isDifference ? undefined : rows[0]?.time);
-      this.dumps.add(this.isCut && rows === last ? { ...profile, cutShort: true } : profile);
+      const isWhole = !this.hasLostRow && !(this.isCut && rows === last);
+      this.dumps.add(isWhole ? profile : { ...profile, cutShort: true });
     }
   }
 

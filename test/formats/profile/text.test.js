@@ -77,6 +77,14 @@ t.test('a histogram or a thread dump without its end is cut short', async (t) =>
   t.match(await readDumps(FORMS.tracemalloc(5).slice(0, -15)), [{ cutShort: true }]);
 });
 
+t.test('a listing that has lost a row in its middle is not whole', async (t) => {
+  const histogram = FORMS.histogram(500).replace(/^.*\[B.*\n/m, '');
+  t.match(await readDumps(histogram), [{ cutShort: true, objects: { maxUnlistedBytes: 499 } }]);
+  const rest = '/app/cart.py:3: size=4 KiB, count=9, average=455 B\n';
+  t.match(await readDumps(`/app/shop.py:24: size=4096\nKiB, count=9\n${rest}`), [{ cutShort: true }]);
+  t.notOk((await readDumps(`cache: size=12 entries\n${rest}`))[0].cutShort);
+});
+
 t.test('threads are grouped by stack and by the pattern of their names, which keeps no data', async (t) => {
   const idle = [
     'jdk.internal.misc.Unsafe.park',

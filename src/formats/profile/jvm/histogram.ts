@@ -6,7 +6,7 @@ import { className } from './steps.js';
 
 const HEADER = /^\s*num\s+#instances\s+#bytes\s+class name/;
 const ROW = /^\s*\d{1,9}:\s+(\d{1,15})\s+(\d{1,15})\s+(\S+)/;
-const TOTAL = /^Total\s+\d+\s+\d+/;
+const TOTAL = /^Total\s+\d+\s+(\d+)/;
 
 export class HistogramReader implements TextReader {
   readonly dumps = new Dumps();
@@ -20,7 +20,8 @@ export class HistogramReader implements TextReader {
     }
     if (!this.current) return;
     const [, objects, bytes, name] = ROW.exec(text) ?? [];
-    if (TOTAL.test(text)) this.close(true);
+    const [, total] = TOTAL.exec(text) ?? [];
+    if (total !== undefined) this.close(Number(total));
     else if (name !== undefined && ended) {
       const type = { name: className(name), bytes: Number(bytes), objects: Number(objects) };
       if (this.current.types.push(type) > DUMP_LIMITS.names) throw tooMany('names');
@@ -28,16 +29,18 @@ export class HistogramReader implements TextReader {
   }
 
   finish(): void {
-    this.close(false);
+    this.close();
   }
 
-  private close(isWhole: boolean): void {
+  private close(total?: number): void {
     if (!this.current) return;
     const { types, time } = this.current;
     this.current = undefined;
     const bytes = types.reduce((sum, type) => sum + type.bytes, 0);
-    // The rows are in order, so one that `head` has cut off was no larger than the last.
-    const maxUnlistedBytes = isWhole ? undefined : (types.at(-1)?.bytes ?? Infinity);
+    const isWhole = total !== undefined && total <= bytes;
+    // The rows are in order, so one that `head` has cut off was no larger than the last. `grep` may drop any.
+    const bound = total === undefined ? (types.at(-1)?.bytes ?? Infinity) : total - bytes;
+    const maxUnlistedBytes = isWhole ? undefined : bound;
     const objects = { bytes, types, maxUnlistedBytes };
     this.dumps.add({
       kind: 'heap',

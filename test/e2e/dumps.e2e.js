@@ -156,7 +156,8 @@ t.test("a heap dump's classes have jcmd's counts and sizes, with wide references
   for (const flags of [[], ['-XX:-UseCompressedOops']]) {
     const { pid, cwd, shop } = await startShop(
       t,
-      SHOP_COMMANDS.jvm(['-Xmx400m', '-XX:+UseSerialGC', ...flags]),
+      // Unless it compacts fully, the collector fills dead space with arrays of int, which jcmd counts.
+      SHOP_COMMANDS.jvm(['-Xmx400m', '-XX:+UseSerialGC', '-XX:MarkSweepAlwaysCompactCount=1', ...flags]),
       'steady',
     );
     const [dump, histogram] = [join(cwd, 'heap.hprof.gz'), join(cwd, 'histogram.txt')];
@@ -173,7 +174,10 @@ t.test("a heap dump's classes have jcmd's counts and sizes, with wide references
         Math.abs(objects - type.objects) <= MAX_DRIFT,
         `${type.name}: ${objects} and ${type.objects} objects`,
       );
-      if (!type.name.startsWith('[')) t.equal(bytes / objects, type.bytes / type.objects, 'of the same size');
+      // The JVM gives a MemberName one more word, which a dump does not list.
+      const unlisted = type.name === 'java.lang.invoke.MemberName' ? 8 : 0;
+      if (!type.name.startsWith('['))
+        t.equal(bytes / objects + unlisted, type.bytes / type.objects, 'of the same size');
     }
   }
 });

@@ -68,6 +68,8 @@ t.test('each leak is named, once', async (t) => {
   t.strictSame(
     ofLeaking.findings.map(({ subject, cause }) => `${subject.target} ${cause}`).sort(),
     leaks.map(({ name, cause }) => `${name} ${cause}`).sort(),
+    'the causes',
+    { notJudged: ofLeaking.unknown.filter(({ reason }) => reason !== 'no-signal') },
   );
   t.equal(ofLeaking.status, 1);
   t.match(ofLeaking.stderr, /Soak test of 8 processes: .* left/);

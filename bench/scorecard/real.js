@@ -135,13 +135,11 @@ export function scoreAddedLeaks(every) {
         by: byDetector(outcomesOn(leaking), limited ? asContainer : asSeries),
       };
     }),
-    uneven: patterns
-      .slice(1)
-      .map((pattern) => ({
-        share: UNEVEN_SHARE,
-        pattern,
-        outcomes: outcomesOn(toKill(UNEVEN_SHARE, pattern))(asContainer),
-      })),
+    uneven: patterns.slice(1).map((pattern) => ({
+      share: UNEVEN_SHARE,
+      pattern,
+      outcomes: outcomesOn(toKill(UNEVEN_SHARE, pattern))(asContainer),
+    })),
     slow: slowLeaks(hosts.filter((trace) => trace.id.startsWith('google') && daysOf(trace) >= 8)),
   };
 }

@@ -1,12 +1,12 @@
 import type { ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory } from '../history/container.js';
 import type { PodHistory } from '../history/pods.js';
-import type { Shortage } from '../history/shortages.js';
 import type { TargetHistory } from '../history/target.js';
 import type { WorkloadHistory } from '../history/workloads.js';
 import type { Guide } from '../model/guide.js';
 import type { Cost } from '../model/kinds.js';
 import type { Diagnosis, Finding, NewImage, Unknown, UnknownReason } from '../model/report.js';
+import type { Shortage } from '../model/shortage.js';
 import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
 import type { Component } from '../model/target.js';
 import type { RunKind } from '../trend/policies.js';
@@ -89,7 +89,7 @@ export interface Context {
 
 /** Under a limit that its pod's containers share, `limitBytes` is what the others leave. */
 export interface Container extends Readonly<
-  Pick<ContainerHistory, 'name' | 'limitBytes' | 'life' | 'kills' | 'setup'>
+  Pick<ContainerHistory, 'name' | 'image' | 'limitBytes' | 'life' | 'kills' | 'setup'>
 > {
   pod: PodHistory;
   workload?: WorkloadHistory;

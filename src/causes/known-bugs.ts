@@ -1,3 +1,5 @@
+import type { ClusterHistory } from '../history/cluster.js';
+import type { TargetHistory } from '../history/target.js';
 import type { KnownBug } from '../model/report.js';
 import type { Component } from '../model/target.js';
 
@@ -151,6 +153,13 @@ export const KNOWN_BUGS: Row[] = [
     source: 'Profiles of 1.34.3, which also show #142072 and #79610',
   },
 ];
+
+export function versionOf(
+  { vitals, node, component }: TargetHistory,
+  { nodes }: ClusterHistory,
+): string | undefined {
+  return vitals.version ?? (component === 'kubelet' ? nodes.get(node)?.kubeletVersion : undefined);
+}
 
 /** The upstream bug that this version has and that looks like this finding. A match is a lead, not a proof. */
 export function knownBug(

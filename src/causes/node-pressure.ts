@@ -1,4 +1,4 @@
-import type { Grower, Victim } from '../history/shortages.js';
+import type { Grower, Victim } from '../model/shortage.js';
 import type { Guide } from '../model/guide.js';
 import { METRICS } from '../model/metrics.js';
 import { HOUR } from '../model/units.js';

@@ -3,7 +3,7 @@ import type { OwnerLabels } from '../model/owner.js';
 import type { NodeState } from '../model/pod.js';
 import type { PodSnapshot, Sample, SourceSnapshot } from '../model/snapshot.js';
 import type { PodMemory, Summary } from '../model/summary.js';
-import { targetKey, type TargetId } from '../model/target.js';
+import { containerBehind, targetKey, type TargetId } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import { recordDeletion, sampleChurn, type Churn } from './churn.js';
 import { admit } from './pod-list.js';
@@ -16,7 +16,6 @@ import {
   type Pods,
 } from './pods.js';
 import type { TargetProfiles } from '../profiles/captures.js';
-import type { Shortages } from './shortages.js';
 import { createTarget, recordCgroup, recordSample, type TargetHistory } from './target.js';
 import type { Workloads } from './workloads.js';
 
@@ -30,7 +29,6 @@ export interface ClusterHistory {
   nodes: Map<string, NodeState>;
   pods: Pods;
   workloads: Workloads;
-  shortages: Shortages;
   /** The owner labels of namespaces by name, and of pods by `podKey`. */
   owners: Map<string, OwnerLabels>;
   /** Every pod that the API server lists, other shards' too. */
@@ -49,7 +47,6 @@ export function createHistory(killsSince?: number): ClusterHistory {
     nodes: new Map(),
     pods: new Map(),
     workloads: new Map(),
-    shortages: new Map(),
     owners: new Map(),
     livePods: new Set(),
     churn,
@@ -66,6 +63,7 @@ export function addSample(
   const list = given.summary && (target.podList ??= { held: 0, listedAt: given.time });
   const sample = list && given.summary ? admit(list, cluster.pods, given, given.summary) : given;
   recordSample(target, sample);
+  recordContainerLimit(cluster, target);
   const pods = sample.summary
     ? recordPodMemory(
         cluster.pods,
@@ -86,6 +84,21 @@ export function addSample(
     );
   }
   return { targets: staticPod ? [target, staticPod] : [target], pods };
+}
+
+/** The pod whose container's own page this target is. */
+export function podBehind({ pods }: ClusterHistory, target: TargetId): PodHistory | undefined {
+  const behind = containerBehind(target);
+  return behind && pods.get(podKey({ namespace: behind.namespace, name: behind.pod }));
+}
+
+/** A process in a container has that container's limit. */
+function recordContainerLimit(cluster: ClusterHistory, target: TargetHistory): void {
+  const containers = podBehind(cluster, target)?.containers;
+  if (containers)
+    target.limitBytes = containers.find(
+      ({ name }) => name === containerBehind(target)?.container,
+    )?.limitBytes;
 }
 
 /** A kubelet has no say in a pod that the API server puts on another. */

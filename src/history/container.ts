@@ -25,8 +25,6 @@ export interface Life {
   /** Kept once it stands well above `memory`, as page cache, tmpfs and slab make it. */
   workingSet?: Series;
   image?: string;
-  /** It has ended, and its workload's history has it. */
-  retired?: true;
   /** What its node had left at its last sample. */
   nodeAvailableBytes?: number;
   samples: number;
@@ -53,8 +51,6 @@ export interface Kill extends OomKill {
   /** What the containers with which it shared its limit held. */
   othersBytes?: number;
   nodeAvailableBytes?: number;
-  /** Its node's shortage has it among the victims. */
-  counted?: true;
 }
 
 export interface ContainerHistory {

@@ -62,7 +62,7 @@ export interface TargetHistory extends TargetId, Requests {
   queues: Map<string, Series>;
   /** Watches on each of an API server's most watched resources. */
   watched?: Map<string, Series>;
-  /** The limit of a controller-manager's static pod. */
+  /** The memory limit that it runs under, where that is known. */
   limitBytes?: number;
 }
 

@@ -2,7 +2,9 @@ import { adoptChurn, adoptContainer, adoptTarget, adoptWorkloads, pairTargets } 
 import type { ClusterHistory } from '../history/cluster.js';
 import type { Series } from '../history/series.js';
 import { targetKey } from '../model/target.js';
-import { judgePods, judgeTarget, type Tracker } from './judge.js';
+import { judgePods, markHandled } from './judge-pods.js';
+import { judgeTarget } from './judge-process.js';
+import type { Tracker } from './judge.js';
 
 export interface Adopted {
   targets: number;
@@ -17,6 +19,7 @@ export function* adopt(
 ): Generator<undefined, Adopted, undefined> {
   const { cluster } = tracker;
   const adopted = { targets: 0, pods: 0 };
+  markHandled(tracker, older.pods);
   adoptChurn(cluster, older);
   adoptWorkloads(cluster.workloads, older.workloads);
   for (const [target, past] of pairTargets(cluster, older)) {

@@ -18,8 +18,8 @@ import { processSearches } from '../trend/searches.js';
 import { slowestVisible } from '../trend/sensitivity.js';
 import { judgedFrom, slowestVisibleInSoak } from '../trend/soak.js';
 import type { Search, TrendInput } from '../trend/trend.js';
-import { containerKey, type Tracker } from './judge.js';
-import type { CauseStatus } from './status.js';
+import type { Tracker } from './judge.js';
+import { containerKey, type CauseStatus } from './status.js';
 
 /** The causes that between them judge all of a process's memory, and the history that each goes by. */
 const PROCESS_CAUSES = { 'unexplained-growth': outsideHeapCandidate, 'heap-leak': liveHeapCandidate };

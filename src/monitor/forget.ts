@@ -1,11 +1,11 @@
 import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import { weightOf } from '../history/pod-list.js';
-import { containerSubject, dropEndedLives, isGone, podKey, type PodHistory } from '../history/pods.js';
+import { dropEndedLives, isGone, podKey, type PodHistory } from '../history/pods.js';
 import type { TargetHistory } from '../history/target.js';
 import { PATHS, targetKey, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
-import { close } from './status.js';
-import { containerKey, type Tracker } from './judge.js';
+import type { Tracker } from './judge.js';
+import { close, containerKey } from './status.js';
 import { archiveRuns, handOverFinding } from './workloads.js';
 
 /** Of one pod. Past this, a kubelet is inventing names. */
@@ -59,6 +59,7 @@ export function forgetGonePods(tracker: Tracker, now: number, only?: PodHistory[
       continue;
     }
     dropEndedLives(pod, heardAt);
+    for (const container of pod.containers) if (container.previous) archiveRuns(tracker, pod, container);
     if (pod.containers.length > MAX_CONTAINERS) forgetStoppedContainers(tracker, pod, now);
     if (!only && kubelet?.podList) kubelet.podList.held += weightOf(pod);
     const changes = pod.containers.some(
@@ -78,11 +79,12 @@ function forgetStoppedContainers({ statuses, onChange }: Tracker, pod: PodHistor
   pod.containers = pod.containers.filter((container) => !gone.has(container));
 }
 
-export function forgetPod({ cluster, statuses, onChange }: Tracker, pod: PodHistory, now: number): void {
+export function forgetPod(tracker: Tracker, pod: PodHistory, now: number): void {
+  const { cluster, statuses, onChange } = tracker;
   cluster.pods.delete(podKey(pod));
   for (const container of pod.containers) {
     const key = containerKey(pod, container.name);
-    archiveRuns(cluster.workloads, pod, container, containerSubject(pod, container.name), true);
+    archiveRuns(tracker, pod, container, true);
     // Its successor is heard of no more often than it was.
     const { time = 0, previousTime = 0 } = container.life?.memory ?? {};
     handOverFinding(statuses, key, pod, now, time - previousTime);

@@ -1,7 +1,7 @@
 // What rises fastest without a finding, so that someone who waits for a verdict sees figures.
 import { residentSeries } from '../causes/evidence/memory.js';
-import type { ClusterHistory } from '../history/cluster.js';
-import { containerSubject, podKey } from '../history/pods.js';
+import { podBehind, type ClusterHistory } from '../history/cluster.js';
+import { containerSubject } from '../history/pods.js';
 import { type Series } from '../history/series.js';
 import type { Growing, Subject } from '../model/report.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
@@ -10,8 +10,7 @@ import type { RunKind } from '../trend/policies.js';
 import { risingIn, roughRate } from '../trend/rising.js';
 import { NO_RESTARTS, type Restarts } from '../trend/runs.js';
 import { judgedFrom } from '../trend/soak.js';
-import { containerKey } from './judge.js';
-import type { Statuses } from './status.js';
+import { containerKey, hasFinding, type Statuses } from './status.js';
 
 const GROWING_SHOWN = 10;
 /** The rough figure ranks this many for the detector to look at. */
@@ -61,19 +60,17 @@ export function listGrowing(
   run: RunKind,
 ): Growing[] {
   const risers: (Riser & { rate: number })[] = [];
-  const hasFinding = (key: string): boolean =>
-    [...(statuses.get(key)?.byCause.values() ?? [])].some(({ open }) => open);
   /** The containers whose own page has shown what leaks. */
   const explained = new Set<string>();
   const consider = (key: () => string, riser: Riser): void => {
     const { series } = riser;
     const rate = isStale(series, now) ? 0 : roughRate(series);
-    if (rate > 0 && !hasFinding(key()) && !explained.has(key())) risers.push({ ...riser, rate });
+    if (rate > 0 && !hasFinding(statuses, key()) && !explained.has(key())) risers.push({ ...riser, rate });
   };
   for (const target of cluster.targets.values()) {
     const behind = containerBehind(target);
-    const pod = behind && cluster.pods.get(podKey({ namespace: behind.namespace, name: behind.pod }));
-    if (pod && hasFinding(targetKey(target))) explained.add(containerKey(pod, behind.container));
+    const pod = behind && podBehind(cluster, target);
+    if (pod && hasFinding(statuses, targetKey(target))) explained.add(containerKey(pod, behind.container));
     // A soak test has judged this process by its parts, so what is left is its heap filling.
     const doubts = [...(statuses.get(targetKey(target))?.byCause.values() ?? [])].map(
       ({ unknown }) => unknown?.reason,

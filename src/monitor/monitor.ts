@@ -19,20 +19,15 @@ import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
 import { listGrowing } from './growing.js';
 import { targetGrowth } from './growth-view.js';
-import {
-  judgeBreakdowns,
-  joinStoredProfiles,
-  judgeCluster,
-  judgePods,
-  judgeShortage,
-  judgeTarget,
-  type Tracker,
-} from './judge.js';
+import { judgePods, markHandled } from './judge-pods.js';
+import { joinStoredProfiles, judgeTarget } from './judge-process.js';
+import { judgeBreakdowns, judgeCluster, type Tracker } from './judge.js';
 import { viewProfiles, wantedProfiles } from './profiles.js';
 import { Owners } from './owners.js';
 import { viewReplicas } from './replica-view.js';
 import { listStatuses, type SubjectStatus } from './status.js';
 import { ingestPoint } from './series.js';
+import { judgeShortage } from './shortages.js';
 import { ignoredBy, tuneCauses, type TunedCause } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
 import { viewWorkloads } from './workload-view.js';
@@ -97,8 +92,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const state: MonitorState = options.state ?? {
     cluster: createHistory(options.killsSince),
     statuses: new Map(),
+    shortages: new Map(),
   };
-  const { cluster, statuses } = state;
+  const { cluster, statuses, shortages } = state;
   const ended = (state.ended ??= []);
   const waiting = new Set<TargetHistory>();
   const unconfirmed = { keys: new Set<string>(), since: undefined as number | undefined };
@@ -109,8 +105,10 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const tracker: Tracker = {
     cluster,
     statuses,
+    shortages,
     ...tuned(options, owners),
     leaking: new Map(),
+    handled: new WeakSet(),
     run,
     today,
     fileNames,
@@ -124,6 +122,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
       if (isShown(finding)) options.onChange?.(finding);
     },
   };
+  markHandled(tracker, cluster.pods);
   joinStoredProfiles(tracker);
   let { metrics, alerting } = options;
   let growing = { at: NaN, list: [] as Growing[] };
@@ -166,7 +165,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
     }
     judgePods(tracker, forgetGonePods(tracker, now), now);
     owners.sweep(now, () => [...listStatuses(statuses).findings, ...ended].map(({ subject }) => subject));
-    for (const shortage of cluster.shortages.values()) judgeShortage(tracker, shortage, now);
+    for (const shortage of shortages.values()) judgeShortage(tracker, shortage, now);
     tracker.leaking = sweepWorkloads(statuses, now, tracker.onChange);
   }
 

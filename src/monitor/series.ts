@@ -3,7 +3,8 @@ import { recordMemory } from '../history/container.js';
 import { seriesFor } from '../history/pods.js';
 import type { SeriesPoint } from '../model/snapshot.js';
 import { forgetPod } from './forget.js';
-import { judgeContainer, type Tracker } from './judge.js';
+import { judgeContainer } from './judge-pods.js';
+import type { Tracker } from './judge.js';
 
 export function ingestPoint(tracker: Tracker, point: SeriesPoint): void {
   const { time, memory, end } = point;

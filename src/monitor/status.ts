@@ -1,4 +1,6 @@
 import { CLEAR, unknown, type Cause, type Context, type FollowUp, type Verdict } from '../causes/cause.js';
+import { causeNamed } from '../causes/index.js';
+import { podKey, type PodHistory } from '../history/pods.js';
 import type { Finding, NewImage, Subject, Unknown } from '../model/report.js';
 
 /** `atPeak` is the finding as it last was before its fault began to fade, which is how it is remembered. */
@@ -27,8 +29,24 @@ export interface SubjectStatus {
 /** By a key that names the subject. Plain data, like the history. */
 export type Statuses = Map<string, SubjectStatus>;
 
+/** By workload, the open leaks of its pods. A workload whose leak waits for a successor is listed too. */
+export type Leaking = Map<string, FollowUp[]>;
+
 /** Called when a finding opens, and again, with `until` set, when it ends. */
 export type OnChange = (finding: Finding, mistaken?: true) => void;
+
+export function containerKey(pod: PodHistory, container: string): string {
+  return `container/${podKey(pod)}/${container}`;
+}
+
+/** The open findings on a subject. */
+export function openOn(statuses: Statuses, key: string): Open[] {
+  return [...(statuses.get(key)?.byCause.values() ?? [])].flatMap(({ open }) => open ?? []);
+}
+
+export function hasFinding(statuses: Statuses, key: string): boolean {
+  return openOn(statuses, key).length > 0;
+}
 
 const BLINDED = unknown('timeout', "The kubelet's stats requests hang, which hides other growth.");
 
@@ -36,7 +54,6 @@ const BLINDED = unknown('timeout', "The kubelet's stats requests hang, which hid
 export function precedence(
   entry: SubjectStatus | undefined,
   cause: Cause,
-  all: readonly Cause[],
   isIgnored: (cause: string) => boolean,
 ): Verdict | Pick<Context, 'notBefore' | 'open'> {
   const own = entry?.byCause.get(cause.id);
@@ -44,7 +61,7 @@ export function precedence(
   for (const id of entry ? (cause.yieldsTo ?? []) : []) {
     const other = entry?.byCause.get(id);
     if (other && (isIgnored(id) || other.open?.followUp.fromProfiles)) continue;
-    if (other?.open) return all.find((candidate) => candidate.id === id)?.blinds ? BLINDED : CLEAR;
+    if (other?.open) return causeNamed(id)?.blinds ? BLINDED : CLEAR;
     notBefore = Math.max(notBefore, other?.endedAt ?? -Infinity);
   }
   return { notBefore, open: own?.open?.followUp };
@@ -110,8 +127,7 @@ export function recovering(open: Open, now: number, newImage?: NewImage): Open {
 
 /** Forgets a subject that is gone, ending its findings. */
 export function close(statuses: Statuses, key: string, now: number, onChange: OnChange): void {
-  for (const { open } of statuses.get(key)?.byCause.values() ?? [])
-    if (open) onChange(ended(open.atPeak, now));
+  for (const { atPeak } of openOn(statuses, key)) onChange(ended(atPeak, now));
   statuses.delete(key);
 }
 

@@ -10,7 +10,8 @@ import { roughRate } from '../trend/rising.js';
 import { judgedContainer } from './coverage.js';
 import { isStale, type Riser } from './growing.js';
 import { growthOf } from './growth-view.js';
-import { containerKey, type Tracker } from './judge.js';
+import type { Tracker } from './judge.js';
+import { containerKey, hasFinding } from './status.js';
 
 const GROWTH_CAUSE = 'container-leak';
 const SWITCHED_OFF = {
@@ -38,7 +39,8 @@ function viewReplica(
     pod.node === undefined || pod.deleted ? undefined : blindToContainers(kubeletOf(cluster, pod.node), now);
   const blind = verdict?.state === 'unknown' ? verdict : undefined;
   if (!isRunning && !blind && !kills?.length) return undefined;
-  const byCause = statuses.get(containerKey(pod, name))?.byCause;
+  const key = containerKey(pod, name);
+  const byCause = statuses.get(key)?.byCause;
   const tuning = forContainers.pod.find(({ cause }) => cause.id === GROWTH_CAUSE);
   const skipped = isControllerManager(pod, container)
     ? A_PROCESS
@@ -51,9 +53,7 @@ function viewReplica(
     memoryBytes: memory?.value,
     limitBytes,
     lastKill: kills?.at(-1)?.time,
-    mayBeHidden:
-      [...(byCause?.values() ?? [])].some(({ open }) => open) ||
-      tuning?.ignoredBy(subject, today) !== undefined,
+    mayBeHidden: hasFinding(statuses, key) || tuning?.ignoredBy(subject, today) !== undefined,
     coverage: () => judgedContainer(tracker, pod, container, now),
     unjudged: blind ?? (isRunning ? (skipped ?? byCause?.get(GROWTH_CAUSE)?.unknown) : NOT_RUNNING),
   };

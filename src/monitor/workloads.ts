@@ -2,12 +2,13 @@
 import type { FollowUp } from '../causes/cause.js';
 import { causes } from '../causes/index.js';
 import type { ContainerHistory } from '../history/container.js';
-import type { PodHistory } from '../history/pods.js';
-import { recordRun, workloadKey, type Workloads } from '../history/workloads.js';
+import { containerSubject, type PodHistory } from '../history/pods.js';
+import { recordRun, workloadKey } from '../history/workloads.js';
 import type { Finding, Subject } from '../model/report.js';
 import { MINUTE } from '../model/units.js';
 import { runOf } from '../trend/replicas.js';
-import { close, recovering, type OnChange, type Statuses } from './status.js';
+import type { Tracker } from './judge.js';
+import { close, hasFinding, recovering, type Leaking, type OnChange, type Statuses } from './status.js';
 
 const INHERITED = causes.filter(({ outlivesPod }) => outlivesPod).map(({ id }) => id);
 /** A controller replaces a pod at once. With no successor by now, the workload is gone. */
@@ -20,17 +21,16 @@ const isReplaced = ({ workload }: PodHistory): boolean => !HAS_NO_SUCCESSOR.has(
 
 /** Enters each life that has ended in the workload's history, once. With `gone`, the running one has ended too. */
 export function archiveRuns(
-  workloads: Workloads,
+  { cluster, handled }: Tracker,
   pod: PodHistory,
-  { life, previous, kills }: ContainerHistory,
-  subject: Subject,
+  { name, life, previous, kills }: ContainerHistory,
   gone = false,
 ): void {
   for (const ended of [kills?.at(-1)?.life, previous, gone ? life : undefined]) {
-    if (!ended || ended.retired) continue;
-    ended.retired = true;
+    if (!ended || handled.has(ended)) continue;
+    handled.add(ended);
     const run = isReplaced(pod) ? runOf(pod.name, ended) : undefined;
-    if (run) recordRun(workloads, workloadKey(subject), run, ended.memory);
+    if (run) recordRun(cluster.workloads, workloadKey(containerSubject(pod, name)), run, ended.memory);
   }
 }
 
@@ -61,7 +61,7 @@ export function handOverFinding(
 export function inherit(statuses: Statuses, key: string, subject: Subject, { life }: ContainerHistory): void {
   const waitingKey = WAITING + workloadKey(subject);
   const waiting = statuses.get(waitingKey);
-  if (!waiting || [...(statuses.get(key)?.byCause.values() ?? [])].some(({ open }) => open)) return;
+  if (!waiting || hasFinding(statuses, key)) return;
   for (const { open } of waiting.byCause.values()) {
     if (!open || (life?.memory.since ?? Infinity) <= (open.followUp.growth?.from ?? Infinity)) return;
     [open.finding, open.atPeak] = [
@@ -72,9 +72,6 @@ export function inherit(statuses: Statuses, key: string, subject: Subject, { lif
   statuses.delete(waitingKey);
   statuses.set(key, { ...waiting, subject });
 }
-
-/** By workload, the open leaks of its pods. A workload whose leak waits for a successor is listed too. */
-export type Leaking = Map<string, FollowUp[]>;
 
 /** Ends the leaks that no pod has inherited, and lists the rest. */
 export function sweepWorkloads(statuses: Statuses, now: number, onChange: OnChange): Leaking {

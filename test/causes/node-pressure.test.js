@@ -22,7 +22,7 @@ t.test('the victims of a full node are one finding, which names what grew and no
   t.match(culprit, /^data\/import-/);
   near(t, evidence.growers[0].grewBytes, 3 * GiB, 0.15, 'most of what it gained');
   t.strictSame(causesOf(node.until(135 * MINUTE)), ['node-pressure (ended)']);
-  t.equal(node.monitor.state.cluster.shortages.size, 0);
+  t.equal(node.monitor.state.shortages.size, 0);
 });
 
 t.test('a leaking kubelet or runtime is named as what filled the node', async (t) => {

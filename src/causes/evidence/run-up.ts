@@ -2,7 +2,7 @@ import { kubeletOf, type ClusterHistory } from '../../history/cluster.js';
 import type { ContainerHistory } from '../../history/container.js';
 import { containerSubject, type PodHistory } from '../../history/pods.js';
 import { valuesAt, type Series } from '../../history/series.js';
-import type { Grower, RunUp } from '../../history/shortages.js';
+import type { Grower, RunUp } from '../../model/shortage.js';
 import { DAY, HOUR, MiB, MINUTE } from '../../model/units.js';
 import { residentSeries } from './memory.js';
 

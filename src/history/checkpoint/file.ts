@@ -36,8 +36,8 @@ type Table = keyof typeof BLOCK_SIZES;
 type Head = Stamp & Pick<State['cluster'], 'churn' | 'killsSince'> & Pick<State, 'ended'>;
 type Block = { table: Table | 'casebook'; entries: [string, unknown][] } | 'end';
 
-function tableOf({ cluster, statuses }: State, table: Table): Map<string, unknown> {
-  return table === 'statuses' ? statuses : cluster[table];
+function tableOf(state: State, table: Table): Map<string, unknown> {
+  return table === 'statuses' || table === 'shortages' ? state[table] : state.cluster[table];
 }
 
 /** Writes beside the old checkpoint and then takes its place, so a kill or a full disk leaves the old one whole. */
@@ -100,7 +100,7 @@ export async function loadCheckpoint<Status>(path: string): Promise<State<Status
   try {
     const { format, head } = await readHead(file);
     const cluster = { ...createHistory(head.killsSince), churn: head.churn };
-    const state: State<Status> = { cluster, statuses: new Map(), ended: head.ended };
+    const state: State<Status> = { cluster, statuses: new Map(), shortages: new Map(), ended: head.ended };
     for (let block; (block = await decode<Block>(file)) !== 'end';) {
       // Format 1 had another name for the statuses.
       const table = tableOf(state, block.table === 'casebook' ? 'statuses' : block.table);

@@ -30,7 +30,8 @@ monitor.advance(ALL_FOUND);
 const asJson = (findings) => reportToJson({ ...monitor.report(), findings }).findings;
 
 t.test('its history is there', async (t) => {
-  const { targets, pods, workloads, shortages, profiles } = monitor.state.cluster;
+  const { cluster, shortages } = monitor.state;
+  const { targets, pods, workloads, profiles } = cluster;
   t.strictSame(
     [targets, pods, workloads, shortages, profiles].map(({ size }) => size),
     [15, 49, 4, 1, 1],

@@ -1,12 +1,12 @@
-import type { Subject } from '../model/report.js';
-import type { Breakdown } from '../model/breakdown.js';
-import type { Kill } from './container.js';
-
-export const VICTIMS_KEPT = 20;
+import type { Breakdown } from './breakdown.js';
+import type { Subject } from './subject.js';
 
 /** A container that died because its node ran out of memory. */
-export interface Victim extends Pick<Kill, 'noticedAt' | 'limitBytes' | 'usedBytes'> {
+export interface Victim {
   time?: number;
+  noticedAt: number;
+  limitBytes?: number;
+  usedBytes?: number;
   /** Such as `shop/cart-0 (api)`. */
   name: string;
   subject?: Subject;
@@ -36,7 +36,7 @@ export interface RunUp {
   growers: Grower[];
 }
 
-/** Kept apart from the pods, since an evicted pod may be deleted at once. */
+/** The deaths on a node that ran out. They are kept apart from the pods, since an evicted pod may be deleted at once. */
 export interface Shortage {
   /** Missing for a log that does not name its node. */
   node?: string;
@@ -48,6 +48,3 @@ export interface Shortage {
   /** By the kernel's latest report. */
   breakdown?: Breakdown;
 }
-
-/** By node. */
-export type Shortages = Map<string, Shortage>;

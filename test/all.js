@@ -6,33 +6,53 @@ import { join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import t from '#tap';
 
-const FILE_TIMEOUT_MS = 180_000;
+const PROCESS_TIMEOUT_MS = 420_000;
+/** Loading tap and kubeleak and warming up the detector cost as much as the tests, so neighbours share a process. */
+const FILES_PER_PROCESS = 8;
 
 const { values, positionals: named } = parseArgs({
   allowPositionals: true,
   options: { slow: { type: 'boolean' } },
 });
-const all = readdirSync(import.meta.dirname, { recursive: true })
-  .filter((name) => name.endsWith(values.slow ? '.slow.js' : '.test.js'))
-  .map((name) => relative('.', join(import.meta.dirname, name)))
-  // Long files first, so that no core idles at the end.
-  .sort((a, b) => statSync(b).size - statSync(a).size);
+
+function filesEndingIn(ending) {
+  return readdirSync(import.meta.dirname, { recursive: true })
+    .filter((name) => name.endsWith(ending))
+    .map((name) => relative('.', join(import.meta.dirname, name)))
+    .sort();
+}
+
+/** The arguments of each process, by its name. */
+function processes() {
+  if (named.length > 0) return named.map((name) => [name, [name]]);
+  if (values.slow) {
+    // Long files first, so that no core idles at the end.
+    const files = filesEndingIn('.slow.js').sort((a, b) => statSync(b).size - statSync(a).size);
+    return files.map((name) => [name, [name]]);
+  }
+  const files = filesEndingIn('.test.js');
+  return Array.from({ length: Math.ceil(files.length / FILES_PER_PROCESS) }, (_, index) => {
+    const batch = files.slice(index * FILES_PER_PROCESS, (index + 1) * FILES_PER_PROCESS);
+    return [`${batch[0]} to ${batch.at(-1)}`, [join(import.meta.dirname, 'support/batch.js'), ...batch]];
+  });
+}
 
 t.setTimeout(0);
 // Many tests wait on sockets and timers.
 t.jobs = Math.min(availableParallelism() + 1, 8);
 const failed = [];
 await Promise.all(
-  (named.length > 0 ? named : all).map(async (name) => {
+  processes().map(async ([name, args]) => {
     // tap adds its process tracking to the NODE_OPTIONS of whatever it spawns.
     const command = [
-      `TAP_TIMEOUT=${FILE_TIMEOUT_MS / 1000}`,
+      `TAP_TIMEOUT=${PROCESS_TIMEOUT_MS / 1000}`,
       `NODE_OPTIONS=${process.env.NODE_OPTIONS ?? ''}`,
       process.execPath,
-      name,
+      ...args,
     ];
-    const result = await t.spawn('/usr/bin/env', command, { timeout: FILE_TIMEOUT_MS, at: null }, name);
-    if (!result?.ok) failed.push(name);
+    const result = await t.spawn('/usr/bin/env', command, { timeout: PROCESS_TIMEOUT_MS, at: null }, name);
+    const files = result?.failures.map((failure) => failure.name).filter((each) => args.includes(each)) ?? [];
+    if (!result?.ok) failed.push(...(files.length > 0 ? files : [name]));
   }),
 );
 process.on('exit', () => failed.forEach((name) => console.log(`# FAILED: ${name}`)));

@@ -1,6 +1,7 @@
 // Tests import tap through this file, as '#tap', so that none can pass or fail on an old build.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import root from 'tap';
 
 const [src, dist] = ['src', 'dist'].map((name) => join(import.meta.dirname, '../..', name));
 const filesIn = (folder, ending) =>
@@ -14,4 +15,10 @@ if (changed) throw new Error(`src/${changed} is newer than the build. Run: npm r
 const orphan = filesIn(dist, '.js').find((name) => !existsSync(join(src, name.replace(/js$/, 'ts'))));
 if (orphan) throw new Error(`dist/${orphan} has no source any more. Run: rm -r dist && npm run build`);
 
-export { default } from 'tap';
+let fileTest = root;
+export { fileTest as default };
+
+/** Gives the next file that is imported a test of its own, in place of the root. */
+export function setFileTest(t) {
+  fileTest = t;
+}

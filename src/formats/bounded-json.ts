@@ -1,5 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
-import { formatBytes } from '../text/format.js';
+import { formatBytes, formatCount } from '../text/format.js';
 import { pastLimit } from './errors.js';
 import { tryJson } from './json.js';
 import { LIMITS } from './limits.js';
@@ -12,15 +12,15 @@ const ROOM_BYTES = getHeapStatistics().heap_size_limit / 2;
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
 
 /** Each value but the outermost follows a comma or an opening bracket. */
-function hasMoreValues(json: string | Buffer, most: number): boolean {
-  if (json.length <= most) return false;
+function hasMoreValues(json: string | Buffer, max: number): boolean {
+  if (json.length <= max) return false;
   let values = 0;
   let inString = false;
   for (let at = 0; at < json.length; at++) {
     const code = typeof json === 'string' ? json.charCodeAt(at) : json[at];
     if (code === QUOTE) inString = !inString;
     else if (inString) at += code === BACKSLASH ? 1 : 0;
-    else if ((code === COMMA || code === BRACE || code === BRACKET) && ++values > most) return true;
+    else if ((code === COMMA || code === BRACE || code === BRACKET) && ++values > max) return true;
   }
   return false;
 }
@@ -44,7 +44,7 @@ export function boundJson(
   if (!hasMoreValues(json, Math.min(maxValues, fitting)) && fitting > 0) return;
   throw fitting < maxValues
     ? pastLimit(`more JSON than fits in ${formatBytes(ROOM_BYTES)}, half of Node's heap`, fix)
-    : pastLimit(`more than ${maxValues.toLocaleString('en-US')} JSON values`, fix);
+    : pastLimit(`more than ${formatCount(maxValues)} JSON values`, fix);
 }
 
 /** `undefined` for text that is not JSON. Throws as `boundJson` does. */

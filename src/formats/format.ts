@@ -41,7 +41,7 @@ export interface Reading {
 export interface Format {
   /** Completes "It is ...". */
   name: string;
-  /** Tests the start of a file, which has a character for each byte. */
+  /** Tests the `head` of a saved file. */
   start: { test(head: string): boolean };
   /** A sentence on how to save one, or to get a readable form of what has no reader. */
   advice: string;

@@ -2,11 +2,10 @@
 import { WrongKind } from './errors.js';
 import type { Content, Format, Reading } from './format.js';
 import { LIMITS } from './limits.js';
-import { dumpFormats } from './profile/formats.js';
 import type { Saved } from './saved.js';
 import { COMMENT, PROTOBUF_PROFILE, SAMPLE } from './signatures.js';
 import { startsAsTable } from './table/patterns.js';
-import { FAILED_SAVES, OTHER_KINDS, OTHER_TOOLS, refusal, SAVE } from './unreadable.js';
+import { FAILED_SAVES, OTHER_KINDS, OTHER_TOOLS, refusal, SAVE, UNREAD_DUMPS } from './unreadable.js';
 
 /** Any text may be a journal, with a goroutine dump or the kernel's kills further down. */
 export const readLog: NonNullable<Format['read']> = async (saved, reading) =>
@@ -32,6 +31,59 @@ const PROFILE: Omit<Format, 'start'> = {
   read: readLog,
 };
 
+/** Of Node, the JVM, Python and Go. */
+const DUMPS: Format[] = [
+  {
+    name: 'a V8 heap snapshot',
+    start: /^\{\s*"snapshot"\s*:\s*\{/,
+    advice: SAVE.snapshot,
+    read: async ({ chunks }) => [
+      { profile: await (await import('./profile/v8/snapshot.js')).readHeapSnapshot(chunks) },
+    ],
+  },
+  {
+    name: 'a V8 heap profile',
+    start: /^\{\s*(?:"profile"\s*:\s*\{\s*)?"head"\s*:\s*\{\s*"(?:callFrame|id|selfSize)"/,
+    advice: 'To take one: node --heap-prof',
+    read: async (saved) => [
+      { profile: await (await import('./profile/v8/heap-profile.js')).readHeapProfile(saved) },
+    ],
+  },
+  {
+    name: 'a JVM heap dump',
+    start: /^JAVA PROFILE 1\.0\.[12]\0/,
+    advice: SAVE.heapDump,
+    read: async ({ chunks }) => [
+      { profile: await (await import('./profile/jvm/hprof.js')).readHeapDump(chunks) },
+    ],
+  },
+  {
+    name: 'a class histogram',
+    start: / num +#instances +#bytes +class name|^num +#instances/,
+    advice: 'To take one: jcmd PID GC.class_histogram',
+    read: readLog,
+  },
+  {
+    name: 'a JVM thread dump',
+    start: /(?:^| )Full thread dump /m,
+    advice: 'To take one: jcmd PID Thread.print',
+    read: readLog,
+  },
+  {
+    name: "tracemalloc's statistics",
+    start:
+      /:\d+: size=[\d.]+ [KMGT]?i?B|<Statistic(?:Diff)? traceback=|\d memory blocks: |#1: \S+:\d+: [\d.]+ KiB/,
+    advice: "To print them: for s in tracemalloc.take_snapshot().statistics('lineno'): print(s)",
+    read: readLog,
+  },
+  {
+    name: 'a goroutine dump in a log',
+    start: /^\S+ (?:\S+ )?(?:goroutine \d+ .*\[|(?:goroutine|heap) profile: |SIGQUIT: )/m,
+    advice: 'To save one: kubectl logs POD --previous',
+    read: readLog,
+  },
+];
+
 const COUNTERS =
   /^[ \t]*(?:(?:total_)?(?:anon|cache|rss|shmem|slab\w*) +\d+\s+[a-z_]+ +\d+\s|(?:MemTotal|SUnreclaim):\s+\d+ kB)/m;
 
@@ -51,7 +103,8 @@ export const FORMATS: Format[] = [
     },
   },
   ...FAILED_SAVES,
-  ...dumpFormats(readLog),
+  ...UNREAD_DUMPS,
+  ...DUMPS.map((format): Format => ({ ...format, command: 'profile' })),
   {
     name: 'the JSON of a summary, pods, nodes or a query',
     start: /^(?:\{\s*(?:"[^"]*"\s*:|\})|\[\s*[{\]])/,

@@ -1,7 +1,6 @@
 import { WrongKind } from './errors.js';
 import type { Content, Reading } from './format.js';
 import { ListingReader } from './kubectl/listing.js';
-import { plainText } from './kubectl/pasted.js';
 import { readProfiles } from './profile/read.js';
 import type { Saved } from './saved.js';
 import { refusal } from './unreadable.js';
@@ -9,11 +8,7 @@ import { refusal } from './unreadable.js';
 /** A journal may hold a goroutine dump, the kernel's kills, and a runtime's last words. */
 export async function readLog(saved: Saved, reading: Reading): Promise<Content[]> {
   const deaths = new ListingReader();
-  const onLine = (pasted: string): void => {
-    const line = plainText(pasted);
-    deaths.mentions.read(line);
-    deaths.addLogLine(line);
-  };
+  const onLine = (line: string): void => deaths.readLog(line);
   const contents: Content[] = [];
   // A node that went down leaves a run of zero bytes in its log.
   if (!saved.binary) saved.head = saved.head.replaceAll('\0', '');

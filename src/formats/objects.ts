@@ -5,6 +5,7 @@ import type { Content, Reading } from './format.js';
 import { isObject, objectOf } from './json.js';
 import { ListingReader } from './kubectl/listing.js';
 import { LIMITS } from './limits.js';
+import { plainText } from './preamble.js';
 import { bytesOf, type Saved } from './saved.js';
 import { parseSummary } from './summary.js';
 import { seriesInJson } from './time-series/replies.js';
@@ -21,9 +22,10 @@ async function readJson(saved: Saved, reader: ListingReader): Promise<unknown[]>
   const fix = isSummary ? '' : 'Save less at a time, such as one namespace.';
   const bytes = await bytesOf(saved, isSummary ? LIMITS.summaryBytes : LIMITS.objectBytes, 'JSON', fix);
   // "kubectl cluster-info dump" prints each pod's log between its lists.
-  const text = bytes
-    .toString()
-    .replace(/^==== START logs [^]*?(?:^==== END logs .*|$(?![^]))/gm, (log) => log.replace(/[^\n]+/g, ''));
+  const text = plainText(bytes.toString()).replace(
+    /^==== START logs [^]*?(?:^==== END logs .*|$(?![^]))/gm,
+    (log) => log.replace(/[^\n]+/g, ''),
+  );
   boundJson(text, { maxValues: isSummary ? LIMITS.summaryValues : LIMITS.jsonValues, fix });
   // A copy from a terminal may end in the next prompt.
   const end =

@@ -1,8 +1,8 @@
 import type { Census, FamilyCensus, MetricsPage } from '../model/census.js';
 import { UserError } from '../model/errors.js';
-import { formatCount, plural } from '../text/format.js';
 import { createCensus } from './census.js';
 import { ParseError } from './errors.js';
+import { malformedWarning } from './lines.js';
 import type { Saved } from './saved.js';
 import { COMMENT } from './signatures.js';
 import { refusal } from './unreadable.js';
@@ -14,10 +14,6 @@ export function isMessage({ series, families }: Census): boolean {
   const isWord = ({ name, type }: FamilyCensus): boolean =>
     type === 'untyped' && /^(?!up$)[^_:]+$/.test(name);
   return series > 0 && series === families.length && families.every(isWord);
-}
-
-export function malformedWarning({ lines, firstLine }: { lines: number; firstLine: number }): string {
-  return `${plural(lines, 'line')} could not be parsed, the first at line ${formatCount(firstLine)}.`;
 }
 
 /**

@@ -1,3 +1,6 @@
+// What a terminal or a web page adds to the text that is copied from it.
+import { stripVTControlCharacters } from 'node:util';
+
 /** How far into a file a preamble is looked for. */
 export const PREAMBLE_BYTES = 16_384;
 
@@ -30,4 +33,14 @@ export function blankPreamble(text: string): { blank: string; length: number } {
 /** Whether a last line with no newline is the next prompt, copied along from a terminal. */
 export function isIdlePrompt(line: string): boolean {
   return /^[^{"]{0,200}[$#%>] ?$/.test(line) && !line.startsWith('<');
+}
+
+/** Whether a line is blank, a code fence or the next prompt. `ended` is false for a last line with no newline. */
+export function isFiller(line: string, ended: boolean): boolean {
+  return /^\s*(?:```\s*)?$/.test(line) || (!ended && isIdlePrompt(line));
+}
+
+/** Text as it was before a terminal gave it colours, or a web page its own spaces. */
+export function plainText(pasted: string): string {
+  return stripVTControlCharacters(pasted).replace(/[\u00a0\u202f]/g, ' ');
 }

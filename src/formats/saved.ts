@@ -2,14 +2,14 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { formatBytes } from '../text/format.js';
 import { pastLimit } from './errors.js';
 import { type Chunks, GzipError, inflate, isGzip } from './gzip.js';
-import { blankPreamble, PREAMBLE_BYTES } from './preamble.js';
+import { blankPreamble, plainText, PREAMBLE_BYTES } from './preamble.js';
 import { inflateBatches, startsBatch } from './recording/batches.js';
 
 export type { Chunks };
 
 /** A file of any size, freed of the way it was saved. */
 export interface Saved {
-  /** Its start, a character a byte, to tell its kind by. */
+  /** Its start, to tell its kind by: plain text, or else a character for each byte. */
   head: string;
   /** It is no text, so `chunks` has its bytes as they were under any gzip. */
   binary: boolean;
@@ -83,7 +83,8 @@ export async function openSaved(source: Chunks): Promise<Saved> {
   if (encoding) [head, rest] = await peek(decoded(joined(head, rest), encoding));
   saved.binary = CONTROL.test(head.toString('latin1', 0, 256));
   const [blank, body] = saved.binary ? [Buffer.alloc(0), head] : withoutPreamble(head);
-  saved.head = body.toString('latin1', 0, PREAMBLE_BYTES);
+  const start = body.subarray(0, PREAMBLE_BYTES);
+  saved.head = saved.binary ? start.toString('latin1') : plainText(start.toString());
   saved.chunks = joined(blank, joined(body, rest));
   if (/^[ -~\t]+\r[ -~][^\n]*$/.test(saved.head.slice(0, -1))) {
     saved.head = saved.head.replaceAll('\r', '\n');
@@ -92,14 +93,25 @@ export async function openSaved(source: Chunks): Promise<Saved> {
   return saved;
 }
 
-/** All of a file that is parsed in one piece. Past `maxBytes` it has "more than 16 MiB of `what`". */
+/** Throws once there are more than `maxBytes`. `what` completes "more than 16 MiB of ...". */
+export async function* bounded(
+  chunks: Chunks,
+  maxBytes: number,
+  what?: string,
+  fix?: string,
+): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > maxBytes)
+      throw pastLimit(`more than ${formatBytes(maxBytes)}${what ? ` of ${what}` : ''}`, fix);
+    yield chunk;
+  }
+}
+
+/** All of a file that is parsed in one piece. */
 export async function bytesOf(saved: Saved, maxBytes: number, what: string, fix?: string): Promise<Buffer> {
   const pieces: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of saved.chunks) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) throw pastLimit(`more than ${formatBytes(maxBytes)} of ${what}`, fix);
-    pieces.push(Buffer.from(chunk));
-  }
+  for await (const chunk of bounded(saved.chunks, maxBytes, what, fix)) pieces.push(Buffer.from(chunk));
   return Buffer.concat(pieces);
 }

@@ -1,14 +1,14 @@
 // The rows of the table of formats that have no reader, each with the way to a readable form.
 import { WrongKind } from './errors.js';
 import type { Format } from './format.js';
-import { UNREAD_DUMPS } from './profile/formats.js';
 
 export const SAVE = {
   page: "To save a kubelet's page: kubectl get --raw /api/v1/nodes/NODE/proxy/metrics",
   summary: "To save a kubelet's figures: kubectl get --raw /api/v1/nodes/NODE/proxy/stats/summary",
   profile: 'To save a profile: curl -o heap.pb.gz http://HOST:PORT/debug/pprof/heap',
   pods: 'To save restarts and kills: kubectl get pods,events -A -o yaml',
-  overTime: 'For growth, run "kubeleak record --duration 1h" or export a memory graph as CSV.',
+  snapshot: 'To take a heap snapshot, start Node with --heapsnapshot-signal=SIGUSR2 and send it that signal.',
+  heapDump: 'To take a heap dump: jcmd PID GC.heap_dump /tmp/heap.hprof',
   loop: 'For growth, log it with the time: while sleep 60; do date; COMMAND; done > memory.log',
 };
 
@@ -40,7 +40,7 @@ export const OTHER_TOOLS: Format[] = [
   row('a table of events from kubectl', /^(?:NAMESPACE +)?LAST SEEN +TYPE/m, SAVE.pods),
 ];
 
-const AGAIN = 'Mend what it says, and save it again.';
+const AGAIN = 'Fix what it says, and save it again.';
 
 export const FAILED_SAVES: Format[] = [
   failed('empty', /^$/, 'The command that saved it probably failed.'),
@@ -71,6 +71,65 @@ export const FAILED_SAVES: Format[] = [
 ];
 
 /* eslint-disable no-control-regex -- signatures, and what text never has */
+export const UNREAD_DUMPS: Format[] = [
+  row(
+    'a recording of Java Flight Recorder',
+    /^FLR\0/,
+    `For its leak suspects: jfr print --events OldObjectSample FILE. ${SAVE.heapDump}`,
+  ),
+  row(
+    "a report of the JVM's native memory tracking",
+    /^Native Memory Tracking:|^Native memory tracking is not enabled/m,
+    'To see which part grows: jcmd PID VM.native_memory baseline, and later jcmd PID VM.native_memory summary.diff',
+  ),
+  row(
+    'a thread dump from Thread.dump_to_file',
+    /^\{\s*"threadDump"\s*:|^\d+\s+\d{4}-\S+Z\s+\S+\s+#\d+ "/,
+    'For one that kubeleak reads: jcmd PID Thread.print',
+  ),
+  row(
+    "a heap dump in OpenJ9's or Android's own form",
+    /^\0.portable heap dump|^JAVA PROFILE 1\.0\.3/s,
+    'Open it in Eclipse Memory Analyzer.',
+  ),
+  row(
+    "a profile of jemalloc's",
+    /^heap_v2\/\d/,
+    'To see what grew: jeprof --text --base=BEFORE.heap BINARY AFTER.heap',
+  ),
+  row(
+    'a pickle, perhaps of a tracemalloc snapshot',
+    /^\x80[\x02-\x05][\x95c}\](\x8c]|^ctracemalloc\n/,
+    `Loading one can run any code, so kubeleak never does. If you trust it, make it text: python3 -c "import sys, tracemalloc; [print(s) for s in tracemalloc.Snapshot.load(sys.argv[1]).statistics('lineno')]" FILE > heap.txt`,
+  ),
+  row(
+    "a capture of Memray's",
+    /^(?:\x04"M\x18[^]{0,40})?memray\0/,
+    'To read it: memray flamegraph --leaks FILE',
+  ),
+  row(
+    "a heap dump of .NET's dotnet-gcdump",
+    /^[^]{0,4}!FastSerialization\.1/,
+    'To list its types: dotnet-gcdump report FILE',
+  ),
+  row(
+    "a trace of .NET's dotnet-trace",
+    /^Nettrace/,
+    'To read it: dotnet-trace report FILE topN. For the heap: dotnet-gcdump report --process-id PID',
+  ),
+  row(
+    'a core dump, as dotnet-dump writes',
+    /^MDMP|^\x7fELF[^]{12}\x04\0/,
+    `For .NET: dotnet-dump analyze FILE -c "dumpheap -stat" -c exit. For a JVM: jhsdb jmap --binaryheap --exe JAVA --core FILE`,
+  ),
+  row(
+    "a list of .NET's types, from dotnet-gcdump or dumpheap",
+    /^\s*(?:[\d,]+ +GC Heap bytes|MT +Count +TotalSize +Class Name)/m,
+    'To see what holds a type: dotnet-dump analyze FILE, and there "dumpheap -type NAME" and "gcroot ADDRESS".',
+  ),
+  row('a CPU profile of V8', /^\{\s*"nodes"\s*:\s*\[\s*\{\s*"id"/, SAVE.snapshot),
+];
+
 export const OTHER_KINDS: Format[] = [
   row('an HTML page or XML', /^</, 'Give the data that it shows, as CSV or JSON.'),
   row('a Kubernetes protobuf', /^k8s\0/, SAVE.pods),

@@ -4,7 +4,7 @@ import { KiB } from '../../model/units.js';
 import { ParseError } from '../errors.js';
 import type { Content, Reading } from '../format.js';
 import { ListingReader } from '../kubectl/listing.js';
-import { pastedLines } from '../kubectl/pasted.js';
+import { pastedLines } from '../lines.js';
 import type { Saved } from '../saved.js';
 import { cgroupKinds, type Counters, procMeminfoKinds } from './counters.js';
 
@@ -69,10 +69,7 @@ export async function readCounterFiles(saved: Saved, { unread }: Reading): Promi
     );
   // People paste the kernel's log with them.
   const log = new ListingReader();
-  for (const line of lines) {
-    log.mentions.read(line);
-    log.addLogLine(line);
-  }
+  for (const line of lines) log.readLog(line);
   const listing = log.finish(unread);
   return listing ? [...contents, { listing }] : contents;
 }

@@ -100,7 +100,7 @@ function victimsIn(entries: Entry[]): Victim[] {
 function chosenAmong(burst: Victim[]): Victim[] {
   const sizeOf = ({ facts }: Victim): number => facts.usedBytes ?? 0;
   // A log that has every line twice, or an agent's echo of each, does not make every process a group's victim.
-  const usualLines = burst.reduce((least, { lines }) => Math.min(least, lines || Infinity), Infinity);
+  const usualLines = burst.reduce((min, { lines }) => Math.min(min, lines || Infinity), Infinity);
   const hasMarker = burst.some(({ marked }) => marked);
   const leadsGroup = (victim: Victim): boolean =>
     hasMarker ? victim.marked === true : victim.lines > usualLines;

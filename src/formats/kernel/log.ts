@@ -1,7 +1,7 @@
+import { groupBy } from '../../model/collections.js';
 import type { KernelKill } from '../../model/pod.js';
 import { DAY, HOUR, KiB, MINUTE } from '../../model/units.js';
-import { formatCount } from '../../text/format.js';
-import { pastLimit } from '../errors.js';
+import { checkCount } from '../errors.js';
 import { timeOf } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { type Entry, killsIn } from './kills.js';
@@ -123,18 +123,13 @@ export class KernelLog {
 
   /** Each kill once, and those of one node in the order in which they happened. */
   kills(): KernelKill[] {
-    const eventsByNode = new Map<string | undefined, Entry[]>();
-    for (const event of this.events.toSorted((a, b) => (a.clock ?? 0) - (b.clock ?? 0))) {
-      const events = eventsByNode.get(event.facts.node) ?? [];
-      eventsByNode.set(event.facts.node, events);
-      events.push(event);
-    }
+    const events = this.events.toSorted((a, b) => (a.clock ?? 0) - (b.clock ?? 0));
+    const eventsByNode = groupBy(events, ({ facts }) => facts.node);
     return [...this.entries.values(), ...eventsByNode.values()].flatMap(killsIn);
   }
 
   private add(entries: Entry[], entry: Entry): void {
     entries.push(entry);
-    if (++this.count > MAX_ENTRIES)
-      throw pastLimit(`more than ${formatCount(MAX_ENTRIES)} lines about OOM kills`, 'Save a shorter log.');
+    checkCount(++this.count, MAX_ENTRIES, 'lines about OOM kills', 'Save a shorter log.');
   }
 }

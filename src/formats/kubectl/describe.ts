@@ -2,9 +2,9 @@
 import { formatCount } from '../../text/format.js';
 import type { Reading } from '../format.js';
 import type { Fields } from '../json.js';
+import { indentOf, pastedLines } from '../lines.js';
 import type { Saved } from '../saved.js';
 import type { ListingReader } from './listing.js';
-import { indentOf, pastedLines } from './pasted.js';
 
 interface Container {
   spec: Fields & { args: string[]; env: Fields[] };

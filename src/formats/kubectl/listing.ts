@@ -1,7 +1,6 @@
 import type { KernelKill, NodeState, OomKill, Pod } from '../../model/pod.js';
-import { formatCount } from '../../text/format.js';
 import { isOtherEviction } from '../deaths.js';
-import { ParseError, pastLimit } from '../errors.js';
+import { checkCount, ParseError } from '../errors.js';
 import { HeapLog } from '../heap-log.js';
 import { countOf, type Fields, isObject, isWord, objectOf, objectsOf, textOf, timeOf } from '../json.js';
 import { KernelLog } from '../kernel/log.js';
@@ -80,6 +79,12 @@ export class ListingReader {
     return this.listing.pods.some(({ containers }) => containers.some(({ kills }) => kills.length > 0));
   }
 
+  /** Takes the next line of a file that is a log throughout. */
+  readLog(line: string): void {
+    this.mentions.read(line);
+    this.addLogLine(line);
+  }
+
   addLogLine(line: string): void {
     this.kernel.read(line);
     this.heap.read(line);
@@ -109,11 +114,7 @@ export class ListingReader {
     if (node) this.listing.nodes.push(node);
     else if (kind === 'Event') this.addEvent(item);
     else if (!pod || !this.addPod(pod)) return;
-    if (++this.known > LIMITS.listedObjects)
-      throw pastLimit(
-        `more than ${formatCount(LIMITS.listedObjects)} objects`,
-        'List one namespace at a time.',
-      );
+    checkCount(++this.known, LIMITS.listedObjects, 'objects', 'List one namespace at a time.');
   }
 
   private addPod(object: Fields): boolean {

@@ -5,10 +5,10 @@ import { ParseError, pastLimit } from '../errors.js';
 import type { Reading } from '../format.js';
 import { objectOf } from '../json.js';
 import { LIMITS } from '../limits.js';
+import { indentOf, pastedLines } from '../lines.js';
 import { blankPreamble, isIdlePrompt } from '../preamble.js';
 import type { Saved } from '../saved.js';
 import type { ListingReader } from './listing.js';
-import { indentOf, pastedLines } from './pasted.js';
 
 /** Text of up to this size is parsed in one piece. The parser needs a hundred times a piece's size in memory. */
 const PIECE_BYTES = MiB / 4;

@@ -6,7 +6,7 @@ import { summarize } from '../../profiles/objects/summary.js';
 import { createProgress } from '../../system/progress.js';
 import { formatBytes, formatCount, plural } from '../../text/format.js';
 import { ParseError, pastLimit } from '../errors.js';
-import type { Chunks } from '../saved.js';
+import { bounded, type Chunks } from '../saved.js';
 
 /** docs/limits.md shows these. A dump at the limits takes about 8 GiB to read. */
 export const DUMP_LIMITS = {
@@ -52,9 +52,8 @@ export async function summarizeDump(
   const progress = createProgress();
   let [bytes, shownAt] = [0, 0];
   async function* counted(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of chunks) {
+    for await (const chunk of bounded(chunks, DUMP_LIMITS.bytes)) {
       bytes += chunk.length;
-      if (bytes > DUMP_LIMITS.bytes) throw pastLimit(`more than ${formatBytes(DUMP_LIMITS.bytes)}`);
       if (bytes >= Math.max(SHOWS_PROGRESS, shownAt + PROGRESS_STEP))
         progress.show(`Reading the dump: ${formatBytes((shownAt = bytes))}`);
       yield chunk;

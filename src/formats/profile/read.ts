@@ -1,10 +1,10 @@
 import type { Profile } from '../../model/profile.js';
-import { formatBytes, formatCount } from '../../text/format.js';
-import { pastLimit } from '../errors.js';
+import { formatCount } from '../../text/format.js';
+import { checkCount, pastLimit } from '../errors.js';
 import type { Reading } from '../format.js';
 import { LIMITS } from '../limits.js';
-import { forEachLine } from '../lines.js';
-import { bytesOf, type Saved } from '../saved.js';
+import { forEachPastedLine } from '../lines.js';
+import { bounded, bytesOf, type Saved } from '../saved.js';
 import { PROTOBUF_PROFILE } from '../signatures.js';
 import { refusal } from '../unreadable.js';
 import { GoTextReader } from './go-text.js';
@@ -32,12 +32,8 @@ export interface ProfileReading extends Partial<Pick<Reading, 'readAs' | 'withSi
 
 function withoutPrefix(line: string): { text: string; time?: number } {
   for (const pattern of LOG_PREFIXES) {
-    const [prefix, time] = pattern.exec(line) ?? [];
-    if (prefix)
-      return {
-        text: line.slice(prefix.length),
-        time: time ? Date.parse(time) / 1000 || undefined : undefined,
-      };
+    const [prefix, time = ''] = pattern.exec(line) ?? [];
+    if (prefix) return { text: line.slice(prefix.length), time: Date.parse(time) / 1000 || undefined };
   }
   return { text: line };
 }
@@ -49,16 +45,12 @@ async function readText(saved: Saved, { onLine, readAs }: ProfileReading): Promi
   const runtimes: TextReader[][] = [[new GoTextReader()], jvm, [python]];
   let begun: TextReader[] | undefined;
   let readers = runtimes.flat();
-  let bytes = 0;
-  let lines = 0;
-  await forEachLine(saved.chunks, LIMITS.lineBytes, (whole, ended) => {
-    if (++lines > LIMITS.logLines) throw pastLimit(`more than ${formatCount(LIMITS.logLines)} lines`);
+  await forEachPastedLine(bounded(saved.chunks, LIMITS.pageBytes), (whole, ended, lines) => {
+    checkCount(lines, LIMITS.logLines, 'lines');
     if (lines > LIMITS.linesBeforeDump && !begun) {
       const what = `no goroutine dump in its first ${formatCount(LIMITS.linesBeforeDump)} lines`;
       throw pastLimit(what, 'Save a shorter log, as with journalctl --since.');
     }
-    bytes += whole.length + 1;
-    if (bytes > LIMITS.pageBytes) throw pastLimit(`more than ${formatBytes(LIMITS.pageBytes)}`);
     onLine?.(whole);
     const { text, time } = withoutPrefix(whole);
     const line = { text: text.slice(0, MAX_FRAME_LENGTH), ended, time };

@@ -1,6 +1,5 @@
 import * as pprof from 'pprof-format';
-import { formatCount } from '../../text/format.js';
-import { ParseError, pastLimit } from '../errors.js';
+import { checkCount, ParseError } from '../errors.js';
 import { PROFILE_LIMITS, tooDeep } from './limits.js';
 
 export const FIELD = {
@@ -35,8 +34,7 @@ function outlineOf(bytes: Buffer): { outline: Outline; time?: number } {
       const spans = outline.get(field);
       if (field === FIELD.timeNanos) pprof.Profile.decodeValue(...call);
       if (!spans || wireType !== LENGTH_DELIMITED) return;
-      if (spans.push(start, end) > 2 * PROFILE_LIMITS.records)
-        throw pastLimit(`more than ${formatCount(PROFILE_LIMITS.records)} samples or functions`);
+      checkCount(spans.push(start, end) / 2, PROFILE_LIMITS.records, 'samples or functions');
       if (end - start > MAX_RECORD_BYTES && field !== FIELD.string) throw tooDeep();
     }
   }

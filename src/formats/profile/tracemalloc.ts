@@ -1,7 +1,7 @@
 // Reads tracemalloc's statistics and differences, as Python prints them. A frame's name is its file and line.
 import type { Profile } from '../../model/profile.js';
-import { formatCount } from '../../text/format.js';
-import { pastLimit } from '../errors.js';
+import { checkCount } from '../errors.js';
+import { parseSize } from '../time-series/sizes.js';
 import { PROFILE_LIMITS, tooDeep } from './limits.js';
 import { Dumps, type Line, StackTotals, type TextReader } from './text.js';
 
@@ -33,10 +33,7 @@ interface Row {
   hasTraceback?: true;
 }
 
-function bytesOf(size: string): number {
-  const [number, unit = 'B'] = size.split(' ');
-  return Math.round(Number(number) * 1024 ** 'BKMGT'.indexOf(unit.charAt(0))) || 0;
-}
+const bytesOf = (size: string): number => Math.round(parseSize(size)) || 0;
 
 /** A listing is in order of size, so a larger row starts another, if that lists some of the same lines again. */
 function listingsOf(rows: Row[]): Row[][] {
@@ -121,11 +118,8 @@ export class TracemallocReader implements TextReader {
   }
 
   private add(row: Row): void {
-    if (this.rows.push((this.open = row)) > PROFILE_LIMITS.records)
-      throw pastLimit(
-        `more than ${formatCount(PROFILE_LIMITS.records)} statistics`,
-        'Print only the largest.',
-      );
+    this.open = row;
+    checkCount(this.rows.push(row), PROFILE_LIMITS.records, 'statistics', 'Print only the largest.');
     this.dumps.begun = true;
   }
 }

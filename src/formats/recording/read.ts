@@ -1,5 +1,5 @@
-import type { Snapshot, SourceSnapshot } from '../../model/snapshot.js';
 import { COMPONENTS } from '../../model/kinds.js';
+import type { Snapshot, SourceSnapshot } from '../../model/snapshot.js';
 import { idOf, PATHS } from '../../model/target.js';
 import { MINUTE } from '../../model/units.js';
 import { formatCount, formatDuration, plural } from '../../text/format.js';
@@ -8,12 +8,11 @@ import { ParseError } from '../errors.js';
 import type { Reading } from '../format.js';
 import { type Fields, isObject, numberOf, objectOf, textOf, timeOf } from '../json.js';
 import { LIMITS } from '../limits.js';
-import { forEachLine } from '../lines.js';
+import { BadLines, forEachLine, malformedWarning } from '../lines.js';
 import { parseNamespace } from '../namespace.js';
 import { parseNode } from '../node.js';
-import { malformedWarning } from '../page.js';
 import { parsePod } from '../pod.js';
-import { isIdlePrompt } from '../preamble.js';
+import { isFiller } from '../preamble.js';
 import type { Saved } from '../saved.js';
 import { API_SERVER, HEADER, SOURCE_PATHS } from './format.js';
 import { isProfilePath, profileSnapshot } from './profile.js';
@@ -33,12 +32,8 @@ function clusterSnapshot(line: Fields, time: number, path: string | undefined): 
   if (line.working === true) return { kind: 'source', time, source };
   if (line.working === false) {
     const reason = line.error === 'no-signal' ? line.error : failureOf(line.error);
-    return {
-      kind: 'source',
-      time,
-      source,
-      problem: { reason, detail: textOf(line.detail) ?? `The ${source} could not be read.` },
-    };
+    const detail = textOf(line.detail) ?? `The ${source} could not be read.`;
+    return { kind: 'source', time, source, problem: { reason, detail } };
   }
   const event = objectOf(line.event);
   const type = EVENT_TYPES.find((known) => known === event.type);
@@ -68,16 +63,13 @@ function snapshotOf(line: Fields, time: number): Line {
   const path =
     target === undefined ? Object.values(PATHS).find((known) => known === requested) : PATHS.metrics;
   if (path === undefined) return undefined;
-  const request = {
+  return {
+    kind: 'poll',
+    time,
     ...id,
     path,
     seconds: Math.min(numberOf(line.seconds) ?? 0, time),
     status: numberOf(line.status),
-  } as const;
-  return {
-    kind: 'poll',
-    time,
-    ...request,
     ...(line.late === true && { late: true }),
     ...outcomeOf(line, path),
   };
@@ -94,14 +86,12 @@ function checkVersion({ version }: Fields): void {
 
 /** Replays a recording, a line at a time. */
 export async function readRecording(saved: Saved, { onSnapshot, unread, readAs }: Reading): Promise<void> {
-  const malformed = { lines: 0, firstLine: 0 };
-  let lineNumber = 0;
+  const malformed = new BadLines();
   let readLines = 0;
   let unknownLines = 0;
   let latest = 0;
-  await forEachLine(saved.chunks, LIMITS.objectBytes, (text, ended) => {
-    lineNumber++;
-    if (/^\s*(?:```\s*)?$/.test(text) || (!ended && isIdlePrompt(text))) return;
+  await forEachLine(saved.chunks, LIMITS.objectBytes, (text, ended, lineNumber) => {
+    if (isFiller(text, ended)) return;
     const line = parseJson(text);
     if (isObject(line) && line.kubeleak === HEADER.kubeleak) {
       checkVersion(line);
@@ -111,10 +101,8 @@ export async function readRecording(saved: Saved, { onSnapshot, unread, readAs }
     const snapshot = time === undefined ? 'malformed' : snapshotOf(objectOf(line), Math.max(latest, time));
     if (time === undefined || snapshot === 'malformed') {
       if (!ended && line === undefined && text.startsWith('{')) saved.cutShort = true;
-      else if (malformed.lines++ === 0) malformed.firstLine = lineNumber;
-      if (malformed.lines > readLines + LIMITS.hopelessLines) {
-        throw new ParseError(`It starts as a recording, but ${malformedWarning(malformed)}`);
-      }
+      else malformed.note(lineNumber);
+      malformed.checkAgainst(readLines, 'a recording');
       return;
     }
     readLines++;

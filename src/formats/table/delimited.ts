@@ -3,6 +3,7 @@ import Papa from 'papaparse';
 import { formatBytes, formatCount } from '../../text/format.js';
 import { ParseError, pastLimit } from '../errors.js';
 import { LIMITS } from '../limits.js';
+import { isFiller } from '../preamble.js';
 import type { Saved } from '../saved.js';
 import { headerOf, type Row } from './header.js';
 import { isValue, type Sheet } from './sheet.js';
@@ -98,7 +99,7 @@ export async function readDelimited(saved: Saved, delimiter: string, sheets: She
   };
   await forEachRow(saved, delimiter, (row, ended) => {
     sheets.checkLine(row.line);
-    if (row.cells.every((cell) => /^\s*(?:```\s*)?$/.test(cell)) || /^sep=/i.test(row.cells[0] ?? '')) return;
+    if (row.cells.every((cell) => isFiller(cell, true)) || /^sep=/i.test(row.cells[0] ?? '')) return;
     if (names) {
       add(row, ended);
       return;

@@ -1,12 +1,13 @@
 // The rows of a sheet, as a series of numbers for each column and identity.
 import { KiB } from '../../model/units.js';
+import { BadLines } from '../lines.js';
 import type { Measurement } from '../time-series/measurement.js';
 import { isPlaceLabel, labelsOfLegend, textOfLabels, withPlace } from '../time-series/names.js';
 import { checkSize, inTimeOrder } from '../time-series/points.js';
 import { meaningOf } from '../time-series/roles.js';
 import type { Quantity } from '../time-series/sizes.js';
 import type { Groups } from './identity.js';
-import { BadLines, type Column, type Sheet } from './sheet.js';
+import type { Column, Sheet } from './sheet.js';
 
 /** A header that leaves it to another column to say what the numbers are. */
 const VALUE_HEADER = /^(?:_?value(?: #\w+)?|mean\/increment|column \d+)$/i;
@@ -83,10 +84,10 @@ function nameOf(
   const [first] = pairs;
   if (!first) return { name: header, heading: header, labels: labelsOfLegend(header) };
   const isValue = isOnly && VALUE_HEADER.test(header);
-  const told = pairs
+  const measures = pairs
     .filter(([name]) => !isPlaceLabel(name) && !OF_OWNER.test(name))
     .map(([, value]) => value);
-  const heading = (isValue && told.join(' ')) || header;
+  const heading = (isValue && measures.join(' ')) || header;
   if (pairs.length === 1 && LEGEND_HEADER.test(first[0])) {
     const name = isOnly || VALUE_HEADER.test(header) ? first[1] : `${first[1]} ${header}`;
     const labels = labelsOfLegend(first[1]);
@@ -124,7 +125,8 @@ export function measurementsOf(
     return columns.map((column): Measurement => {
       const { bad, ...cells } = readCells(sheet, column, rows);
       const { values, overwritten } = ordered.arrange(cells.values);
-      const firstLine = sheet.lines.all()[rows[overwritten[0] ?? 0] ?? 0] ?? 0;
+      const replacing = new BadLines();
+      replacing.note(sheet.lines.all()[rows[overwritten[0] ?? 0] ?? 0] ?? 0, overwritten.length);
       return {
         ...nameOf(pairs, column.name, columns.length === 1),
         ...cells,
@@ -132,7 +134,7 @@ export function measurementsOf(
         values,
         toolUnit: toolUnitOf(sheet, column.name),
         badCells: bad,
-        overwritten: { lines: overwritten.length, firstLine },
+        overwritten: replacing,
       };
     });
   });

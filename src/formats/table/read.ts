@@ -1,9 +1,9 @@
-// A table of memory over time, however its cells are parted.
+// A table of memory over time, however its cells are separated.
 import type { TimeSeries } from '../../model/time-series.js';
 import { WrongKind } from '../errors.js';
 import type { Reading } from '../format.js';
 import { type Fields, isObject } from '../json.js';
-import { malformedWarning } from '../page.js';
+import { malformedWarning } from '../lines.js';
 import type { Saved } from '../saved.js';
 import type { Measurement } from '../time-series/measurement.js';
 import { quoted } from '../time-series/names.js';
@@ -20,7 +20,7 @@ import { timeColumnOf } from './time-column.js';
 
 const NO_TIME = `It is a table with no time that kubeleak can read. If it has one, name it with --time-column. ${SAVE.loop}`;
 
-/** Of the ways to part the cells, the one under which most of the text is numbers and times. `undefined` is spaces. */
+/** Of the ways to split the cells, the one under which most of the text is numbers and times. `undefined` is spaces. */
 function delimiterOf(head: string): string | undefined {
   const declared = /^"?sep=(.)/im.exec(head)?.[1];
   // Lines of JSON or of /proc/PID/status name their own values.

@@ -1,5 +1,5 @@
 import { formatCount } from '../../text/format.js';
-import { ParseError, pastLimit } from '../errors.js';
+import { checkCount, ParseError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { Numbers, SHORTER } from '../time-series/points.js';
 import { type DecimalMark, markOf, parseQuantity, type Quantity } from '../time-series/sizes.js';
@@ -40,17 +40,6 @@ export interface Column {
   isPlain: boolean;
 }
 
-/** Lines that could not be used. */
-export class BadLines {
-  lines = 0;
-  firstLine = 0;
-
-  note(line: number, lines = 1): void {
-    if (lines > 0 && (this.lines === 0 || line < this.firstLine)) this.firstLine = line;
-    this.lines += lines;
-  }
-}
-
 /** The name of the column that has the times which stand above rows, or before them. */
 export const STAMPS = 'the time stamps';
 
@@ -79,8 +68,7 @@ export class Sheet {
   }
 
   add(cells: string[], line: number, stamp = ''): void {
-    if (this.lines.length * this.cells.length > LIMITS.timeSeriesPoints)
-      throw pastLimit(`more than ${formatCount(LIMITS.timeSeriesPoints)} cells`, SHORTER);
+    checkCount(this.lines.length * this.cells.length, LIMITS.timeSeriesPoints, 'cells', SHORTER);
     this.lines.push(line);
     this.stamps.push(this.encode(stamp));
     for (let index = 0; index < this.cells.length; index++) {
@@ -132,7 +120,7 @@ export class Sheet {
     if (known ?? ['text', 'gap'].includes(this.kindOf(cell))) return known;
     const text = this.textOf(cell);
     const mark = markOf(text) === 'either' ? (this.mark ??= this.provenMark()) : '.';
-    // Unless semicolons part the cells, a point is a decimal one.
+    // Unless semicolons separate the cells, a point is a decimal one.
     if (mark === 'either' && (this.delimiter === ';' || text.includes(','))) {
       throw new ParseError(
         `On line ${formatCount(line)}, ${text} may have decimals or thousands. Export the raw numbers: in Grafana, turn "Formatted data" off.`,
@@ -161,8 +149,7 @@ export class Sheet {
     // A cell is a slice of its block of the file, and would keep all of that block alive.
     const copy = ` ${cell}`.slice(1);
     code = -this.texts.push(copy);
-    if (-code > LIMITS.tableTexts)
-      throw pastLimit(`more than ${formatCount(LIMITS.tableTexts)} different dates and names`, SHORTER);
+    checkCount(-code, LIMITS.tableTexts, 'different dates and names', SHORTER);
     // So many different times do not come again, and looking each up would cost more than parsing it.
     if (this.codes.size < MAX_KNOWN_TIMES || !/^\d{4}-.{8}:/.test(cell)) this.codes.set(copy, code);
     return code;

@@ -1,9 +1,10 @@
-import { ParseError, pastLimit } from '../errors.js';
+import { getOrMake } from '../../model/collections.js';
+import { checkCount, pastLimit } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { malformedWarning } from '../page.js';
+import { BadLines } from '../lines.js';
 import type { Saved } from '../saved.js';
 import { CLOCK, DATE_TIME, EPOCH } from './patterns.js';
-import { BadLines, Sheet } from './sheet.js';
+import { Sheet } from './sheet.js';
 
 const STAMPED = new RegExp(
   `^(\\D{0,80}?)(${DATE_TIME}|${CLOCK}|(?<!\\w)${EPOCH})(?:[\\]:,;|]*(?:\\s+|$)|[-=\\]]+)(.*)`,
@@ -25,13 +26,13 @@ export class Sheets {
   }
 
   under(header: string[], delimiter?: string): Sheet {
-    const key = header.join('\n');
-    const sheet = this.byHeader.get(key) ?? new Sheet(header, delimiter);
-    if (this.byHeader.set(key, sheet).size > LIMITS.tableHeaders)
-      throw pastLimit(
-        `more than ${LIMITS.tableHeaders} different headers`,
-        'Keep only the lines about memory.',
-      );
+    const sheet = getOrMake(this.byHeader, header.join('\n'), () => new Sheet(header, delimiter));
+    checkCount(
+      this.byHeader.size,
+      LIMITS.tableHeaders,
+      'different headers',
+      'Keep only the lines about memory.',
+    );
     return sheet;
   }
 
@@ -63,9 +64,6 @@ export class Sheets {
 
   noteBad(line: number): void {
     this.bad.note(line);
-    if (this.bad.lines > this.rows + LIMITS.hopelessLines)
-      throw new ParseError(
-        `It starts as a table, but ${malformedWarning(this.bad)} Each row needs a time, and the cells of its header.`,
-      );
+    this.bad.checkAgainst(this.rows, 'a table', 'Each row needs a time, and the cells of its header.');
   }
 }

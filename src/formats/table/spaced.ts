@@ -1,7 +1,5 @@
-// What a shell loop logs: columns parted by spaces, with headers that repeat and times above or before the rows.
-import { stripVTControlCharacters } from 'node:util';
-import { LIMITS } from '../limits.js';
-import { forEachLine } from '../lines.js';
+// What a shell loop logs: columns separated by spaces, with headers that repeat and times above or before the rows.
+import { forEachPastedLine } from '../lines.js';
 import { isIdlePrompt } from '../preamble.js';
 import type { Saved } from '../saved.js';
 import { CLOCK, DATE_TIME, MENTIONS_MEMORY } from './patterns.js';
@@ -99,12 +97,9 @@ class Headers {
 
 export async function readSpaced(saved: Saved, sheets: Sheets): Promise<void> {
   const headers = new Headers();
-  let line = 0;
-  await forEachLine(saved.chunks, LIMITS.lineBytes, (raw, ended) => {
-    sheets.checkLine(++line);
-    const whole = stripVTControlCharacters(raw)
-      .replace(/[\u00a0\u202f]/g, ' ')
-      .trim();
+  await forEachPastedLine(saved.chunks, (raw, ended, line) => {
+    sheets.checkLine(line);
+    const whole = raw.trim();
     const text = headers.namesTime && cellsOf(whole).length > 1 ? whole : sheets.takeStamp(whole);
     if (!/\w/.test(text) || NO_DATA.test(text) || (!ended && isIdlePrompt(text) && !/\d ?%$/.test(text)))
       return;

@@ -1,8 +1,8 @@
 // Which of a file's measurements can show a leak: by their names, their values and what stands beside them.
+import { groupBy } from '../../model/collections.js';
 import { KiB, MiB } from '../../model/units.js';
 import { ownersOf } from './limits.js';
 import type { Measurement } from './measurement.js';
-import { groupBy } from './names.js';
 import { mayBeLegend, meaningOf, type Role } from './roles.js';
 import { SURELY_BYTES, type Unit, unitOf } from './units.js';
 
@@ -23,6 +23,7 @@ const MAX_LIMIT_CHANGES = 3;
 
 const ownerOf = ({ series }: Candidate): string => ownersOf(series)[0];
 export const peakOf = (all: Candidate[]): number => all.reduce((peak, { max }) => Math.max(peak, max), 0);
+export const isFree = (role: Role): boolean => role === 'available' || role === 'free';
 export const isSetting = ({ role }: Candidate): boolean => role === 'limit' || role === 'request';
 
 export function candidateOf(series: Measurement): Candidate {
@@ -51,7 +52,7 @@ export function candidateOf(series: Measurement): Candidate {
 
 /** Sets each one's unit, and leaves out numbers with no name and no unit that are too small to be bytes like the rest. */
 export function withUnits(all: Candidate[], given: Unit | undefined): Candidate[] {
-  const ofMachine = all.some(({ role }) => role === 'free' || role === 'available');
+  const ofMachine = all.some(({ role }) => isFree(role));
   const isBare = ({ role, series }: Candidate): boolean => {
     const { unitBytes, share } = meaningOf(series.heading);
     return role === 'unnamed' && !series.unit && !unitBytes && !share;
@@ -68,15 +69,11 @@ export function withUnits(all: Candidate[], given: Unit | undefined): Candidate[
       (named ? each.min >= MiB && each.max >= SURELY_BYTES.process : !inBytes || each.max >= 64 * KiB),
   );
   // Legends of one graph have one unit.
-  for (const group of groupBy(kept, (each) =>
-    isBare(each) ? '' : `${each.series.heading} ${each.series.unit ?? ''}`,
-  )) {
-    const unit = unitOf(
-      group.map(({ series }) => series),
-      peakOf(group),
-      given,
-      ofMachine,
-    );
+  const graphOf = (each: Candidate): string =>
+    isBare(each) ? '' : `${each.series.heading} ${each.series.unit ?? ''}`;
+  for (const group of groupBy(kept, graphOf).values()) {
+    const measurements = group.map(({ series }) => series);
+    const unit = unitOf(measurements, peakOf(group), given, ofMachine);
     for (const each of group) each.unit = unit;
   }
   // Beside others that make sense, a metric in bytes may well be tiny.
@@ -139,5 +136,5 @@ export function subjectsOf(all: Candidate[]): Candidate[] {
       : ofMemory.length > 0
         ? ofMemory
         : shares;
-  return groupBy(usable, ownerOf).flatMap(bestOf);
+  return [...groupBy(usable, ownerOf).values()].flatMap(bestOf);
 }

@@ -1,8 +1,4 @@
-/** A count of lines, and the first of them. */
-export interface Lines {
-  lines: number;
-  firstLine: number;
-}
+import type { BadLines } from '../lines.js';
 
 /** Numbers over time, as a file has them. Whether they are memory, and in which unit, is yet to be decided. */
 export interface Measurement {
@@ -19,8 +15,8 @@ export interface Measurement {
   toolUnit?: number;
   limitBytes?: number;
   /** What was lost of it, which matters only if it is memory. */
-  badCells?: Lines;
-  overwritten?: Lines;
+  badCells?: BadLines;
+  overwritten?: BadLines;
   /** Points with no time. */
   untimed?: number;
 }

@@ -1,15 +1,12 @@
-import { formatCount } from '../../text/format.js';
-import { pastLimit } from '../errors.js';
+import { checkCount } from '../errors.js';
 import { instantOf } from '../json.js';
 import { LIMITS } from '../limits.js';
 
 export const SHORTER = 'Export fewer series, or use a longer step.';
 
 export function checkSize(series: number, points: number): void {
-  if (series > LIMITS.timeSeries)
-    throw pastLimit(`more than ${formatCount(LIMITS.timeSeries)} series`, SHORTER);
-  if (points > LIMITS.timeSeriesPoints)
-    throw pastLimit(`more than ${formatCount(LIMITS.timeSeriesPoints)} points`, SHORTER);
+  checkCount(series, LIMITS.timeSeries, 'series', SHORTER);
+  checkCount(points, LIMITS.timeSeriesPoints, 'points', SHORTER);
 }
 
 /** A list of numbers that grows, outside the heap. */

@@ -1,10 +1,7 @@
 import type { TimeSeries } from '../../model/time-series.js';
-import { ParseError } from '../errors.js';
 import type { Reading } from '../format.js';
-import { LIMITS } from '../limits.js';
-import { forEachLine } from '../lines.js';
-import { malformedWarning } from '../page.js';
-import { isIdlePrompt } from '../preamble.js';
+import { BadLines, forEachPastedLine, malformedWarning } from '../lines.js';
+import { isFiller } from '../preamble.js';
 import type { Saved } from '../saved.js';
 import { labelsOfLegend } from './names.js';
 import { checkSize, epochSeconds, inTimeOrder, Numbers } from './points.js';
@@ -13,11 +10,11 @@ import { memoryIn } from './select.js';
 /** What `promtool query range` prints: `name{labels} =>`, and then a line `value @[time]` for each point. */
 export async function readPromtoolRange(saved: Saved, reading: Reading): Promise<TimeSeries[]> {
   const blocks: { name: string; times: Numbers; values: Numbers }[] = [];
-  const malformed = { lines: 0, firstLine: 0 };
-  let [line, points] = [0, 0];
-  await forEachLine(saved.chunks, LIMITS.lineBytes, (raw, ended) => {
+  const malformed = new BadLines();
+  let points = 0;
+  await forEachPastedLine(saved.chunks, (raw, ended, line) => {
     const text = raw.trim();
-    checkSize(blocks.length, ++line);
+    checkSize(blocks.length, line);
     const [, value, stamp] = /^(\S+) @\[([\d.]+)\]$/.exec(text) ?? [];
     const time = epochSeconds(Number(stamp));
     const block = blocks.at(-1);
@@ -27,10 +24,9 @@ export async function readPromtoolRange(saved: Saved, reading: Reading): Promise
       block.times.push(time);
       block.values.push(Number(value) >= 0 && Number(value) < Infinity ? Number(value) : NaN);
       points++;
-    } else if (!/^(?:```)?$/.test(text) && (ended || !isIdlePrompt(text))) {
-      if (malformed.lines++ === 0) malformed.firstLine = line;
-      if (malformed.lines > points + LIMITS.hopelessLines)
-        throw new ParseError(`It starts as promtool's output, but ${malformedWarning(malformed)}`);
+    } else if (!isFiller(text, ended)) {
+      malformed.note(line);
+      malformed.checkAgainst(points, "promtool's output");
     }
   });
   if (malformed.lines > 0) reading.unread(malformedWarning(malformed));

@@ -1,4 +1,5 @@
 // What the name of a column, a legend or a metric says of its numbers.
+import { getOrMake } from '../../model/collections.js';
 import { bytesIn } from './sizes.js';
 
 /**
@@ -113,8 +114,10 @@ const meanings = new Map<string, Meaning>();
 
 export function meaningOf(whole: string): Meaning {
   const heading = whole.slice(0, 1024);
-  const known = meanings.get(heading);
-  if (known) return known;
+  return getOrMake(meanings, heading, () => findMeaning(heading));
+}
+
+function findMeaning(heading: string): Meaning {
   const all = wordsOf(heading);
   const isMemory = all.some((word) => MEMORY.has(word));
   const owner = all.filter((word) => !isKnown(word) || word === 'heap').join(' ');
@@ -122,7 +125,7 @@ export function meaningOf(whole: string): Meaning {
   const isPercent =
     heading.includes('%') || all.some((word) => /^(?:perc|pct$)/.test(word) && KNOWN.has(word));
   const isWorkingSet = all.includes('working') || all.includes('wss') || heading === 'MEMORY(bytes)';
-  const meaning: Meaning = {
+  return {
     role: roleOf(heading, all, isMemory, owner === '' || unitBytes !== undefined),
     isMemory,
     owner,
@@ -140,6 +143,4 @@ export function meaningOf(whole: string): Meaning {
         ? 'ratio'
         : undefined,
   };
-  meanings.set(heading, meaning);
-  return meaning;
 }

@@ -1,13 +1,23 @@
 // A file's memory, in bytes and with its limits, and the line that says how it was read.
+import { groupBy } from '../../model/collections.js';
 import type { TimeSeries } from '../../model/time-series.js';
 import { formatCount, plural } from '../../text/format.js';
 import { ParseError, WrongKind } from '../errors.js';
 import type { Reading } from '../format.js';
+import { BadLines } from '../lines.js';
 import { SAVE } from '../unreadable.js';
-import { type Candidate, candidateOf, isSetting, peakOf, subjectsOf, withUnits } from './candidates.js';
+import {
+  type Candidate,
+  candidateOf,
+  isFree,
+  isSetting,
+  peakOf,
+  subjectsOf,
+  withUnits,
+} from './candidates.js';
 import { limitFinder } from './limits.js';
-import type { Lines, Measurement } from './measurement.js';
-import { groupBy, quoted } from './names.js';
+import type { Measurement } from './measurement.js';
+import { quoted } from './names.js';
 import { meaningOf } from './roles.js';
 import { unitOfFlag } from './units.js';
 
@@ -38,44 +48,28 @@ function askForUnit(open: Candidate[]): ParseError {
   return open.some(({ role }) => role !== 'unnamed') ? new ParseError(message) : new WrongKind(message);
 }
 
-function sayLosses(subjects: Candidate[], reading: Reading): void {
-  const total = (losses: (Lines | undefined)[]): Lines | undefined =>
-    losses
-      .filter((each) => each !== undefined)
-      .filter(({ lines }) => lines > 0)
-      .reduce<Lines | undefined>(
-        (sum, each) => ({
-          lines: (sum?.lines ?? 0) + each.lines,
-          firstLine: Math.min(sum?.firstLine ?? Infinity, each.firstLine),
-        }),
-        undefined,
-      );
-  const bad = total(subjects.map(({ series }) => series.badCells));
-  if (bad)
+function reportLosses(subjects: Candidate[], reading: Reading): void {
+  const [bad, lost] = [new BadLines(), new BadLines()];
+  for (const { badCells, overwritten } of subjects.map(({ series }) => series)) {
+    if (badCells) bad.note(badCells.firstLine, badCells.lines);
+    if (overwritten) lost.note(overwritten.firstLine, overwritten.lines);
+  }
+  if (bad.lines > 0)
     reading.unread(
       `${plural(bad.lines, 'cell')} of memory could not be parsed, the first at line ${formatCount(bad.firstLine)}.`,
     );
-  const lost = total(subjects.map(({ series }) => series.overwritten));
-  if (lost)
+  if (lost.lines > 0)
     reading.unread(
       `${plural(lost.lines, 'value')} replaced another with the same time, the first at line ${formatCount(lost.firstLine)}. Add a column that tells the rows apart, such as the pid, or log finer times.`,
     );
 }
 
 function describe(subjects: Candidate[], limits: Candidate[], leftOut: string[], layout: Layout): string {
-  const memory = groupBy(
-    subjects,
-    ({ unit, role }) => `${unit?.said ?? ''} ${String(role === 'available' || role === 'free')}`,
-  ).map((group) => {
-    const { unit, role } = group[0] as Candidate;
-    return [
-      quoted(headingsOf(group)),
-      role === 'available' || role === 'free' ? 'as free memory' : '',
-      unit?.said,
-    ]
-      .filter(Boolean)
-      .join(' ');
-  });
+  const how = ({ unit, role }: Candidate): string =>
+    [isFree(role) && 'as free memory', unit?.said].filter(Boolean).join(' ');
+  const memory = [...groupBy(subjects, how)].map(([said, group]) =>
+    `${quoted(headingsOf(group))} ${said}`.trimEnd(),
+  );
   const each = layout.identities.length > 0 ? `, for each ${quoted(layout.identities)}` : '';
   return [
     ...layout.time,
@@ -124,7 +118,7 @@ export function memoryIn(
     // Legends may repeat, and a finding must say which column it means.
     const count = seen.set(series.name, (seen.get(series.name) ?? 0) + 1).get(series.name) ?? 1;
     const { owner, measures: named } = meaningOf(series.heading);
-    const measures = role === 'available' || role === 'free' ? 'available' : named;
+    const measures = isFree(role) ? 'available' : named;
     const isAnonymous = named && owner !== '' && Object.keys(series.labels).length === 0;
     return {
       name: count === 1 ? series.name : `${series.name} (${count})`,
@@ -138,6 +132,6 @@ export function memoryIn(
   if (measurements.length === 1 && subjects[0]?.changes === 0)
     reading.warn(`Its one series never changes, so it may be a limit. ${JOIN}`);
   reading.readAs(describe(subjects, limits, leftOut, layout));
-  sayLosses(subjects, reading);
+  reportLosses(subjects, reading);
   return result;
 }

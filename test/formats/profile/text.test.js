@@ -1,9 +1,11 @@
 // The profiles that are text, alone, appended by a loop, and in a pod's log.
 import fc from 'fast-check';
 import t from '#tap';
+import { formatOf } from '#src/formats/formats.js';
 import { sizeOfProfile } from '#src/profiles/figures.js';
 import { suspectsOf } from '#src/profiles/suspects.js';
 import { heapOf, histogramOf, hprofOf, readDumps, threadDumpOf } from '../../support/dumps.js';
+import { savedAs } from '../../support/pages.js';
 import { groupedDump, heapText, protobuf } from '../../support/profiles.js';
 
 const goroutine = (id, state) =>
@@ -58,6 +60,25 @@ t.test(
         },
       );
       await t.resolves(fc.assert(property, { seed: 25, numRuns: 20 }), form);
+    }
+  },
+);
+
+t.test(
+  'a dump with the colours of a terminal, or the spaces of a web page, reads like a clean one',
+  async (t) => {
+    const copies = {
+      'coloured words': (text) => text.replace(/[a-z]+/gi, '\x1b[01;31m\x1b[K$&\x1b[m\x1b[K'),
+      'coloured lines': (text) => text.replace(/.+/g, '\x1b[32m$&\x1b[0m'),
+      'no-break spaces': (text) => text.replaceAll(' ', '\u00a0'),
+    };
+    for (const [form, write] of Object.entries(FORMS)) {
+      const clean = await readDumps(write(5));
+      t.strictSame(clean.map(sizeOfProfile), [5]);
+      for (const [name, copy] of Object.entries(copies)) {
+        t.strictSame(await readDumps(copy(write(5))), clean, `${form}, with ${name}`);
+        t.equal(formatOf((await savedAs(copy(write(5)))).head).command, 'profile');
+      }
     }
   },
 );

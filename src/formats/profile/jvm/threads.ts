@@ -1,4 +1,5 @@
 // Reads what `jcmd PID Thread.print` and `jstack` print, and a JVM on SIGQUIT.
+import { groupBy } from '../../../model/collections.js';
 import type { Stack } from '../../../model/profile.js';
 import { PROFILE_LIMITS } from '../limits.js';
 import { Dumps, type Line, StackTotals, type TextReader } from '../text.js';
@@ -26,11 +27,9 @@ function patternOf(name: string): string {
 
 /** Gives one pattern to threads whose names start alike and differ in words, such as a user's name. */
 function generalized(stacks: Stack[]): Stack[] {
-  const groups = new Map<string, Stack[]>();
-  for (const stack of stacks) {
-    const key = [/^\p{L}*/u.exec(stack.threads ?? '')?.[0], ...stack.functions].join('\n');
-    if (!groups.get(key)?.push(stack)) groups.set(key, [stack]);
-  }
+  const groups = groupBy(stacks, ({ threads = '', functions }) =>
+    [/^\p{L}*/u.exec(threads)?.[0], ...functions].join('\n'),
+  );
   const totals = new StackTotals();
   for (const group of groups.values()) {
     const names = [...new Set(group.map(({ threads = '' }) => threads))].map((name) =>

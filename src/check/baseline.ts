@@ -52,17 +52,11 @@ function requestsPerSecond({ history }: Outcome, { subject, from }: Judged): num
   return gained > 0 ? gained / ((points.at(-1)?.[0] ?? 0) - (points[0]?.[0] ?? 0)) : undefined;
 }
 
-function sideOf(
-  outcome: Outcome,
-  judged: Judged | undefined,
-): (Compared & Judged & Required<Pick<Judged, 'rate'>>) | undefined {
-  if (!judged?.rate) return undefined;
-  return {
-    ...judged,
-    ...judged.rate,
-    rate: judged.rate,
-    requestsPerSecond: requestsPerSecond(outcome, judged),
-  };
+type Side = Compared & Judged & Required<Pick<Judged, 'rate'>>;
+
+function sideOf(outcome: Outcome, judged: Judged | undefined): Side | undefined {
+  const rate = judged?.rate;
+  return rate && { ...judged, ...rate, rate, requestsPerSecond: requestsPerSecond(outcome, judged) };
 }
 
 /** The worst change first. */

@@ -6,8 +6,7 @@ import { readPage } from '../formats/page.js';
 import { printableJson } from '../text/layout.js';
 import { EXIT } from '../system/exit.js';
 import type { Flags } from '../config/from-flags.js';
-import { checkOneStdin, readInput, withDefaultPath } from './input.js';
-import { parseTop } from './top.js';
+import { checkOneStdin, parseTop, readInput, withDefaultPath } from './input.js';
 
 export interface CensusFlags extends Flags {
   output: 'table' | 'json';

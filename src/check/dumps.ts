@@ -22,8 +22,9 @@ export function observeDumps(run: Run, dumps: Dump[], time = systemClock.now()):
   const { pairs, latest } = pairPages(dumps);
   const node = commonNode(latest, run.settings.cluster.nodes);
   const files = [...new Set(dumps.map(({ name }) => name))];
+  for (const file of files) run.selection.fileNames.add(file);
   // Whoever saved a pod list wants to hear of every kill in it, however old.
-  const timeline = run.addTimeline({ timeless: true, killsSince: -Infinity, fileNames: new Set(files) });
+  const timeline = run.addTimeline({ timeless: true, killsSince: -Infinity });
   timeline.inputs = files.length > NAMED_FILES ? [plural(files.length, 'file')] : files;
   timeline.first = time;
   observationsOf(latest, pairs, node, time).forEach(timeline.observe);

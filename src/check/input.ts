@@ -41,6 +41,13 @@ export function checkOneStdin(inputs: string[]): void {
   if (inputs.indexOf('-') !== inputs.lastIndexOf('-')) throw new UserError('Only one input can be -.');
 }
 
+/** The value of `--top`. */
+export function parseTop(text: string): number {
+  if (text === 'all') return Infinity;
+  if (!/^[1-9]\d*$/.test(text)) throw new UserError('--top must be a whole number above 0, or "all".');
+  return Number(text);
+}
+
 /** One buffer, reused: a stream's fresh buffer for each read would cost a third more time and memory. */
 function* fileChunks(path: string): Generator<Uint8Array> {
   const buffer = Buffer.allocUnsafe(128 * KiB);

@@ -1,8 +1,6 @@
-import { causes } from '../causes/index.js';
 import { emptyListing } from '../formats/kubectl/listing.js';
 import { parsePod } from '../formats/pod.js';
 import { RequestFailure } from '../http/failure.js';
-import type { Settings } from '../model/settings.js';
 import type { Snapshot } from '../model/snapshot.js';
 import { PATHS, type TargetId } from '../model/target.js';
 import { HOUR } from '../model/units.js';
@@ -18,21 +16,13 @@ import { planSoak } from './soak.js';
 const DEFAULT_SECONDS = 20;
 const MIN_POLLS = 3;
 
-/** How long after its start a stuck request has either been called a hang or never will be. */
-function secondsToSettle({ causes: tuning, timeout, interval }: Settings): number {
-  const byDefault = causes.find(({ id }) => id === 'stats-hang')?.options.minDuration?.default ?? 0;
-  return (tuning['stats-hang']?.options.minDuration ?? byDefault) + timeout + 2 * interval;
-}
-
 /** Watches live targets for `duration`. With none given it watches briefly, but waits out a request that is stuck. */
 export async function observeLive(
   run: Run,
   { keepInterval, ...asked }: { duration?: number; keepInterval: boolean },
 ): Promise<void> {
-  const {
-    settings: given,
-    question: { soak },
-  } = run;
+  const given = run.settings;
+  const { soak } = run.question;
   const plan = soak ? planSoak(given, asked.duration, keepInterval) : undefined;
   const duration = plan?.seconds ?? asked.duration;
   const brisk = Math.max(1, (duration ?? DEFAULT_SECONDS) / MIN_POLLS);
@@ -42,10 +32,13 @@ export async function observeLive(
   const settings = { ...given, interval };
   // A kill of the last hour is still news to someone who has just come to look.
   const timeline = run.addTimeline({ killsSince: systemClock.now() - (soak ? 0 : HOUR) });
-  const kubelets = new Set<string>();
+  /** For each kubelet, how long after its start a stuck request has either been called a hang or never will be. */
+  const settleSeconds = new Map<string, number>();
   const expect = (target: TargetId): void => {
     timeline.expect(target);
-    if (target.component === 'kubelet') kubelets.add(target.node);
+    if (target.component !== 'kubelet') return;
+    const { minDuration = 0 } = timeline.monitor.optionsOf('stats-hang', target) ?? {};
+    settleSeconds.set(target.node, minDuration + given.timeout + 2 * interval);
   };
   listedTargets(settings)
     .filter((target) => run.selection.keeps(target))
@@ -64,7 +57,6 @@ export async function observeLive(
     timeline.observe(snapshot);
   }
 
-  const settle = secondsToSettle(settings);
   const watched = await watch(settings, {
     onSnapshot,
     wantedProfiles: () => timeline.monitor.wantedProfiles(),
@@ -77,15 +69,15 @@ export async function observeLive(
       if (elapsed < seconds)
         return `${status}, ${formatDuration(Math.ceil(seconds - elapsed))} left. Ctrl-C reports now.`;
       if (plan?.needsMore(elapsed)) return `${status}. Some were late, so it goes on a little longer.`;
-      if (duration !== undefined || elapsed > seconds + settle) return undefined;
-      const waits = [...kubelets].flatMap((node) =>
-        [PATHS.summary, PATHS.metrics].map((path) =>
-          feed.pendingSeconds({ node, component: 'kubelet' }, path),
-        ),
+      if (duration !== undefined) return undefined;
+      const left = [...settleSeconds].flatMap(([node, settle]) =>
+        [PATHS.summary, PATHS.metrics]
+          .map((path) => feed.pendingSeconds({ node, component: 'kubelet' }, path))
+          .filter((wait) => wait >= given.timeout && wait < settle && elapsed <= seconds + settle)
+          .map((wait) => settle - wait),
       );
-      const stuck = waits.filter((wait) => wait >= settings.timeout && wait < settle);
-      if (stuck.length === 0) return undefined;
-      return `${plural(stuck.length, 'request is', 'requests are')} stuck. Waiting up to ${formatDuration(Math.ceil(settle - Math.min(...stuck)))} to see if it is a hang.`;
+      if (left.length === 0) return undefined;
+      return `${plural(left.length, 'request is', 'requests are')} stuck. Waiting up to ${formatDuration(Math.ceil(Math.max(...left)))} to see if it is a hang.`;
     },
   });
   timeline.inputs = [`${timeline.describeTargets()} over ${formatDuration(Math.round(watched))}`];

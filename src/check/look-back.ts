@@ -29,7 +29,7 @@ export interface LookBackFlags {
 type Search = Pick<LookBack, 'scope' | 'from' | 'until' | 'resolution'>;
 
 const POINTS_HELD = 1_000_000;
-const LONGEST = 366 * DAY;
+const MAX_RANGE = 366 * DAY;
 /** A hang or a spike shows only at fine steps. Before the last week it is slow leaks that are sought. */
 const LONG_RANGE: Resolution = [
   { age: 7 * DAY, step: 2 * MINUTE },
@@ -62,7 +62,7 @@ function rangeOf(flags: LookBackFlags): Omit<Search, 'scope'> {
   if (!Number.isInteger(step) || step < 1 || step > HOUR) {
     throw new UserError('--step must be a whole number of seconds, from 1s to 1h.');
   }
-  if (until - from < step || until - from > LONGEST) {
+  if (until - from < step || until - from > MAX_RANGE) {
     throw new UserError('--since must be earlier than --until, by at least one step and at most a year.');
   }
   const isLong = flags.step === undefined && until - from > 2 * DAY;

@@ -11,8 +11,7 @@ import { flawOf, inOrder } from '../profiles/saved.js';
 import { type Compared, profileJson, profileReport, profileText } from '../report/profile-report.js';
 import { readSaved } from '../sources/files/read.js';
 import { EXIT } from '../system/exit.js';
-import { checkOneStdin, nameOf, readInput, withDefaultPath } from './input.js';
-import { parseTop } from './top.js';
+import { checkOneStdin, nameOf, parseTop, readInput, withDefaultPath } from './input.js';
 
 export interface ProfileFlags extends Flags {
   output: 'table' | 'json' | 'html';

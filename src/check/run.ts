@@ -17,10 +17,7 @@ export interface Question {
   soak?: boolean;
 }
 
-type TimelineOptions = Pick<MonitorOptions, 'killsSince' | 'fileNames'> & {
-  cluster?: string;
-  timeless?: true;
-};
+type TimelineOptions = Pick<MonitorOptions, 'killsSince'> & { cluster?: string; timeless?: true };
 
 /** One run of `check`. Each source gives it observations, and says what it could not read. */
 export class Run {
@@ -44,19 +41,9 @@ export class Run {
   }
 
   /** A `timeless` one is for files that show one moment. */
-  addTimeline({ cluster, timeless, ...options }: TimelineOptions = {}): Timeline {
-    const { causes, ownerLabels, metrics } = this.settings;
+  addTimeline({ cluster, timeless, killsSince }: TimelineOptions = {}): Timeline {
     const run = timeless ? 'two-moments' : this.question.soak ? 'soak' : 'ongoing';
-    const monitor = createMonitor({
-      causes,
-      ownerLabels,
-      metrics,
-      ...options,
-      run,
-      today: this.today,
-      keepEnded: true,
-    });
-    for (const name of options.fileNames ?? []) this.selection.fileNames.add(name);
+    const monitor = createMonitor({ ...this.settings, killsSince, run, today: this.today, keepEnded: true });
     const limitBytes = timeless ? undefined : this.question.limitBytes;
     const admit = (observation: Observation): Observation | undefined => {
       if (!this.isSelected(observation)) return undefined;
@@ -85,16 +72,12 @@ export class Run {
 
   conclude(): Outcome {
     const { selection, timelines, readAs, goroutineDumps, timeless } = this;
+    const { alerts } = this.settings.alerting;
+    const verdicts = timelines.map((timeline) => timeline.verdicts());
     const report: Report =
-      timelines.length === 0
+      verdicts.length === 0
         ? { time: this.today, findings: [], unknown: [] }
-        : assembleReport(
-            timelines.map((timeline) => timeline.verdicts()),
-            {
-              alerts: this.settings.alerting.alerts,
-              keeps: (subject) => selection.keeps(subject),
-            },
-          );
+        : assembleReport(verdicts, alerts, selection);
     const sources = timelines.flatMap(({ inputs, extent }) =>
       inputs.map((name) => (extent ? `${name} (${extent})` : name)),
     );
@@ -123,14 +106,13 @@ export class Run {
             .find(({ points }) => points.length > 0) ?? { points: [] },
         profiles: (id, since) => timelines.flatMap(({ monitor }) => monitor.profiles(id, since)),
       },
-      alerts: this.settings.alerting.alerts,
+      alerts,
     };
   }
 
-  /** Other nodes' pods stay in, since those of the whole cluster load its controllers. */
+  /** Other nodes' pods stay in, since they load the cluster's controllers. A file's series are selected whole, beforehand. */
   private isSelected(observation: Observation): boolean {
     const { selection } = this;
-    if (observation.kind === 'series') return selection.keeps(observation.id.subject);
     if (observation.kind === 'pod') {
       selection.keeps({ node: observation.pod.node });
       return selection.namespace.keeps(observation.pod.namespace);

@@ -42,10 +42,13 @@ export class Selection {
     this.namespace = new Choice('namespace', namespace === undefined ? [] : [namespace]);
   }
 
+  isNodeUnknown({ node = '' }: Subject): boolean {
+    return this.fileNames.has(node);
+  }
+
   /** A controller-manager works for every node, wherever it runs. */
   keeps({ node, namespace, component }: Subject): boolean {
-    const isShared = component === 'controller-manager';
-    const known = isShared || this.fileNames.has(node ?? '') ? undefined : node;
+    const known = component === 'controller-manager' || this.isNodeUnknown({ node }) ? undefined : node;
     return [this.node.keeps(known), this.namespace.keeps(namespace)].every(Boolean);
   }
 }

@@ -5,7 +5,7 @@ import { isSample, type Observation } from '../model/snapshot.js';
 import { idOf, PATHS, type TargetId, targetKey } from '../model/target.js';
 import type { Verdicts } from '../monitor/assemble.js';
 import type { Monitor } from '../monitor/monitor.js';
-import { plural } from '../text/format.js';
+import { listOf, plural } from '../text/format.js';
 
 /** The observations that share one clock, such as a recording's. It keeps track of which targets were ever read. */
 export class Timeline {
@@ -58,7 +58,7 @@ export class Timeline {
       const { title } = KINDS[component];
       return count > 0 ? plural(count, title, title + (title.endsWith('s') ? 'es' : 's')) : [];
     });
-    return new Intl.ListFormat('en-GB').format(counts) || 'the cluster';
+    return listOf(counts) || 'the cluster';
   }
 
   unread(): Remark[] {

@@ -1,4 +1,4 @@
-import { type Feed, startFeed } from '../sources/kubernetes/feed.js';
+import { type Feed, type FeedOptions, startFeed } from '../sources/kubernetes/feed.js';
 import { startCommandFeed } from '../sources/process/feed.js';
 import type { Settings } from '../model/settings.js';
 import { systemClock } from '../system/clock.js';
@@ -6,25 +6,16 @@ import { createLogger } from '../system/logger.js';
 import { createProgress } from '../system/progress.js';
 import { onInterrupt } from '../system/signals.js';
 
-type FeedOptions = Parameters<typeof startFeed>[1];
-
 export interface Watcher extends Pick<FeedOptions, 'onSnapshot' | 'onBody' | 'wantedProfiles'> {
   /** Called every quarter of a second. Gives the text of the progress line, or nothing to end the watch. */
-  tick(elapsedSeconds: number, feed: Feed): string | undefined;
+  tick: (elapsedSeconds: number, feed: Feed) => string | undefined;
 }
 
 const TICK_SECONDS = 0.25;
 
 /** Polls live targets until the watcher has seen enough or the user interrupts. Resolves to the seconds it took. */
-export async function watch(settings: Settings, watcher: Watcher): Promise<number> {
-  const { onSnapshot, onBody, wantedProfiles } = watcher;
-  const options = {
-    clock: systemClock,
-    log: createLogger(settings.logLevel),
-    onSnapshot,
-    onBody,
-    wantedProfiles,
-  };
+export async function watch(settings: Settings, { tick, ...listeners }: Watcher): Promise<number> {
+  const options = { ...listeners, clock: systemClock, log: createLogger(settings.logLevel) };
   const { command } = settings;
   const feed = await (command === undefined
     ? startFeed(settings, options)
@@ -35,7 +26,7 @@ export async function watch(settings: Settings, watcher: Watcher): Promise<numbe
   const listener = onInterrupt(() => interruption.abort());
   try {
     while (!interruption.signal.aborted) {
-      const text = watcher.tick(systemClock.now() - start, feed);
+      const text = tick(systemClock.now() - start, feed);
       if (text === undefined) break;
       progress.show(text);
       await new Promise<void>((resolve) => systemClock.after(TICK_SECONDS, resolve));

@@ -1,19 +1,15 @@
 import { causes } from '../causes/index.js';
 import type { Option } from '../causes/option.js';
 import type { CauseSettings, SubjectMatch } from '../model/settings.js';
-import { parseQuantity } from '../formats/quantity.js';
-import { parseDuration } from './duration.js';
 import { ignoreSchema, matchSchema, toIgnore, toMatch, type RawIgnore } from './match.js';
 import { duration, list, named, section, size, toggle, type Schema } from './schema-parts.js';
 
-type Thresholds = Record<string, string | number>;
-
-/** One entry of the config's `causes` key, once it has passed `causesSchema`. */
+/** One entry of the config's `causes` key, once it has passed `causesSchema` and its values have been read. */
 export interface RawCause {
   enabled?: boolean;
-  thresholds?: Thresholds;
+  thresholds?: Record<string, number>;
   ignore?: RawIgnore[];
-  overrides?: { match: SubjectMatch; thresholds: Thresholds }[];
+  overrides?: { match: SubjectMatch; thresholds: Record<string, number> }[];
 }
 
 function thresholdSchema({ unit, description, default: value }: Option): Schema {
@@ -46,32 +42,19 @@ export const causesSchema = section(
   ),
 );
 
-function toOptions(options: Record<string, Option>, thresholds: Thresholds = {}): Record<string, number> {
-  const read = (key: string, value: string): number =>
-    options[key]?.unit === 'duration' ? parseDuration(value) : Number(parseQuantity(value));
-  return Object.fromEntries(
-    Object.entries(thresholds).map(([key, value]) => [
-      key,
-      typeof value === 'number' ? value : read(key, value),
-    ]),
-  );
-}
-
 export function toCauseSettings(
   raw: Record<string, RawCause> = {},
   ownerLabels: string[] = [],
 ): Record<string, CauseSettings> {
   const settings: Record<string, CauseSettings> = {};
-  for (const { id, options } of causes) {
-    if (!raw[id]) continue;
-    const { enabled = true, thresholds, ignore = [], overrides = [] } = raw[id];
+  for (const [id, { enabled = true, thresholds = {}, ignore = [], overrides = [] }] of Object.entries(raw)) {
     settings[id] = {
       enabled,
-      options: toOptions(options, thresholds),
+      options: thresholds,
       ignore: ignore.map((entry, index) => toIgnore(entry, `causes.${id}.ignore[${index}]`, ownerLabels)),
       overrides: overrides.map((entry, index) => ({
         match: toMatch(entry.match, `causes.${id}.overrides[${index}].match`, ownerLabels),
-        options: toOptions(options, entry.thresholds),
+        options: entry.thresholds,
       })),
     };
   }

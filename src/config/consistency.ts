@@ -1,4 +1,4 @@
-import type { Settings, StaticTarget } from '../model/settings.js';
+import type { AuthSettings, Settings, StaticTarget } from '../model/settings.js';
 import { DAY } from '../model/units.js';
 import { printable } from '../text/escape.js';
 
@@ -7,6 +7,13 @@ export interface Mistake {
   key: string[];
   message: string;
 }
+
+const UNPAIRED = {
+  auth: 'A client certificate needs both --cert-file and --key-file (auth.certFile and auth.keyFile).',
+  target: 'A client certificate needs both certFile and keyFile.',
+  server:
+    'Serving HTTPS needs both --server-cert-file and --server-key-file (server.certFile and server.keyFile).',
+};
 
 function repeatedName(targets: StaticTarget[]): string | undefined {
   const seen = new Set<string>();
@@ -34,26 +41,11 @@ export function findConflict(settings: Settings): Mistake | undefined {
       return { key: [list], message: `Two targets are named "${printable(name)}". Give each its own name.` };
     }
   }
-  if (!auth.certFile !== !auth.keyFile) {
-    return {
-      key: ['auth'],
-      message: 'A client certificate needs both --cert-file and --key-file (auth.certFile and auth.keyFile).',
-    };
-  }
-  const unpaired = settings.targets.findIndex((target) => !target.auth?.certFile !== !target.auth?.keyFile);
-  if (unpaired >= 0) {
-    return {
-      key: ['targets', String(unpaired), 'auth'],
-      message: 'A client certificate needs both certFile and keyFile.',
-    };
-  }
-  if (!server.certFile !== !server.keyFile) {
-    return {
-      key: ['server'],
-      message:
-        'Serving HTTPS needs both --server-cert-file and --server-key-file (server.certFile and server.keyFile).',
-    };
-  }
+  const unpaired = ({ certFile, keyFile }: Partial<AuthSettings> = {}): boolean => !certFile !== !keyFile;
+  if (unpaired(auth)) return { key: ['auth'], message: UNPAIRED.auth };
+  const index = settings.targets.findIndex((target) => unpaired(target.auth));
+  if (index >= 0) return { key: ['targets', String(index), 'auth'], message: UNPAIRED.target };
+  if (unpaired(server)) return { key: ['server'], message: UNPAIRED.server };
   if (shard >= totalShards) {
     const message = `Shard ${shard} of ${totalShards} does not exist. Shards count from 0, up to one less than --total-shards.`;
     return { key: ['shard'], message };

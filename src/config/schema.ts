@@ -2,7 +2,7 @@ import { alertingSchema } from './alerting.js';
 import { causesSchema } from './causes.js';
 import { defaultSettings } from './defaults.js';
 import { ownerLabelsSchema } from './owner-labels.js';
-import { choice, duration, integer, list, section, text, toggle, type Schema } from './schema-parts.js';
+import { choice, duration, integer, list, path, section, text, toggle, type Schema } from './schema-parts.js';
 
 const defaults = defaultSettings();
 const { auth, slowCensus, cluster, server, metrics } = defaults;
@@ -17,10 +17,10 @@ const target: Schema = {
 };
 
 const credentials = {
-  caFile: text("The authority that signed the targets' certificates."),
-  tokenFile: text('A file with a bearer token.'),
-  certFile: text('A client certificate.'),
-  keyFile: text("The client certificate's key."),
+  caFile: path("The authority that signed the targets' certificates."),
+  tokenFile: path('A file with a bearer token.'),
+  certFile: path('A client certificate.'),
+  keyFile: path("The client certificate's key."),
   insecureSkipVerify: toggle("Do not verify the targets' certificates.", auth.insecureSkipVerify),
   allowTokenOverHttp: toggle('Send the token to `http://` addresses too.', auth.allowTokenOverHttp),
 };
@@ -57,7 +57,7 @@ export const configSchema = section('The config file of kubeleak. Every key is o
     kubelets: toggle('Of kubelets too, which needs `get` on `nodes/proxy`.', defaults.profiles.kubelets),
   }),
   cluster: section('Discovery.', {
-    kubeconfig: text("The kubeconfig. By default, the pod's service account or the file that kubectl uses."),
+    kubeconfig: path("The kubeconfig. By default, the pod's service account or the file that kubectl uses."),
     context: text("The kubeconfig's context. By default, the current one."),
     access: choice(
       "Reach kubelets directly or by the API server's proxy. `auto` is direct only inside a cluster.",
@@ -90,11 +90,11 @@ export const configSchema = section('The config file of kubeleak. Every key is o
   totalShards: integer('How many processes share the nodes.', 1, defaults.totalShards),
   server: section("kubeleak's own server.", {
     listen: text('`HOST:PORT`, or `:PORT` for all interfaces.', `${server.host}:${server.port}`),
-    certFile: text('Serve HTTPS with this certificate.'),
-    keyFile: text("The certificate's key."),
-    tokenFile: text('A file with the bearer token that every route but the probes requires.'),
+    certFile: path('Serve HTTPS with this certificate.'),
+    keyFile: path("The certificate's key."),
+    tokenFile: path('A file with the bearer token that every route but the probes requires.'),
   }),
-  stateDir: text('A folder for a checkpoint of the history, which then survives restarts.'),
+  stateDir: path('A folder for a checkpoint of the history, which then survives restarts.'),
   prometheus: section('A Prometheus from which `serve` fills its history at start.', {
     url: text('Its address, such as `http://prometheus-operated:9090`.'),
     selector: text('Label matchers for every query, such as `cluster="prod"`.'),

@@ -6,7 +6,7 @@ import type { Finding, Gap, Growing, Judged, Report, Subject, Unknown } from '..
 import type { Ignore } from '../model/settings.js';
 import { fastest } from './growing.js';
 import { joinProcesses } from './suspects.js';
-import { hasExpired, ignoredBy, type TunedCause } from './tuning.js';
+import { hasExpired, ignoredBy, tuningOf, type TunedCause } from './tuning.js';
 import { withReplicas } from './workloads.js';
 
 /** What the causes have said of one history. */
@@ -27,13 +27,20 @@ export interface Verdicts {
   gaps?: Gap[];
 }
 
-export interface ReportRules {
-  alerts?: AlertingSettings['alerts'];
-  /** Whether the user asked about a subject. */
-  keeps?: (subject: Subject) => boolean;
+/** What `check` knows of the subjects. */
+interface Selection {
+  /** Whether the user asked about it. */
+  keeps(subject: Subject): boolean;
+  /** Whether the name of a file stands for its node, which is not known. */
+  isNodeUnknown(subject: Subject): boolean;
 }
 
-export function assembleReport(all: Verdicts[], { alerts, keeps = () => true }: ReportRules = {}): Report {
+export function assembleReport(
+  all: Verdicts[],
+  alerts?: AlertingSettings['alerts'],
+  selection?: Selection,
+): Report {
+  const keeps = (subject: Subject): boolean => selection?.keeps(subject) ?? true;
   const hidden = new Map<Ignore, number>();
   const gather = <Entry extends { subject: Subject }>(list: (verdicts: Verdicts) => Entry[]): Entry[] =>
     all.flatMap((verdicts) => {
@@ -53,7 +60,9 @@ export function assembleReport(all: Verdicts[], { alerts, keeps = () => true }: 
     };
     const merged = withReplicas(joinProcesses(withoutRepeats(open).filter(isShown)));
     return [...merged.map((finding) => withOwner(finding, ownerOf)), ...ended.filter(isShown)];
-  });
+  }).map((finding): Finding =>
+    selection?.isNodeUnknown(finding.subject) ? { ...finding, nodeUnknown: true } : finding,
+  );
   const time = Math.max(...all.map((verdicts) => verdicts.time));
   const { tuned, today } = all[0] ?? { tuned: [], today: time };
   const ignored = tuned.flatMap(({ cause, ignores }) =>
@@ -103,15 +112,15 @@ function withoutRepeats(findings: Finding[]): Finding[] {
 /** A source knows better than a cause why a signal is missing, and may know of one that no cause can miss. */
 function withGaps({ unknown, gaps = [], tuned }: Verdicts): Unknown[] {
   if (gaps.length === 0) return unknown;
-  const isOn = ({ cause, subject }: Unknown): boolean =>
-    tuned.some((tuning) => tuning.cause.id === cause && tuning.optionsFor(subject));
   const explained = unknown.map((entry) => {
     const gap =
       entry.reason === 'no-signal' && gaps.find(({ cause, subject }) => cause === entry.cause && !subject);
     return gap ? { ...entry, detail: gap.detail } : entry;
   });
   const added = gaps.flatMap(({ cause, subject, detail }): Unknown[] =>
-    subject ? [{ cause, subject, reason: 'no-signal', detail }] : [],
+    subject && tuningOf(tuned, cause)?.optionsFor(subject)
+      ? [{ cause, subject, reason: 'no-signal', detail }]
+      : [],
   );
-  return [...added.filter(isOn), ...explained];
+  return [...added, ...explained];
 }

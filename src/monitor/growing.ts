@@ -1,8 +1,9 @@
-// What rises fastest without a finding, so that someone who waits for a verdict sees figures.
+// How fast memory grows where there is no finding, so that someone who waits for a verdict sees figures.
 import { residentSeries } from '../causes/evidence/memory.js';
 import { podBehind, type ClusterHistory } from '../history/cluster.js';
 import { containerSubject } from '../history/pods.js';
 import { type Series } from '../history/series.js';
+import type { TargetHistory } from '../history/target.js';
 import type { Growing, Subject } from '../model/report.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
@@ -15,8 +16,11 @@ import { containerKey, hasFinding, type Statuses } from './status.js';
 const GROWING_SHOWN = 10;
 /** The rough figure ranks this many for the detector to look at. */
 const SHORTLIST = 100;
+/** Over less than this, a steady level says nothing. */
+const MIN_SECONDS = 10 * MINUTE;
 
-export interface Riser {
+/** One subject's memory. */
+export interface Measured {
   subject: () => Subject;
   series: Series;
   restarts?: Restarts;
@@ -29,8 +33,8 @@ export function isStale(series: Series, now: number): boolean {
   return now - series.time > Math.max(10 * MINUTE, 3 * (series.time - series.previousTime));
 }
 
-export function growingOf(
-  { subject, series, restarts = NO_RESTARTS, limitBytes, showsFree }: Riser,
+function growingOf(
+  { subject, series, restarts = NO_RESTARTS, limitBytes, showsFree }: Measured,
   run: RunKind = 'ongoing',
 ): Growing | undefined {
   const growth = risingIn({ series, restarts, notBefore: judgedFrom(series, run) });
@@ -46,6 +50,19 @@ export function growingOf(
   };
 }
 
+/** Bytes a second: 0 if no growth stands out from the noise, and nothing if it is too soon to say. */
+export function growthOf(measured: Measured, now: number): number | undefined {
+  const { series } = measured;
+  if (isStale(series, now) || series.time - series.since < MIN_SECONDS) return undefined;
+  return (roughRate(series) > 0 ? growingOf(measured)?.bytesPerSecond : undefined) ?? 0;
+}
+
+export function targetGrowth(target: TargetHistory, now: number, of?: 'runtimeBytes'): number | undefined {
+  const series = of ? target.signals[of] : residentSeries(target);
+  const restarts = of ? undefined : { starts: target.starts.times, warmUp: 0 };
+  return series && growthOf({ subject: () => subjectOf(target), series, restarts }, now);
+}
+
 export function fastest(growing: (Growing | undefined)[]): Growing[] {
   return growing
     .filter((each) => each !== undefined)
@@ -59,13 +76,14 @@ export function listGrowing(
   now: number,
   run: RunKind,
 ): Growing[] {
-  const risers: (Riser & { rate: number })[] = [];
+  const shortlist: (Measured & { rate: number })[] = [];
   /** The containers whose own page has shown what leaks. */
   const explained = new Set<string>();
-  const consider = (key: () => string, riser: Riser): void => {
-    const { series } = riser;
+  const consider = (key: () => string, measured: Measured): void => {
+    const { series } = measured;
     const rate = isStale(series, now) ? 0 : roughRate(series);
-    if (rate > 0 && !hasFinding(statuses, key()) && !explained.has(key())) risers.push({ ...riser, rate });
+    if (rate > 0 && !hasFinding(statuses, key()) && !explained.has(key()))
+      shortlist.push({ ...measured, rate });
   };
   for (const target of cluster.targets.values()) {
     const behind = containerBehind(target);
@@ -95,9 +113,9 @@ export function listGrowing(
     }
   }
   return fastest(
-    risers
+    shortlist
       .sort((a, b) => b.rate - a.rate)
       .slice(0, SHORTLIST)
-      .map((riser) => growingOf(riser, run)),
+      .map((measured) => growingOf(measured, run)),
   );
 }

@@ -10,6 +10,7 @@ import { isBesideKubelet } from '../model/signals.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
 import { judge, type Tracker } from './judge.js';
 import { openOn } from './status.js';
+import { tuningOf } from './tuning.js';
 
 export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number, sampleTime?: number): void {
   const { cluster, statuses, today = now } = tracker;
@@ -57,7 +58,7 @@ function withProfiles(
     version: versionOf(target, cluster),
     found: open.map(({ finding }) => finding.cause),
     since: Math.min(...open.map(({ finding }) => finding.since)),
-    optionsOf: (id) => tuned.find((each) => each.cause.id === id)?.optionsFor(subjectOf(target)),
+    optionsOf: (id) => tuningOf(tuned, id)?.optionsFor(subjectOf(target)),
   });
 }
 

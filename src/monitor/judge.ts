@@ -18,8 +18,6 @@ export interface Tracker extends Omit<State<SubjectStatus>, 'ended'> {
   run: RunKind;
   /** The moment by which an ignore expires, if it is not the time of the data. */
   today?: number;
-  /** The names that stand for nodes that are not known. */
-  fileNames?: Set<string>;
   onChange: OnChange;
 }
 
@@ -34,7 +32,7 @@ function othersOpen({ byCause }: SubjectStatus, own: string): (FollowUp & { caus
 }
 
 export function judge(
-  { cluster, statuses, run, today, fileNames, onChange }: Tracker,
+  { cluster, statuses, run, today, onChange }: Tracker,
   tuned: TunedCause[],
   key: string,
   { subject, workloadKind }: Pick<SubjectStatus, 'subject' | 'workloadKind'>,
@@ -71,7 +69,6 @@ export function judge(
     if (!entry) statuses.set(key, (entry = { subject, byCause: new Map() }));
     entry.subject = subject;
     entry.workloadKind = workloadKind;
-    if (fileNames?.has(subject.node ?? '')) entry.nodeUnknown = true;
     // A soak test is judged whole, so a doubt about all of it withdraws a finding on its first part.
     if (run === 'soak' && verdict.state === 'unknown' && verdict.reason === 'ambiguous')
       enter(entry, cause.id, CLEAR, now, onChange);

@@ -5,7 +5,7 @@ import { addPodEvent, addSample, createHistory, targetFor, type ClusterHistory }
 import { addProfile, filesOf } from '../profiles/captures.js';
 import type { TargetHistory } from '../history/target.js';
 import type { WantedProfile } from '../model/profile.js';
-import type { Finding, Growing } from '../model/report.js';
+import type { Finding, Growing, Subject } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
 import type { Observation } from '../model/snapshot.js';
 import { idOf, subjectOf, targetKey } from '../model/target.js';
@@ -15,34 +15,31 @@ import type { RunKind } from '../trend/policies.js';
 import { adopt, type Adopted } from './adopt.js';
 import { assembleReport, type Verdicts, withOwner } from './assemble.js';
 import { listJudged } from './coverage.js';
-import { endedLately, keepEnded } from './ended.js';
 import { forgetGonePods, forgetNode, forgetSources, forgetTarget, isAbandonedStaticPod } from './forget.js';
-import { listGrowing } from './growing.js';
-import { targetGrowth } from './growth-view.js';
+import { listGrowing, targetGrowth } from './growing.js';
 import { judgePods, markHandled } from './judge-pods.js';
 import { joinStoredProfiles, judgeTarget } from './judge-process.js';
 import { judgeBreakdowns, judgeCluster, type Tracker } from './judge.js';
 import { viewProfiles, wantedProfiles } from './profiles.js';
 import { Owners } from './owners.js';
-import { viewReplicas } from './replica-view.js';
-import { listStatuses, type SubjectStatus } from './status.js';
+import { endedLately, keepEnded, listStatuses, type SubjectStatus } from './status.js';
 import { ingestPoint } from './series.js';
 import { judgeShortage } from './shortages.js';
-import { ignoredBy, tuneCauses, type TunedCause } from './tuning.js';
+import { ignoredBy, tuneCauses, tuningOf, type TunedCause } from './tuning.js';
 import { viewChart, viewTarget } from './views.js';
-import { viewWorkloads } from './workload-view.js';
+import { viewReplicas, viewWorkloads } from './workload-view.js';
 import { sweepWorkloads } from './workloads.js';
 
 /** A wait becomes a hang between polls, so targets that keep us waiting are judged this often. */
 const TICK_SECONDS = 5;
-const LONGEST_TICKED_GAP = 3 * MINUTE;
+const MAX_TICKED_GAP = 3 * MINUTE;
 const SWEEP_SECONDS = MINUTE;
 /** Once polls come in again, a target that is still polled shows up within this time. */
 const CONFIRM_SECONDS = 10 * MINUTE;
 
 type Tuning = Pick<Settings, 'causes' | 'metrics'> & Partial<Pick<Settings, 'alerting' | 'ownerLabels'>>;
 
-export interface MonitorOptions extends Tuning, Pick<Tracker, 'today' | 'fileNames'> {
+export interface MonitorOptions extends Tuning, Pick<Tracker, 'today'> {
   /** Kills before this raise nothing. By default, the time of the first snapshot. */
   killsSince?: number;
   /** Keeps findings that have ended in the report, for a run of bounded length. */
@@ -67,6 +64,8 @@ export interface Monitor extends MonitorView {
   retune(settings: Tuning): void;
   /** The input starts afresh, as after a restart. Targets that it no longer mentions are dropped in a while. */
   restartInput(): void;
+  /** A cause's options as the config tunes them for a subject, or nothing if it is off. */
+  optionsOf(cause: string, subject: Subject): Record<string, number> | undefined;
   /** The targets that are worth profiling now, the most urgent first. */
   wantedProfiles(): WantedProfile[];
   /** Puts a history from before its own under it, in steps between which other work may be done. */
@@ -100,7 +99,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const unconfirmed = { keys: new Set<string>(), since: undefined as number | undefined };
   const owners = new Owners(options.ownerLabels ?? [], cluster.owners);
   const ownerOf = owners.of.bind(owners);
-  const { run = 'ongoing', today, fileNames } = options;
+  const { run = 'ongoing', today } = options;
   const isShown = (finding: Finding): boolean => !ignoredBy(tracker.tuned, finding, today ?? now);
   const tracker: Tracker = {
     cluster,
@@ -111,7 +110,6 @@ export function createMonitor(options: MonitorOptions): Monitor {
     handled: new WeakSet(),
     run,
     today,
-    fileNames,
     onChange(finding, mistaken) {
       // A soak test is judged whole and saved files together, so only their last verdict on growth counts.
       const isDraft = run === 'two-moments' || (run === 'soak' && (finding.memory ?? finding.room));
@@ -136,7 +134,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
   }
 
   function advance(time: number): void {
-    const last = Math.min(time, lastTick + LONGEST_TICKED_GAP);
+    const last = Math.min(time, lastTick + MAX_TICKED_GAP);
     for (; lastTick + TICK_SECONDS < last; lastTick += TICK_SECONDS) {
       for (const target of waiting) {
         if (cluster.targets.get(targetKey(target)) === target)
@@ -261,8 +259,9 @@ export function createMonitor(options: MonitorOptions): Monitor {
       Object.assign(tracker, tuned(settings, owners));
       ({ metrics, alerting } = settings);
     },
-    report: () => assembleReport([verdicts(options.clusterWide !== false)], alerting),
+    report: () => assembleReport([verdicts(options.clusterWide !== false)], alerting?.alerts),
     ended: () => endedLately(options.keepEnded ? [...ended] : ended, now).filter(isShown),
+    optionsOf: (cause, subject) => tuningOf(tracker.tuned, cause)?.optionsFor(subject),
     wantedProfiles: () =>
       wantedProfiles(
         cluster,

@@ -2,6 +2,7 @@ import { CLEAR, unknown, type Cause, type Context, type FollowUp, type Verdict }
 import { causeNamed } from '../causes/index.js';
 import { podKey, type PodHistory } from '../history/pods.js';
 import type { Finding, NewImage, Subject, Unknown } from '../model/report.js';
+import { DAY } from '../model/units.js';
 
 /** `atPeak` is the finding as it last was before its fault began to fade, which is how it is remembered. */
 interface Open {
@@ -21,7 +22,6 @@ export interface CauseStatus {
 export interface SubjectStatus {
   subject: Subject;
   workloadKind?: string;
-  nodeUnknown?: true;
   /** By cause id. A cause that has always been clear has no entry. */
   byCause: Map<string, CauseStatus>;
 }
@@ -83,7 +83,6 @@ export function enter(
     const finding = Object.assign(verdict.diagnosis, {
       cause: verdict.cause ?? cause,
       workloadKind: entry.workloadKind,
-      nodeUnknown: entry.nodeUnknown,
       subject: before?.subject ?? entry.subject,
       since: before?.since ?? now,
       seenAt: now,
@@ -146,4 +145,19 @@ export function listStatuses(statuses: Statuses): { findings: Finding[]; unknown
     }
   }
   return lists;
+}
+
+/** A fleet-wide fault ends thousands at once, and the newest tell the story as well as all. */
+const MAX_ENDED = 1000;
+
+/** Adds a finding to those that ended in the last day, which are kept oldest first. */
+export function keepEnded(ended: Finding[], finding: Finding): void {
+  ended.push(finding);
+  if (ended.length > MAX_ENDED) ended.shift();
+}
+
+/** Drops those that ended over a day ago, and gives the rest, the latest first. */
+export function endedLately(ended: Finding[], now: number): Finding[] {
+  while (now - (ended[0]?.until ?? now) > DAY) ended.shift();
+  return ended.toReversed();
 }

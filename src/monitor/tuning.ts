@@ -20,15 +20,19 @@ export function hasExpired({ until = Infinity }: Ignore, today: number): boolean
   return today >= until;
 }
 
+export function tuningOf(tuned: TunedCause[], id: string): TunedCause | undefined {
+  return tuned.find(({ cause }) => cause.id === id);
+}
+
 export function ignoredBy(
   tuned: TunedCause[],
   { cause, subject }: { cause: string; subject: Subject },
   today: number,
 ): Ignore | undefined {
-  return tuned.find((tuning) => tuning.cause.id === cause)?.ignoredBy(subject, today);
+  return tuningOf(tuned, cause)?.ignoredBy(subject, today);
 }
 
-export function tuneCauses(settings: Record<string, CauseSettings>, owners?: Owners): TunedCause[] {
+export function tuneCauses(settings: Record<string, CauseSettings>, owners: Owners): TunedCause[] {
   return causes.map((cause) => {
     const { enabled = true, options, ignore = [], overrides = [] } = settings[cause.id] ?? {};
     const base = { ...defaultsOf(cause.options), ...options };
@@ -51,7 +55,7 @@ export function tuneCauses(settings: Record<string, CauseSettings>, owners?: Own
   });
 }
 
-function matcher(match: SubjectMatch, owners: Owners | undefined): (subject: Subject) => boolean {
+function matcher(match: SubjectMatch, owners: Owners): (subject: Subject) => boolean {
   const test = (
     pattern: string,
     read: (subject: Subject) => string | undefined,
@@ -67,7 +71,7 @@ function matcher(match: SubjectMatch, owners: Owners | undefined): (subject: Sub
       match[field] === undefined ? [] : test(match[field], (subject) => subject[field]),
     ),
     ...Object.entries(match.labels ?? {}).map(([key, pattern]) =>
-      test(pattern, (subject) => owners?.of(subject)?.[key]),
+      test(pattern, (subject) => owners.of(subject)?.[key]),
     ),
   ];
   return (subject) => tests.every((passes) => passes(subject));

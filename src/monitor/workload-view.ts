@@ -1,15 +1,15 @@
-// The containers of every workload, replica by replica, for the status page.
+// The containers of every workload, replica by replica, for the status page and the metrics.
 import { blindToContainers } from '../causes/evidence/visibility.js';
-import { kubeletOf } from '../history/cluster.js';
+import { kubeletOf, type ClusterHistory } from '../history/cluster.js';
 import type { ContainerHistory } from '../history/container.js';
 import { containerSubject, isControllerManager, type PodHistory } from '../history/pods.js';
+import type { Series } from '../history/series.js';
 import { workloadKey } from '../history/workloads.js';
 import type { Subject } from '../model/report.js';
-import type { ReplicaView, WorkloadView } from '../model/view.js';
+import type { ContainerView, ReplicaView, WorkloadView } from '../model/view.js';
 import { roughRate } from '../trend/rising.js';
 import { judgedContainer } from './coverage.js';
-import { isStale, type Riser } from './growing.js';
-import { growthOf } from './growth-view.js';
+import { growthOf, isStale, type Measured } from './growing.js';
 import type { Tracker } from './judge.js';
 import { containerKey, hasFinding } from './status.js';
 
@@ -69,7 +69,7 @@ export function* viewWorkloads(
   now: number,
   only?: Pick<Subject, 'namespace' | 'workload'>,
 ): Generator<undefined, WorkloadView[], undefined> {
-  const workloads = new Map<string, { view: WorkloadView; fastest?: Riser; rate: number }>();
+  const workloads = new Map<string, { view: WorkloadView; fastest?: Measured; rate: number }>();
   for (const pod of tracker.cluster.pods.values()) {
     for (const container of only && pod.namespace !== only.namespace ? [] : pod.containers) {
       const subject = containerSubject(pod, container.name);
@@ -93,6 +93,30 @@ export function* viewWorkloads(
       (a, b) => shareOfLimit(b) - shareOfLimit(a) || (b.memoryBytes ?? 0) - (a.memoryBytes ?? 0),
     );
     views.push({ ...view, bytesPerSecond: fastest && growthOf(fastest, now) });
+    yield;
+  }
+  return views;
+}
+
+/** The same containers in every pod of their workloads. */
+export function* viewReplicas(
+  { pods }: ClusterHistory,
+  containers: Subject[],
+  now: number,
+): Generator<undefined, ContainerView[], undefined> {
+  const namespaces = new Set(containers.map(({ namespace }) => namespace));
+  const wanted = new Set(containers.map(workloadKey));
+  const fresh = (series: Series | undefined): number | undefined =>
+    series && !isStale(series, now) ? series.value : undefined;
+  const views: ContainerView[] = [];
+  for (const pod of pods.values()) {
+    if (!namespaces.has(pod.namespace)) continue;
+    for (const { name, life, limitBytes, image, kills } of pod.containers) {
+      const subject = containerSubject(pod, name);
+      if (!wanted.has(workloadKey(subject))) continue;
+      const [memoryBytes, workingSetBytes] = [fresh(life?.memory), fresh(life?.workingSet)];
+      views.push({ subject, memoryBytes, workingSetBytes, limitBytes, image, lastKill: kills?.at(-1)?.time });
+    }
     yield;
   }
   return views;

@@ -1,4 +1,6 @@
 import t from '#tap';
+import { defaultSettings } from '#src/config/load.js';
+import { createMonitor } from '#src/monitor/monitor.js';
 import { wordFinding } from '#src/report/finding.js';
 import { checkFiles } from '../support/check.js';
 import { journal, KERNEL, REPORTS } from '../support/deaths.js';
@@ -23,6 +25,15 @@ t.test('the victims of a full node are one finding, which names what grew and no
   near(t, evidence.growers[0].grewBytes, 3 * GiB, 0.15, 'most of what it gained');
   t.strictSame(causesOf(node.until(135 * MINUTE)), ['node-pressure (ended)']);
   t.equal(node.monitor.state.shortages.size, 0);
+});
+
+t.test('a monitor that carries on from a checkpoint counts no death and no life twice', async (t) => {
+  const node = nodeWith({ ...app, limitBytes: undefined, spikes: [2 * HOUR] });
+  node.until(2 * HOUR + 2 * MINUTE);
+  const monitor = createMonitor({ ...defaultSettings(), state: structuredClone(node.monitor.state) });
+  for (const snapshot of node.simulation.run(2 * HOUR + 10 * MINUTE)) monitor.ingest(snapshot);
+  t.equal(monitor.report().findings[0].facts.victimCount, 1);
+  t.equal(monitor.state.cluster.workloads.get('shop/api/app').runs.length, 1);
 });
 
 t.test('a leaking kubelet or runtime is named as what filled the node', async (t) => {

@@ -1,9 +1,10 @@
 // These take real time: a hang needs over a minute to be told from a slow answer.
 import t from '#tap';
+import { saveFiles } from '../support/check.js';
 import { hang, startKubelet } from '../support/kubelet.js';
 import { runKubeleak } from '../support/programs.js';
 
-t.jobs = 3;
+t.jobs = 4;
 t.setTimeout(200_000);
 
 async function checkWithDefaults(t, routes) {
@@ -22,6 +23,19 @@ t.test('with no flags, check waits out a stuck request and names the hang', asyn
   });
   t.strictSame([status, causes], [1, ['stats-hang']]);
   t.ok(kubelet.count('/stats/summary') <= 2, 'without feeding it');
+});
+
+t.test('it waits for as long as the config asks of that node', async (t) => {
+  t.setTimeout(200_000);
+  const kubelet = await startKubelet(t, { routes: { '/stats/summary': hang } });
+  const overrides = [{ match: { node: 'slow' }, thresholds: { minDuration: '40s' } }];
+  const causes = { 'stats-hang': { thresholds: { minDuration: '1s' }, overrides } };
+  const [config] = saveFiles({ config: JSON.stringify({ timeout: '2s', causes }) }).paths;
+  const { status, stdout } = await runKubeleak(
+    ['check', '--kubelet', `slow=${kubelet.url}`, '--config', config, '--output', 'json'],
+    { timeout: 180_000 },
+  );
+  t.strictSame([status, JSON.parse(stdout).findings.map(({ cause }) => cause)], [1, ['stats-hang']]);
 });
 
 t.test('a kubelet that answers nothing is no hang', async (t) => {

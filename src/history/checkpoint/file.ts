@@ -48,14 +48,8 @@ export async function saveCheckpoint(path: string, state: State, stamp: Stamp): 
   const file = await open(draft, 'w', 0o600);
   try {
     await file.appendFile(MAGIC);
-    await file.appendFile(
-      encode({
-        ...stamp,
-        churn: state.cluster.churn,
-        killsSince: state.cluster.killsSince,
-        ended: state.ended,
-      }),
-    );
+    const { churn, killsSince } = state.cluster;
+    await file.appendFile(encode({ ...stamp, churn, killsSince, ended: state.ended }));
     for (const [table, size] of Object.entries(BLOCK_SIZES) as [Table, number][]) {
       const map = tableOf(state, table);
       const keys = [...map.keys()];

@@ -39,6 +39,18 @@ t.test("a kernel's log settles whose memory ran out", async (t) => {
   );
 });
 
+t.test("a file's name stands for an unknown node, but is in no command", async (t) => {
+  const files = {
+    'saved.txt': Array.from({ length: 90_000 }, (_, id) => `kubelet_x{id="${id}"} 1\n`).join(''),
+  };
+  const commands = async (flags) => {
+    const [finding] = (await check(files, flags)).findings;
+    return JSON.stringify(wordFinding(finding, 0).advice.map((step) => step.commands));
+  };
+  t.match(await commands(), 'nodes/${NODE:?}/proxy');
+  t.match(await commands({ node: ['worker-1'] }), 'nodes/worker-1/proxy');
+});
+
 t.test('an eviction that both a pod and an event tell of is one death', async (t) => {
   const event = (name) => ({
     kind: 'Event',

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from '#tap';
 import { HOUR, MINUTE } from '#src/model/units.js';
+import { readQuery } from '#src/serve/page/links.js';
 import { connect, open } from '../grafana/grafana.js';
 import { END, KILLED_AT, ROLLED_OUT_AT, START, startSources } from '../support/dashboard-data.js';
 import { ROOT } from '../support/programs.js';
@@ -143,8 +144,10 @@ t.test("the fleet's findings show time left, lead to their subjects, and narrow 
   });
   t.match(find('Findings in other processes', 'component', 'etcd'), {
     'time left': '1 hour',
-    links: [/^\/d\/kubeleak-processes\?.*&var-component=etcd$/, /&component=etcd&target=db&node=$/],
+    links: [/^\/d\/kubeleak-processes\?.*&var-component=etcd$/, /finding\?/],
   });
+  const { links } = find('Findings in other processes', 'component', 'etcd');
+  t.strictSame(readQuery(links[1]), { cause: 'heap-leak', component: 'etcd', target: 'R&D+db' });
   t.match(panels['Top growers'].rows[0], { 'growth in an hour': /^[\d.]+ MiB$/ });
 
   await board.choose('namespace', ['kubeapps']);

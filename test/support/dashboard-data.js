@@ -62,7 +62,7 @@ function addCart(scrapes, labels) {
 /** They have no node. */
 function addNamedTargets(scrapes, labels) {
   for (const [component, target] of [
-    ['etcd', 'db'],
+    ['etcd', 'R&D+db'],
     ['process', 'mail'],
   ]) {
     const subject = { ...labels, component, target };

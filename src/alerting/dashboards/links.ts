@@ -34,9 +34,12 @@ export const TO_NODE = toBoard('Open this node', UIDS.node, ['node']);
 export const TO_WORKLOAD = toBoard('Open this workload', UIDS.workloads, ['namespace', 'workload']);
 export const TO_PROCESSES = toBoard('Open this kind of process', UIDS.processes, ['component']);
 
-/** The status page takes an empty label for none. */
+/** The status page takes an empty label for none. A target's name may be any text, so it goes last, as `rawTarget`. */
 export function toFinding({ page }: RuleSettings, subject: string[]): Link {
-  const query = ['cause', ...subject].map((label) => `${label}=${cell(label)}`);
+  const query = ['cause', ...subject]
+    .filter((label) => label !== 'target')
+    .map((label) => `${label}=${cell(label)}`);
+  if (subject.includes('target')) query.push(`rawTarget=${cell('target')}`);
   return { title: 'Read the finding', url: `${page}/finding?${query.join('&')}`, external: true };
 }
 

@@ -1,4 +1,5 @@
 // Every link is relative, so the page works behind any path prefix.
+import querystring from 'node:querystring';
 import type { Subject } from '../../model/report.js';
 import type { TargetId } from '../../model/target.js';
 
@@ -32,9 +33,16 @@ export type Query = Partial<
   Record<(typeof VIEW_KEYS | typeof SUBJECT_KEYS)[number] | 'name' | 'back', string>
 >;
 
-/** An empty value counts as none, since an alert fills in labels that it does not have. */
+/**
+ * An empty value counts as none, since an alert fills in labels that it does not have. Grafana undoes the escapes
+ * in the link of a table's row, so that link ends in `rawTarget`, whose value is all the rest of the address.
+ */
 export function readQuery(url: string): Query {
-  const entries = [...new URLSearchParams(/\?(.*)/.exec(url)?.[1])];
+  const [, pairs, rawTarget = ''] = /\?(.*?)(?:&rawTarget=(.*))?$/.exec(url) ?? [];
+  const entries: [string, string][] = [
+    ...new URLSearchParams(pairs),
+    ['target', querystring.unescape(rawTarget)],
+  ];
   return Object.fromEntries(entries.filter(([, value]) => value !== ''));
 }
 

@@ -67,6 +67,15 @@ t.test("an address finds it by a victim's labels, or by those of a pod that is g
   );
 });
 
+t.test("a dashboard's row leads to its target, though Grafana leaves the name unescaped", async (t) => {
+  const findings = ['R', 'R&D + 100% of =it'].map((target) =>
+    finding('heap-leak', { component: 'process', target }),
+  );
+  const { text } = await startServer(t, fixedView({ findings }));
+  const page = await text('/finding?cause=heap-leak&component=process&node=&rawTarget=R&D + 100% of =it');
+  t.match(page, '<h1>heap-leak on R&#38;D + 100% of =it (process)</h1>');
+});
+
 t.test('its card leads to each workload and node that it concerns', async (t) => {
   const places = async (cause) =>
     linksIn(await server.text(`/finding?cause=${cause}`)).filter((link) => /^(node|workload)/.test(link));

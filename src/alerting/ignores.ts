@@ -1,5 +1,6 @@
 import { labelName } from '../model/owner.js';
-import { MATCH_FIELDS, type Ignore, type Settings } from '../model/settings.js';
+import { type Ignore, MATCH_FIELDS, type Settings } from '../model/settings.js';
+import { escapeRegex } from '../text/escape.js';
 import { ALERTS } from './alerts/catalogue.js';
 import { OWNER, workloadLabels } from './owners.js';
 
@@ -13,7 +14,7 @@ export interface Exemption {
 
 /** A missing label reads as empty in PromQL, and `*` must not match it. */
 function matcher(label: string, pattern: string): string {
-  const regex = pattern === '*' ? '.+' : pattern.replace(/[\\.+?()|[\]{}^$]/g, '\\$&').replaceAll('*', '.*');
+  const regex = pattern === '*' ? '.+' : pattern.split('*').map(escapeRegex).join('.*');
   return `, ${label}=~${JSON.stringify(regex)}`;
 }
 

@@ -9,10 +9,9 @@ import { dueSteps } from './due.js';
 import { GROUP_COMMENTS, type GroupName } from './group-comments.js';
 import { holdingRules } from './holding.js';
 import { ownerRule } from './owners.js';
-import { createQuery } from './query.js';
 import { firingRule, processRules } from './raising.js';
 import type { RecordingRule, Rule, RuleGroup, RuleSet } from './rule-types.js';
-import type { RuleSettings } from './settings.js';
+import { createQuery, type RuleSettings } from './settings.js';
 
 export const SET_NAMES: Record<RuleSet, string> = { exporter: 'kubeleak', rulesOnly: 'kubeleak-rules-only' };
 

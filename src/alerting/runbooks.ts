@@ -4,7 +4,7 @@ import type { AlertingSettings } from '../model/alerting-settings.js';
 import type { Alert, Step } from '../model/guide.js';
 import { COMPONENTS } from '../model/kinds.js';
 import type { Finding } from '../model/report.js';
-import { runbookAdvice, type About, type Advice } from '../report/advice.js';
+import { type About, type Advice, runbookAdvice } from '../report/advice.js';
 import { ALERTS } from './alerts/catalogue.js';
 
 export interface RunbookPage {
@@ -73,13 +73,13 @@ export function runbookFiles(settings: AlertingSettings): [path: string, text: s
   const pages = runbooks(settings);
   return pages.map((page) => {
     const sibling = pages.find(({ alert }) => page.alert === `${alert}Suspected`);
-    return [`runbooks/${page.alert}.md`, toMarkdown(sibling ? besides(page, sibling) : page)];
+    return [`runbooks/${page.alert}.md`, toMarkdown(sibling ? withoutShared(page, sibling) : page)];
   });
 }
 
-function besides(page: RunbookPage, { alert, sections: told }: RunbookPage): RunbookPage {
+function withoutShared(page: RunbookPage, { alert, sections: shared }: RunbookPage): RunbookPage {
   const sections = page.sections.map(({ title, steps }, at) => {
-    const own = steps.filter(({ text }) => !told[at]?.steps.some((step) => step.text === text));
+    const own = steps.filter(({ text }) => !shared[at]?.steps.some((step) => step.text === text));
     const link = `See [${alert}](${alert}.md#${title.toLowerCase()})`;
     const text =
       title === 'Diagnosis'

@@ -1,13 +1,14 @@
 import {
-  scrapedJobs,
   type AlertingSettings,
+  type Job,
   type JobSelector,
   type ScrapedJob,
+  scrapedJobs,
 } from '../model/alerting-settings.js';
-import type { Each } from '../model/guide.js';
+import type { Each, Query } from '../model/guide.js';
 import { labelName } from '../model/owner.js';
 import type { Settings } from '../model/settings.js';
-import { exemptionsOf, type Exemption } from './ignores.js';
+import { type Exemption, exemptionsOf } from './ignores.js';
 import type { OwnerSettings } from './owners.js';
 
 /** What rules and dashboards are written from. The Helm chart's data has blanks in place of all of it. */
@@ -20,7 +21,7 @@ export interface RuleSettings extends AlertingSettings, OwnerSettings {
 }
 
 /** The exporter, as reached by `kubectl port-forward`. */
-export const FORWARDED_PAGE = 'http://localhost:9847';
+const FORWARDED_PAGE = 'http://localhost:9847';
 
 function each<Item>(items: Item[]): Each<Item> {
   return (write) => items.map((item) => write(item)).join('');
@@ -49,5 +50,22 @@ export function ruleSettings({
     ifOwners: (text) => (ownerLabels.length > 0 ? text : ''),
     eachIgnore: (cause) => each(exemptionsOf(causes[cause]?.ignore ?? [], alerting.clusterLabel)),
     page: (alerting.url ?? FORWARDED_PAGE).replace(/\/+$/, ''),
+  };
+}
+
+/** `narrow` gives more matchers for a job. The user's come last, where the Helm chart can cut them off. */
+export function createQuery(
+  settings: RuleSettings,
+  narrow: (job: Job | JobSelector) => string[] = () => [],
+): Query {
+  return {
+    cluster: settings.clusterLabel,
+    jobs: settings.eachJob,
+    allJobs: settings.eachJobSelector,
+    select(job, metric, matchers) {
+      const chosen = typeof job === 'string' ? settings.selectors[job] : job.matchers;
+      const all = [matchers, ...narrow(job), chosen].filter(Boolean).join(', ');
+      return all ? `${metric}{${all}}` : metric;
+    },
   };
 }

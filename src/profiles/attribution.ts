@@ -1,4 +1,5 @@
 // Which stacks belong to a finding that the metrics raised.
+import { getOrMake } from '../model/collections.js';
 import { MiB } from '../model/units.js';
 import { type Comparison, groupOf, isSameFault, type StackGroup } from './comparison.js';
 import { totalOf } from './figures.js';
@@ -36,9 +37,8 @@ export function overrulingCause(
 export function groupsOfCause(comparisons: Comparison[], cause: ProfiledCause, open: string[]): StackGroup[] {
   const key = [cause.id, ...open].join();
   const groups = comparisons.flatMap((whole) => {
-    const known = answers.get(whole) ?? new Map<string, StackGroup | undefined>();
-    if (!known.has(key)) answers.set(whole, known.set(key, groupOfCause(whole, cause, open)));
-    return known.get(key) ?? [];
+    const known = getOrMake(answers, whole, () => new Map());
+    return getOrMake(known, key, () => groupOfCause(whole, cause, open)) ?? [];
   });
   const [heap, goroutines] = groups;
   if (!heap || !goroutines) return groups;
@@ -53,12 +53,12 @@ function groupOfCause(whole: Comparison, cause: ProfiledCause, open: string[]): 
   const isOurs = (signature: Signature | undefined): boolean =>
     pointsTo(signature, cause.id) || (takesRest && !open.some((other) => pointsTo(signature, other)));
   const all = groupOf(whole, (stack) => isOurs(whole.signatureOf(stack)));
-  const chief = whole.known.find(({ signature, amount }) => isOurs(signature) && amount >= all.amount / 2);
-  const amount = chief?.amount ?? all.suspects[0]?.flat ?? 0;
+  const main = whole.known.find(({ signature, amount }) => isOurs(signature) && amount >= all.amount / 2);
+  const amount = main?.amount ?? all.suspects[0]?.flat ?? 0;
   // One profile also has all that the process needs, so only what outweighs that says anything.
   const minAmount = Math.max(MIN_AMOUNT[whole.kind], whole.earlier ? 0 : totalOf(whole.latest) / 2);
   // Every healthy controller is mostly informers, so in one profile a signature counts only past its threshold.
-  const threshold = chief?.signature?.[whole.kind]?.singleProfileThreshold ?? Infinity;
-  const ordinary = !whole.earlier && chief && amount < threshold;
-  return amount >= minAmount && !ordinary ? (chief ?? all) : undefined;
+  const threshold = main?.signature?.[whole.kind]?.singleProfileThreshold ?? Infinity;
+  const ordinary = !whole.earlier && main && amount < threshold;
+  return amount >= minAmount && !ordinary ? (main ?? all) : undefined;
 }

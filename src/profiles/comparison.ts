@@ -1,4 +1,5 @@
 // One profile, or two of one process, with their stacks sorted by signature.
+import { getOrMake } from '../model/collections.js';
 import { PROFILE_KINDS, type ProfileKind, type Stack, type Suspect } from '../model/profile.js';
 import type { Runtime } from '../model/signals.js';
 import type { Capture, TargetProfiles } from './captures.js';
@@ -78,9 +79,7 @@ export function comparisonsOf(profiles: TargetProfiles, since: number): Comparis
     const source = pair && isCurrent(pair[1]) ? pair : baseline && isCurrent(baseline) && baseline;
     if (!source) return [];
     const [latest, earlier] = Array.isArray(source) ? [source[1], source[0]] : [source];
-    const comparison = compared.get(source) ?? compare(profiles, latest, earlier);
-    compared.set(source, comparison);
-    return comparison;
+    return getOrMake(compared, source, () => compare(profiles, latest, earlier));
   });
 }
 
@@ -94,5 +93,5 @@ export function isSameFault(goroutines: StackGroup, heap: StackGroup): boolean {
 }
 
 export function longestWaitMinutes(stacks: Stack[]): number {
-  return stacks.reduce((most, { waitMinutes = 0 }) => Math.max(most, waitMinutes), 0);
+  return stacks.reduce((max, { waitMinutes = 0 }) => Math.max(max, waitMinutes), 0);
 }

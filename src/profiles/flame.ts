@@ -1,3 +1,4 @@
+import { groupBy } from '../model/collections.js';
 import type { Stack } from '../model/profile.js';
 import { totalOf } from './figures.js';
 import { isHelper, isRuntime } from './names.js';
@@ -34,11 +35,8 @@ export function flameBars(stacks: Stack[]): Bar[] {
   const whole = totalOf(paths);
   const bars: Bar[] = [];
   function layOut(under: Stack[], row: number, from: number): void {
-    const groups = new Map<string, Stack[]>();
-    for (const stack of under) {
-      const name = stack.functions[row];
-      if (name !== undefined) groups.set(name, [...(groups.get(name) ?? []), stack]);
-    }
+    const deeper = under.filter(({ functions }) => functions.length > row);
+    const groups = groupBy(deeper, ({ functions }) => functions[row] ?? '');
     let start = from;
     for (const [name, group] of [...groups].sort(([, a], [, b]) => totalOf(b) - totalOf(a))) {
       const value = totalOf(group);

@@ -4,7 +4,7 @@ import { mergeStacks, Numbering } from './figures.js';
 import { isHelper } from './names.js';
 
 /** Stands for all the stacks that a reduced profile has no room for. */
-export const SMALL_STACKS = '[small stacks]';
+const SMALL_STACKS = '[small stacks]';
 
 /** A reduced profile takes at most about 300 KiB. */
 const REDUCED = {

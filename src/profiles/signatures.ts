@@ -1,4 +1,5 @@
 // Leaks that are known by their stacks. docs/profiles.md lists them, and known-bugs.ts has their upstream issues.
+import { getOrMake } from '../model/collections.js';
 import type { ProfileKind, Stack } from '../model/profile.js';
 import type { Component } from '../model/target.js';
 import { MiB } from '../model/units.js';
@@ -187,20 +188,15 @@ export function signatureFinder(
 ): (stack: Stack) => Signature | undefined {
   const signatures = SIGNATURES.filter((each) => each[kind] && (each.only ?? component) === component);
   const matchesByName = new Map<string, Signature[]>();
-  const matchesOf = (name: string): Signature[] => {
-    const matches = matchesByName.get(name) ?? signatures.filter((each) => each[kind]?.matches.test(name));
-    matchesByName.set(name, matches);
-    return matches;
-  };
-  const found = new WeakMap<Stack, Signature | undefined>();
-  return (stack) => {
-    if (found.has(stack)) return found.get(stack);
-    const matches = stack.functions.flatMap(matchesOf);
-    const innermost = (): string => stack.functions.find((name) => !isHelper(name)) ?? '';
-    const signature = signatures.find(
+  const matchesOf = (name: string): Signature[] =>
+    getOrMake(matchesByName, name, () => signatures.filter((each) => each[kind]?.matches.test(name)));
+  const find = ({ functions }: Stack): Signature | undefined => {
+    const matches = functions.flatMap(matchesOf);
+    const innermost = (): string => functions.find((name) => !isHelper(name)) ?? '';
+    return signatures.find(
       (each) => matches.includes(each) && each[kind]?.within?.test(innermost()) !== false,
     );
-    found.set(stack, signature);
-    return signature;
   };
+  const found = new WeakMap<Stack, Signature | undefined>();
+  return (stack) => getOrMake(found, stack, () => find(stack));
 }

@@ -1,3 +1,4 @@
+import { getOrMake } from '../model/collections.js';
 import { type ProfileKind, type Stack, type Suspect, unitOf } from '../model/profile.js';
 import { byFlat, Shares } from './figures.js';
 import { isHelper, isNotableCaller, isRuntime, packageOf, UNNAMED } from './names.js';
@@ -52,20 +53,20 @@ function describe({ function: own, stacks, ...figures }: Group, kind: ProfileKin
 }
 
 /** Puts each stack down to one function, or to one group of threads. Largest `flat` first. */
-export function suspectsOf(stacks: Stack[], kind: ProfileKind, most = Infinity): Suspect[] {
+export function suspectsOf(stacks: Stack[], kind: ProfileKind, max = Infinity): Suspect[] {
   const groups = new Map<string, Group>();
   const keyOf = ({ threads }: Stack, name: string): string =>
     threads === undefined ? name : `${threads}\n${name}`;
   for (const stack of stacks) {
     const own = functionOf(stack, kind);
-    const group = groups.get(keyOf(stack, own)) ?? {
-      name: stack.threads ?? own,
+    const name = stack.threads ?? own;
+    const group = getOrMake(groups, keyOf(stack, own), () => ({
+      name,
       function: own,
       flat: 0,
       cum: 0,
       stacks: [],
-    };
-    groups.set(keyOf(stack, own), group);
+    }));
     group.flat += stack.value;
     group.stacks.push(stack);
   }
@@ -76,5 +77,5 @@ export function suspectsOf(stacks: Stack[], kind: ProfileKind, most = Infinity):
     }
   }
   const ranked = [...groups.values()].filter(({ flat }) => flat !== 0).sort(byFlat);
-  return ranked.slice(0, most).map((group) => describe(group, kind));
+  return ranked.slice(0, max).map((group) => describe(group, kind));
 }

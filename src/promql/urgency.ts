@@ -1,10 +1,10 @@
 // Which findings alert, and which can wait. Waiting needs evidence, so a finding with no figures alerts.
 import type { CauseAlert, Condition, Evidence, Query, RecordedStep, RuleQuery } from '../model/guide.js';
-import { METRICS, type MetricDefinition } from '../model/metrics.js';
+import { type MetricDefinition, METRICS } from '../model/metrics.js';
 import { DAY, HOUR, MiB } from '../model/units.js';
 import { HELD, labelsOf, own } from './series.js';
 
-type Patience = Required<Pick<CauseAlert, 'threshold' | 'urgency'>>;
+type Urgency = Required<Pick<CauseAlert, 'threshold' | 'urgency'>>;
 type Scope = CauseAlert['scope'];
 
 export const DAYS_OF_WARNING = 7;
@@ -24,17 +24,17 @@ export const GROWTH_EVIDENCE: Evidence[] = [
 ];
 
 /** A leak in a process can wait if it is slower than `perHour` and its node has a week left. */
-export function waitsIfSlower(perHour: number, unit: string): Patience {
+export function waitsIfSlower(perHour: number, unit: string): Urgency {
   return {
     threshold: { default: perHour, unit: `${unit} an hour` },
     urgency: unit === 'MiB' ? 'memory-rate' : 'item-rate',
   };
 }
 
-export const waitsIfMemoryIsSlow = (): Patience => waitsIfSlower(SLOW_MIB_AN_HOUR, 'MiB');
+export const waitsIfMemoryIsSlow = (): Urgency => waitsIfSlower(SLOW_MIB_AN_HOUR, 'MiB');
 
 /** A leak in a container can wait if no kill is near, ahead or behind. With no forecast, its rate decides. */
-export const waitsIfKillIsFar: Patience = {
+export const waitsIfKillIsFar: Urgency = {
   threshold: { default: DAYS_OF_WARNING, unit: 'days left' },
   urgency: 'days-left',
 };

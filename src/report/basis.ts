@@ -1,4 +1,4 @@
-// Why a rise was taken for a leak, in one sentence.
+// Why growth was taken for a leak, in one sentence.
 import type { Basis, Ground } from '../model/basis.js';
 import { formatBytes, formatCount, formatDuration } from '../text/format.js';
 
@@ -14,9 +14,9 @@ const GROUNDS: Record<Ground, string> = {
 
 export function basisSentence({ ground, seconds, stretches, rose, rise, before, counts }: Basis): string {
   const amount = (value: number): string => (counts ? `${formatCount(value)} ${counts}` : formatBytes(value));
-  const risen = `its floor rose by ${amount(rise)} over ${formatDuration(Math.round(seconds))}, in ${rose} of ${stretches} stretches`;
-  const habit =
+  const growth = `its floor rose by ${amount(rise)} over ${formatDuration(Math.round(seconds))}, in ${rose} of ${stretches} stretches`;
+  const history =
     before &&
     `; in the ${formatDuration(Math.round(before.seconds))} before, it had never risen and come back${before.swing > 0 ? ` by more than ${amount(before.swing)}` : ''}`;
-  return `It was found because ${risen}${GROUNDS[ground]}${habit ?? ''}.`;
+  return `It was found because ${growth}${GROUNDS[ground]}${history ?? ''}.`;
 }

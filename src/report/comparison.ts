@@ -1,4 +1,4 @@
-import type { Change, Compared, Comparison, Subject } from '../model/report.js';
+import type { Compared, Comparison } from '../model/report.js';
 import { HOUR } from '../model/units.js';
 import { formatBytes, formatCount } from '../text/format.js';
 import type { Block } from './blocks.js';
@@ -34,12 +34,7 @@ export function comparisonBlocks(comparison: Comparison[]): Block[] {
   ];
 }
 
-export function comparisonToJson({
-  subject,
-  change,
-  before,
-  after,
-}: Comparison): { subject: Subject; change: Change } & Record<string, unknown> {
+export function comparisonToJson({ subject, change, before, after }: Comparison): object {
   const perRequest = (run?: Compared): number | undefined =>
     run?.requestsPerSecond && run.bytesPerSecond / run.requestsPerSecond;
   return {

@@ -1,4 +1,5 @@
 // What a pass covered, and what it could not have seen.
+import { groupBy } from '../model/collections.js';
 import type { Outcome } from '../model/outcome.js';
 import type { Judged, Report, Subject } from '../model/report.js';
 import { formatDuration, plural } from '../text/format.js';
@@ -35,12 +36,9 @@ export function passesOf({ judged = [], findings }: Report): Judged[] {
 
 /** A line for each kind of subject that passed. */
 export function coverageLines(report: Report): string[] {
-  const passes = passesOf(report);
-  const kinds = new Map(passes.map(({ subject }) => nounsFor(subject)));
-  return [...kinds].map(([one, many]) => {
-    const judged = passes.filter(({ subject }) => nounsFor(subject)[0] === one);
-    return `${plural(judged.length, one, many)}, ${coveredBy(judged)}`;
-  });
+  return [...groupBy(passesOf(report), ({ subject }) => nounsFor(subject)[0]).values()].map(
+    (judged) => `${plural(judged.length, ...nounsFor(judged[0].subject))}, ${coveredBy(judged)}`,
+  );
 }
 
 /** Why the lack of a finding says nothing of growth, if it does not. */
@@ -50,7 +48,7 @@ export function whyGrowthIsUnjudged({
   inconclusive,
   profilePairs,
 }: Outcome): string | undefined {
-  const needed = report.unknown.reduce((most, { needsSeconds = 0 }) => Math.max(most, needsSeconds), 0);
+  const needed = report.unknown.reduce((max, { needsSeconds = 0 }) => Math.max(max, needsSeconds), 0);
   if (timeless) {
     if (profilePairs?.length && !inconclusive) return undefined;
     const how = needed > 0 ? `${formatDuration(needed)} of watching` : 'memory over time';

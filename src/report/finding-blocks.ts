@@ -1,50 +1,48 @@
+import { groupBy } from '../model/collections.js';
 import type { Outcome } from '../model/outcome.js';
 import type { Finding } from '../model/report.js';
 import { formatCount, formatTime } from '../text/format.js';
 import type { Advice } from './advice.js';
-import type { Block, Row } from './blocks.js';
-import { entryName, replicasSentence, type Entry } from './entries.js';
-import { adviceTitle, knownBugSentence, outlookOf, wordFinding } from './finding.js';
+import type { Block, Row, TextBlock } from './blocks.js';
+import { type Entry, entryName, replicasSentence } from './entries.js';
+import { outlookOf, wordFinding } from './finding.js';
 import { findingPictures } from './pictures.js';
+import { tableLines, tablesOfFinding } from './profile-tables.js';
 import { stateOf } from './state.js';
 import { subjectName } from './subject.js';
-import { tableLines, tablesOfFinding } from './profile-tables.js';
 
 /** How much a layout has room for. */
 export interface Room {
-  /** One cause on a thousand nodes is one story: a few tell it in full, and the rest get a line. */
-  toldPerCause: number;
-  told: number;
+  /** One cause on a thousand nodes is one fault: a few findings are shown in full, and the rest get a line. */
+  shownPerCause: number;
+  shown: number;
   /** Lines in the table, for each cause. */
   listed: number;
 }
 
-export const TEXT_ROOM: Room = { toldPerCause: 3, told: Infinity, listed: 20 };
+export const TEXT_ROOM: Room = { shownPerCause: 3, shown: Infinity, listed: 20 };
 /** From this many, findings start with a table. */
 const MANY = 3;
 
 /** The first `max` of each cause, in the order given. */
 function firstOfEachCause(entries: Entry[], max: number): Entry[] {
-  const seen = new Map<string, number>();
-  return entries.filter(([{ cause }]) => {
-    const before = seen.get(cause) ?? 0;
-    seen.set(cause, before + 1);
-    return before < max;
-  });
+  const groups = [...groupBy(entries, ([{ cause }]) => cause).values()];
+  const first = new Set(groups.flatMap((group) => group.slice(0, max)));
+  return entries.filter((entry) => first.has(entry));
 }
 
 export function findingBlocks(entries: Entry[], outcome: Outcome, room: Room): Block[] {
   const { report, alerts } = outcome;
-  const told = firstOfEachCause(entries, room.toldPerCause).slice(0, room.told);
+  const shown = firstOfEachCause(entries, room.shownPerCause).slice(0, room.shown);
   const idOf = (entry: Entry): string | undefined =>
-    told.includes(entry) ? `finding-${told.indexOf(entry) + 1}` : undefined;
-  const inFull = told.map((entry): Block => ({
+    shown.includes(entry) ? `finding-${shown.indexOf(entry) + 1}` : undefined;
+  const inFull = shown.map((entry): Block => ({
     kind: 'finding',
     id: idOf(entry) ?? '',
     entry,
     title: `${entry[0].cause}: ${entryName(entry)}`,
     tone: stateOf(entry[0], report.time, alerts).tone,
-    blocks: story(entry, outcome),
+    blocks: cardBlocks(entry, outcome),
   }));
   if (entries.length < MANY) return inFull;
 
@@ -57,8 +55,8 @@ export function findingBlocks(entries: Entry[], outcome: Outcome, room: Room): B
   const notes = [
     rows.length < entries.length &&
       `And ${formatCount(entries.length - rows.length)} more of the same causes.`,
-    told.length < entries.length &&
-      `${formatCount(told.length)} are told in full below; \`--output json\` has every one.`,
+    shown.length < entries.length &&
+      `${formatCount(shown.length)} are shown in full below; \`--output json\` has every one.`,
   ].filter(Boolean);
   return [
     { kind: 'table', head: ['State', 'Cause', 'Subject', 'Outlook'], rows },
@@ -74,30 +72,25 @@ function shortName([{ subject }]: Entry): string {
   return subjectName(component === 'kubelet' ? { ...subject, component: undefined } : subject);
 }
 
-function story(entry: Entry, { report: { time: now }, history, timeless }: Outcome): Block[] {
+function cardBlocks(entry: Entry, { report: { time: now }, history, timeless }: Outcome): TextBlock[] {
   const [finding] = entry;
   const picture = timeless ? undefined : findingPictures(finding, history).find(({ marks }) => !marks.hangs);
-  const { knownBug } = finding;
-  const { summary, evidence, advice } = wordFinding(finding, now);
+  const { summary, evidence, knownBug, adviceTitle, advice } = wordFinding(finding, now);
   const replicas = replicasSentence(entry);
   const rows = evidence.flatMap(({ label, shown }) =>
     shown.map((line, at): [string, string] => [at === 0 ? label : '', line]),
   );
-  const blocks: (Block | false | undefined)[] = [
+  const blocks: (TextBlock | false | undefined)[] = [
     { kind: 'paragraph', text: timeless ? summary : withPeriod(summary, finding) },
     replicas !== undefined && { kind: 'paragraph', text: replicas },
     picture && { kind: 'chart', picture },
     rows.length > 0 && { kind: 'facts', rows },
-    ...tablesOfFinding(finding).flatMap((table): Block[] => [
+    ...tablesOfFinding(finding).flatMap((table): TextBlock[] => [
       { kind: 'labelled', label: table.title, text: table.caveat },
       { kind: 'code', language: 'text', lines: tableLines(table) },
     ]),
-    knownBug && {
-      kind: 'labelled',
-      label: 'Known bug',
-      text: `${knownBugSentence(knownBug)} ${knownBug.url}`,
-    },
-    advice.length > 0 && { kind: 'labelled', label: adviceTitle(finding), text: '' },
+    knownBug && { kind: 'labelled', label: 'Known bug', text: `${knownBug.text} ${knownBug.url}` },
+    advice.length > 0 && { kind: 'labelled', label: adviceTitle, text: '' },
     ...advice.flatMap(stepBlocks),
   ];
   return blocks.filter((block) => typeof block === 'object');
@@ -110,8 +103,8 @@ function withPeriod(summary: string, { since, until }: Finding): string {
     : `${detected} cleared at ${formatTime(until)}. At its height: ${summary}`;
 }
 
-function stepBlocks({ text, commands, snippet }: Advice, index: number): Block[] {
-  const code = (language: string, lines: string): Block => ({
+function stepBlocks({ text, commands, snippet }: Advice, index: number): TextBlock[] {
+  const code = (language: string, lines: string): TextBlock => ({
     kind: 'code',
     language,
     lines: lines.trimEnd().split('\n'),

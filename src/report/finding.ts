@@ -1,11 +1,13 @@
 import { causeNamed } from '../causes/index.js';
 import { asOf } from '../causes/urgency.js';
-import type { Finding, KnownBug } from '../model/report.js';
+import type { Involved } from '../causes/wording.js';
+import type { Finding } from '../model/report.js';
+import type { Subject } from '../model/subject.js';
 import { MINUTE } from '../model/units.js';
 import { formatDuration, formatQuantity } from '../text/format.js';
-import { adviceFor, type Advice } from './advice.js';
+import { type Advice, adviceFor } from './advice.js';
 import { COMMON_FACTS } from './common-facts.js';
-import { evidenceOf, type Evidence, type Part } from './evidence.js';
+import { type Evidence, evidenceOf, type Part } from './evidence.js';
 import { formatGrowth } from './growing.js';
 import { processName } from './subject.js';
 
@@ -14,6 +16,8 @@ export interface WordedFinding {
   /** It begins by saying so if its figures are not current. */
   summary: string;
   evidence: Evidence[];
+  knownBug?: { text: string; url: string };
+  adviceTitle: string;
   advice: Advice[];
 }
 
@@ -23,7 +27,7 @@ export interface WordedFinding {
  */
 export function wordFinding(finding: Finding, now: number, { lacksProfiles = false } = {}): WordedFinding {
   const cause = causeNamed(finding.cause);
-  const { facts, subject } = finding;
+  const { facts, subject, knownBug: bug, until } = finding;
   const own: Part | undefined =
     cause && facts !== undefined
       ? {
@@ -39,18 +43,12 @@ export function wordFinding(finding: Finding, now: number, { lacksProfiles = fal
       ' ',
     ),
     evidence: parts.flatMap(({ evidence }) => evidence),
+    knownBug: bug && { text: `${bug.title} (${bug.issue}), fixed in ${bug.fixedIn}.`, url: bug.url },
+    adviceTitle: until === undefined ? 'What to do' : 'If it comes back',
     advice: cause
       ? adviceFor(cause.guide.runbook, lacksProfiles ? { ...finding, functions: undefined } : finding)
       : [],
   };
-}
-
-export function adviceTitle({ until }: Finding): string {
-  return until === undefined ? 'What to do' : 'If it comes back';
-}
-
-export function knownBugSentence({ title, issue, fixedIn }: KnownBug): string {
-  return `${title} (${issue}), fixed in ${fixedIn}.`;
 }
 
 /** How pressing it is, in a few words that agree with its summary. */
@@ -82,4 +80,14 @@ function preamble(finding: Finding, now: number): string[] {
 
 function unseenFor({ seenAt }: Finding, now: number): string {
   return seenAt === undefined ? '' : ` for ${formatDuration(Math.max(0, Math.round(now - seenAt)))}`;
+}
+
+/** The containers that have a part in a finding besides its subject, such as the victims of a full node. */
+export function involvedIn({ cause, facts }: Finding): Involved[] {
+  return (facts === undefined ? undefined : causeNamed(cause)?.wording.involved?.(facts)) ?? [];
+}
+
+/** All that a finding concerns, its own subject first. */
+export function concernedBy(finding: Finding): Subject[] {
+  return [finding.subject, ...involvedIn(finding).map(({ subject }) => subject)];
 }

@@ -1,77 +1,21 @@
-import type { Holder, Suspect, TypeFigures } from '../model/profile.js';
-import type { OwnerLabels } from '../model/owner.js';
-import type {
-  Finding,
-  Ignored,
-  Growing,
-  Json,
-  Judged,
-  KnownBug,
-  Report,
-  Subject,
-  Unknown,
-} from '../model/report.js';
-import type { Need } from '../model/shell.js';
+// The output of `check` and `/api/v1/report`. schemas/report.schema.json is its contract.
+import type { Finding, Judged, Report } from '../model/report.js';
 import { formatTime } from '../text/format.js';
 import type { Advice } from './advice.js';
 import { basisSentence } from './basis.js';
 import { evidenceToJson } from './evidence.js';
 import { wordFinding } from './finding.js';
 
-interface StepJson extends Pick<Advice, 'stage' | 'text'> {
-  command?: string;
-  on?: string;
-  needs?: Need[];
-  yaml?: string;
-}
-
-export interface FindingJson {
-  cause: string;
-  subject: Subject;
-  since: string;
-  until: string | null;
-  summary: string;
-  evidence: Record<string, Json>;
-  remedy: string;
-  commands: string[];
-  steps: StepJson[];
-  /** `since` is when it was last seen to be so. */
-  unconfirmed?: Pick<Unknown, 'reason' | 'detail'> & { since?: string };
-  recovering?: true;
-  labels?: OwnerLabels;
-  culprit?: string;
-  growthBytesPerSecond?: number;
-  growthItemsPerSecond?: number;
-  exhaustion?: string;
-  exhaustionRange?: string[];
-  why?: string;
-  suggestedLimitBytes?: number;
-  relabelRule?: string;
-  knownBug?: KnownBug;
-  functions?: Suspect[];
-  holders?: Holder[];
-  types?: TypeFigures[];
-}
-
-interface GrowingJson extends Omit<Growing, 'bytesPerSecond' | 'range'> {
-  growthBytesPerSecond: number;
-  growthRange: Growing['range'];
-}
-
-/** The output of `check` and `/api/v1/report`, as schemas/report.schema.json describes it. */
-export interface ReportJson {
-  time: string;
-  findings: FindingJson[];
-  unknown: Unknown[];
-  growing: GrowingJson[];
-  ignored?: (Omit<Ignored, 'until'> & { until?: string })[];
-}
+type Fields = Record<string, unknown>;
 
 // RFC 3339 has four digits for the year, and a very slow leak can project beyond them.
 const LAST_INSTANT = Date.UTC(9999, 11, 31) / 1000;
 
 /** `skewSeconds` is added to every instant, to turn the process's steady clock into wall-clock time. */
-export function reportToJson(report: Report, skewSeconds = 0): ReportJson {
+export function reportToJson(
+  report: Report,
+  skewSeconds = 0,
+): Record<'findings' | 'unknown', Fields[]> & Fields {
   return {
     time: formatTime(report.time + skewSeconds),
     findings: report.findings.map((finding) => findingToJson(finding, report.time, skewSeconds)),
@@ -83,10 +27,9 @@ export function reportToJson(report: Report, skewSeconds = 0): ReportJson {
       ...rest,
     })),
     ...(report.ignored?.length && {
-      ignored: report.ignored.map(({ until, ...entry }) => ({
-        ...entry,
-        ...(until !== undefined && { until: formatTime(until) }),
-      })),
+      ignored: report.ignored.map(({ until, ...entry }) =>
+        known({ ...entry, until: until === undefined ? until : formatTime(until) }),
+      ),
     }),
   };
 }
@@ -95,9 +38,7 @@ export function reportToJson(report: Report, skewSeconds = 0): ReportJson {
 const MAX_JUDGED = 1000;
 
 /** For `check`. Those come first in which the most could have been missed. */
-export function judgedToJson(
-  judged: Judged[],
-): (Omit<Judged, 'from' | 'to' | 'rate'> & Record<'from' | 'to', string>)[] {
+export function judgedToJson(judged: Judged[]): Fields[] {
   return judged
     .toSorted((a, b) => b.smallestVisibleBytesPerSecond - a.smallestVisibleBytesPerSecond)
     .slice(0, MAX_JUDGED)
@@ -109,7 +50,7 @@ export function judgedToJson(
     }));
 }
 
-function findingToJson(finding: Finding, now: number, skewSeconds: number): FindingJson {
+function findingToJson(finding: Finding, now: number, skewSeconds: number): Fields {
   const { summary, evidence, advice } = wordFinding(finding, now);
   const instant = (time: number | undefined): string | undefined =>
     time !== undefined && Math.abs(time) < LAST_INSTANT ? formatTime(time + skewSeconds) : undefined;
@@ -129,10 +70,7 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
     commands: advice.flatMap(({ commands }) => commands.map(({ run }) => run)),
     steps: advice.map(stepToJson),
     ...known({
-      unconfirmed: finding.unconfirmed && {
-        ...finding.unconfirmed,
-        ...known({ since: instant(finding.seenAt) }),
-      },
+      unconfirmed: finding.unconfirmed && known({ ...finding.unconfirmed, since: instant(finding.seenAt) }),
       recovering: finding.recovering,
       labels: finding.labels,
       culprit: finding.culprit,
@@ -151,18 +89,15 @@ function findingToJson(finding: Finding, now: number, skewSeconds: number): Find
   };
 }
 
-function stepToJson({ stage, text, commands: [command], snippet }: Advice): StepJson {
-  return {
-    stage,
-    text,
-    ...known({ command: command?.run, on: command?.on, needs: command?.needs, yaml: snippet?.yaml }),
-  };
+function stepToJson({ stage, text, commands: [command], snippet }: Advice): Fields {
+  const { run, on, needs } = command ?? {};
+  return known({ stage, text, command: run, on, needs, yaml: snippet?.yaml });
 }
 
 /** Leaves out what is missing, and the numbers that JSON would print as `null`. */
-function known<Fields extends object>(fields: Fields): Partial<Fields> {
+function known(fields: Fields): Fields {
   const entries = Object.entries(fields).filter(([, value]) =>
     typeof value === 'number' ? Number.isFinite(value) : value !== undefined,
   );
-  return Object.fromEntries(entries) as Partial<Fields>;
+  return Object.fromEntries(entries);
 }

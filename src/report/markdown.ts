@@ -1,5 +1,5 @@
 import { printable } from '../text/escape.js';
-import type { Block } from './blocks.js';
+import type { TextBlock } from './blocks.js';
 import { html } from './html/html.js';
 import { textChart, textSparkline } from './text-chart.js';
 
@@ -32,7 +32,7 @@ function table(head: string[], rows: string[][]): string[] {
 }
 
 /** Below a table of the findings, each is `folded`, so that a job's summary stays short. */
-function linesOf(block: Block, folded: boolean): string[] {
+function linesOf(block: TextBlock, folded: boolean): string[] {
   switch (block.kind) {
     case 'title':
       return [`## kubeleak check`, '', plain(block.text)];
@@ -73,7 +73,7 @@ function linesOf(block: Block, folded: boolean): string[] {
   }
 }
 
-export function toMarkdown(blocks: Block[]): string {
+export function toMarkdown(blocks: TextBlock[]): string {
   const folded = blocks.some((block) => block.kind === 'table' && block.rows.some(({ link }) => link));
   return blocks
     .map((block) => linesOf(block, folded).join('\n'))

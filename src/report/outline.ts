@@ -1,4 +1,5 @@
 // What `check` has to say, in order and in words.
+import { groupBy } from '../model/collections.js';
 import type { Outcome, StackGroup } from '../model/outcome.js';
 import type { Unknown } from '../model/report.js';
 import { formatDuration, plural, someOf } from '../text/format.js';
@@ -7,11 +8,9 @@ import { comparisonBlocks } from './comparison.js';
 import { coverageLines, passesOf, whyGrowthIsUnjudged } from './coverage.js';
 import { entriesOf } from './entries.js';
 import { findingBlocks, type Room, TEXT_ROOM } from './finding-blocks.js';
-import { GROWING_NOTE, GROWING_TITLE, growingSentence } from './growing.js';
+import { GROWING_NOTE, GROWING_TITLE, growingItem } from './growing.js';
 import { ignoredSentence } from './ignored.js';
-import { memorySignal } from './pictures.js';
 import { stateOf, type Tone } from './state.js';
-import { subjectName } from './subject.js';
 import { explainUnknown, groupUnknown } from './unknown.js';
 
 const LISTED = 20;
@@ -32,28 +31,32 @@ function stackLines({ goroutines, functions, waitMinutes }: StackGroup): string[
   ];
 }
 
-/** `told` are the details that the reader has been given already. */
-function unknownItems(unknown: Unknown[], told: string[], timeless: boolean): string[] {
+/** `given` are the details that the reader has seen already. */
+function unknownItems(unknown: Unknown[], given: string[], timeless: boolean): string[] {
   const grouping = groupUnknown(unknown);
   let step = grouping.next();
   while (!step.done) step = grouping.next();
   return step.value.map((group) => {
-    const why = told.includes(group.example.detail) ? 'See above.' : explainUnknown(group, timeless);
+    const why = given.includes(group.example.detail) ? 'See above.' : explainUnknown(group, timeless);
     return `${[...group.causes].join(', ')} on ${someOf([...group.subjects.keys()], NAMED)} [${group.reason}]. ${why}`;
   });
+}
+
+function countWorse({ comparison = [] }: Outcome): number {
+  return comparison.filter(({ change }) => change === 'worse').length;
 }
 
 export function headline(outcome: Outcome): string {
   const findings = entriesOf(outcome.report.findings);
   const { sources, unread } = outcome;
-  const byCause = new Map<string, number>();
-  for (const [{ cause }] of findings) byCause.set(cause, (byCause.get(cause) ?? 0) + 1);
-  const counts = [...byCause].map(([cause, count]) => (count > 1 ? `${count} ${cause}` : cause));
+  const counts = [...groupBy(findings, ([{ cause }]) => cause)].map(([cause, { length }]) =>
+    length > 1 ? `${length} ${cause}` : cause,
+  );
   const where = someOf(sources, NAMED);
   if (findings.length > 0)
     return `${plural(findings.length, 'finding')} in ${where}: ${someOf(counts, NAMED)}.`;
   const none = sources.length > 0 ? `No finding in ${where}` : 'No finding';
-  const worse = outcome.comparison?.filter(({ change }) => change === 'worse').length ?? 0;
+  const worse = countWorse(outcome);
   if (worse > 0)
     return `${none}, but ${plural(worse, 'subject grows', 'subjects grow')} faster than in the baseline.`;
   if (unread.length > 0)
@@ -67,70 +70,60 @@ function toneOf(outcome: Outcome): Tone {
   const { report, unread, alerts } = outcome;
   const [first] = report.findings;
   if (first) return stateOf(first, report.time, alerts).tone === 'critical' ? 'critical' : 'warning';
+  if (countWorse(outcome) > 0) return 'warning';
   return unread.length > 0 || whyGrowthIsUnjudged(outcome) !== undefined ? 'info' : 'good';
+}
+
+/** Nothing, unless there are items. */
+function listUnder(heading: string, items: string[]): Block[] {
+  return items.length > 0
+    ? [
+        { kind: 'heading', text: heading },
+        { kind: 'list', items },
+      ]
+    : [];
+}
+
+function dumpBlocks({ name, goroutines, stacks }: Outcome['goroutineDumps'][number]): Block[] {
+  const counts = `${plural(goroutines, 'goroutine')}, ${plural(stacks.length, 'stack')}`;
+  return [
+    { kind: 'heading', text: `Commonest stacks in ${name} (${counts})` },
+    { kind: 'code', language: 'text', lines: stacks.slice(0, STACKS_SHOWN).flatMap(stackLines) },
+  ];
+}
+
+function growingBlocks({ report: { growing = [] }, history }: Outcome): Block[] {
+  if (growing.length === 0) return [];
+  return [
+    { kind: 'heading', text: GROWING_TITLE },
+    { kind: 'paragraph', text: GROWING_NOTE },
+    { kind: 'sparklines', items: growing.map((each) => growingItem(each, history)) },
+  ];
 }
 
 export function outline(outcome: Outcome, room: Room = TEXT_ROOM): Block[] {
   const { report, unread, readAs, goroutineDumps, timeless } = outcome;
   const entries = entriesOf(report.findings);
-  const blocks: Block[] = [
+  const pairs = entries.length === 0 ? (outcome.profilePairs ?? []) : [];
+  const explained = unread.slice(0, NAMED);
+  const others = unread.slice(NAMED).map(({ name }) => name);
+  const details = explained.map(({ detail }) => detail);
+  return [
     { kind: 'title', text: headline(outcome), tone: toneOf(outcome) },
     ...readAs
       .slice(0, LISTED)
       .map(({ name, detail }): Block => ({ kind: 'labelled', label: name, text: detail })),
     ...(outcome.comparison ? comparisonBlocks(outcome.comparison) : []),
     ...findingBlocks(entries, outcome, room),
+    ...listUnder('Judged, with no finding', [...coverageLines(report), ...pairs]),
+    { kind: 'passes', judged: passesOf(report) },
+    ...goroutineDumps.flatMap(dumpBlocks),
+    ...growingBlocks(outcome),
+    ...listUnder('Ignored by the config', report.ignored?.map(ignoredSentence) ?? []),
+    ...listUnder('Not read whole', [
+      ...explained.map(({ name, detail }) => `${name}: ${detail}`),
+      ...(others.length > 0 ? [`Also ${someOf(others, LISTED)}.`] : []),
+    ]),
+    ...listUnder('Not judged', unknownItems(report.unknown, details, timeless)),
   ];
-  const pairs = entries.length === 0 ? (outcome.profilePairs ?? []) : [];
-  const covered = [...coverageLines(report), ...pairs];
-  if (covered.length > 0)
-    blocks.push(
-      { kind: 'heading', text: 'Judged, with no finding' },
-      { kind: 'list', items: covered },
-      { kind: 'passes', judged: passesOf(report) },
-    );
-  for (const { name, goroutines, stacks } of goroutineDumps) {
-    blocks.push(
-      {
-        kind: 'heading',
-        text: `Commonest stacks in ${name} (${plural(goroutines, 'goroutine')}, ${plural(stacks.length, 'stack')})`,
-      },
-      { kind: 'code', language: 'text', lines: stacks.slice(0, STACKS_SHOWN).flatMap(stackLines) },
-    );
-  }
-  if (report.growing?.length) {
-    const items = report.growing.map((each) => ({
-      name: subjectName(each.subject),
-      chart: outcome.history.chart(each.subject, memorySignal(each.subject), each.seconds),
-      text: growingSentence(each),
-    }));
-    blocks.push(
-      { kind: 'heading', text: GROWING_TITLE },
-      { kind: 'paragraph', text: GROWING_NOTE },
-      { kind: 'sparklines', items },
-    );
-  }
-  if (report.ignored?.length) {
-    const items = report.ignored.map(ignoredSentence);
-    blocks.push({ kind: 'heading', text: 'Ignored by the config' }, { kind: 'list', items });
-  }
-  if (unread.length > 0) {
-    const items = unread.slice(0, NAMED).map(({ name, detail }) => `${name}: ${detail}`);
-    if (unread.length > NAMED)
-      items.push(
-        `Also ${someOf(
-          unread.slice(NAMED).map(({ name }) => name),
-          LISTED,
-        )}.`,
-      );
-    blocks.push({ kind: 'heading', text: 'Not read whole' }, { kind: 'list', items });
-  }
-  if (report.unknown.length > 0) {
-    const told = unread.slice(0, NAMED).map(({ detail }) => detail);
-    blocks.push(
-      { kind: 'heading', text: 'Not judged' },
-      { kind: 'list', items: unknownItems(report.unknown, told, timeless) },
-    );
-  }
-  return blocks;
 }

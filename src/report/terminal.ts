@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { printable } from '../text/escape.js';
 import { columns, lineWidth, wrap } from '../text/layout.js';
-import type { Block, Row } from './blocks.js';
+import type { Row, TextBlock } from './blocks.js';
 import type { Tone } from './state.js';
 import { textChart, textSparkline } from './text-chart.js';
 
@@ -39,7 +39,7 @@ function tableLines(head: string[], rows: Row[]): string[] {
   });
 }
 
-function linesOf(block: Block): string[] {
+function linesOf(block: TextBlock): string[] {
   switch (block.kind) {
     case 'title':
       return wrap(block.text).map((line) => styled('bold', paint(block.tone, line)));
@@ -83,7 +83,7 @@ function linesOf(block: Block): string[] {
   }
 }
 
-export function toTerminal(blocks: Block[]): string {
+export function toTerminal(blocks: TextBlock[]): string {
   const gapBefore = (at: number): string[] => (at === 0 || blocks[at - 1]?.kind === 'heading' ? [] : ['']);
   return blocks
     .map(linesOf)

@@ -145,3 +145,13 @@ t.test('nor has it become critical', async (t) => {
   const [title] = outline(outcomeOf({ time: NOW + 30 * DAY, findings: [heap('a', 20 * DAY)] }));
   t.equal(title.tone, 'warning');
 });
+
+t.test('a run that is worse than its baseline has no green title', async (t) => {
+  const compared = (change) => ({
+    ...outcomeOf({ findings: [] }),
+    comparison: [{ subject: { series: 'rss' }, change }],
+  });
+  const toneOf = (change) => outline(compared(change))[0].tone;
+  t.equal(toneOf('same'), 'good');
+  t.equal(toneOf('worse'), 'warning');
+});

@@ -3,10 +3,9 @@ import * as dashboard from '@grafana/grafana-foundation-sdk/dashboard';
 import { causes } from '../../causes/index.js';
 import type { Job, JobSelector } from '../../model/alerting-settings.js';
 import type { Query, View } from '../../model/guide.js';
-import { createQuery } from '../query.js';
-import type { RuleSettings } from '../settings.js';
+import { createQuery, type RuleSettings } from '../settings.js';
 import { boardUrl, buildLink, type Link } from './links.js';
-import { DATASOURCE, graph, type PanelBuilder } from './panels.js';
+import { DATASOURCE, graphOf, type PanelBuilder } from './panels.js';
 
 export interface Variable {
   name: string;
@@ -55,7 +54,7 @@ export function labelVariable(name: string, series: string, choose: Variable['ch
 /** The graphs that causes contribute to a view. */
 export function causePanels(view: View, query: Query): PanelBuilder[] {
   return causes.flatMap(({ guide }) =>
-    guide.panels.filter(({ views }) => views.includes(view)).map((panel) => graph(panel, query)),
+    guide.panels.filter(({ views }) => views.includes(view)).map((panel) => graphOf(panel, query)),
   );
 }
 

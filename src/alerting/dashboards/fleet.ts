@@ -1,20 +1,20 @@
-import { topTen } from '../../promql/panels.js';
-import { own } from '../../promql/series.js';
 import type { Query } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
+import { topTen } from '../../promql/panels.js';
+import { own } from '../../promql/series.js';
 import type { RuleSettings } from '../settings.js';
-import { inCluster, labelVariable, type Board } from './board.js';
-import { UIDS, TO_NODE } from './links.js';
+import { type Board, inCluster, labelVariable } from './board.js';
+import { TO_NODE, UIDS } from './links.js';
+import { figure, graph, list, type PanelBuilder } from './panels.js';
 import {
   containerFindings,
-  growersTable,
   familiesTable,
+  growersTable,
   kubeletFindings,
   namespaceVariable,
   processFindings,
   unknownTable,
 } from './tables.js';
-import { figure, graph, list, type PanelBuilder } from './panels.js';
 
 const KUBELET = 'component="kubelet"';
 const SUBJECT = ['node', 'component', 'target', 'namespace', 'workload', 'container'];
@@ -43,27 +43,20 @@ export function fleet(settings: RuleSettings): Board {
         unknownTable(query),
       ],
       [
-        graph(
-          {
-            title: 'Largest kubelets',
-            description: 'Resident memory of the ten largest.',
-            unit: 'bytes',
-            legend: '{{node}}',
-            query: () => topTen('max by (node)', memory),
-          },
-          query,
-        ),
-        graph(
-          {
-            title: 'Memory by kubelet version',
-            description: 'The 90th percentile of resident memory. A version that grows alone has a bug.',
-            unit: 'bytes',
-            legend: '{{version}}',
-            query: () =>
-              `quantile by (version) (0.9, ${versions} * on (node) group_left () max by (node) (${memory}))`,
-          },
-          query,
-        ),
+        graph({
+          title: 'Largest kubelets',
+          description: 'Resident memory of the ten largest.',
+          unit: 'bytes',
+          legend: '{{node}}',
+          expr: topTen('max by (node)', memory),
+        }),
+        graph({
+          title: 'Memory by kubelet version',
+          description: 'The 90th percentile of resident memory. A version that grows alone has a bug.',
+          unit: 'bytes',
+          legend: '{{version}}',
+          expr: `quantile by (version) (0.9, ${versions} * on (node) group_left () max by (node) (${memory}))`,
+        }),
       ],
       latency(kubelets),
     ],
@@ -77,28 +70,25 @@ function figures(query: Query): PanelBuilder[] {
   const count = (series: string): string => `count(${series}) or ${nodes} * 0`;
   const subjects = (series: string): string => `group by (cause, ${SUBJECT.join(', ')}) (${series})`;
   return [
-    figure(
-      {
-        title: 'Findings',
-        description: 'Open findings, with the pods of a workload on one node counted once.',
-      },
-      count(subjects(own(query, METRICS.finding))),
-      'orange',
-    ),
-    figure(
-      {
-        title: 'Out of memory within a day',
-        description: 'Findings whose node or container runs out within 24 hours.',
-      },
-      count(subjects(`${own(query, METRICS.findingExhaustion)} - time() < 86400`)),
-      'red',
-    ),
-    figure(
-      { title: 'Kubelets not answering', description: 'The last poll of /metrics or of the summary failed.' },
-      count(`min by (node) (max by (node, path) (${up})) == 0`),
-      'orange',
-    ),
-    figure({ title: 'Kubelets watched', description: 'Kubelets that kubeleak polls.' }, nodes),
+    figure({
+      title: 'Findings',
+      description: 'Open findings, with the pods of a workload on one node counted once.',
+      expr: count(subjects(own(query, METRICS.finding))),
+      warn: 'orange',
+    }),
+    figure({
+      title: 'Out of memory within a day',
+      description: 'Findings whose node or container runs out within 24 hours.',
+      expr: count(subjects(`${own(query, METRICS.findingExhaustion)} - time() < 86400`)),
+      warn: 'red',
+    }),
+    figure({
+      title: 'Kubelets not answering',
+      description: 'The last poll of /metrics or of the summary failed.',
+      expr: count(`min by (node) (max by (node, path) (${up})) == 0`),
+      warn: 'orange',
+    }),
+    figure({ title: 'Kubelets watched', description: 'Kubelets that kubeleak polls.', expr: nodes }),
   ];
 }
 
@@ -120,15 +110,12 @@ function latency(query: Query): PanelBuilder[] {
       unit: 's',
       links: [TO_NODE],
     }),
-    graph(
-      {
-        title: 'Stats latency',
-        description: 'The mean time of /stats/summary on the slowest node at each moment.',
-        unit: 's',
-        legend: 'slowest node',
-        query: () => `max(rate(${part('sum')}[10m]) / (rate(${part('count')}[10m]) > 0))`,
-      },
-      query,
-    ),
+    graph({
+      title: 'Stats latency',
+      description: 'The mean time of /stats/summary on the slowest node at each moment.',
+      unit: 's',
+      legend: 'slowest node',
+      expr: `max(rate(${part('sum')}[10m]) / (rate(${part('count')}[10m]) > 0))`,
+    }),
   ];
 }

@@ -1,8 +1,7 @@
 import { METRICS } from '../../model/metrics.js';
 import { own } from '../../promql/series.js';
-import { createQuery } from '../query.js';
 import type { RuleSet } from '../rule-types.js';
-import type { RuleSettings } from '../settings.js';
+import { createQuery, type RuleSettings } from '../settings.js';
 import { build } from './board.js';
 import { fleet } from './fleet.js';
 import { node } from './node.js';

@@ -1,11 +1,11 @@
-import { gaugePanel } from '../../promql/panels.js';
-import { own } from '../../promql/series.js';
 import type { Panel } from '../../model/guide.js';
 import { METRICS } from '../../model/metrics.js';
+import { gaugePanel } from '../../promql/panels.js';
+import { own } from '../../promql/series.js';
 import type { RuleSettings } from '../settings.js';
-import { causePanels, inCluster, inPairs, labelVariable, type Board } from './board.js';
+import { type Board, causePanels, inCluster, inPairs, labelVariable } from './board.js';
 import { UIDS } from './links.js';
-import { graph } from './panels.js';
+import { graphOf } from './panels.js';
 import { containerFindings, kubeletFindings, unknownTable } from './tables.js';
 
 export const RESIDENT_MEMORY = gaugePanel(METRICS.residentMemory, [], {
@@ -52,7 +52,7 @@ export function node(settings: RuleSettings): Board {
       [kubeletFindings(onNode, settings), unknownTable(onNode)],
       [containerFindings(onNode, settings)],
       ...inPairs([
-        ...[RESIDENT_MEMORY, ...NODE_PANELS, LATENCY].map((panel) => graph(panel, kubelet)),
+        ...[RESIDENT_MEMORY, ...NODE_PANELS, LATENCY].map((panel) => graphOf(panel, kubelet)),
         ...causePanels('node', kubelet),
       ]),
     ],

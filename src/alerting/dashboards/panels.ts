@@ -32,10 +32,14 @@ function target(expr: string, index = 0): prometheus.DataqueryBuilder {
 
 const refIdOf = (index: number): string => 'ABCD'.charAt(index);
 
-export function graph(
-  { title, description, unit, legend, query }: Omit<Panel, 'views'>,
-  context: Query,
-): timeseries.PanelBuilder {
+type Graph = Omit<Panel, 'views' | 'query'> & { expr: string };
+
+/** The graph of a panel that a cause, or several dashboards, define. */
+export function graphOf(panel: Omit<Panel, 'views'>, query: Query): timeseries.PanelBuilder {
+  return graph({ ...panel, expr: panel.query(query) });
+}
+
+export function graph({ title, description, unit, legend, expr }: Graph): timeseries.PanelBuilder {
   return new timeseries.PanelBuilder()
     .title(title)
     .description(description)
@@ -54,7 +58,7 @@ export function graph(
         .mode(common.TooltipDisplayMode.Multi)
         .sort(common.SortOrder.Descending),
     )
-    .withTarget(target(query(context)).range().legendFormat(legend));
+    .withTarget(target(expr).range().legendFormat(legend));
 }
 
 /** Adds a dashed red line to a graph. */
@@ -120,17 +124,23 @@ export function list({
 }
 
 interface Figure extends Caption {
+  expr: string;
   unit?: string;
   /** What it says when the query has no result. */
   otherwise?: string;
+  /** Its colour above zero. */
+  warn?: 'red' | 'orange';
 }
 
-/** One number. With `warn`, it turns that colour above zero. */
-export function figure(
-  { title, description, unit = 'short', otherwise = 'Unknown' }: Figure,
-  expr: string,
-  warn?: 'red' | 'orange',
-): PanelBuilder {
+/** One number. */
+export function figure({
+  title,
+  description,
+  expr,
+  unit = 'short',
+  otherwise = 'Unknown',
+  warn,
+}: Figure): PanelBuilder {
   const steps = [
     { value: null, color: warn ? 'green' : 'text' },
     ...(warn ? [{ value: 1, color: warn }] : []),

@@ -1,12 +1,12 @@
 import type { Panel } from '../../model/guide.js';
-import { METRICS, type MetricDefinition } from '../../model/metrics.js';
+import { type MetricDefinition, METRICS } from '../../model/metrics.js';
 import { topTen } from '../../promql/panels.js';
 import { own } from '../../promql/series.js';
 import type { RuleSettings } from '../settings.js';
-import { causePanels, inCluster, inPairs, labelVariable, type Board } from './board.js';
+import { type Board, causePanels, inCluster, inPairs, labelVariable } from './board.js';
 import { UIDS } from './links.js';
 import { RESIDENT_MEMORY } from './node.js';
-import { graph } from './panels.js';
+import { graph, graphOf } from './panels.js';
 import { familiesTable, growersTable, processFindings } from './tables.js';
 
 const SUBJECT = ['component', 'target', 'node'];
@@ -24,16 +24,13 @@ export function processes(settings: RuleSettings): Board {
   const matchers = 'component!~"kubelet|"';
   const query = inCluster(settings, () => [matchers, ...SUBJECT.map((label) => `${label}=~"$${label}"`)]);
   const graphs = GAUGES.map(([metric, title, unit, description]) =>
-    graph(
-      {
-        title,
-        unit,
-        description: `${description} The ten highest.`,
-        legend: SUBJECT.map((label) => `{{${label}}}`).join(' '),
-        query: () => topTen(`max by (${SUBJECT.join(', ')})`, own(query, metric)),
-      },
-      query,
-    ),
+    graph({
+      title,
+      unit,
+      description: `${description} The ten highest.`,
+      legend: SUBJECT.map((label) => `{{${label}}}`).join(' '),
+      expr: topTen(`max by (${SUBJECT.join(', ')})`, own(query, metric)),
+    }),
   );
   return {
     uid: UIDS.processes,
@@ -60,7 +57,7 @@ export function controllerManager(settings: RuleSettings): Board {
     variables: [labelVariable('node', own(inCluster(settings), METRICS.residentMemory, matchers))],
     lines: [
       [processFindings(query, settings)],
-      ...inPairs([graph(RESIDENT_MEMORY, query), ...causePanels('controller-manager', query)]),
+      ...inPairs([graphOf(RESIDENT_MEMORY, query), ...causePanels('controller-manager', query)]),
     ],
   };
 }

@@ -3,9 +3,9 @@ import type { Panel } from '../../model/guide.js';
 import { CONTAINERS } from '../../promql/containers.js';
 import { topTen } from '../../promql/panels.js';
 import type { RuleSettings } from '../settings.js';
-import { inCluster, inPairs, labelVariable, type Board } from './board.js';
+import { type Board, inCluster, inPairs, labelVariable } from './board.js';
 import { UIDS } from './links.js';
-import { graph, list, type Table } from './panels.js';
+import { graphOf, list, type Table } from './panels.js';
 
 const JOB_GAUGES: [metric: string, title: string, Panel['unit']][] = [
   ['process_resident_memory_bytes', 'Memory', 'bytes'],
@@ -80,7 +80,7 @@ export function rulesOnly(settings: RuleSettings): Board {
     variables: [labelVariable('node', inCluster(settings).select('kubelet', 'up'))],
     lines: [
       tables.map((table) => list(table)),
-      ...inPairs([...panels, ...JOB_GAUGES.map(jobPanel)].map((panel) => graph(panel, query))),
+      ...inPairs([...panels, ...JOB_GAUGES.map(jobPanel)].map((panel) => graphOf(panel, query))),
     ],
   };
 }

@@ -1,12 +1,12 @@
 // The exporter has series only for the pods of a workload with a finding, so that a healthy pod costs nothing.
 // Other workloads, and the time before a finding, come from cAdvisor and kube-state-metrics.
 import type { Query } from '../../model/guide.js';
-import { METRICS, type MetricDefinition } from '../../model/metrics.js';
+import { type MetricDefinition, METRICS } from '../../model/metrics.js';
 import { POD_SUFFIX, TEMPLATE_HASH } from '../../model/workload-names.js';
 import { CONTAINERS, withSidecars, withWorkload } from '../../promql/containers.js';
 import { own } from '../../promql/series.js';
 import type { RuleSettings } from '../settings.js';
-import { inCluster, type Board, type Mark, type Variable } from './board.js';
+import { type Board, inCluster, type Mark, type Variable } from './board.js';
 import { UIDS } from './links.js';
 import { figure, graph, list, type PanelBuilder, withLimit } from './panels.js';
 import { containerFindings } from './tables.js';
@@ -62,25 +62,21 @@ function variables(settings: RuleSettings): Variable[] {
 
 function figures(query: Query): PanelBuilder[] {
   return [
-    figure(
-      {
-        title: 'Growth in an hour',
-        description: 'The rate of the leak that kubeleak has found, in the pod where it is fastest.',
-        unit: 'bytes',
-        otherwise: 'No leak reported',
-      },
-      `max(${own(query, METRICS.findingMemoryGrowth)}) * 3600`,
-    ),
-    figure(
-      {
-        title: 'Time left',
-        description:
-          "Until the first pod reaches its limit, or its node's memory runs out, at the present rate.",
-        unit: 's',
-        otherwise: 'No forecast',
-      },
-      `clamp_min(min(${own(query, METRICS.findingExhaustion)}) - time(), 0)`,
-    ),
+    figure({
+      title: 'Growth in an hour',
+      description: 'The rate of the leak that kubeleak has found, in the pod where it is fastest.',
+      unit: 'bytes',
+      otherwise: 'No leak reported',
+      expr: `max(${own(query, METRICS.findingMemoryGrowth)}) * 3600`,
+    }),
+    figure({
+      title: 'Time left',
+      description:
+        "Until the first pod reaches its limit, or its node's memory runs out, at the present rate.",
+      unit: 's',
+      otherwise: 'No forecast',
+      expr: `clamp_min(min(${own(query, METRICS.findingExhaustion)}) - time(), 0)`,
+    }),
   ];
 }
 
@@ -95,10 +91,7 @@ function graphs(query: Query): PanelBuilder[][] {
     withSidecars(query, (state) => state('resource_limits', 'resource="memory"')),
   );
   const againstLimit = (title: string, description: string, expr: string): PanelBuilder =>
-    withLimit(
-      graph({ title, description, unit: 'bytes', legend: '{{pod}}', query: () => expr }, query),
-      `max(${limit})`,
-    )
+    withLimit(graph({ title, description, unit: 'bytes', legend: '{{pod}}', expr }), `max(${limit})`)
       .repeat('container')
       .repeatDirection('h')
       .maxPerRow(2);
@@ -119,16 +112,13 @@ function graphs(query: Query): PanelBuilder[][] {
       ),
     ],
     [
-      graph(
-        {
-          title: 'Share of the limit',
-          description: "Each pod's anonymous memory over its own limit. Empty for a container with no limit.",
-          unit: 'percentunit',
-          legend: '{{pod}} {{container}}',
-          query: () => `(${memory}) / (${limit})`,
-        },
-        query,
-      ),
+      graph({
+        title: 'Share of the limit',
+        description: "Each pod's anonymous memory over its own limit. Empty for a container with no limit.",
+        unit: 'percentunit',
+        legend: '{{pod}} {{container}}',
+        expr: `(${memory}) / (${limit})`,
+      }),
       list({
         title: 'Trend of each pod',
         description:

@@ -1,4 +1,5 @@
 // What one dump of objects shows, or what grew between two.
+import { getOrMake } from '../../model/collections.js';
 import type { Holder, ObjectSummary, TypeFigures } from '../../model/profile.js';
 import { findHolders } from './holders.js';
 
@@ -21,12 +22,9 @@ export interface ComparedObjects {
 function compareTypes(later: ObjectSummary, earlier: ObjectSummary | undefined): TypeFigures[] {
   const byName = new Map<string, TypeFigures>();
   const add = ({ name, bytes, objects }: TypeFigures, times: number): void => {
-    const sum = byName.get(name) ?? { bytes: 0, objects: 0 };
-    byName.set(name, {
-      name,
-      bytes: sum.bytes + Math.round(times * bytes),
-      objects: sum.objects + Math.round(times * objects),
-    });
+    const sum = getOrMake(byName, name, () => ({ name, bytes: 0, objects: 0 }));
+    sum.bytes += Math.round(times * bytes);
+    sum.objects += Math.round(times * objects);
   };
   const listed = new Set(earlier?.types.map(({ name }) => name));
   // What a cut list does not have, it may have had up to its last row of. Growth is then a lower bound.

@@ -4,7 +4,7 @@ import { type Numbers, release, type Sizes, sizes } from './arrays.js';
 import { type References, ROOT } from './graph.js';
 
 /** The objects that can be reached, numbered depth first from 1, which is the root. */
-export interface Dominators {
+interface Dominators {
   count: number;
   objectAt: Numbers;
   /** By number: the number of its nearest dominator. */
@@ -76,7 +76,7 @@ function findReferrers(
   return { semi, firstReferrer, referrers };
 }
 
-export function findDominators(graph: References): Dominators {
+function findDominators(graph: References): Dominators {
   const { count, objectAt, numberOf, parent: ancestor } = numberDepthFirst(graph);
   const { semi, firstReferrer, referrers } = findReferrers(graph, count, objectAt, numberOf);
   // Numbers are done from the highest down, and two arrays serve twice to keep the graph smaller than its file.

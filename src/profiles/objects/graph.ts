@@ -1,4 +1,5 @@
 // A heap's objects and their references, whichever runtime dumped them. It has no value of any object.
+import { getOrMake } from '../../model/collections.js';
 import type { HeldBy, SourceLine } from '../../model/profile.js';
 import type { Indexes, Numbers } from './arrays.js';
 
@@ -54,9 +55,6 @@ export class Steps {
   private readonly indexes = new Map<string, number>();
 
   indexOf(step: Step): number {
-    const key = JSON.stringify(step);
-    let index = this.indexes.get(key);
-    if (index === undefined) this.indexes.set(key, (index = this.all.push(step) - 1));
-    return index;
+    return getOrMake(this.indexes, JSON.stringify(step), () => this.all.push(step) - 1);
   }
 }

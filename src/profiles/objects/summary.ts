@@ -1,4 +1,5 @@
 // Reduces an object graph to its types and places, which are small enough to keep and to compare.
+import { getOrMake } from '../../model/collections.js';
 import type { ObjectSummary, Place, TypeFigures } from '../../model/profile.js';
 import { KiB } from '../../model/units.js';
 import { narrowed, release, type Sizes } from './arrays.js';
@@ -26,11 +27,7 @@ interface OpenPlace {
 
 function countTypes({ types, typeOf, sizeOf }: ObjectGraph): TypeFigures[] {
   const byName = new Map<string, TypeFigures>();
-  const figuresOf = types.map(({ name }) => {
-    const figures = byName.get(name) ?? { name, bytes: 0, objects: 0 };
-    byName.set(name, figures);
-    return figures;
-  });
+  const figuresOf = types.map(({ name }) => getOrMake(byName, name, () => ({ name, bytes: 0, objects: 0 })));
   for (let object = ROOT + 1; object < typeOf.length; object++) {
     const figures = figuresOf[typeOf[object] ?? 0] as TypeFigures;
     figures.bytes += sizeOf[object] ?? 0;
@@ -149,17 +146,7 @@ export function summarize(wide: ObjectGraph): ObjectSummary {
   const retained = retainedSizes(graph, totalBytes);
   const paths = findPaths(graph, totalBytes);
   const summary = { bytes: retained[ROOT] ?? 0, types, places: findPlaces(graph, retained, paths) };
-  const { typeOf, sizeOf, firstReference, targets, stepOf } = graph;
-  release(
-    typeOf,
-    sizeOf,
-    firstReference,
-    targets,
-    stepOf,
-    retained,
-    paths.order,
-    paths.arrival,
-    paths.reached,
-  );
+  release(graph.typeOf, graph.sizeOf, graph.firstReference, graph.targets, graph.stepOf);
+  release(retained, paths.order, paths.arrival, paths.reached);
   return summary;
 }

@@ -15,7 +15,7 @@ import {
   sparkRange,
 } from '../pictures.js';
 import { type Content, html, type Html } from './html.js';
-import { type Moment, STALE_SECONDS, when } from './parts.js';
+import { lines, type Moment, STALE_SECONDS, when } from './parts.js';
 import { plot, type Scale, scale } from './plot.js';
 
 const COLUMNS = 200;
@@ -133,4 +133,13 @@ export function sparkline(chart: Chart, grows = false): Html {
   return html`<svg class="spark" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
     ${points.length > 1 && html`<path class="line" d="${plot(points, x, y, SPARK_COLUMNS).line}" />`}
   </svg>`;
+}
+
+export function sparklineList(items: { name: Content; chart: Chart; text: string }[], grows = false): Html {
+  return lines(
+    items.map(
+      ({ name, chart, text }) => html`<strong>${name}</strong>${sparkline(chart, grows)}<span>${text}</span>`,
+    ),
+    'growing',
+  );
 }

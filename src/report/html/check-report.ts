@@ -7,15 +7,14 @@ import { coveredBy } from '../coverage.js';
 import { headline, outline } from '../outline.js';
 import { pictureOf } from '../pictures.js';
 import { subjectName } from '../subject.js';
-import type { CardContext } from './card-context.js';
-import { chartFigure, sparkline } from './chart.js';
+import { chartFigure, sparklineList } from './chart.js';
 import { standalonePage } from './document.js';
-import { findingCard } from './finding-card.js';
+import { type CardContext, findingCard } from './finding-card.js';
 import { type Content, html, type Html } from './html.js';
-import { badge, prose, table } from './parts.js';
+import { badge, lines, prose, table } from './parts.js';
 
 // Together these keep the file under 2 MB.
-const ROOM = { toldPerCause: 20, told: 40, listed: 1000 };
+const ROOM = { shownPerCause: 20, shown: 40, listed: 1000 };
 const MAX_CHARTS = 12;
 const MAX_ROWS = 1500;
 
@@ -41,20 +40,8 @@ function layOut(block: Block, context: CardContext): Content {
       return html`<p>${prose(block.text)}</p>`;
     case 'labelled':
       return html`<p><strong>${block.label}:</strong> ${prose(block.text)}</p>`;
-    case 'step':
-      return html`<p><strong>${block.number}.</strong> ${prose(block.text)}</p>`;
-    case 'facts':
-      return html`<dl class="card padded evidence">
-        ${block.rows.map(
-          ([name, value]) =>
-            html`<dt>${name}</dt>
-              <dd>${value}</dd>`,
-        )}
-      </dl>`;
     case 'list':
-      return html`<ul class="card lines">
-        ${block.items.map((item) => html`<li>${prose(item)}</li>`)}
-      </ul>`;
+      return lines(block.items.map(prose));
     case 'code':
       return html`<div class="copyable">
         <pre><code>${block.lines.join('\n')}</code></pre>
@@ -62,14 +49,7 @@ function layOut(block: Block, context: CardContext): Content {
     case 'table':
       return rowsTable(block.head, block.rows);
     case 'sparklines':
-      return html`<ul class="card lines growing">
-        ${block.items.map(({ name, chart, text }) => html`<li><strong>${name}</strong>${sparkline(chart, true)}<span>${text}</span></li>`)}
-      </ul>`;
-    case 'chart':
-      return chartFigure(block.picture, {
-        ...context.moment,
-        now: block.picture.chart.points.at(-1)?.[0] ?? 0,
-      });
+      return sparklineList(block.items, true);
     case 'finding':
       return findingCard(block.entry, { id: block.id, open: true }, context);
     case 'passes':
@@ -83,12 +63,7 @@ function rowsTable(head: string[], rows: Row[]): Html {
       <td>${tone ? badge(tone, first) : first}</td>
       ${others.map((cell, at) => html`<td>${link && at === 0 ? html`<a href="#${link}">${cell}</a>` : cell}</td>`)}
     </tr>`;
-  return table(
-    head.join(', '),
-    head.map((name) => html`<th scope="col">${name}</th>`),
-    rows.map(line),
-    'summary',
-  );
+  return table(head.join(', '), head, rows.map(line), 'summary');
 }
 
 /** The fastest-growing are charted, since those are the passes that a reader may doubt. */
@@ -102,18 +77,14 @@ function passes(judged: Judged[], { history, moment }: CardContext): Content {
       <p class="muted">${coveredBy([each])}</p>
       ${chartFigure(pictureOf(history, each.subject), { ...moment, now: each.to })}
     </div>`;
-  const line = (each: Judged): Html =>
-    html`<li>
-      <strong>${subjectName(each.subject)}</strong>${sparkline(pictureOf(history, each.subject).chart)}<span
-        >${coveredBy([each])}</span
-      >
-    </li>`;
+  const items = listed.map((each) => ({
+    name: subjectName(each.subject),
+    chart: pictureOf(history, each.subject).chart,
+    text: coveredBy([each]),
+  }));
   return [
-    html`<div class="charts replicas">${charted.map(card)}</div>`,
-    listed.length > 0 &&
-      html`<ul class="card lines growing">
-        ${listed.map(line)}
-      </ul>`,
+    charted.length > 0 && html`<div class="charts replicas">${charted.map(card)}</div>`,
+    items.length > 0 && sparklineList(items),
     rest > 0 && html`<p>And ${formatCount(rest)} more, none of which grows faster than these.</p>`,
   ];
 }

@@ -1,12 +1,17 @@
 // A report as one file, which loads nothing and runs nothing.
-import type { ProfileView } from '../../model/view.js';
-import type { ProfileTable } from '../profile-tables.js';
+import type { ProfileReport } from '../profile-report.js';
 import { flameGraph } from './flame-graph.js';
 import { type Content, html, trusted } from './html.js';
-import { icon } from './icon.js';
 import { prose } from './parts.js';
 import { profileTable } from './profile.js';
 import { STYLES } from './styles/index.js';
+
+/** A drop with a rising line in it. */
+export const icon = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
+<path d="M12 1C8 6.5 3.5 10.5 3.5 14.8a8.5 8.3 0 0 0 17 0C20.5 10.5 16 6.5 12 1z" fill="#3b74f0"/>
+<path d="m7.3 17.5 3-3.2 2.2 1.7 3.8-4.5" fill="none" stroke="#fff" stroke-width="1.8"
+ stroke-linecap="round" stroke-linejoin="round"/>
+</svg>`;
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
@@ -28,13 +33,6 @@ export function standalonePage(command: string, title: string, body: Content): s
         <footer>All times are UTC.</footer>
       </body>
     </html>`.markup;
-}
-
-export interface ProfileReport {
-  headline: string;
-  tables: ProfileTable[];
-  notes: string[];
-  flame?: ProfileView;
 }
 
 export function profileHtml({ headline, tables, notes, flame }: ProfileReport): string {

@@ -1,17 +1,31 @@
 import { causeNamed } from '../../causes/index.js';
 import { asOf } from '../../causes/urgency.js';
-import type { KnownBug } from '../../model/report.js';
-import { entryName, replicasSentence, type Entry } from '../entries.js';
+import type { AlertingSettings } from '../../model/alerting-settings.js';
+import type { Finding } from '../../model/report.js';
+import type { MonitorView } from '../../model/view.js';
+import type { Advice } from '../advice.js';
+import { type Entry, entryName, replicasSentence } from '../entries.js';
 import type { Evidence } from '../evidence.js';
-import { adviceTitle, knownBugSentence, outlookOf, wordFinding } from '../finding.js';
+import { outlookOf, wordFinding } from '../finding.js';
 import { findingPictures } from '../pictures.js';
 import { stateOf } from '../state.js';
-import { step } from './advice.js';
-import type { CardContext } from './card-context.js';
 import { chartFigure, sparkline } from './chart.js';
 import { type Content, html, type Html } from './html.js';
-import { badge, prose, when } from './parts.js';
+import { badge, copyable, type Moment, prose, when } from './parts.js';
 import { profileSection } from './profile.js';
+
+/** What a card is drawn from, on the status page or in a saved report. */
+export interface CardContext {
+  moment: Moment;
+  history: Pick<MonitorView, 'chart' | 'profiles'>;
+  /** The config's changes to the alerts, which set a finding's severity. */
+  alerts?: AlertingSettings['alerts'];
+  /** The findings are from saved moments, which have no history. */
+  timeless?: boolean;
+  /** Only a server has other pages to lead to, and files to offer. */
+  links?: (entry: Entry) => Content;
+  downloads?: (finding: Finding) => Content;
+}
 
 /** `id` tells the card from the others, in a link and when the page is brought up to date. */
 export function findingCard(
@@ -23,7 +37,7 @@ export function findingCard(
   const { cause, subject, since, until, labels = {} } = finding;
   const { moment } = context;
   const downloads = context.downloads?.(finding);
-  const { summary, evidence, advice } = wordFinding(finding, moment.now, {
+  const { summary, evidence, knownBug, adviceTitle, advice } = wordFinding(finding, moment.now, {
     lacksProfiles: context.downloads && !downloads,
   });
   const { tone, text: state } = stateOf(finding, moment.now, context.alerts);
@@ -54,31 +68,29 @@ export function findingCard(
     <div class="body">
       <div class="story">
         <p>${until !== undefined && 'It has ended. At its height: '}${prose(summary)}</p>
-        ${replicas && html`<p>${replicas}</p>`} ${knownBug(finding.knownBug)}
+        ${replicas && html`<p>${replicas}</p>`}
+        ${knownBug && html`<p class="notice unknown"><strong>Known bug.</strong> ${knownBug.text} <a href="${knownBug.url}">Read the issue</a></p>`}
       </div>
       <div class="figures">
         ${!context.timeless && pictures.map((picture) => chartFigure(picture, charted))}
         ${evidenceList(evidence)}
       </div>
       <div class="advice">
-        ${advice.length > 0 && html`<h4>${adviceTitle(finding)}</h4>`}
+        ${advice.length > 0 && html`<h4>${adviceTitle}</h4>`}
         <ol class="steps">
           ${advice.map((each) => html`<li>${step(each)}</li>`)}
         </ol>
         ${context.links?.(entry)}
       </div>
-      ${profileSection(finding, context, downloads)}
+      ${profileSection(finding, context.history, downloads)}
     </div>
   </details>`;
 }
 
-function knownBug(bug: KnownBug | undefined): Content {
-  return (
-    bug &&
-    html`<p class="notice unknown">
-      <strong>Known bug.</strong> ${knownBugSentence(bug)} <a href="${bug.url}">Read the issue</a>
-    </p>`
-  );
+export function step({ text, commands, snippet }: Omit<Advice, 'stage'>): Html {
+  return html`<p>${prose(text)}</p>
+    ${commands.map(({ caption, run, on }) => [html`<p class="caption on-${on}">${prose(caption)}</p>`, copyable(run)])}
+    ${snippet && copyable(snippet.yaml)}`;
 }
 
 function evidenceList(evidence: Evidence[]): Content {

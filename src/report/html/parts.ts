@@ -1,7 +1,7 @@
-import type { Tone } from '../state.js';
 import type { Clock } from '../../model/runtime.js';
 import { MINUTE } from '../../model/units.js';
-import { formatCount, formatDuration, formatTime } from '../../text/format.js';
+import { formatDuration, formatTime } from '../../text/format.js';
+import type { Tone } from '../state.js';
 import { type Content, html, type Html, joined } from './html.js';
 
 /** The reader's time: instants are stored by a steady clock, and shown by the wall clock. */
@@ -50,18 +50,24 @@ export function when(time: number, { now, skew, saved }: Moment): Html {
   >`;
 }
 
-/** Names the first few of `total` things. */
-export function some(first: Content[], total: number): Content {
-  return [joined(first, ', '), total > first.length && ` and ${formatCount(total - first.length)} more`];
+export function lines(items: Content[], kind?: 'growing'): Html {
+  return html`<ul class="card lines ${kind}">
+    ${items.map((item) => html`<li>${item}</li>`)}
+  </ul>`;
 }
 
-/** Wide tables scroll by themselves, by keyboard too, so that the page never does sideways. On a phone, a `stacked` or `summary` one wraps its rows instead. */
-export function table(name: string, head: Content, rows: Content, kind?: 'stacked' | 'summary'): Html {
+export const numberHead = (title: string): Html => html`<th scope="col" class="number">${title}</th>`;
+
+/**
+ * Wide tables scroll by themselves, by keyboard too, so that the page never does sideways. On a phone, they wrap
+ * their rows instead. `head` has the title of each column, or its whole cell.
+ */
+export function table(name: string, head: (string | Html)[], rows: Content, kind = 'stacked'): Html {
   return html`<div class="card scroll ${kind}" role="region" aria-label="${name}" tabindex="0">
     <table>
       <thead>
         <tr>
-          ${head}
+          ${head.map((cell) => (typeof cell === 'string' ? html`<th scope="col">${cell}</th>` : cell))}
         </tr>
       </thead>
       <tbody>
@@ -69,17 +75,4 @@ export function table(name: string, head: Content, rows: Content, kind?: 'stacke
       </tbody>
     </table>
   </div>`;
-}
-
-export function facts(entries: [name: string, value: Content][]): Html {
-  const known = entries.filter(([, value]) => value !== undefined && value !== false);
-  return html`<dl class="facts">
-    ${known.map(
-      ([name, value]) =>
-        html`<div>
-          <dt>${name}</dt>
-          <dd>${value}</dd>
-        </div>`,
-    )}
-  </dl>`;
 }

@@ -2,8 +2,8 @@
 import { unitOf } from '../../model/profile.js';
 import type { Finding } from '../../model/report.js';
 import { targetOf } from '../../model/target.js';
+import type { MonitorView } from '../../model/view.js';
 import { type ProfileTable, tablesOfFinding } from '../profile-tables.js';
-import type { CardContext } from './card-context.js';
 import { flameGraph } from './flame-graph.js';
 import { type Content, html, type Html } from './html.js';
 
@@ -27,7 +27,11 @@ export function profileTable({ title, rows, caveat }: ProfileTable): Html {
 }
 
 /** Nothing, unless the finding's process was profiled. */
-export function profileSection(finding: Finding, { history }: CardContext, downloads: Content): Content {
+export function profileSection(
+  finding: Finding,
+  history: Pick<MonitorView, 'profiles'>,
+  downloads: Content,
+): Content {
   const { subject, functions = [], since } = finding;
   const tables = tablesOfFinding(finding);
   if (tables.length === 0 && !downloads) return undefined;

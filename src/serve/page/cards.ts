@@ -1,13 +1,14 @@
 // What the server adds to a finding's card: links to its other pages, and profiles to download.
 import { causeNamed } from '../../causes/index.js';
+import { groupBy } from '../../model/collections.js';
 import { PROFILE_KINDS, type ProfileFile } from '../../model/profile.js';
 import type { Finding, Subject } from '../../model/report.js';
 import { targetKey, targetOf } from '../../model/target.js';
 import type { Entry } from '../../report/entries.js';
-import type { CardContext } from '../../report/html/card-context.js';
-import { type Content, html, type Html } from '../../report/html/html.js';
+import { concernedBy } from '../../report/finding.js';
+import type { CardContext } from '../../report/html/finding-card.js';
+import { type Content, html, type Html, joined } from '../../report/html/html.js';
 import { badge, copyable, momentOf } from '../../report/html/parts.js';
-import { concernedBy } from '../../report/involved.js';
 import { type State, stateOf } from '../../report/state.js';
 import { subjectName } from '../../report/subject.js';
 import { formatBytes, formatTime } from '../../text/format.js';
@@ -31,16 +32,18 @@ export function stateNow(finding: Finding, { clock, settings }: ServerContext): 
   return stateOf(finding, clock.now(), settings().alerting.alerts);
 }
 
-/** One for each cause, which leads to its first finding. */
-export function findingBadges(findings: Finding[], query: Query, context: ServerContext): Html[] {
-  return findings
-    .filter(({ cause }, at) => findings.findIndex((other) => other.cause === cause) === at)
-    .map(
-      (finding) =>
-        html`<a href="${findingLink(finding.cause, finding.subject, query)}"
-          >${badge(stateNow(finding, context).tone, finding.cause)}</a
-        >`,
-    );
+/** One for each cause, which leads to its first finding, and then one for each state. */
+export function statusBadges(
+  findings: Finding[],
+  states: State[],
+  query: Query,
+  context: ServerContext,
+): Content {
+  const ofCauses = [...groupBy(findings, ({ cause }) => cause)].map(([cause, [first]]) => {
+    const link = findingLink(cause, first.subject, query);
+    return html`<a href="${link}">${badge(stateNow(first, context).tone, cause)}</a>`;
+  });
+  return joined([...ofCauses, ...states.map(({ tone, text }) => badge(tone, text))], ' ');
 }
 
 export function subjectLink(subject: Subject, query: Query): Content {

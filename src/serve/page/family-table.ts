@@ -1,8 +1,9 @@
 import { isStructural, type LabelCensus } from '../../model/census.js';
 import type { FamilyView, PathView } from '../../model/view.js';
-import { formatCount, plural } from '../../text/format.js';
 import { type Content, html, type Html, joined } from '../../report/html/html.js';
-import { table } from '../../report/html/parts.js';
+import { numberHead, table } from '../../report/html/parts.js';
+import { formatCount, plural } from '../../text/format.js';
+import { heading } from './layout.js';
 
 const SHOWN = 10;
 const LABELS_SHOWN = 3;
@@ -13,21 +14,16 @@ export function familyTables({ path, page }: PathView): Content {
   const growing = page.families.filter((family) => rateOf(family) > 0).sort((a, b) => rateOf(b) - rateOf(a));
   const largest = page.families.toSorted((a, b) => b.series - a.series);
   const shown = new Set([...growing.slice(0, SHOWN), ...largest.slice(0, SHOWN)]);
-  const head = html`<th scope="col">Family</th>
-    <th scope="col" class="number">Series</th>
-    <th scope="col" class="number">Per hour</th>
-    <th scope="col">Labels with the most values</th>`;
-  return html`<section>
-    <div class="heading">
-      <h3>Families on ${path}</h3>
-      <p>
-        ${page.truncated && 'The page was cut short, so these are lower bounds. '}${plural(page.series, 'series', 'series')}
-        in all.
-        ${growing.length > 0 ? 'The fastest-growing come first, then the largest.' : 'None has been seen to grow; these are the largest.'}
-      </p>
-    </div>
-    ${table(`Families on ${path}`, head, [...shown].map(line), 'stacked')}
-  </section>`;
+  const title = `Families on ${path}`;
+  const note = [
+    page.truncated && 'The page was cut short, so these are lower bounds. ',
+    `${plural(page.series, 'series', 'series')} in all. `,
+    growing.length > 0
+      ? 'The fastest-growing come first, then the largest.'
+      : 'None has been seen to grow; these are the largest.',
+  ];
+  const head = ['Family', numberHead('Series'), numberHead('Per hour'), 'Labels with the most values'];
+  return html`<section>${heading(title, note, 'h3')}${table(title, head, [...shown].map(line))}</section>`;
 }
 
 function rateOf(family: FamilyView): number {

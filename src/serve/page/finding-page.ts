@@ -1,12 +1,12 @@
 import type { Finding } from '../../model/report.js';
 import { entriesOf, entryName } from '../../report/entries.js';
-import { concernedBy } from '../../report/involved.js';
+import { concernedBy } from '../../report/finding.js';
+import { html } from '../../report/html/html.js';
 import type { ServerContext } from '../context.js';
 import { findingsSections, openReport } from './findings.js';
-import { html } from '../../report/html/html.js';
-import type { Page } from './layout.js';
-import { overviewLink, type Query, SUBJECT_KEYS, subjectIn } from './links.js';
-import { missing } from './missing.js';
+import { breadcrumb, type Page } from './layout.js';
+import { type Query, SUBJECT_KEYS, subjectIn } from './links.js';
+import { missing } from './not-found.js';
 
 /** Whether a finding concerns something that has each label that the address gives. */
 function isAddressed(finding: Finding, query: Query): boolean {
@@ -43,7 +43,7 @@ export function findingPage(query: Query, context: ServerContext): Page {
     ? `Findings: ${[asked.cause, ...named].filter(Boolean).join(', ') || 'all'}`
     : `${first[0].cause} on ${entryName(first)}`;
   const sections = findingsSections(open, ended, asked, context);
-  const body = html`<p class="muted"><a href="${overviewLink('./', query, 'findings')}">Findings</a> /</p>
+  const body = html`${breadcrumb('Findings', query)}
     <h1>${title}</h1>
     ${open.length === 0 && html`<p class="lead">It has ended.</p>`} ${sections.open} ${sections.ended}`;
   return { title, body };

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
+import { groupBy } from '../../model/collections.js';
 import type { Finding, Report } from '../../model/report.js';
 import { entriesOf, type Entry } from '../../report/entries.js';
-import { formatCount } from '../../text/format.js';
-import type { ServerContext } from '../context.js';
 import { findingCard } from '../../report/html/finding-card.js';
 import { type Content, html, type Html } from '../../report/html/html.js';
+import { formatCount } from '../../text/format.js';
+import type { ServerContext } from '../context.js';
 import { cardContext } from './cards.js';
+import { section } from './layout.js';
 import { findingLink, type Query, queryLink } from './links.js';
 import { paged } from './paging.js';
 import { matching } from './search.js';
@@ -44,28 +46,20 @@ export function findingsSections(
 
   const entries = found(open);
   const [chosen, over] = [ofCause(entries), ofCause(found(ended))];
+  const order =
+    query.q === undefined
+      ? 'The most urgent first: by the severity of its alert, then by the time left.'
+      : 'The best matches first.';
+  const listed = [
+    entries.length > PAGE_SIZE && causeFilters(entries, query),
+    chosen.length > 0
+      ? cards(chosen, 'findings', true)
+      : html`<p class="card empty">No open finding matches.</p>`,
+  ];
+  const endedCards = cards(over, 'ended', open.length === 0 && query.cause !== undefined);
   return {
-    open:
-      open.length > 0 &&
-      html`<section id="findings">
-        <div class="heading">
-          <h2>Findings</h2>
-          <p>
-            ${chosen.length > 1 && (query.q === undefined ? 'The most urgent first: by the severity of its alert, then by the time left.' : 'The best matches first.')}
-          </p>
-        </div>
-        ${entries.length > PAGE_SIZE && causeFilters(entries, query)}
-        ${chosen.length > 0 ? cards(chosen, 'findings', true) : html`<p class="card empty">No open finding matches.</p>`}
-      </section>`,
-    ended:
-      over.length > 0 &&
-      html`<section id="ended">
-        <div class="heading">
-          <h2>Ended in the last day</h2>
-          <p>The latest first.</p>
-        </div>
-        ${cards(over, 'ended', open.length === 0 && query.cause !== undefined)}
-      </section>`,
+    open: open.length > 0 && section('findings', 'Findings', chosen.length > 1 && order, listed),
+    ended: over.length > 0 && section('ended', 'Ended in the last day', 'The latest first.', endedCards),
   };
 }
 
@@ -79,13 +73,12 @@ function idOf([{ cause, subject }]: Entry, used: Map<string, number>): string {
 
 /** Counts by cause, so that one cause on every node does not bury the others. */
 function causeFilters(entries: Entry[], query: Query): Html {
-  const counts = new Map<string | undefined, number>([[undefined, entries.length]]);
-  for (const [{ cause }] of entries) counts.set(cause, (counts.get(cause) ?? 0) + 1);
+  const choices = [[undefined, entries] as const, ...groupBy(entries, ([{ cause }]) => cause)];
   return html`<nav class="filters" aria-label="Findings by cause">
-    ${[...counts].map(([cause, count]) => {
+    ${choices.map(([cause, { length }]) => {
       const link = queryLink({ ...query, cause, findings: undefined }, 'findings');
       return html`<a class="button" href="${link}" ${cause === query.cause && html`aria-current="true"`}
-        >${cause ?? 'All'} <b>${formatCount(count)}</b></a
+        >${cause ?? 'All'} <b>${formatCount(length)}</b></a
       >`;
     })}
   </nav>`;

@@ -1,8 +1,8 @@
+import { type Content, html, type Html } from '../../report/html/html.js';
 import { formatTime } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { version } from '../version.js';
 import { assetLink } from './assets/index.js';
-import { type Content, html, type Html } from '../../report/html/html.js';
 import { overviewLink, type Query } from './links.js';
 import type { FastifyReply } from 'fastify';
 
@@ -81,8 +81,36 @@ function layout(
     </html>`;
 }
 
-export function notFound(title: string, explanation: Content): Page {
-  const body = html`<h1>${title}</h1>
-    <p class="lead">${explanation}</p>`;
-  return { title, body, status: 404 };
+export function heading(title: string, note?: Content, level: 'h2' | 'h3' = 'h2'): Html {
+  // prettier-ignore
+  return html`<div class="heading"><${level}>${title}</${level}>${note && html`<p>${note}</p>`}</div>`;
+}
+
+/** A part of a page that a link can lead to. */
+export function section(id: string, title: string, note: Content, ...body: Content[]): Html {
+  return html`<section id="${id}">${heading(title, note)}${body}</section>`;
+}
+
+/** Leads back to a section of the overview, such as "Nodes". */
+export function breadcrumb(title: string, query: Query): Html {
+  return html`<p class="muted">
+    <a href="${overviewLink('./', query, title.toLowerCase())}">${title}</a> /
+  </p>`;
+}
+
+/** The top of a page: its title, and beside that those of its facts that are known. */
+export function hero(title: Content, facts: [name: string, value: Content][]): Html {
+  const known = facts.filter(([, value]) => value !== undefined && value !== false);
+  return html`<div class="hero">
+    <div>${title}</div>
+    <dl class="facts">
+      ${known.map(
+        ([name, value]) =>
+          html`<div>
+            <dt>${name}</dt>
+            <dd>${value}</dd>
+          </div>`,
+      )}
+    </dl>
+  </div>`;
 }

@@ -4,22 +4,22 @@ import type { Signal, Subject } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
 import { subjectOf } from '../../model/target.js';
 import type { TargetView } from '../../model/view.js';
+import { chartFigure } from '../../report/html/chart.js';
+import { html, type Html } from '../../report/html/html.js';
+import { badge, momentOf, when } from '../../report/html/parts.js';
 import { hangsOf, type Period, pictureOf } from '../../report/pictures.js';
 import { groupUnknown } from '../../report/unknown.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { skipReason } from '../skip-reason.js';
 import { runInSlices } from '../slices.js';
-import { chartFigure } from '../../report/html/chart.js';
 import { familyTables } from './family-table.js';
 import { findingsSections, openReport } from './findings.js';
-import { html, type Html } from '../../report/html/html.js';
-import type { Page } from './layout.js';
-import { overviewLink, type Query } from './links.js';
 import { growingSection } from './growth.js';
-import { missing } from './missing.js';
+import { breadcrumb, hero, type Page } from './layout.js';
+import type { Query } from './links.js';
 import { silentSince } from './node-rows.js';
-import { when, badge, facts, momentOf } from '../../report/html/parts.js';
+import { missing } from './not-found.js';
 import { pollTable } from './polls.js';
 import { unknownSection } from './unknown.js';
 import { verdict } from './verdict.js';
@@ -46,12 +46,8 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
   );
   if (!state && targets.length + open.length + ended.length + unknown.length === 0) {
     const labels = query.target === undefined ? { node: name } : { target: name };
-    return missing(
-      'No such node',
-      `kubeleak does not watch “${name}”. It may have left the cluster.`,
-      labels,
-      context,
-    );
+    const explanation = `kubeleak does not watch “${name}”. It may have left the cluster.`;
+    return missing('No such node', explanation, labels, context);
   }
 
   const skipped = state && skipReason(state, clock.now() + clock.skew());
@@ -62,22 +58,18 @@ export async function nodePage(query: Query, context: ServerContext): Promise<Pa
   const healthy = targets.filter(
     ({ component }) => !open.some(({ subject }) => (subject.component ?? 'kubelet') === component),
   );
-  const body = html`<div class="hero">
-      <div>
-        <p class="muted"><a href="${overviewLink('./', query, 'nodes')}">Nodes</a> /</p>
-        <h1>${name} ${skipped && badge('unknown', skipped)}</h1>
-      </div>
-      ${facts([
-        ['Last read', lastRead !== undefined && when(lastRead, momentOf(clock))],
-        ['Version', vitals?.version ?? state?.kubeletVersion],
-        ['Pods', vitals?.runningPods !== undefined && formatCount(vitals.runningPods)],
-        ['Memory available', availableBytes !== undefined && formatBytes(availableBytes)],
-      ])}
-    </div>
-    ${healthy.map((target) => verdict(target, { unknown, growing }, context))} ${findings.open}
-    ${growingSection(growing, query, context)}
-    ${unknownSection(await runInSlices(groupUnknown(unknown)), query)} ${findings.ended}
-    ${targets.map((target) => targetSections(target, hangsOf([...open, ...ended]), context))}`;
+  const title = html`${breadcrumb('Nodes', query)}
+    <h1>${name} ${skipped && badge('unknown', skipped)}</h1>`;
+  const body = html`${hero(title, [
+    ['Last read', lastRead !== undefined && when(lastRead, momentOf(clock))],
+    ['Version', vitals?.version ?? state?.kubeletVersion],
+    ['Pods', vitals?.runningPods !== undefined && formatCount(vitals.runningPods)],
+    ['Memory available', availableBytes !== undefined && formatBytes(availableBytes)],
+  ])}
+  ${healthy.map((target) => verdict(target, { unknown, growing }, context))} ${findings.open}
+  ${growingSection(growing, query, context)}
+  ${unknownSection(await runInSlices(groupUnknown(unknown)), query)} ${findings.ended}
+  ${targets.map((target) => targetSections(target, hangsOf([...open, ...ended]), context))}`;
   return { title: name, body };
 }
 
@@ -85,13 +77,10 @@ function targetSections(target: TargetView, hangs: Period[], context: ServerCont
   const { view, clock } = context;
   const { component, vitals, paths } = target;
   const moment = momentOf(clock);
-  const figures = CHARTED.flatMap(
-    (signal) =>
-      chartFigure(
-        pictureOf(view, subjectOf(target), signal, signal === 'statsSeconds' ? { hangs } : {}),
-        moment,
-      ) ?? [],
-  );
+  const figures = CHARTED.flatMap((signal) => {
+    const picture = pictureOf(view, subjectOf(target), signal, signal === 'statsSeconds' ? { hangs } : {});
+    return chartFigure(picture, moment) ?? [];
+  });
   return html`<section id="${target.target ?? component}">
       <div class="heading">
         <h2>${KINDS[component].title.replace(/^./, (first) => first.toUpperCase())}</h2>

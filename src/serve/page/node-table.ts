@@ -1,19 +1,20 @@
 import type { Signal } from '../../model/report.js';
 import { SIGNALS } from '../../model/signals.js';
 import { subjectOf } from '../../model/target.js';
+import { sparkline } from '../../report/html/chart.js';
+import { type Content, html, type Html, joined } from '../../report/html/html.js';
+import { MISSING, momentOf, when } from '../../report/html/parts.js';
+import { FORMATS } from '../../report/pictures.js';
 import type { State } from '../../report/state.js';
 import { REASONS } from '../../report/unknown.js';
 import { plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { findingBadges } from './cards.js';
-import { sparkline } from '../../report/html/chart.js';
+import { statusBadges } from './cards.js';
 import { GROWING, growthColumn } from './growth.js';
-import { type Content, html, type Html, joined } from '../../report/html/html.js';
+import { section } from './layout.js';
 import { type Query, targetLink } from './links.js';
 import type { NodeRow } from './node-rows.js';
-import { when, badge, MISSING, momentOf } from '../../report/html/parts.js';
 import type { Terms } from './search.js';
-import { FORMATS } from '../../report/pictures.js';
 import { type Column, sortedTable } from './sorted-table.js';
 
 export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext): Html {
@@ -38,7 +39,7 @@ export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext)
       key: 'status',
       title: 'Status',
       text: true,
-      value: trouble,
+      value: priority,
       cell: (row) => statusCell(row, query, context),
     },
     measure('memory', 'Memory', 'residentBytes', true),
@@ -51,14 +52,17 @@ export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext)
   ];
   const keys = { sort: 'sort', order: 'order', page: 'page' } as const;
   const nothing = rows.length > 0 ? `No node matches “${query.q ?? ''}”.` : 'No node is known yet.';
-  return html`<section id="nodes">
-    <div class="heading"><h2>Nodes and processes</h2></div>
-    ${sortedTable({ name: 'nodes', columns, usual: 'status', keys, size: 50, termsOf, nothing }, rows, query, context)}
-  </section>`;
+  const table = sortedTable(
+    { name: 'nodes', columns, keys, size: 50, termsOf, nothing },
+    rows,
+    query,
+    context,
+  );
+  return section('nodes', 'Nodes and processes', undefined, table);
 }
 
 /** Findings by their urgency, then failing polls, then the rest. */
-function trouble({ findings, urgency, failure }: NodeRow): number {
+function priority({ findings, urgency, failure }: NodeRow): number {
   return findings.length > 0 ? 1 + 1 / (1 + urgency) : Number(failure !== undefined);
 }
 
@@ -85,12 +89,8 @@ function states({ findings, failure, skipped, unknown, polled, isGrowing }: Node
 }
 
 function statusCell(row: NodeRow, query: Query, context: ServerContext): Content {
-  const badges = [
-    ...findingBadges(row.findings, query, context),
-    ...states(row).map(({ tone, text }) => badge(tone, text)),
-  ];
   const age =
     row.silentSince !== undefined &&
     html`<small>last read ${when(row.silentSince, momentOf(context.clock))}</small>`;
-  return [joined(badges, ' '), age];
+  return [statusBadges(row.findings, states(row), query, context), age];
 }

@@ -1,20 +1,20 @@
 import type { Report } from '../../model/report.js';
-import { entriesOf, entryName, type Entry } from '../../report/entries.js';
+import { entriesOf, type Entry, entryName } from '../../report/entries.js';
 import { outlookOf } from '../../report/finding.js';
+import { type Content, html } from '../../report/html/html.js';
+import { lines } from '../../report/html/parts.js';
+import { ignoredSentence } from '../../report/ignored.js';
 import { groupUnknown } from '../../report/unknown.js';
 import { formatCount, plural } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { stateNow } from './cards.js';
 import { runInSlices } from '../slices.js';
+import { stateNow } from './cards.js';
 import { findingsSections, openReport } from './findings.js';
 import { growingSection } from './growth.js';
-import { type Content, html } from '../../report/html/html.js';
-import { ignoredSection } from './ignored.js';
-import type { Page } from './layout.js';
+import { hero, type Page, section } from './layout.js';
 import { findingLink, type Query } from './links.js';
 import { type NodeRow, nodeRows } from './node-rows.js';
 import { nodeTable } from './node-table.js';
-import { facts } from '../../report/html/parts.js';
 import { filterNotice, matchingUnknown, prepareSearch, searchForm } from './search.js';
 import { unknownSection } from './unknown.js';
 import { workloadRows, workloadTable } from './workload-table.js';
@@ -30,20 +30,16 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
   const entries = entriesOf(report.findings);
   const nodesLost = context.view.sources().some(({ source, up }) => source === 'nodes' && !up);
   const { title, lead, link } = entries[0]
-    ? alarm(entries[0], entries, query, context)
-    : calm(rows, nodesLost || report.unknown.length > 0, report);
+    ? headlineOfFindings(entries[0], entries, query, context)
+    : headlineOfNone(rows, nodesLost || report.unknown.length > 0, report);
 
-  const body = html`<div class="hero">
-      <div>
-        <h1>${link ? html`<a href="${link}">${title}</a>` : title}</h1>
-        <p class="lead">${lead}</p>
-      </div>
-      ${facts([
-        ['Nodes', formatCount(countNodes(rows))],
-        ['With findings', formatCount(countNodes(rows.filter(({ findings }) => findings.length > 0)))],
-        ['Failing polls', formatCount(countNodes(rows.filter(({ failure }) => failure)))],
-      ])}
-    </div>
+  const top = html`<h1>${link ? html`<a href="${link}">${title}</a>` : title}</h1>
+    <p class="lead">${lead}</p>`;
+  const body = html`${hero(top, [
+      ['Nodes', countNodes(rows)],
+      ['With findings', countNodes(rows.filter(({ findings }) => findings.length > 0))],
+      ['Failing polls', countNodes(rows.filter(({ failure }) => failure))],
+    ])}
     ${nodesLost && html`<p class="notice warning">kubeleak cannot watch the cluster's nodes, so their list may be out of date. Its log and <code>kubeleak doctor</code> say why.</p>`}
     <div class="tools">${searchForm(query)} ${filterNotice(query)}</div>
     ${findings.open} ${growingSection(report.growing ?? [], query, context)} ${unknownSection(unknown, query)}
@@ -52,18 +48,25 @@ export async function overviewPage(query: Query, context: ServerContext): Promis
   return { title, body };
 }
 
+/** What the config hides, so that a quiet page is not taken for a healthy cluster. */
+function ignoredSection({ ignored = [] }: Report): Content {
+  return (
+    ignored.length > 0 && section('ignored', 'Ignored', 'By the config.', lines(ignored.map(ignoredSentence)))
+  );
+}
+
 interface Headline {
   title: string;
   lead: Content;
   link?: string;
 }
 
-function countNodes(rows: NodeRow[]): number {
-  return new Set(rows.map(({ node, target }) => target ?? node)).size;
+function countNodes(rows: NodeRow[]): string {
+  return formatCount(new Set(rows.map(({ node, target }) => target ?? node)).size);
 }
 
 /** The headline is the first entry of the list below it. */
-function alarm(first: Entry, entries: Entry[], query: Query, context: ServerContext): Headline {
+function headlineOfFindings(first: Entry, entries: Entry[], query: Query, context: ServerContext): Headline {
   const [{ cause, subject }] = first;
   const outlook = outlookOf(first[0], context.clock.now());
   const critical = entries.filter(([finding]) => stateNow(finding, context).tone === 'critical').length;
@@ -95,7 +98,7 @@ function soonestDeadline(entries: Entry[], query: Query, { clock }: ServerContex
 }
 
 /** Says "no leak" only when every cause could be judged. */
-function calm(rows: NodeRow[], anyUnknown: boolean, { ignored = [] }: Report): Headline {
+function headlineOfNone(rows: NodeRow[], anyUnknown: boolean, { ignored = [] }: Report): Headline {
   if (!rows.some(({ polled }) => polled)) {
     return { title: 'Waiting for the first poll', lead: 'If this lasts, run kubeleak doctor to see why.' };
   }

@@ -1,10 +1,11 @@
 import type { PollRecord, TargetView } from '../../model/view.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
+import { badge, momentOf, numberHead, prose, table, when } from '../../report/html/parts.js';
+import { formatLatency } from '../../report/pictures.js';
 import { REASONS } from '../../report/unknown.js';
 import { formatDuration } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
-import { type Content, html, type Html } from '../../report/html/html.js';
-import { when, badge, momentOf, prose, table } from '../../report/html/parts.js';
-import { formatLatency } from '../../report/pictures.js';
+import { heading } from './layout.js';
 
 // Enough successes to show how often it is polled. Failures are all shown.
 const SUCCESSES_SHOWN = 3;
@@ -22,10 +23,7 @@ export function pollTable(target: TargetView, { clock, pendingSeconds, settings 
         .map((poll) => ({ path, poll })),
     )
     .sort((a, b) => b.poll.time - a.poll.time);
-  const head = html`<th scope="col">When</th>
-    <th scope="col">Path</th>
-    <th scope="col" class="number">Took</th>
-    <th scope="col">Result</th>`;
+  if (polls.length === 0) return undefined;
   const lines = polls.map(
     ({ path, poll }) =>
       html`<tr>
@@ -35,14 +33,11 @@ export function pollTable(target: TargetView, { clock, pendingSeconds, settings 
         <td class="wide">${result(poll)} ${poll.detail && prose(poll.detail)}</td>
       </tr>`,
   );
-  return (
-    lines.length > 0 &&
-    html`<section>
-      <div class="heading"><h3>Last polls</h3></div>
-      ${held.map(({ path, seconds }) => html`<p class="notice warning">A request for ${path} has been open for ${formatDuration(seconds)}. kubeleak waits for it rather than add another.</p>`)}
-      ${table(`Last polls of the ${component}`, head, lines, 'stacked')}
-    </section>`
-  );
+  return html`<section>
+    ${heading('Last polls', undefined, 'h3')}
+    ${held.map(({ path, seconds }) => html`<p class="notice warning">A request for ${path} has been open for ${formatDuration(seconds)}. kubeleak waits for it rather than add another.</p>`)}
+    ${table(`Last polls of the ${component}`, ['When', 'Path', numberHead('Took'), 'Result'], lines)}
+  </section>`;
 }
 
 function result({ failure, status, late }: PollRecord): Html {

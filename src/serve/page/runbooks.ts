@@ -1,17 +1,19 @@
-import { type RunbookPage, runbooks } from '../../alerting/runbooks.js';
 import { ALERTS } from '../../alerting/alerts/catalogue.js';
-import { entriesOf, type Entry } from '../../report/entries.js';
+import { type RunbookPage, runbooks } from '../../alerting/runbooks.js';
+import { groupBy } from '../../model/collections.js';
 import { COMPONENTS } from '../../model/kinds.js';
 import type { About } from '../../report/advice.js';
+import { entriesOf, type Entry } from '../../report/entries.js';
+import { step } from '../../report/html/finding-card.js';
+import { html, type Html } from '../../report/html/html.js';
+import { table } from '../../report/html/parts.js';
 import { subjectName } from '../../report/subject.js';
 import { nearest } from '../../text/nearest.js';
 import type { ServerContext } from '../context.js';
-import { step } from '../../report/html/advice.js';
 import { addressedBy } from './finding-page.js';
-import { html, type Html } from '../../report/html/html.js';
-import { notFound, type Page } from './layout.js';
+import { heading, type Page } from './layout.js';
 import { findingLink, type Query, searchLink, subjectIn } from './links.js';
-import { table } from '../../report/html/parts.js';
+import { notFound } from './not-found.js';
 
 /** Those of alerts that are switched off too: a finding links to its runbook all the same. */
 function allRunbooks({ settings }: ServerContext, about?: About): RunbookPage[] {
@@ -19,23 +21,16 @@ function allRunbooks({ settings }: ServerContext, about?: About): RunbookPage[] 
 }
 
 export function runbookIndex(context: ServerContext): Page {
-  const all = allRunbooks(context);
+  const sets = groupBy(allRunbooks(context), ({ rulesOnly }) =>
+    rulesOnly ? 'Alerts of rules-only mode' : 'Alerts on the exporter',
+  );
   const body = html`<h1>Runbooks</h1>
     <p class="lead">What each alert means, and what to do about it.</p>
-    ${list(
-      'Alerts on the exporter',
-      all.filter(({ rulesOnly }) => !rulesOnly),
-    )}
-    ${list(
-      'Alerts of rules-only mode',
-      all.filter(({ rulesOnly }) => rulesOnly),
-    )}`;
+    ${[...sets].map(([title, pages]) => list(title, pages))}`;
   return { title: 'Runbooks', body, still: true };
 }
 
 function list(title: string, pages: RunbookPage[]): Html {
-  const head = html`<th scope="col">Alert</th>
-    <th scope="col">Summary</th>`;
   const lines = pages.map(
     ({ alert, summary }) =>
       html`<tr>
@@ -43,10 +38,7 @@ function list(title: string, pages: RunbookPage[]): Html {
         <td class="wide">${summary}</td>
       </tr>`,
   );
-  return html`<section>
-    <div class="heading"><h2>${title}</h2></div>
-    ${table(title, head, lines, 'stacked')}
-  </section>`;
+  return html`<section>${heading(title)}${table(title, ['Alert', 'Summary'], lines)}</section>`;
 }
 
 /** The finding that the address names, if it names one alone. A cause's alert is about that cause. */
@@ -85,10 +77,8 @@ export function runbookPage(name: string, query: Query, context: ServerContext):
   const all = allRunbooks(context, about);
   const runbook = all.find(({ alert }) => alert === name);
   if (!runbook) {
-    const near = nearest(
-      name,
-      all.map(({ alert }) => alert),
-    );
+    const names = all.map(({ alert }) => alert);
+    const near = nearest(name, names);
     return notFound(
       'No such runbook',
       html`kubeleak has no alert “${name}”. The nearest is <a href="${near}">${near}</a>.

@@ -1,9 +1,9 @@
 import { causeNamed } from '../../causes/index.js';
+import { getOrMake } from '../../model/collections.js';
 import type { Finding, Subject, Unknown } from '../../model/report.js';
 import { guessWorkload } from '../../model/workload-names.js';
-import { wordFinding } from '../../report/finding.js';
+import { concernedBy, wordFinding } from '../../report/finding.js';
 import { type Content, html, type Html } from '../../report/html/html.js';
-import { concernedBy } from '../../report/involved.js';
 import { REASONS } from '../../report/unknown.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
@@ -126,20 +126,18 @@ const cardTexts = new WeakMap<Finding, string>();
 
 /** Without its commands, which are much the same on every card. */
 function cardText(finding: Finding, { clock }: ServerContext): string {
-  const known = cardTexts.get(finding);
-  if (known !== undefined) return known;
-  const { summary, evidence, advice } = wordFinding(finding, clock.now());
-  const parts = [
-    causeNamed(finding.cause)?.description,
-    summary,
-    finding.knownBug && `${finding.knownBug.title} ${finding.knownBug.issue}`,
-    ...evidence.flatMap(({ label, shown }) => [label, ...shown]),
-    ...advice.map((step) => step.text),
-    ...(finding.functions ?? []).map(({ name }) => name),
-  ];
-  const text = ` ${spaced(parts.join(' ').toLowerCase())}`;
-  cardTexts.set(finding, text);
-  return text;
+  return getOrMake(cardTexts, finding, () => {
+    const { summary, evidence, advice } = wordFinding(finding, clock.now());
+    const parts = [
+      causeNamed(finding.cause)?.description,
+      summary,
+      finding.knownBug && `${finding.knownBug.title} ${finding.knownBug.issue}`,
+      ...evidence.flatMap(({ label, shown }) => [label, ...shown]),
+      ...advice.map((step) => step.text),
+      ...(finding.functions ?? []).map(({ name }) => name),
+    ];
+    return ` ${spaced(parts.join(' ').toLowerCase())}`;
+  });
 }
 
 export function searchForm(query: Query): Html {

@@ -1,9 +1,9 @@
 import { type Content, html, type Html } from '../../report/html/html.js';
+import { table } from '../../report/html/parts.js';
+import type { ServerContext } from '../context.js';
 import { type Query, queryLink } from './links.js';
 import { paged } from './paging.js';
 import { matching, type Terms } from './search.js';
-import type { ServerContext } from '../context.js';
-import { table } from '../../report/html/parts.js';
 
 export interface Column<Row> {
   /** Its name in the address. */
@@ -20,10 +20,8 @@ export interface Column<Row> {
 export interface SortedTable<Row> {
   /** The id of its section. */
   name: string;
-  /** The first heads each row, and is sorted by `sortName`. */
+  /** The first heads each row, and is sorted by `sortName`. Rows go by the second until the reader chooses. */
   columns: [Column<Row>, ...Column<Row>[]];
-  /** The key of the column that it is sorted by until the reader chooses. */
-  usual: string;
   /** Rows to a page. */
   size: number;
   /** The parts of the query that are its own. */
@@ -39,15 +37,13 @@ export function sortNameOf(name: string): string {
 }
 
 export function sortedTable<Row extends { sortName: string }>(
-  { name, columns, usual, keys, size, termsOf, nothing }: SortedTable<Row>,
+  { name, columns, keys, size, termsOf, nothing }: SortedTable<Row>,
   rows: Row[],
   query: Query,
   context: ServerContext,
 ): Content {
   const [first, ...others] = columns;
-  const named = (wanted: string | undefined): Column<Row> | undefined =>
-    columns.find(({ key }) => key === wanted);
-  const current = named(query[keys.sort]) ?? named(usual) ?? first;
+  const current = columns.find(({ key }) => key === query[keys.sort]) ?? others[0] ?? first;
   const order = query[keys.order];
   const ascending = order ? order === 'asc' : (current.lowFirst ?? current === first);
   const sort = (list: Row[]): Row[] => sorted(list, current, ascending ? 1 : -1);
@@ -78,7 +74,7 @@ export function sortedTable<Row extends { sortName: string }>(
       <th scope="row">${first.cell(row)}</th>
       ${others.map(({ text, title, cell }) => html`<td class="${text ? 'text' : 'number'}" data-title="${title}">${cell(row)}</td>`)}
     </tr>`;
-  return [table(name, columns.map(header), shown.map(line), 'stacked'), pager];
+  return [table(name, columns.map(header), shown.map(line)), pager];
 }
 
 function sorted<Row extends { sortName: string }>(rows: Row[], { value }: Column<Row>, sign: number): Row[] {

@@ -1,35 +1,24 @@
+import { groupBy } from '../../model/collections.js';
 import type { UnknownReason } from '../../model/report.js';
+import { type Content, html, type Html, joined } from '../../report/html/html.js';
+import { badge, prose } from '../../report/html/parts.js';
 import { explainUnknown, REASONS, type UnknownGroup } from '../../report/unknown.js';
-import { plural, someOf } from '../../text/format.js';
-import { type Content, html, type Html } from '../../report/html/html.js';
+import { formatCount, plural, someOf } from '../../text/format.js';
 import { subjectLink } from './cards.js';
+import { section } from './layout.js';
 import type { Query } from './links.js';
-import { badge, prose, some } from '../../report/html/parts.js';
 
 /** These call for no action, so they start folded. */
 const ROUTINE = new Set<UnknownReason>(['no-signal', 'warming-up']);
 const EXAMPLES = 3;
 
 export function unknownSection(groups: UnknownGroup[], query: Query): Content {
-  const reasons = [...new Set(groups.map(({ reason }) => reason))];
-  return (
-    groups.length > 0 &&
-    html`<section id="unknown">
-      <div class="heading">
-        <h2>Not judged</h2>
-        <p>What kubeleak cannot tell now, and why.</p>
-      </div>
-      <div class="card">
-        ${reasons.map((reason) =>
-          ofReason(
-            reason,
-            groups.filter((group) => group.reason === reason),
-            query,
-          ),
-        )}
-      </div>
-    </section>`
+  if (groups.length === 0) return undefined;
+  const reasons = [...groupBy(groups, ({ reason }) => reason)].map(([reason, some]) =>
+    ofReason(reason, some, query),
   );
+  const note = 'What kubeleak cannot tell now, and why.';
+  return section('unknown', 'Not judged', note, html`<div class="card">${reasons}</div>`);
 }
 
 function ofReason(reason: UnknownReason, groups: UnknownGroup[], query: Query): Html {
@@ -46,9 +35,13 @@ function ofReason(reason: UnknownReason, groups: UnknownGroup[], query: Query): 
         const examples = [...group.subjects.values()]
           .slice(0, EXAMPLES)
           .map((subject) => subjectLink(subject, query));
+        const rest = group.subjects.size - examples.length;
         return html`<li>
           <p>${prose(explainUnknown(group))}</p>
-          <p class="muted">${[...group.causes].join(', ')} on ${some(examples, group.subjects.size)}</p>
+          <p class="muted">
+            ${[...group.causes].join(', ')} on
+            ${joined(examples, ', ')}${rest > 0 && ` and ${formatCount(rest)} more`}
+          </p>
         </li>`;
       })}
     </ul>

@@ -1,18 +1,18 @@
 import type { Finding } from '../../model/report.js';
 import type { ReplicaView, WorkloadView } from '../../model/view.js';
+import { concernedBy } from '../../report/finding.js';
 import { chartFigure } from '../../report/html/chart.js';
-import { type Content, html, type Html, joined } from '../../report/html/html.js';
-import { badge, facts, momentOf } from '../../report/html/parts.js';
-import { concernedBy } from '../../report/involved.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
+import { momentOf } from '../../report/html/parts.js';
 import { pictureOf } from '../../report/pictures.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import { runInSlices } from '../slices.js';
-import { findingBadges } from './cards.js';
+import { statusBadges } from './cards.js';
 import { findingsSections, openReport } from './findings.js';
-import type { Page } from './layout.js';
-import { overviewLink, type Query, queryLink, targetLink } from './links.js';
-import { missing } from './missing.js';
+import { breadcrumb, hero, type Page, section } from './layout.js';
+import { type Query, queryLink, targetLink } from './links.js';
+import { missing } from './not-found.js';
 import { paged } from './paging.js';
 import { indexFindings, shareOfLimit, standingOf, STATES, warningsOf } from './workload-state.js';
 import { workloadVerdict } from './workload-verdict.js';
@@ -46,19 +46,15 @@ export async function workloadPage(query: Query, context: ServerContext): Promis
     containers.length > 1 && html`<h2 class="container">Container ${each.replicas[0].subject.container}</h2>`,
     workloadVerdict(each, findingsOf(each), context),
   ];
-  const body = html`<div class="hero">
-      <div>
-        <p class="muted"><a href="${overviewLink('./', query, 'workloads')}">Workloads</a> /</p>
-        <h1>${title}</h1>
-      </div>
-      ${facts([
-        ['Kind', containers[0]?.kind],
-        [context.settings().totalShards > 1 ? 'Pods on this shard' : 'Pods', formatCount(pods.size)],
-      ])}
-    </div>
-    ${containers.length > 0 ? containers.map(verdict) : html`<p class="notice unknown verdict"><strong>Not judged.</strong> None of its pods is running now.</p>`}
-    ${sections.open} ${containers.map((each) => replicaSection(each, findingsOf(each), query, context))}
-    ${sections.ended}`;
+  const top = html`${breadcrumb('Workloads', query)}
+    <h1>${title}</h1>`;
+  const body = html`${hero(top, [
+    ['Kind', containers[0]?.kind],
+    [context.settings().totalShards > 1 ? 'Pods on this shard' : 'Pods', formatCount(pods.size)],
+  ])}
+  ${containers.length > 0 ? containers.map(verdict) : html`<p class="notice unknown verdict"><strong>Not judged.</strong> None of its pods is running now.</p>`}
+  ${sections.open} ${containers.map((each) => replicaSection(each, findingsOf(each), query, context))}
+  ${sections.ended}`;
   return { title, body };
 }
 
@@ -76,16 +72,10 @@ function replicaSection(
     page: query.page,
     link: (page) => queryLink({ ...query, page }, id),
   });
-  return html`<section id="${id}">
-    <div class="heading">
-      <h2>Replicas of container ${container}</h2>
-      <p>The nearest to its limit first. Memory is without page cache.</p>
-    </div>
-    <div class="charts replicas">
-      ${shown.map((replica) => replicaCard(replica, findings, query, context))}
-    </div>
-    ${pager}
-  </section>`;
+  const cards = shown.map((replica) => replicaCard(replica, findings, query, context));
+  const note = 'The nearest to its limit first. Memory is without page cache.';
+  const body = html`<div class="charts replicas">${cards}</div>`;
+  return section(id, `Replicas of container ${container}`, note, body, pager);
 }
 
 function replicaCard(replica: ReplicaView, findings: Finding[], query: Query, context: ServerContext): Html {
@@ -112,7 +102,7 @@ function replicaCard(replica: ReplicaView, findings: Finding[], query: Query, co
   return html`<div class="card">
     <h3>${subject.pod}</h3>
     <p>
-      ${joined([...findingBadges(own, query, context), ...states.map(({ tone, text }) => badge(tone, text))], ' ')}
+      ${statusBadges(own, states, query, context)}
       ${subject.node !== undefined && html`<span class="muted">on <a href="${targetLink(subject, query)}">${subject.node}</a></span>`}
     </p>
     ${chartFigure({ ...picture, title }, momentOf(context.clock)) ?? html`<p class="empty">Its memory has not been read.</p>`}

@@ -3,7 +3,7 @@ import { staticPodComponent } from '../../model/kinds.js';
 import type { Finding, Subject } from '../../model/report.js';
 import { DAY } from '../../model/units.js';
 import type { ReplicaView, WorkloadView } from '../../model/view.js';
-import { concernedBy } from '../../report/involved.js';
+import { concernedBy } from '../../report/finding.js';
 import type { State } from '../../report/state.js';
 import { GROWING } from './growth.js';
 

@@ -1,14 +1,15 @@
 import type { Finding, Report } from '../../model/report.js';
 import type { WorkloadView } from '../../model/view.js';
 import { sparkline } from '../../report/html/chart.js';
-import { type Content, html, type Html, joined } from '../../report/html/html.js';
-import { badge, MISSING } from '../../report/html/parts.js';
+import { type Content, html, type Html } from '../../report/html/html.js';
+import { MISSING } from '../../report/html/parts.js';
 import type { State } from '../../report/state.js';
 import { formatBytes, formatCount } from '../../text/format.js';
 import type { ServerContext } from '../context.js';
 import type { Steps } from '../slices.js';
-import { findingBadges } from './cards.js';
+import { statusBadges } from './cards.js';
 import { growthByFindings, growthColumn } from './growth.js';
+import { section } from './layout.js';
 import { type Query, workloadLink } from './links.js';
 import { subjectNames, type Terms } from './search.js';
 import { type Column, sortedTable, sortNameOf } from './sorted-table.js';
@@ -30,7 +31,7 @@ interface WorkloadRow extends WorkloadView {
   /** Why one with no finding needs a look. */
   concern?: Standing;
   /** What needs the reader most is highest. */
-  trouble: number;
+  priority: number;
 }
 
 export function* workloadRows({ view }: ServerContext, report: Report): Steps<WorkloadRow[]> {
@@ -54,7 +55,7 @@ export function* workloadRows({ view }: ServerContext, report: Report): Steps<Wo
       findings,
       warnings,
       concern,
-      trouble: first
+      priority: first
         ? 4 + 1 / (1 + (places.get(first) ?? 0))
         : 2 * Math.sign(warnings.length) + Number(concern !== undefined),
     });
@@ -83,10 +84,7 @@ function nameCell({ replicas: [{ subject }] }: WorkloadRow, query: Query): Html 
 function statusCell(row: WorkloadRow, query: Query, context: ServerContext): Content {
   const { findings, warnings } = row;
   const states = findings.length > 0 ? warnings : [STATES[workloadStanding(row)], ...warnings];
-  return joined(
-    [...findingBadges(findings, query, context), ...states.map(({ tone, text }) => badge(tone, text))],
-    ' ',
-  );
+  return statusBadges(findings, states, query, context);
 }
 
 function limitCell({ replicas: [fullest] }: WorkloadRow): Content {
@@ -103,7 +101,7 @@ export function workloadTable(rows: WorkloadRow[], query: Query, context: Server
       key: 'status',
       title: 'Status',
       text: true,
-      value: ({ trouble }) => trouble,
+      value: ({ priority }) => priority,
       cell: (row) => statusCell(row, query, context),
     },
     {
@@ -131,11 +129,12 @@ export function workloadTable(rows: WorkloadRow[], query: Query, context: Server
   ];
   const keys = { sort: 'wsort', order: 'worder', page: 'wpage' } as const;
   const nothing = 'No workload matches.';
-  return html`<section id="workloads">
-    <div class="heading">
-      <h2>Workloads</h2>
-      <p>Memory is of the replica nearest its limit, and growth of the fastest.</p>
-    </div>
-    ${sortedTable({ name: 'workloads', columns, usual: 'status', keys, size: 20, termsOf, nothing }, rows, query, context)}
-  </section>`;
+  const table = sortedTable(
+    { name: 'workloads', columns, keys, size: 20, termsOf, nothing },
+    rows,
+    query,
+    context,
+  );
+  const note = 'Memory is of the replica nearest its limit, and growth of the fastest.';
+  return section('workloads', 'Workloads', note, table);
 }

@@ -1,9 +1,9 @@
-import { icon } from '../../../report/html/icon.js';
-import { STYLES } from '../../../report/html/styles/index.js';
-import { script } from './script.js';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { icon } from '../../../report/html/document.js';
+import { STYLES } from '../../../report/html/styles/index.js';
+import { script } from './script.js';
 
 function asset(type: string, body: string): { type: string; body: string; hash: string } {
   const hash = createHash('sha256').update(body).digest('hex').slice(0, 12);

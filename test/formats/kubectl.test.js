@@ -301,6 +301,21 @@ t.test('a file that speaks of a death which was not read says on which line', as
   );
 });
 
+t.test('a death that was read does not hide a second one that was not', async (t) => {
+  const killed = (victim) => `[ 2.000000] Out of memory: Killed process ${victim} total-vm:1kB\n`;
+  const event = { kind: 'Event', reason: 'OOMKilled', message: 'OOMKilled', involvedObject: { kind: 'Pod' } };
+  const list = (...items) => yaml({ apiVersion: 'v1', items, kind: 'List' });
+  const twoPods = list(deadPod(), deadPod({ name: 'other' }));
+  const damaged = [
+    twoPods.replace('terminated:', 'ended:'),
+    list(evictedPod('a'), evictedPod('b', 'Memory was short.')),
+    killed('7 (java)') + killed('java'),
+  ];
+  for (const text of damaged) t.match((await readAny(text)).warnings, [/^It tells of 1 more death than/]);
+  for (const text of [twoPods, list(deadPod(), event), killed('7 (java)') + killed('8 (java)')])
+    t.strictSame((await readAny(text)).warnings, []);
+});
+
 t.test('numbers as text, and values in other spellings, lose nothing', async (t) => {
   const retyped = JSON.stringify(deadPod(), (key, value) =>
     ['number', 'boolean'].includes(typeof value) ? String(value) : value,

@@ -82,6 +82,8 @@ function entryOf(line: string): Entry {
 
 /** Gathers the OOM kills in `dmesg`, a journal or the events of nodes. The kernel spreads each over many lines. */
 export class KernelLog {
+  /** The lines that named one. A kill of a whole cgroup has several. */
+  killedProcesses = 0;
   /** By node, since a central log mixes the lines of many. */
   private readonly entries = new Map<string | undefined, Entry[]>();
   private readonly events: Entry[] = [];
@@ -130,6 +132,7 @@ export class KernelLog {
 
   private add(entries: Entry[], entry: Entry): void {
     entries.push(entry);
+    if (entry.says === 'killed') this.killedProcesses++;
     checkCount(++this.count, MAX_ENTRIES, 'lines about OOM kills', 'Save a shorter log.');
   }
 }

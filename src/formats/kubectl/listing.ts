@@ -52,6 +52,8 @@ export class ListingReader {
   private known = 0;
   private ofOtherKinds = 0;
   private evictions = 0;
+  /** Some operators repeat a container's reason in an event. */
+  private killEvents = 0;
 
   add(document: unknown): void {
     const root = objectOf(document);
@@ -96,10 +98,15 @@ export class ListingReader {
     if (this.known === 0 && this.ofOtherKinds > 0) return undefined;
     const [kernelKills, { fullHeap }] = [this.kernel.kills(), this.heap];
     const kills = this.listing.pods.flatMap(({ containers }) => containers.flatMap((each) => each.kills));
-    const missed = this.mentions.missed({
-      kill: kernelKills.length > 0 || kills.some(({ evicted, heapOf }) => !(evicted ?? heapOf)),
-      eviction: this.evictions > 0,
-    });
+    const oomKills = kills.filter(({ evicted, heapOf }) => !(evicted ?? heapOf)).length;
+    const missed =
+      this.mentions.missed({ kill: kernelKills.length + oomKills > 0, eviction: this.evictions > 0 }) ??
+      this.mentions.shortfall({
+        // A log may quote one status many times.
+        killedContainers: this.listing.listsPods ? oomKills + this.killEvents : Infinity,
+        evictions: this.known > 0 ? this.evictions : Infinity,
+        killedProcesses: Math.max(kernelKills.length, this.kernel.killedProcesses),
+      });
     if (missed) unread(missed);
     const hasAny = this.known > 0 || kernelKills.length > 0 || (fullHeap ?? missed) !== undefined;
     return hasAny ? { ...this.listing, kernelKills, ...(fullHeap && { fullHeap }) } : undefined;
@@ -148,6 +155,7 @@ export class ListingReader {
       const repeats = countOf(event.count ?? event.deprecatedCount);
       this.kernel.readEvent(message, { node: textOf(about.name), time: timeOf(stamp) }, repeats);
     }
+    if (isWord(event.reason, 'OOMKilled')) this.killEvents++;
     if (!isWord(about.kind, 'Pod') || !isWord(event.reason, 'Evicted')) return;
     const pod = parsePod({
       metadata: about,

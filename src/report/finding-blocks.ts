@@ -75,7 +75,7 @@ function shortName([{ subject }]: Entry): string {
 function cardBlocks(entry: Entry, { report: { time: now }, history, timeless }: Outcome): TextBlock[] {
   const [finding] = entry;
   const picture = timeless ? undefined : findingPictures(finding, history).find(({ marks }) => !marks.hangs);
-  const { summary, evidence, knownBug, adviceTitle, advice } = wordFinding(finding, now);
+  const { summary, evidence, bug, adviceTitle, advice } = wordFinding(finding, now);
   const replicas = replicasSentence(entry);
   const rows = evidence.flatMap(({ label, shown }) =>
     shown.map((line, at): [string, string] => [at === 0 ? label : '', line]),
@@ -89,7 +89,7 @@ function cardBlocks(entry: Entry, { report: { time: now }, history, timeless }: 
       { kind: 'labelled', label: table.title, text: table.caveat },
       { kind: 'code', language: 'text', lines: tableLines(table) },
     ]),
-    knownBug && { kind: 'labelled', label: 'Known bug', text: `${knownBug.text} ${knownBug.url}` },
+    bug && { kind: 'labelled', label: 'Known bug', text: `${bug.text} ${bug.url}` },
     advice.length > 0 && { kind: 'labelled', label: adviceTitle, text: '' },
     ...advice.flatMap(stepBlocks),
   ];

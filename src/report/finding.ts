@@ -16,7 +16,8 @@ export interface WordedFinding {
   /** It begins by saying so if its figures are not current. */
   summary: string;
   evidence: Evidence[];
-  knownBug?: { text: string; url: string };
+  /** The known bug that it may be. */
+  bug?: { text: string; url: string };
   adviceTitle: string;
   advice: Advice[];
 }
@@ -27,7 +28,7 @@ export interface WordedFinding {
  */
 export function wordFinding(finding: Finding, now: number, { lacksProfiles = false } = {}): WordedFinding {
   const cause = causeNamed(finding.cause);
-  const { facts, subject, knownBug: bug, until } = finding;
+  const { facts, subject, knownBug: known, until } = finding;
   const own: Part | undefined =
     cause && facts !== undefined
       ? {
@@ -43,7 +44,7 @@ export function wordFinding(finding: Finding, now: number, { lacksProfiles = fal
       ' ',
     ),
     evidence: parts.flatMap(({ evidence }) => evidence),
-    knownBug: bug && { text: `${bug.title} (${bug.issue}), fixed in ${bug.fixedIn}.`, url: bug.url },
+    bug: known && { text: `${known.title} (${known.issue}), fixed in ${known.fixedIn}.`, url: known.url },
     adviceTitle: until === undefined ? 'What to do' : 'If it comes back',
     advice: cause
       ? adviceFor(cause.guide.runbook, lacksProfiles ? { ...finding, functions: undefined } : finding)

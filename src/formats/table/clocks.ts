@@ -9,7 +9,7 @@ import { CLOCK_CELL, type Column, type Sheet } from './sheet.js';
 export interface Times {
   /** Seconds since the epoch for each row, and NaN where it has no time. */
   times: Float64Array;
-  /** What was assumed or mended, for the report. */
+  /** What was assumed or corrected, for the report. */
   notes: string[];
 }
 

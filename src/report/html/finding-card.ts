@@ -37,7 +37,7 @@ export function findingCard(
   const { cause, subject, since, until, labels = {} } = finding;
   const { moment } = context;
   const downloads = context.downloads?.(finding);
-  const { summary, evidence, knownBug, adviceTitle, advice } = wordFinding(finding, moment.now, {
+  const { summary, evidence, bug, adviceTitle, advice } = wordFinding(finding, moment.now, {
     lacksProfiles: context.downloads && !downloads,
   });
   const { tone, text: state } = stateOf(finding, moment.now, context.alerts);
@@ -69,7 +69,7 @@ export function findingCard(
       <div class="story">
         <p>${until !== undefined && 'It has ended. At its height: '}${prose(summary)}</p>
         ${replicas && html`<p>${replicas}</p>`}
-        ${knownBug && html`<p class="notice unknown"><strong>Known bug.</strong> ${knownBug.text} <a href="${knownBug.url}">Read the issue</a></p>`}
+        ${bug && html`<p class="notice unknown"><strong>Known bug.</strong> ${bug.text} <a href="${bug.url}">Read the issue</a></p>`}
       </div>
       <div class="figures">
         ${!context.timeless && pictures.map((picture) => chartFigure(picture, charted))}

@@ -7,8 +7,8 @@ import { parseArgs } from 'node:util';
 import t from '#tap';
 
 const PROCESS_TIMEOUT_MS = 420_000;
-/** Loading tap and kubeleak and warming up the detector cost as much as the tests, so neighbours share a process. */
-const FILES_PER_PROCESS = 8;
+// Many tests wait on sockets and timers.
+const JOBS = Math.min(availableParallelism() + 1, 8);
 
 const { values, positionals: named } = parseArgs({
   allowPositionals: true,
@@ -30,16 +30,16 @@ function processes() {
     const files = filesEndingIn('.slow.js').sort((a, b) => statSync(b).size - statSync(a).size);
     return files.map((name) => [name, [name]]);
   }
+  // Loading tap and kubeleak and warming up the detector would take as long as the tests, if each file did it.
   const files = filesEndingIn('.test.js');
-  return Array.from({ length: Math.ceil(files.length / FILES_PER_PROCESS) }, (_, index) => {
-    const batch = files.slice(index * FILES_PER_PROCESS, (index + 1) * FILES_PER_PROCESS);
-    return [`${batch[0]} to ${batch.at(-1)}`, [join(import.meta.dirname, 'support/batch.js'), ...batch]];
-  });
+  return Array.from({ length: JOBS }, (_, job) => [
+    `part ${job + 1} of ${JOBS}`,
+    [join(import.meta.dirname, 'support/batch.js'), ...files.filter((_, index) => index % JOBS === job)],
+  ]);
 }
 
 t.setTimeout(0);
-// Many tests wait on sockets and timers.
-t.jobs = Math.min(availableParallelism() + 1, 8);
+t.jobs = JOBS;
 const failed = [];
 await Promise.all(
   processes().map(async ([name, args]) => {

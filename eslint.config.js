@@ -21,7 +21,18 @@ const layers = {
   config: ['causes', 'alerting', 'formats'],
   sources: ['formats', 'http', 'promql'],
   simulate: [],
-  check: ['formats', 'http', 'sources', 'history', 'trend', 'causes', 'monitor', 'report', 'config'],
+  check: [
+    'formats',
+    'http',
+    'sources',
+    'history',
+    'trend',
+    'causes',
+    'monitor',
+    'report',
+    'alerting',
+    'config',
+  ],
   serve: ['http', 'sources', 'history', 'causes', 'monitor', 'report', 'alerting', 'config', 'simulate'],
 };
 

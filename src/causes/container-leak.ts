@@ -14,7 +14,7 @@ import { formatBytes, formatDuration } from '../text/format.js';
 import { policyFor } from '../trend/policies.js';
 import type { Growth } from '../trend/trend.js';
 import { FREE_SLAB, FREE_TMPFS, READ_MEMORY_STAT } from './advice/kernel-memory.js';
-import { TEST_ALLOCATOR } from './advice/native.js';
+import { TEST_ALLOCATOR } from './advice/runtimes.js';
 import { sh } from './advice/shell.js';
 import { COMPARE_HEAPS, RESTART, UPGRADE, isRollable, LIST_REPLICAS } from './advice/steps.js';
 import { CLEAR, defineCause, detected, type Container, type Context } from './cause.js';

@@ -20,9 +20,9 @@ import { count, type Wording } from './wording.js';
 /** A goroutine's stack, and what it points to. One that blocks in a system call takes a thread. */
 const USUAL = { bytes: 100 * KiB, threads: 1 };
 /** A pod's cgroups and volumes each have a goroutine or a few. */
-const PER_POD_LEFT = { least: 0.5, most: 12 };
+const PER_POD_LEFT = { min: 0.5, max: 12 };
 
-/** A thread is a dearer thing than a goroutine, so fewer of them are a leak. */
+/** A thread costs more than a goroutine, so fewer of them are a leak. */
 const THREADS = { scale: 0.25, usual: { bytes: 256 * KiB } };
 
 const caption = {
@@ -149,8 +149,7 @@ export const goroutineLeak = defineCause({
       missing: 'The page has no go_goroutines.',
       diagnose({ perSecond, ...growth }) {
         const podsLeft = perSecondOf(target.signals.podsLeft, growth.from, NO_RESTARTS) ?? 0;
-        const follows =
-          perSecond >= PER_POD_LEFT.least * podsLeft && perSecond <= PER_POD_LEFT.most * podsLeft;
+        const follows = perSecond >= PER_POD_LEFT.min * podsLeft && perSecond <= PER_POD_LEFT.max * podsLeft;
         return {
           ...outlook(target, growth, context),
           facts: {

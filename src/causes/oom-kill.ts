@@ -67,29 +67,16 @@ interface Facts extends KillFacts, SetupFacts, HolderFacts {
   suggestedLimitBytes?: number;
 }
 
-function whatHappened({
-  heapOf,
-  heapBytes,
-  suspectExitCode,
-  limitBytes,
-  ageSeconds,
-  killsInLog = 1,
-  usedBytes,
-  mayBeNode,
-}: Facts): string {
+function whatHappened(facts: Facts): string {
+  const { heapOf, heapBytes, suspectExitCode, limitBytes, ageSeconds, killsInLog = 1, usedBytes } = facts;
   const age = ageSeconds === undefined ? '' : `, ${formatDuration(ageSeconds)} after it started`;
   if (heapOf && suspectExitCode)
     return `The process exited with ${suspectExitCode}${age}. A full ${heapOf} heap ends in that way, but so do some other crashes: its last log tells which.`;
   const size = heapBytes === undefined ? '' : ` at ${formatBytes(heapBytes)}`;
   if (heapOf) return `The process ran out of memory: its own ${heapOf} heap was full${size}${age}.`;
   const times = killsInLog > 1 ? ` ${formatCount(killsInLog)} times` : '';
-  const limit =
-    limitBytes === undefined ? "at its cgroup's limit" : `at its ${formatBytes(limitBytes)} limit`;
-  const where = mayBeNode
-    ? limitBytes === undefined
-      ? ''
-      : ` under a ${formatBytes(limitBytes)} limit`
-    : ` ${limit}`;
+  const limit = limitBytes === undefined ? undefined : `${formatBytes(limitBytes)} limit`;
+  const where = facts.mayBeNode ? (limit ? ` under a ${limit}` : '') : ` at its ${limit ?? "cgroup's limit"}`;
   const held =
     usedBytes === undefined
       ? ''

@@ -17,7 +17,7 @@ import type { Restarts } from '../trend/runs.js';
 import type { Growth } from '../trend/trend.js';
 import { perSecondOf } from '../trend/window.js';
 import { isNeededByAlerts, relabelRule } from './advice/relabel.js';
-import { countSeries, COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
+import { COUNT_SERIES, LIST_PODS, NODE_AT_RISK, RESTART, UPGRADE } from './advice/steps.js';
 import { defineCause, detected, type Context } from './cause.js';
 import { option } from './option.js';
 import { groupName, heaviestGroup, type FamilyGroup } from './evidence/family-groups.js';
@@ -143,10 +143,7 @@ const guide: Guide<Facts> = {
     meaning:
       'The process registers series under a label whose values never repeat, and keeps them after their subject has gone.',
     impact: `Every series holds memory, and makes each scrape slower and larger. ${NODE_AT_RISK}`,
-    diagnosis: [
-      { ...COUNT_SERIES, command: (names, facts) => countSeries(names, facts?.path ?? PATHS.metrics) },
-      LIST_PODS,
-    ],
+    diagnosis: [COUNT_SERIES, LIST_PODS],
     mitigation: [
       {
         text: 'Stop what feeds the label, often a crash-looping pod or a busy CronJob.',
@@ -212,36 +209,16 @@ export const seriesLeak = defineCause({
       target.component === 'kubelet' ? options.perPod * (path === PATHS.cadvisor ? CADVISOR_SCALE : 1) : 0;
 
     for (const [path, page] of target.pages) {
-      // It takes less to go on than to begin, or the finding would come and go with the pods.
       const pods = target.signals.pods?.value ?? MAX_PODS;
-      const most =
-        (options.maxSeries + perPod(path) * pods + seriesForResources(page)) * (context.open ? 0.85 : 1);
-      const group = page.total.value >= most ? heaviestGroup(page, page.counts) : undefined;
-      if (
-        !group ||
-        !isFresh(target.paths.get(path), target.paths.get(path)?.lastSuccess ?? page.total.time, context.now)
-      )
-        continue;
-      if (group.series < most && !page.truncated) continue;
-      const from = context.now - 2 * options.fastWindow;
-      const perSecond =
-        page.total.time - page.total.since >= 10 * MINUTE
-          ? (perSecondOf(page.total, from, restarts) ?? 0)
-          : 0;
-      const growth =
-        perSecond * HOUR >= options.minPerHour
-          ? {
-              perSecond,
-              low: perSecond,
-              high: perSecond,
-              firstPerSecond: perSecond,
-              from,
-              seconds: context.now - from,
-            }
-          : undefined;
+      const maxSeries = options.maxSeries + perPod(path) * pods + seriesForResources(page);
+      // It takes less to go on than to begin, or the finding would come and go with the pods.
+      const group = oversizedGroup(page, maxSeries * (context.open ? 0.85 : 1));
+      const polls = target.paths.get(path);
+      if (!group || !isFresh(polls, polls?.lastSuccess ?? page.total.time, context.now)) continue;
+      const growth = recentGrowth(page, options, restarts, context);
       return detected(diagnose(target, path, page, group, growth, context), {
         growth,
-        needs: growth && USUAL.bytes * perSecond,
+        needs: growth && USUAL.bytes * growth.perSecond,
         signal: growth && path,
       });
     }
@@ -273,6 +250,25 @@ export const seriesLeak = defineCause({
   },
 });
 
+/** The families that are a finding by their size alone. On a page that was cut, they may be larger than was counted. */
+function oversizedGroup(page: PageHistory, maxSeries: number): FamilyGroup | undefined {
+  const group = page.total.value >= maxSeries ? heaviestGroup(page, page.counts) : undefined;
+  return group && (group.series >= maxSeries || page.truncated) ? group : undefined;
+}
+
+/** The rate of a page that is a finding already, so that it needs no proof. */
+function recentGrowth(
+  { total }: PageHistory,
+  { fastWindow, minPerHour }: GrowthOptions,
+  restarts: Restarts,
+  { now }: Context,
+): Growth | undefined {
+  const from = now - 2 * fastWindow;
+  const perSecond = total.time - total.since >= 10 * MINUTE ? (perSecondOf(total, from, restarts) ?? 0) : 0;
+  if (perSecond * HOUR < minPerHour) return undefined;
+  return { perSecond, low: perSecond, high: perSecond, firstPerSecond: perSecond, from, seconds: now - from };
+}
+
 /** Over days the rest of a page comes and goes, which can hide a slow leak in its total but not in its own family. */
 function familiesOf(
   total: Candidate,
@@ -285,8 +281,8 @@ function familiesOf(
     const signal = `${total.signal} ${name}`;
     if (gainOf(family) < minGrowth && open?.signal !== signal) continue;
     const accept = (growth: Growth): boolean => {
-      const rise = growth.perSecond * growth.seconds;
-      const matters = growth.seconds > DAY && rise >= minShare * ((page?.total.value ?? 0) - rise);
+      const gained = growth.perSecond * growth.seconds;
+      const matters = growth.seconds > DAY && gained >= minShare * ((page?.total.value ?? 0) - gained);
       return matters && (total.accept?.(growth) ?? true);
     };
     candidates.push({ ...total, signal, series: family.series, accept });

@@ -16,7 +16,7 @@ import type { Growth } from '../trend/trend.js';
 import { perSecondOf } from '../trend/window.js';
 import { COMMONEST, inTurn, sh } from './advice/shell.js';
 import { GROUP_GOROUTINES, NODE_AT_RISK, RESTART } from './advice/steps.js';
-import { defineCause, type Context } from './cause.js';
+import { defineCause } from './cause.js';
 import { judgeGrowth, restartsOf, slowest, type Candidate } from './evidence/growth.js';
 import { bytesEach, outlook, perHour } from './evidence/outlook.js';
 import { growthOptions } from './evidence/thresholds.js';
@@ -82,20 +82,8 @@ const wording: Wording<Facts> = {
     goroutines: count('goroutines'),
     goroutinesPerHour: count('goroutines per hour'),
   },
-  summary(
-    {
-      kind,
-      streams,
-      streamsPerHour,
-      otherKinds = [],
-      bytesPerStream,
-      openFds = 0,
-      goroutines = 0,
-      watches,
-      resource,
-    },
-    { process },
-  ) {
+  summary(facts, { process }) {
+    const { kind, streams, streamsPerHour, otherKinds = [], bytesPerStream, watches, resource } = facts;
     const cost = bytesPerStream === undefined ? '' : `, at about ${formatBytes(bytesPerStream)} each`;
     if (watches) {
       return [
@@ -110,7 +98,7 @@ const wording: Wording<Facts> = {
       ];
     }
     return [
-      `File descriptors (${formatCount(openFds)}) and goroutines (${formatCount(goroutines)}) rise together, as they would with about`,
+      `File descriptors (${formatCount(facts.openFds ?? 0)}) and goroutines (${formatCount(facts.goroutines ?? 0)}) rise together, as they would with about`,
       `${formatCount(streams)} streams left open and ${formatRate(streamsPerHour)} more${cost}.`,
       'This kubelet does not count its streams, so they may be plugin connections instead.',
     ];
@@ -275,47 +263,50 @@ export const streamLeak = defineCause({
     const ofKubelet: Candidate[] = target.vitals.inflight
       ? [{ signal: 'streams', series: streams, cost: 'streams' }]
       : [byDescriptors('openFds', 30 * MINUTE, 1), byDescriptors('earlyFds', options.warmUp, 1.7)];
-    return judgeGrowth(target, options, context, {
+    return judgeGrowth<Facts>(target, options, context, {
       candidates: [...(isKubelet ? ofKubelet : []), watchCandidate(target)],
       missing: isKubelet
         ? 'The page has neither kubelet_http_inflight_requests nor both process_open_fds and go_goroutines.'
         : 'The page does not count its watches.',
-      needs: ({ perSecond }, signal) =>
-        signal === 'watches'
-          ? USUAL_FOR_WATCH.bytes * perSecond
-          : (USUAL.bytes * perSecond) / (signal === 'streams' ? 1 : FDS_PER_STREAM),
-      diagnose: (growth, signal) =>
-        signal === 'watches'
-          ? fromWatches(target, growth, context)
-          : (signal === 'streams' ? fromGauge : fromDescriptors)(target, growth, restarts, context),
+      needs: (growth, signal) =>
+        (signal === 'watches' ? USUAL_FOR_WATCH : USUAL).bytes * streamsPerSecond(growth, signal),
+      diagnose(growth, signal) {
+        const describe =
+          signal === 'watches' ? fromWatches : signal === 'streams' ? fromGauge : fromDescriptors;
+        const { facts, ...named } = describe(target, growth, restarts);
+        const perSecond = streamsPerSecond(growth, signal);
+        const memory = outlook(target, growth, context);
+        const bytesPerStream = bytesEach(memory, { ...growth, perSecond });
+        return {
+          ...memory,
+          ...named,
+          facts: { streamsPerHour: perHour(perSecond), bytesPerStream, ...facts },
+          itemsPerSecond: perSecond,
+        };
+      },
     });
   },
 });
 
-function fromWatches(target: TargetHistory, growth: Growth, context: Context): Diagnosis<Facts> {
-  const memory = outlook(target, growth, context);
+/** What one way of counting streams adds to the diagnosis. */
+interface Streams extends Pick<Diagnosis, 'culprit' | 'signal'> {
+  facts: Partial<Facts> & Pick<Facts, 'streams'>;
+}
+
+function streamsPerSecond({ perSecond }: Growth, signal: string): number {
+  return signal === 'watches' || signal === 'streams' ? perSecond : perSecond / FDS_PER_STREAM;
+}
+
+function fromWatches(target: TargetHistory, growth: Growth): Streams {
   const resource = mostWatched(target, growth);
   return {
-    ...memory,
-    facts: {
-      watches: true,
-      resource,
-      streams: target.signals.watches?.value ?? 0,
-      streamsPerHour: perHour(growth.perSecond),
-      bytesPerStream: bytesEach(memory, growth),
-    },
+    facts: { watches: true, resource, streams: target.signals.watches?.value ?? 0 },
     culprit: resource === undefined ? 'watches' : `watches on ${resource}`,
     signal: 'watches',
-    itemsPerSecond: growth.perSecond,
   };
 }
 
-function fromGauge(
-  target: TargetHistory,
-  growth: Growth,
-  restarts: Restarts,
-  context: Context,
-): Diagnosis<Facts> {
+function fromGauge(target: TargetHistory, growth: Growth, restarts: Restarts): Streams {
   const rates = STREAM_KINDS.map((kind) => ({
     kind,
     rate: Math.max(0, perSecondOf(target.signals[kind], growth.from, restarts) ?? 0),
@@ -329,45 +320,26 @@ function fromGauge(
   });
   const fastest = rates.reduce((best, other) => (other.rate > best.rate ? other : best));
   const others = rates.filter((other) => other !== fastest && other.rate > MIN_SHARE * total);
-  const memory = outlook(target, growth, context);
   return {
-    ...memory,
-    facts: {
-      ...factsOf(fastest),
-      otherKinds: others.length > 0 ? others.map(factsOf) : undefined,
-      bytesPerStream: bytesEach(memory, growth),
-    },
+    facts: { ...factsOf(fastest), otherKinds: others.length > 0 ? others.map(factsOf) : undefined },
     culprit: fastest.kind,
     signal: fastest.kind,
-    itemsPerSecond: growth.perSecond,
   };
 }
 
-function fromDescriptors(
-  target: TargetHistory,
-  fdGrowth: Growth,
-  restarts: Restarts,
-  context: Context,
-): Diagnosis<Facts> {
-  const growth = { ...fdGrowth, perSecond: fdGrowth.perSecond / FDS_PER_STREAM };
-  const { openFds = 0, goroutines = 0 } = target.vitals;
-  const fds = target.signals.openFds;
-  const gained = fds ? Math.round((openFds - lowest(fds, -Infinity)) / FDS_PER_STREAM) : 0;
-  const memory = outlook(target, growth, context);
+function fromDescriptors({ vitals, signals }: TargetHistory, growth: Growth, restarts: Restarts): Streams {
+  const { openFds = 0, goroutines = 0 } = vitals;
+  const gained = signals.openFds ? openFds - lowest(signals.openFds, -Infinity) : 0;
   return {
-    ...memory,
     facts: {
-      streams: gained,
+      streams: Math.round(gained / FDS_PER_STREAM),
       estimated: true,
-      streamsPerHour: perHour(growth.perSecond),
-      bytesPerStream: bytesEach(memory, growth),
       openFds,
-      fdsPerHour: perHour(fdGrowth.perSecond),
+      fdsPerHour: perHour(growth.perSecond),
       goroutines,
-      goroutinesPerHour: perHour(perSecondOf(target.signals.goroutines, growth.from, restarts)),
+      goroutinesPerHour: perHour(perSecondOf(signals.goroutines, growth.from, restarts)),
     },
     culprit: 'streams or plugin connections',
     signal: 'openFds',
-    itemsPerSecond: growth.perSecond,
   };
 }

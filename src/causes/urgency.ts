@@ -24,11 +24,8 @@ export function asOf({ unconfirmed, seenAt }: Finding, now: number): number {
 /** The severity of the alert that a finding raises, and `info` for one that raises none yet. */
 export function severityOf(finding: Finding, now: number, tunings: Tunings = {}): Severity {
   const { subject, exhaustion = Infinity, unconfirmed } = finding;
-  const {
-    name = '',
-    severity = 'warning',
-    threshold: patience,
-  } = causeNamed(finding.cause)?.guide.alert ?? {};
+  const alert = causeNamed(finding.cause)?.guide.alert;
+  const { name = '', severity = 'warning', threshold: patience } = alert ?? {};
   if (patience && canWait(finding, now, tunings[name]?.threshold ?? patience.default, patience.unit))
     return 'info';
   const own = tunings[name]?.severity ?? severity;

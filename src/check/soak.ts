@@ -1,3 +1,4 @@
+import { getOrMake } from '../model/collections.js';
 import { UserError } from '../model/errors.js';
 import type { Report } from '../model/report.js';
 import type { Settings } from '../model/settings.js';
@@ -63,8 +64,7 @@ export function planSoak(settings: Settings, duration: number | undefined, keepI
         const { first = time, count = 0 } = answers.get(key) ?? {};
         answers.set(key, { first, last: time, count: count + 1 });
       } else if (failure !== 'timeout' && !answers.has(key)) {
-        if (!firstFailures.has(key)) firstFailures.set(key, time);
-        hopeless ||= time - (firstFailures.get(key) ?? time) >= START_SECONDS;
+        hopeless ||= time - getOrMake(firstFailures, key, () => time) >= START_SECONDS;
       }
     },
     isHopeless: () => hopeless,

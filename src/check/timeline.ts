@@ -1,3 +1,4 @@
+import { getOrMake } from '../model/collections.js';
 import { COMPONENTS, KINDS } from '../model/kinds.js';
 import type { Remark } from '../model/outcome.js';
 import type { Gap } from '../model/report.js';
@@ -6,6 +7,8 @@ import { idOf, PATHS, type TargetId, targetKey } from '../model/target.js';
 import type { Verdicts } from '../monitor/assemble.js';
 import type { Monitor } from '../monitor/monitor.js';
 import { listOf, plural } from '../text/format.js';
+
+const NO_ANSWER = 'It gave no answer in the time allowed.';
 
 /** The observations that share one clock, such as a recording's. It keeps track of which targets were ever read. */
 export class Timeline {
@@ -37,12 +40,7 @@ export class Timeline {
 
   /** Notes a target that ought to answer, so that its silence is not taken for health. */
   expect(id: TargetId): { problem?: string } {
-    const target = this.targets.get(targetKey(id)) ?? {
-      ...idOf(id),
-      problem: 'It gave no answer in the time allowed.',
-    };
-    this.targets.set(targetKey(id), target);
-    return target;
+    return getOrMake(this.targets, targetKey(id), () => ({ ...idOf(id), problem: NO_ANSWER }));
   }
 
   get seconds(): number {

@@ -22,7 +22,7 @@ export function parseListen(text: string, name = '--listen'): { host: string; po
 }
 
 /** A server's address without a final slash. The error never repeats it, since it may hold a password. */
-export function parseBaseUrl(text: string, name: string, example: string): string {
+function parseBaseUrl(text: string, name: string, example: string): string {
   const url = URL.parse(text);
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
     throw new UserError(`${name} needs an address that starts with https:// or http://, such as ${example}.`);

@@ -1,3 +1,4 @@
+import { getOrMake } from '../model/collections.js';
 import type { Pod } from '../model/pod.js';
 import { HOUR } from '../model/units.js';
 import { record, type Series } from './series.js';
@@ -78,7 +79,5 @@ export function busiestOwners({ tallies }: Churn): { since: number | undefined; 
 
 function entryFor(owners: Map<string, OwnerChurn>, blank: OwnerChurn): OwnerChurn {
   const key = `${blank.namespace}/${blank.kind}/${blank.name}/${blank.node ?? ''}`;
-  const owner = owners.get(key) ?? blank;
-  owners.set(key, owner);
-  return owner;
+  return getOrMake(owners, key, () => blank);
 }

@@ -1,3 +1,4 @@
+import { getOrMake } from '../model/collections.js';
 import { KINDS } from '../model/kinds.js';
 import type { OwnerLabels } from '../model/owner.js';
 import type { NodeState } from '../model/pod.js';
@@ -136,9 +137,7 @@ export function controllerManagers(cluster: ClusterHistory): TargetHistory[] {
 }
 
 export function targetFor(cluster: ClusterHistory, id: TargetId): TargetHistory {
-  const target = cluster.targets.get(targetKey(id)) ?? createTarget(id);
-  cluster.targets.set(targetKey(id), target);
-  return target;
+  return getOrMake(cluster.targets, targetKey(id), () => createTarget(id));
 }
 
 /** Under kubeadm a controller-manager cannot be reached, but its static pod is in its node's summary. */

@@ -1,6 +1,5 @@
-import { MAX_WATCHED, STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
+import { MAX_WATCHED, nativeBytes, STREAM_KINDS, type MetricsPage, type Vitals } from '../model/census.js';
 import { componentsOn } from '../model/kinds.js';
-import { nativeBytes } from '../model/native.js';
 import { PAGE_SIGNALS, type PageSignal } from '../model/signals.js';
 import type { Sample } from '../model/snapshot.js';
 import { anonymousBytes, type CgroupMemory, type Summary } from '../model/summary.js';

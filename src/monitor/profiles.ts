@@ -2,6 +2,7 @@
 import { type ClusterHistory, kubeletOf } from '../history/cluster.js';
 import { isOverdue } from '../history/requests.js';
 import type { TargetHistory } from '../history/target.js';
+import { groupBy } from '../model/collections.js';
 import type { WantedProfile } from '../model/profile.js';
 import type { Finding } from '../model/report.js';
 import { isBesideKubelet } from '../model/signals.js';
@@ -30,13 +31,9 @@ function isSafeToProfile(cluster: ClusterHistory, target: TargetHistory): boolea
 
 /** The targets to profile now, in the order of `findings`, which are the open ones. */
 export function wantedProfiles(cluster: ClusterHistory, findings: Finding[], now: number): WantedProfile[] {
-  const byTarget = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    // The container runtime is judged with its node's kubelet, but is another process.
-    if (finding.subject.component === undefined || isBesideKubelet(finding.signal)) continue;
-    const key = targetKey(targetOf(finding.subject));
-    byTarget.set(key, [...(byTarget.get(key) ?? []), finding]);
-  }
+  // The container runtime is judged with its node's kubelet, but is another process.
+  const ofProcesses = findings.filter(({ subject, signal }) => subject.component && !isBesideKubelet(signal));
+  const byTarget = groupBy(ofProcesses, ({ subject }) => targetKey(targetOf(subject)));
   // When a whole fleet leaks, a few tell all; profiling the others would only push these out.
   const full =
     [...byTarget.keys()].filter((key) => cluster.profiles.get(key)?.captures).length >= KEPT.targets;

@@ -3,6 +3,7 @@ import { nodeRanOut } from '../causes/evidence/kills.js';
 import { containerName, runUpOf } from '../causes/evidence/run-up.js';
 import type { ContainerHistory, Kill } from '../history/container.js';
 import { containerSubject, type PodHistory } from '../history/pods.js';
+import { getOrMake } from '../model/collections.js';
 import type { Shortage } from '../model/shortage.js';
 import { subjectOf } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
@@ -51,8 +52,7 @@ function addVictim(
 ): Shortage {
   const { node } = pod;
   const { time, noticedAt, limitBytes, nodeAvailableBytes, life, evicted, setup } = kill;
-  const shortage = shortages.get(node ?? '') ?? { node, victims: [], count: 0 };
-  shortages.set(node ?? '', shortage);
+  const shortage = getOrMake(shortages, node ?? '', () => ({ node, victims: [], count: 0 }));
   if (nodeAvailableBytes !== undefined && now - (shortage.runUp?.time ?? -Infinity) > ONE_WAVE) {
     shortage.availableBytes = nodeAvailableBytes;
     shortage.runUp = runUpOf(cluster, node, nodeAvailableBytes, now) ?? shortage.runUp;

@@ -4,7 +4,8 @@ import { causes } from '../causes/index.js';
 import type { ContainerHistory } from '../history/container.js';
 import { containerSubject, type PodHistory } from '../history/pods.js';
 import { recordRun, workloadKey } from '../history/workloads.js';
-import type { Finding, Subject } from '../model/report.js';
+import { getOrMake, groupBy } from '../model/collections.js';
+import type { Finding, NewImage, Subject } from '../model/report.js';
 import { MINUTE } from '../model/units.js';
 import { runOf } from '../trend/replicas.js';
 import type { Tracker } from './judge.js';
@@ -89,32 +90,20 @@ export function sweepWorkloads(statuses: Statuses, now: number, onChange: OnChan
 }
 
 export function noteLeak(leaking: Leaking, subject: Subject, followUp: FollowUp): void {
-  const known = leaking.get(workloadKey(subject));
-  if (known) known.push(followUp);
-  else leaking.set(workloadKey(subject), [followUp]);
+  getOrMake(leaking, workloadKey(subject), () => []).push(followUp);
 }
 
 /** Each finding knows the pods that came before its own. Its live replicas are counted here, and share the news of a new image. */
 export function withReplicas(findings: Finding[]): Finding[] {
-  const pods = new Map<string, Set<string>>();
-  for (const { subject, replicas } of findings) {
-    if (!replicas) continue;
-    const known = pods.get(workloadKey(subject)) ?? new Set();
-    for (const pod of replicas.pods) known.add(pod);
-    pods.set(workloadKey(subject), known);
+  const leaks = findings.filter(({ replicas, newImage }) => replicas ?? newImage);
+  const shared = new Map<string, { pods: string[]; newImage?: NewImage }>();
+  for (const [key, own] of groupBy(leaks, ({ subject }) => workloadKey(subject))) {
+    const pods = [...new Set(own.flatMap(({ replicas }) => replicas?.pods ?? []))];
+    shared.set(key, { pods, newImage: own.findLast(({ newImage }) => newImage)?.newImage });
   }
-  const lists = new Map([...pods].map(([key, names]) => [key, [...names]]));
-  const images = new Map(
-    findings.flatMap(({ subject, newImage }) => (newImage ? [[workloadKey(subject), newImage]] : [])),
-  );
   return findings.map((finding) => {
     const { replicas, subject } = finding;
-    return replicas
-      ? {
-          ...finding,
-          replicas: { ...replicas, pods: lists.get(workloadKey(subject)) ?? [] },
-          newImage: images.get(workloadKey(subject)),
-        }
-      : finding;
+    const all = replicas && shared.get(workloadKey(subject));
+    return all ? { ...finding, replicas: { ...replicas, pods: all.pods }, newImage: all.newImage } : finding;
   });
 }

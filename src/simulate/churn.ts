@@ -3,7 +3,7 @@ import type { EventType } from '../model/snapshot.js';
 import { HOUR, MINUTE } from '../model/units.js';
 import { podName } from './container.js';
 import type { World } from './process.js';
-import { piledUp, type Scenario } from './scenario.js';
+import { leakedSince, type Scenario } from './scenario.js';
 
 const JOB_SECONDS = 2 * MINUTE;
 
@@ -57,7 +57,7 @@ export function simulateChurn(
       events.push({ type: 'ADDED', pod: podOf('default', workers, workers, { name: `workers-${others}` }) });
     }
     const due = churn
-      ? piledUp({ at: churn.at ?? 0, until: churn.until, perHour: churn.podsPerHour }, 0, time)
+      ? leakedSince({ at: churn.at ?? 0, until: churn.until, perHour: churn.podsPerHour }, 0, time)
       : 0;
     for (; made < due; made++) {
       const pod = shortLived(time);

@@ -3,7 +3,7 @@ import type { PodMemory } from '../model/summary.js';
 import { DAY, HOUR, MiB } from '../model/units.js';
 import { memoryNoise, type World } from './process.js';
 import type { Random } from './random.js';
-import { piledUp, progress, type ContainerScenario } from './scenario.js';
+import { leakedSince, progress, type ContainerScenario } from './scenario.js';
 
 const RESTART_SECONDS = 10;
 const START_UP_SECONDS = 40;
@@ -37,7 +37,7 @@ export function simulatePod(scenario: ContainerScenario, node: string, world: Wo
 
   const floor = (time: number): number =>
     baseBytes * (1 - 0.6 * Math.exp(-(time - born) / START_UP_SECONDS)) +
-    (leak ? piledUp({ ...leak, perHour: leak.bytesPerHour }, born, time) : 0) +
+    (leak ? leakedSince({ ...leak, perHour: leak.bytesPerHour }, born, time) : 0) +
     (daily ? (daily.bytes * (1 + Math.cos((2 * Math.PI * (time - daily.peakAt)) / DAY))) / 2 : 0) +
     fills.reduce((sum, { bytes, ...fill }) => sum + progress({ ...fill, size: bytes }, time), 0) +
     (settles
@@ -69,10 +69,10 @@ export function simulatePod(scenario: ContainerScenario, node: string, world: Wo
     },
     memory(time) {
       if (time < born) return undefined;
-      const most = (limitBytes ?? Infinity) - 1;
-      const rssBytes = Math.round(Math.min(most, Math.max(MiB, floor(time) + noise(time))));
+      const maxBytes = (limitBytes ?? Infinity) - 1;
+      const rssBytes = Math.round(Math.min(maxBytes, Math.max(MiB, floor(time) + noise(time))));
       const cache = 2 * MiB + ((scenario.cacheBytesPerHour ?? 0) * (time - Math.max(0, born))) / HOUR;
-      const workingSetBytes = Math.round(Math.min(most, rssBytes + cache));
+      const workingSetBytes = Math.round(Math.min(maxBytes, rssBytes + cache));
       return {
         ...identity,
         containers: [

@@ -2,7 +2,7 @@ import type { Vitals } from '../model/census.js';
 import { DAY, KiB, MiB, MINUTE } from '../model/units.js';
 import { leakedFamilies, ordinaryFamilies, type SimulatedFamily } from './page-families.js';
 import type { Random } from './random.js';
-import { isActive, piledUp, progress, type Event, type Fault, type ProcessScenario } from './scenario.js';
+import { isActive, leakedSince, progress, type Event, type Fault, type ProcessScenario } from './scenario.js';
 
 /** What a simulated process would put on its page. */
 export interface ProcessState {
@@ -143,7 +143,7 @@ export function simulateProcess(
       // Streams and stuck requests are let go when their fault ends. The rest stays until a restart.
       const released =
         (fault.cause === 'stream-leak' || fault.cause === 'stats-hang') && !isActive(fault, time);
-      const amount = released ? 0 : piledUp(fault, born, time);
+      const amount = released ? 0 : leakedSince(fault, born, time);
       add(FAULT_COSTS[fault.cause], amount);
       if (fault.cause === 'stream-leak') addRequests(fault.name ?? 'portForward', amount);
       if (fault.cause === 'stats-hang') addRequests('stats', amount);

@@ -119,8 +119,8 @@ export function isActive({ at, until = Infinity }: Span, time: number): boolean 
   return time >= at && time < until;
 }
 
-/** How much a fault has piled up in a process that started at `born`. */
-export function piledUp(
+/** How much a fault has leaked in a process that started at `born`. */
+export function leakedSince(
   { at, until = Infinity, perHour, every }: Span & Pick<Fault, 'perHour' | 'every'>,
   born: number,
   time: number,

@@ -13,7 +13,7 @@ import {
 } from './process.js';
 import {
   isActive,
-  piledUp,
+  leakedSince,
   type Event,
   type Fault,
   type NodeScenario,
@@ -22,11 +22,12 @@ import {
 
 const STANDBY_SIZE = 0.12;
 const CACHE_FILL_SECONDS = 4 * MINUTE;
+const OUTAGES = ['down', 'cut-off', 'forbidden', 'gap', 'lost-request'] as const;
 
 export type Answer =
   | { kind: 'page'; seconds: number; state: ProcessState }
   | { kind: 'summary'; seconds: number; summary: Summary }
-  | { kind: 'hang' | 'down' | 'cut-off' | 'forbidden' | 'gap' | 'lost-request' };
+  | { kind: 'hang' | (typeof OUTAGES)[number] };
 
 export interface SimulatedTarget extends TargetId {
   paths: Path[];
@@ -36,14 +37,8 @@ export interface SimulatedTarget extends TargetId {
 
 function outage(events: Event[] | undefined, path: Path, time: number): Answer | undefined {
   for (const event of events ?? []) {
-    const { kind } = event;
-    const applies =
-      kind === 'down' ||
-      kind === 'cut-off' ||
-      kind === 'forbidden' ||
-      kind === 'gap' ||
-      (kind === 'lost-request' && path === PATHS.summary);
-    if (applies && isActive(event, time)) return { kind };
+    const kind = OUTAGES.find((each) => each === event.kind);
+    if (kind && isActive(event, time) && (kind !== 'lost-request' || path === PATHS.summary)) return { kind };
   }
   return undefined;
 }
@@ -89,7 +84,7 @@ export function simulateKubelet(scenario: NodeScenario, world: World): Simulated
   function summary(time: number): Summary {
     const { residentBytes = 0, startTime } = process(time, podCount(time)).vitals;
     const leaked = (applies: (fault: Fault) => boolean): number =>
-      faults.filter(applies).reduce((sum, fault) => sum + piledUp(fault, 0, time), 0);
+      faults.filter(applies).reduce((sum, fault) => sum + leakedSince(fault, 0, time), 0);
     const wander = runtimeNoise(time);
     const runtime = Math.round(
       60 * MiB + shimBytes * podCount(time) + leaked(({ cause }) => cause === 'runtime-leak') + wander,

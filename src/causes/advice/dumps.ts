@@ -1,7 +1,7 @@
 // The commands that take two dumps of a process and bring them back. kubeleak never runs them itself.
 import type { Command, Names, Step } from '../../model/guide.js';
 import { type Runtime, RUNTIMES } from '../../model/signals.js';
-import { inTurn, sh } from './shell.js';
+import { compareTwo, sh } from './shell.js';
 
 /** SIGUSR2 ends a process that does not expect it, so this sends it only to one that does. */
 const SIGNAL = [
@@ -43,13 +43,7 @@ function takeTwo(lines: string[], extension: string): (names: Names) => Command 
     const dump = inPod
       ? sh`kubectl -n ${namespace} exec ${pod} -c ${container} -- sh -c ${script} sh 1`
       : sh`sh -c ${script} sh ${{ variable: 'PID' }}`;
-    const [before, after] = [`before.${extension}`, `after.${extension}`];
-    const steps = inTurn(
-      `take_dump > ${before}`,
-      'sleep 1800',
-      `take_dump > ${after}`,
-      `kubeleak profile ${before} ${after}`,
-    );
+    const steps = compareTwo('take_dump', 1800, extension, 'profile');
     return { run: `take_dump() { ${dump}; }\n${steps}`, on: inPod ? 'workstation' : 'host' };
   };
 }

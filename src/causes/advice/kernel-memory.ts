@@ -1,17 +1,12 @@
 // Memory that the kernel holds for a container: page cache, tmpfs and slab.
 import type { Step } from '../../model/guide.js';
-import { inTurn, sh } from './shell.js';
+import { compareTwo, sh } from './shell.js';
 
 export const READ_MEMORY_STAT: Step = {
   text: "See which of the kernel's parts grows: `file` is page cache, `shmem` is tmpfs or shared memory, and `slab` is kernel memory. On cgroup v1 the file is /sys/fs/cgroup/memory/memory.stat.",
   command({ namespace, pod, container }) {
     const read = sh`kubectl -n ${namespace} exec ${pod} -c ${container} -- cat /sys/fs/cgroup/memory.stat`;
-    return inTurn(
-      `${read} > before.txt`,
-      'sleep 3600',
-      `${read} > after.txt`,
-      'kubeleak check before.txt after.txt',
-    );
+    return compareTwo(read, 3600, 'txt', 'check');
   },
 };
 

@@ -5,16 +5,11 @@ import { inTurn, sh } from './shell.js';
 
 /** A command to run beside the process. `line` is given its id, ready for a shell. */
 export function beside(names: Names, line: (pid: string) => string): Command {
-  const {
-    program,
-    traits: { k3s },
-  } = names;
-  if (k3s)
-    return {
-      run: line(`"$(systemctl show ${k3s} --property=MainPID --value)"`),
-      on: 'node',
-      needs: ['systemd'],
-    };
+  const { program, traits } = names;
+  if (traits.k3s) {
+    const run = line(`"$(systemctl show ${traits.k3s} --property=MainPID --value)"`);
+    return { run, on: 'node', needs: ['systemd'] };
+  }
   // With no such process, nothing is run on an empty id.
   if (program) return { run: inTurn(sh`pid=$(pidof -s ${program})`, line('"$pid"')), on: 'node' };
   if (!names.inPod) return { run: line(sh`${{ variable: 'PID' }}`), on: 'host' };

@@ -1,7 +1,8 @@
-// How to look inside a process that is not written in Go.
+// How to look inside a process that is not written in Go, and outside any runtime's heap.
 import type { Step } from '../../model/guide.js';
 import { DUMP_HEAP, DUMP_THREADS, inEveryRunbook, TRACE_PYTHON } from './dumps.js';
 import { beside } from './process.js';
+import { COMMONEST } from './shell.js';
 
 export const INSPECT_HEAP: Step[] = inEveryRunbook([
   ...DUMP_HEAP,
@@ -22,8 +23,7 @@ export const INSPECT_THREADS: Step[] = [
   {
     text: 'Count the threads by name. The commonest is the pool that is made again and again and never shut down.',
     runtimes: ['dotnet'],
-    command: (names) =>
-      beside(names, (pid) => `cat /proc/${pid}/task/*/comm | tr -d 0-9 | sort | uniq -c | sort -rn | head`),
+    command: (names) => beside(names, (pid) => `cat /proc/${pid}/task/*/comm | tr -d 0-9 | ${COMMONEST}`),
   },
 ];
 
@@ -39,3 +39,8 @@ export const INSPECT_NATIVE: Step[] = [
   },
   TRACE_PYTHON,
 ];
+
+export const TEST_ALLOCATOR: Step = {
+  text: "For growth outside the heap, rule out the C allocator. glibc keeps freed memory in up to 8 arenas for each core of the node, so a program with many threads can grow for days with no leak. Run one replica with `MALLOC_ARENA_MAX=2`, or with jemalloc in `LD_PRELOAD`. If it still grows, native code leaks, and jemalloc's profiler (`MALLOC_CONF=prof:true`) shows which.",
+  kinds: ['process'],
+};

@@ -11,6 +11,17 @@ export function inTurn(...commands: string[]): string {
   return commands.join(' &&\n');
 }
 
+/** The commands that save what `read` prints, twice, and give both files to one of kubeleak's commands. */
+export function compareTwo(read: string, seconds: number, extension: string, command: string): string {
+  const [before, after] = [`before.${extension}`, `after.${extension}`];
+  return inTurn(
+    `${read} > ${before}`,
+    `sleep ${seconds}`,
+    `${read} > ${after}`,
+    `kubeleak ${command} ${before} ${after}`,
+  );
+}
+
 export const COMMONEST = 'sort | uniq -c | sort -rn | head';
 
 function partsOf(word: Word): Exclude<Word, Word[]>[] {

@@ -1,8 +1,9 @@
 // Steps that several causes and alerts share.
-import type { Names, Step } from '../../model/guide.js';
+import type { Step } from '../../model/guide.js';
 import { COMPONENTS } from '../../model/kinds.js';
+import { PATHS } from '../../model/target.js';
 import { fromProcess, restart } from './process.js';
-import { sh } from './shell.js';
+import { compareTwo, sh } from './shell.js';
 
 export const NODE_AT_RISK =
   'The process has no memory limit as a rule. Its node evicts pods as memory runs short, and in the end goes NotReady.';
@@ -29,27 +30,14 @@ export const COMPARE_HEAPS: Step = {
   findsFunction: true,
   runtimes: ['go'],
   command: (names) =>
-    fromProcess(names, (get) => [
-      `${get('/debug/pprof/heap')} > before.pb.gz`,
-      'sleep 3600',
-      `${get('/debug/pprof/heap')} > after.pb.gz`,
-      'kubeleak profile before.pb.gz after.pb.gz',
-    ]),
+    fromProcess(names, (get) => [compareTwo(get('/debug/pprof/heap'), 3600, 'pb.gz', 'profile')]),
 };
 
-export const COUNT_SERIES: Step = {
+export const COUNT_SERIES: Step<{ path?: string }> = {
   text: 'Count the series twice, ten minutes apart, to see which family grows and which label drives it.',
-  command: (names) => countSeries(names, '/metrics'),
+  command: (names, facts) =>
+    fromProcess(names, (get) => [compareTwo(get(facts?.path ?? PATHS.metrics), 600, 'txt', 'census')]),
 };
-
-export function countSeries(names: Names, path: string): ReturnType<typeof fromProcess> {
-  return fromProcess(names, (get) => [
-    `${get(path)} > before.txt`,
-    'sleep 600',
-    `${get(path)} > after.txt`,
-    'kubeleak census before.txt after.txt',
-  ]);
-}
 
 export const RESTART: Step = {
   text: 'To free the memory for now, restart the process once you have saved the evidence.',

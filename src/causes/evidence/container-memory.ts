@@ -10,7 +10,7 @@ import type { ContainerThresholds } from '../../trend/searches.js';
 import { findGrowth, type Growth } from '../../trend/trend.js';
 import { unknown, type Container, type Context, type Verdict } from '../cause.js';
 import { judgeContainerGrowth, searchesFor } from './container-growth.js';
-import { mostWithHeap } from './runtimes.js';
+import { maxWithHeap } from './runtimes.js';
 import type { SetupFacts } from './setup.js';
 
 export type MemoryKind =
@@ -35,7 +35,7 @@ export function kindOf({ kills }: Container, life: Life | undefined, setup: Setu
   // Go collects long before its limit, and a runtime that dies of a full heap has collected all that it could.
   if (!heapLimitBytes || (heapSetting === 'GOMEMLIMIT' && !heapTooLarge) || kills?.at(-1)?.heapOf)
     return 'anonymous';
-  return (life?.peak ?? 0) > mostWithHeap(heapLimitBytes) ? 'native' : 'heap-or-garbage';
+  return (life?.peak ?? 0) > maxWithHeap(heapLimitBytes) ? 'native' : 'heap-or-garbage';
 }
 
 /** The container with its working set in place of its anonymous memory. */

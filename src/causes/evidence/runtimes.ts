@@ -43,10 +43,10 @@ export function isWithinHeap(target: TargetHistory): boolean {
   // Node and .NET commit no more than they use, and Go has a limit that counts only while its collector is off.
   const given = runtime === 'jvm' ? (committedHeapBytes ?? heapLimitBytes) : heapLimitBytes;
   if (given === undefined || residentFollowsHeap(target)) return false;
-  return residentBytes <= mostWithHeap(given + 2 * tripleMappedBytes);
+  return residentBytes <= maxWithHeap(given + 2 * tripleMappedBytes);
 }
 
 /** The most that a healthy process holds whose heap has this size. */
-export function mostWithHeap(heapBytes: number): number {
+export function maxWithHeap(heapBytes: number): number {
   return heapBytes * (1 + BESIDE_HEAP.share) + BESIDE_HEAP.bytes;
 }

@@ -1,4 +1,4 @@
-import type { GenerateFlags } from '../generate.js';
+import type { GenerateFlags } from '../../check/generate.js';
 import type { Declaration } from '../declaration.js';
 
 export const declaration: Declaration = {
@@ -16,5 +16,5 @@ export const declaration: Declaration = {
     '# In CI, fail when the committed files are out of date:',
     'kubeleak generate --config kubeleak.yaml --out monitoring --check',
   ],
-  run: async (command) => (await import('../generate.js')).run(command.opts<GenerateFlags>()),
+  run: async (command) => (await import('../../check/generate.js')).run(command.opts<GenerateFlags>()),
 };

@@ -6,6 +6,7 @@ import {
   kindsBySize,
   MEMORY_KINDS,
 } from '../../model/breakdown.js';
+import { groupBy } from '../../model/collections.js';
 import type { Remark } from '../../model/outcome.js';
 import type { SavedBreakdowns } from '../../model/snapshot.js';
 import { formatBytes, listOf } from '../../text/format.js';
@@ -39,21 +40,14 @@ export function savedBreakdowns(
   node: string | undefined,
   time: number,
 ): { observation: SavedBreakdowns; readAs: Remark }[] {
-  const byOwner = new Map<string, Reading[]>();
-  for (const {
-    name,
-    breakdowns: { of, moments },
-  } of dumps.filter((dump) => 'breakdowns' in dump)) {
-    for (const moment of moments) {
-      const key = `${of} ${moment.totalBytes}`;
-      const readings = byOwner.get(key) ?? [];
-      byOwner.set(key, readings);
-      readings.push({ ...moment, name, of });
-    }
-  }
-  return [...byOwner.values()].map((readings) => {
+  const all = dumps
+    .filter((dump) => 'breakdowns' in dump)
+    .flatMap(({ name, breakdowns: { of, moments } }) =>
+      moments.map((moment): Reading => ({ ...moment, name, of })),
+    );
+  return [...groupBy(all, ({ of, totalBytes }) => `${of} ${totalBytes}`).values()].map((readings) => {
     const latest = readings.sort(byAge).pop() as Reading;
-    const [earlier] = readings;
+    const earlier = readings.at(0);
     const { name, of } = latest;
     return {
       observation: { kind: 'breakdowns', time, subject: { node, series: name }, of, earlier, latest },

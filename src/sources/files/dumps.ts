@@ -58,15 +58,8 @@ function sampleOf(dump: Dump, node: string | undefined, time: number): Observati
     return [{ ...sample, ...originOf(dump.page), ...idOfPage(dump, node), page: dump.page }];
   if (!('summary' in dump)) return [];
   const { summary } = dump;
-  return [
-    {
-      ...sample,
-      node: node ?? summary.nodeName ?? dump.name,
-      component: 'kubelet',
-      path: PATHS.summary,
-      summary,
-    },
-  ];
+  const id: TargetId = { node: node ?? summary.nodeName ?? dump.name, component: 'kubelet' };
+  return [{ ...sample, ...id, path: PATHS.summary, summary }];
 }
 
 /** Saved responses as one moment of one cluster. Nodes and pods come first, as the rest is judged by what is known of them. */

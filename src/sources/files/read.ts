@@ -3,8 +3,6 @@ import type { Content, Reading } from '../../formats/format.js';
 import { formatOf, readLog } from '../../formats/formats.js';
 import { bounded, type Saved } from '../../formats/saved.js';
 
-export type { Content, Reading };
-
 const CUT_SHORT = 'It was cut short, and what is lost may show a leak. Save it again.';
 
 /** Reads any input that `check` takes. Throws a ParseError that says what else it seems to be. */

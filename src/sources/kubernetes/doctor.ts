@@ -10,7 +10,7 @@ import { formatDuration, plural } from '../../text/format.js';
 import { connect, type Connection } from './access/connect.js';
 import { kubeletTarget } from './discover/addresses.js';
 import { API_SERVER_ENDPOINTS, replicasIn } from './discover/api-servers.js';
-import { Api, type Collection, type Cursor } from './discover/api.js';
+import { Api, type Collection } from './discover/api.js';
 import {
   CONTROLLER_MANAGER_PODS,
   NO_CONTROLLER_MANAGERS,
@@ -27,6 +27,8 @@ import { discovers, openStaticTargets } from './static-targets.js';
 
 /** Nodes are set up alike, so a few stand for all unless `--node` names others. */
 const SAMPLE_NODES = 3;
+const NO_MEMORY =
+  "Its page says nothing of its memory, so only its series are watched. Turn on its client library's process metrics.";
 
 export interface Step {
   /** A `note` is a limit that kubeleak works around. */
@@ -36,6 +38,10 @@ export interface Step {
 }
 
 type Steps = AsyncGenerator<Step>;
+
+function step(outcome: Step['outcome'], name: string, detail: string): Step {
+  return { outcome, name, detail };
+}
 
 function describe({ page, summary, seconds }: PollSnapshot): string {
   const content = summary
@@ -50,14 +56,7 @@ function whatItShows(name: string, component: Component, { vitals }: MetricsPage
     .filter(Boolean)
     .join(' ');
   const titles = signals.map((signal) => SIGNALS[signal].title.toLowerCase()).join(', ');
-  return signals.length > 0
-    ? { outcome: 'ok', name: `${name}: ${kind}`, detail: titles }
-    : {
-        outcome: 'note',
-        name: `${name}: ${kind}`,
-        detail:
-          "Its page says nothing of its memory, so only its series are watched. Turn on its client library's process metrics.",
-      };
+  return step(titles ? 'ok' : 'note', `${name}: ${kind}`, titles || NO_MEMORY);
 }
 
 async function* tryTarget(target: Target, options: ExchangeOptions, bad: Step['outcome'] = 'failed'): Steps {
@@ -65,19 +64,14 @@ async function* tryTarget(target: Target, options: ExchangeOptions, bad: Step['o
   for (const path of KINDS[target.component].paths) {
     const poll = await askOnce(target, path, options);
     if (poll.failure === 'tls' || (poll.failure === 'connection' && path === PATHS.metrics)) {
-      yield {
-        outcome: bad,
-        name: `${name}: ${poll.failure === 'tls' ? 'TLS' : 'address'}`,
-        detail: poll.detail ?? '',
-      };
+      yield step(bad, `${name}: ${poll.failure === 'tls' ? 'TLS' : 'address'}`, poll.detail ?? '');
       return;
     }
-    if (path === PATHS.metrics)
-      yield { outcome: 'ok', name: `${name}: address`, detail: target.url.replace(/\?.*/, '') };
+    if (path === PATHS.metrics) yield step('ok', `${name}: address`, target.url.replace(/\?.*/, ''));
     // Without the probes page, a hang of both main paths cannot be told from a dead node; all else works.
     const outcome = !poll.failure ? 'ok' : path === PATHS.probes ? 'note' : bad;
     const shown = target.target === undefined ? path : new URL(target.url).pathname;
-    yield { outcome, name: `${name}: ${shown}`, detail: poll.detail ?? describe(poll) };
+    yield step(outcome, `${name}: ${shown}`, poll.detail ?? describe(poll));
     if (target.target !== undefined && poll.page && !poll.failure)
       yield whatItShows(name, poll.component, poll.page);
   }
@@ -88,16 +82,11 @@ async function tryRights(api: Api, collection: Collection): Promise<Step & { rea
   try {
     const { resourceVersion } = await api.list(collection, undefined, 1);
     await api.watch(collection, resourceVersion, { onOpen: () => undefined, onEvent: () => undefined }, 1);
-    return { outcome: 'ok', name, detail: 'allowed', reached: true };
+    return { ...step('ok', name, 'allowed'), reached: true };
   } catch (error) {
     const failure = failureOf(error);
     const reached = failure.failure === 'forbidden' || failure.facts.status === 400;
-    return {
-      outcome: 'failed',
-      name: reached ? name : 'API server',
-      detail: api.explain(failure, collection),
-      reached,
-    };
+    return { ...step('failed', reached ? name : 'API server', api.explain(failure, collection)), reached };
   }
 }
 
@@ -108,31 +97,27 @@ async function* tryNodes(
   options: ExchangeOptions,
 ): Steps {
   const nodes: ListedNode[] = [];
-  let next: Cursor | undefined;
-  do {
-    const page = await api.list(nodeCollection(cluster), next);
-    nodes.push(...page.items.flatMap((object) => readNode(object, cluster) ?? []));
-    next = page.next;
-  } while (next && cluster.nodes.length > 0);
+  let hasMore = false;
+  for await (const { items, next } of api.pages(nodeCollection(cluster))) {
+    nodes.push(...items.flatMap((object) => readNode(object, cluster) ?? []));
+    hasMore = next !== undefined;
+    if (cluster.nodes.length === 0) break;
+  }
   const real = nodes
     .filter(({ state }) => !state.virtual)
     .sort((a, b) => Number(b.state.ready) - Number(a.state.ready));
   const sample = cluster.nodes.length > 0 ? real : real.slice(0, SAMPLE_NODES);
   const missing = cluster.nodes.filter((name) => !nodes.some(({ state }) => state.name === name));
-  for (const name of missing) yield { outcome: 'failed', name: `node ${name}`, detail: NO_NODES };
-  if (real.length === 0 && missing.length === 0) yield { outcome: 'failed', name: 'nodes', detail: NO_NODES };
+  for (const name of missing) yield step('failed', `node ${name}`, NO_NODES);
+  if (real.length === 0 && missing.length === 0) yield step('failed', 'nodes', NO_NODES);
   if (sample.length < real.length) {
-    const found = `${next ? 'over ' : ''}${plural(real.length, 'node')}`;
-    yield {
-      outcome: 'note',
-      name: 'nodes',
-      detail: `Trying ${sample.length} of ${found}. Choose others with --node.`,
-    };
+    const found = `${hasMore ? 'over ' : ''}${plural(real.length, 'node')}`;
+    yield step('note', 'nodes', `Trying ${sample.length} of ${found}. Choose others with --node.`);
   }
   for (const { state, object } of sample) {
     const target = kubeletTarget(state.name, object, cluster.addressTypes, connection);
     if (typeof target === 'object') yield* tryTarget(target, options);
-    else yield { outcome: 'failed', name: `kubelet ${state.name}: address`, detail: target };
+    else yield step('failed', `kubelet ${state.name}: address`, target);
   }
 }
 
@@ -141,7 +126,7 @@ async function* tryControllerManagers(api: Api, connection: Connection, options:
   const targets = items.flatMap((object) => readControllerManager(object, connection)?.target ?? []);
   for (const target of targets.length > 0 ? targets : [NO_CONTROLLER_MANAGERS]) {
     if (typeof target === 'object') yield* tryTarget(target, options, 'note');
-    else yield { outcome: 'note', name: 'controller-manager', detail: target };
+    else yield step('note', 'controller-manager', target);
   }
 }
 
@@ -152,28 +137,19 @@ async function* tryApiServers(api: Api, connection: Connection, options: Exchang
   const [slice] = (await api.list(API_SERVER_ENDPOINTS)).items;
   const replicas = await replicasIn(slice, api, connection);
   if (replicas.length === 0)
-    yield {
-      outcome: 'failed',
-      name: 'API servers',
-      detail: 'The Service "kubernetes" lists none. Name each with --target.',
-    };
+    yield step('failed', 'API servers', 'The Service "kubernetes" lists none. Name each with --target.');
   for (const replica of replicas) yield* tryTarget(replica, options);
 }
 
 async function* tryCluster(settings: Settings, options: ExchangeOptions): Steps {
   const { clock } = options.time;
   const connection = await connect(settings, { env: process.env, now: () => clock.now() });
-  yield { outcome: 'ok', name: 'credentials', detail: `from ${connection.origin}` };
+  yield step('ok', 'credentials', `from ${connection.origin}`);
   const api = new Api(connection, clock, new AbortController().signal, settings.timeout);
   try {
     const nodes = await tryRights(api, nodeCollection(settings.cluster));
     const access = connection.direct ? 'directly' : 'through its proxy';
-    if (nodes.reached)
-      yield {
-        outcome: 'ok',
-        name: 'API server',
-        detail: `${connection.url}; kubelets are reached ${access}`,
-      };
+    if (nodes.reached) yield step('ok', 'API server', `${connection.url}; kubelets are reached ${access}`);
     yield nodes;
     if (!nodes.reached) return;
     const pods = settings.cluster.watchPods ? await tryRights(api, PODS) : undefined;
@@ -206,6 +182,6 @@ export async function* examine(settings: Settings, clock: Clock): Steps {
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const name = error.name === 'RequestFailure' ? 'API server' : 'credentials';
-    yield { outcome: 'failed', name, detail: error.message };
+    yield step('failed', name, error.message);
   }
 }

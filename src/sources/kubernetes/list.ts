@@ -4,7 +4,7 @@ import { failureOf, RequestFailure } from '../../http/failure.js';
 import type { Clock } from '../../model/runtime.js';
 import type { Settings } from '../../model/settings.js';
 import { connect } from './access/connect.js';
-import { Api, type Cursor } from './discover/api.js';
+import { Api } from './discover/api.js';
 
 /** Lists one collection once, and says how the API server was reached. `refused` is the message for a 403. */
 export async function listAll(
@@ -18,12 +18,7 @@ export async function listAll(
   const collection = { path };
   const items: Fields[] = [];
   try {
-    let next: Cursor | undefined;
-    do {
-      const page = await api.list(collection, next);
-      items.push(...page.items);
-      ({ next } = page);
-    } while (next);
+    for await (const page of api.pages(collection)) items.push(...page.items);
     return { items, url: connection.url, credentials: connection.api.credentials };
   } catch (error) {
     const failure = failureOf(error);

@@ -1,3 +1,4 @@
+import { getOrMake } from '../../model/collections.js';
 import type { AuthSettings, Settings, StaticTarget } from '../../model/settings.js';
 import type { Component, TargetId } from '../../model/target.js';
 import { Client } from '../../http/client.js';
@@ -14,7 +15,7 @@ export function listedTargets({ kubelets, controllerManagers, targets }: Setting
   ];
 }
 
-export function namedId(target: string): TargetId {
+function namedId(target: string): TargetId {
   return { node: '', component: 'process', target };
 }
 
@@ -47,9 +48,7 @@ export async function openStaticTargets(settings: Settings, now: () => number): 
   let withholdsToken = false;
   function clientFor(url: string, auth = settings.auth): Client {
     if (auth.tokenFile && !auth.allowTokenOverHttp && /^http:/i.test(url)) withholdsToken = true;
-    const client = clients.get(auth) ?? new Client(fileCredentials(auth, now));
-    clients.set(auth, client);
-    return client;
+    return getOrMake(clients, auth, () => new Client(fileCredentials(auth, now)));
   }
   const controlPlane = new Set(controllerManagers.map(({ name }) => name));
   const isOurs = ({ name }: StaticTarget): boolean =>

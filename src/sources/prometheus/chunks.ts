@@ -7,7 +7,7 @@ import { containerQueries, storedSeriesQuery, targetQueries, upQuery } from './q
 import type { ContainerQuery, TargetQuery } from './queries.js';
 import type { Job, Scope } from './scope.js';
 import type { Stretch } from './steps.js';
-import { loadTables, nodeOf, podOf, Table, type Tables } from './table.js';
+import { loaderOf, nodeOf, podOf, type Tables } from './table.js';
 
 export type TargetTables = Tables<TargetQuery | 'up'>;
 
@@ -20,6 +20,12 @@ export interface Chunk extends Stretch {
   points: number;
 }
 
+/** A chunk at one of its steps. */
+export interface Instant extends Chunk {
+  index: number;
+  time: number;
+}
+
 async function readJob(
   prometheus: Prometheus,
   job: Job,
@@ -28,12 +34,13 @@ async function readJob(
   const { name } = job;
   const keyOf = (labels: Labels): string =>
     name === undefined ? nodeOf(labels) : `${name}/${labels.pod ?? labels.instance ?? ''}`;
-  const up = await Table.load(prometheus, upQuery(job), stretch, keyOf);
+  const load = loaderOf(prometheus, stretch);
+  const { up } = await load({ up: upQuery(job) }, keyOf);
   if (up.points === 0 && job.optional) return undefined;
-  const tables = { up, ...(await loadTables(prometheus, targetQueries(job, stretch.step), stretch, keyOf)) };
+  const tables = { up, ...(await load(targetQueries(job, stretch.step), keyOf)) };
   if (tables.series.points > 0 || tables.vitals.points === 0 || prometheus.needsNames) return tables;
   try {
-    tables.series = await Table.load(prometheus, storedSeriesQuery(job), stretch, keyOf);
+    Object.assign(tables, await load({ series: storedSeriesQuery(job) }, keyOf));
   } catch (error) {
     if (!isRejected(error)) throw error;
     prometheus.needsNames = true;
@@ -47,27 +54,17 @@ export async function readChunk(
   jobs: Job[],
   stretch: Stretch,
 ): Promise<Chunk> {
+  const load = loaderOf(prometheus, stretch);
   // The largest first, so that a chunk that is too long fails before much is spent on it.
-  const containers = await loadTables(
-    prometheus,
-    containerQueries(scope.selectors, stretch.step),
-    stretch,
-    nodeOf,
-  );
-  const nodes = await readNodes(prometheus, scope.selectors, stretch);
-  const pods = await loadTables(prometheus, podQueries(scope, stretch.step), stretch, podOf);
+  const containers = await load(containerQueries(scope.selectors, stretch.step), nodeOf);
+  const nodes = await readNodes(load, scope.selectors);
+  const pods = await load(podQueries(scope, stretch.step), podOf);
   const targets = new Map<Job, TargetTables>();
   for (const job of jobs) {
     const tables = await readJob(prometheus, job, stretch);
     if (tables) targets.set(job, tables);
   }
   const tables = [...targets.values(), containers, nodes, pods].flatMap((group) => Object.values(group));
-  return {
-    ...stretch,
-    targets,
-    containers,
-    nodes,
-    pods,
-    points: tables.reduce((sum, { points }) => sum + points, 0),
-  };
+  const points = tables.reduce((sum, table) => sum + table.points, 0);
+  return { ...stretch, targets, containers, nodes, pods, points };
 }

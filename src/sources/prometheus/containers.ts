@@ -1,9 +1,10 @@
+import { getOrMake } from '../../model/collections.js';
 import type { OomKill } from '../../model/pod.js';
 import type { PlainSample } from '../../model/snapshot.js';
 import type { PodMemory } from '../../model/summary.js';
 import { PATHS } from '../../model/target.js';
 import { HOUR, MINUTE } from '../../model/units.js';
-import type { Chunk } from './chunks.js';
+import type { Instant } from './chunks.js';
 import { nodeFigures } from './nodes.js';
 import { podOf, type Row } from './table.js';
 
@@ -32,12 +33,13 @@ export class Containers {
   private samples = new Map<string, { row: Row; life: Life }[]>();
 
   /** Notes which life of each container is the current one. An ended one's series lingers for five minutes. */
-  follow({ containers: { memory, started } }: Chunk, index: number, time: number): void {
+  follow({ containers: { memory, started }, index, time }: Instant): void {
     this.samples = new Map();
     for (const node of memory.groups.keys()) {
       const starts = valuesByLife(started.rowsAt(node, index), index);
       const seen = memory.rowsAt(node, index).map((row) => {
-        const container = this.containerFor(`${podOf(row.labels)}/${row.labels.container ?? ''}`, time);
+        const container = getOrMake(this.known, containerOf(row), () => ({ lives: [], seenAt: time }));
+        container.seenAt = time;
         container.bytes = row.values[index];
         return { row, container, life: lifeOf(container, row.labels.id, starts.get(lifeKey(row)), time) };
       });
@@ -69,10 +71,10 @@ export class Containers {
     return containers.map(({ name }) => name).sort((a, b) => bytes(b) - bytes(a))[0];
   }
 
-  summaries(chunk: Chunk, index: number, time: number): PlainSample[] {
-    const { up, runtime, workingSet, swap } = chunk.containers;
-    const [, kubelets] = [...chunk.targets].find(([{ component }]) => component === 'kubelet') ?? [];
-    return [...this.samples].flatMap(([node, samples]) => {
+  summaries({ containers, nodes, targets, index, time }: Instant): PlainSample[] {
+    const { up, runtime, workingSet, swap } = containers;
+    const [, kubelets] = [...targets].find(([{ component }]) => component === 'kubelet') ?? [];
+    return [...this.samples].flatMap(([node, samples]): PlainSample | [] => {
       // Lingering series must not make a dead node look alive.
       const scraped = up.at(node, index) ?? kubelets?.up.at(node, index);
       if (scraped === 0 || samples.length === 0) return [];
@@ -93,30 +95,15 @@ export class Containers {
         pods.set(podOf(row.labels), pod);
       }
       const rssBytes = runtime.at(node, index);
-      const summary = { ...nodeFigures(chunk.nodes, node, index), pods: [...pods.values()] };
+      const summary = { ...nodeFigures(nodes, node, index), pods: [...pods.values()] };
       if (rssBytes !== undefined) summary.system.push({ name: 'runtime', rssBytes });
-      return {
-        kind: 'sample',
-        time,
-        node,
-        component: 'kubelet',
-        path: PATHS.summary,
-        summary,
-      } as const;
+      return { kind: 'sample', time, node, component: 'kubelet', path: PATHS.summary, summary };
     });
   }
-
-  private containerFor(key: string, time: number): Container {
-    const container = this.known.get(key) ?? { lives: [], seenAt: time };
-    container.seenAt = time;
-    this.known.set(key, container);
-    return container;
-  }
 }
 
-function lifeKey({ labels }: Row): string {
-  return labels.id ?? `${podOf(labels)}/${labels.container ?? ''}`;
-}
+const containerOf = ({ labels }: Row): string => `${podOf(labels)}/${labels.container ?? ''}`;
+const lifeKey = (row: Row): string => row.labels.id ?? containerOf(row);
 
 function valuesByLife(rows: Row[], index: number): Map<string, number | undefined> {
   return new Map(rows.map((row) => [lifeKey(row), row.values[index]]));

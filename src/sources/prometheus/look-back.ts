@@ -56,21 +56,22 @@ export async function lookBack(prometheus: Prometheus, options: LookBack): Promi
     missing.statuses &&= chunk.pods.statuses.points === 0;
     for (let index = 0; index < chunk.steps; index++) {
       const time = timeAt(chunk, index);
+      const instant = { ...chunk, index, time };
       for (const targets of readers) {
-        targets.follow(chunk, index, time);
-        if (options.countFamilies) await targets.countFamilies(prometheus, time, chunk.step);
+        targets.follow(instant);
+        if (options.countFamilies) await targets.countFamilies(prometheus, instant);
       }
-      const pages = readers.flatMap((targets) => targets.samples(chunk, index, time));
-      containers.follow(chunk, index, time);
+      const pages = readers.flatMap((targets) => targets.samples(instant));
+      containers.follow(instant);
       let observations: Observation[] = [];
       // There is nothing before the data begins, after it ends, or while Prometheus was away.
-      if (pages.length > 0 || containers.summaries(chunk, index, time).length > 0) {
+      if (pages.length > 0 || containers.summaries(instant).length > 0) {
         observations = [
           // Pods before memory: a kill must end a life before the next life's first sample is added.
-          ...pods.at(chunk, index, time),
-          ...containers.summaries(chunk, index, time).filter(({ node }) => isWanted(node)),
+          ...pods.at(instant),
+          ...containers.summaries(instant).filter(({ node }) => isWanted(node)),
           ...pages,
-          ...readers.flatMap((targets) => targets.departures(time, chunk.step)),
+          ...readers.flatMap((targets) => targets.departures(instant)),
         ];
         [first, last] = [Math.min(first, time), time];
       }

@@ -1,9 +1,7 @@
 // A node's own memory, from node-exporter or else from cAdvisor's root cgroup, which leaves out the kernel's memory.
 import type { Summary } from '../../model/summary.js';
-import type { Prometheus } from './api.js';
 import { matchers, type Selectors } from './scope.js';
-import type { Stretch } from './steps.js';
-import { loadTables, nodeOf, type Tables } from './table.js';
+import { type Load, nodeOf, type Tables } from './table.js';
 
 type NodeQuery = 'available' | 'workingSet' | 'rss' | 'usage' | 'booted' | 'pods';
 export type NodeTables = Partial<Tables<NodeQuery>>;
@@ -38,16 +36,10 @@ function nodeQueries({ cadvisor, nodeExporter }: Selectors): Record<NodeQuery, s
 }
 
 /** Asks for no more if nothing is known of the nodes, since the sum over containers is costly. */
-export async function readNodes(
-  prometheus: Prometheus,
-  selectors: Selectors,
-  stretch: Stretch,
-): Promise<NodeTables> {
+export async function readNodes(load: Load, selectors: Selectors): Promise<NodeTables> {
   const { available, ...others } = nodeQueries(selectors);
-  const first = await loadTables(prometheus, { available }, stretch, nodeOf);
-  return first.available.points === 0
-    ? {}
-    : { ...first, ...(await loadTables(prometheus, others, stretch, nodeOf)) };
+  const first = await load({ available }, nodeOf);
+  return first.available.points === 0 ? {} : { ...first, ...(await load(others, nodeOf)) };
 }
 
 /** The part of a summary that is about the node itself. */

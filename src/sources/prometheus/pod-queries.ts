@@ -1,6 +1,7 @@
 import { labelName } from '../../model/owner.js';
 import { MINUTE } from '../../model/units.js';
 import { matchers, type Scope } from './scope.js';
+import type { Queries } from './table.js';
 
 export type PodQuery =
   'pods' | 'tolerating' | 'limits' | 'images' | 'statuses' | 'kills' | 'killedAt' | 'evicted' | 'labels';
@@ -15,10 +16,7 @@ export function storedLabel(key: string): string {
   return `label_${labelName(key)}`;
 }
 
-export function podQueries(
-  { selectors, ownerLabels }: Scope,
-  step: number,
-): Record<PodQuery, string | string[]> {
+export function podQueries({ selectors, ownerLabels }: Scope, step: number): Queries<PodQuery> {
   const select = (metric: string, more = ''): string =>
     `kube_pod_${metric}{${matchers(selectors.kubeStateMetrics, more)}}`;
   // A native sidecar is an init container.

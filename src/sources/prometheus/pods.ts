@@ -1,6 +1,6 @@
 import type { Pod } from '../../model/pod.js';
 import type { EventType, Snapshot } from '../../model/snapshot.js';
-import type { Chunk } from './chunks.js';
+import type { Instant } from './chunks.js';
 import type { Containers } from './containers.js';
 import { PRESENT } from './pod-queries.js';
 import { StoredPod } from './stored-pod.js';
@@ -23,14 +23,15 @@ export class Pods {
     private readonly ownerLabels: string[],
   ) {}
 
-  at(chunk: Chunk, index: number, time: number): Snapshot[] {
+  at(instant: Instant): Snapshot[] {
+    const { index, time } = instant;
     const events: Snapshot[] = [];
     const emit = (type: EventType, pod: Pod): void => {
       events.push({ kind: 'pod', time, type, pod, ...(!this.isWanted(pod.node ?? '') && { foreign: true }) });
     };
     const present = new Map<string, StoredPod>();
-    for (const key of chunk.pods.pods.groups.keys()) {
-      const rows = chunk.pods.pods.rowsAt(key, index);
+    for (const key of instant.pods.pods.groups.keys()) {
+      const rows = instant.pods.pods.rowsAt(key, index);
       const before = this.known.get(key);
       // Of two pods with one name, the one that is still there at the next step is the newer.
       const { labels, values } =
@@ -43,8 +44,8 @@ export class Pods {
       if (before && !same) emit('DELETED', before.pod);
       const known = same ?? new StoredPod(labels);
       const unchanged = same?.pod;
-      known.readSpec(chunk, index, labels.node, this.ownerLabels);
-      known.readDeaths(chunk, index, time, this.listed ? this.containers : undefined);
+      known.readSpec(instant, labels.node, this.ownerLabels);
+      known.readDeaths(instant, this.listed ? this.containers : undefined);
       if (known.pod !== unchanged) emit(same ? 'MODIFIED' : 'ADDED', known.pod);
       // One that came and went between two steps is churn, but never counts as running.
       if (same ?? values?.[index] === PRESENT) present.set(key, known);

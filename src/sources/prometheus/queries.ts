@@ -4,13 +4,14 @@ import { MINUTE } from '../../model/units.js';
 import { VITAL_LABELS, VITAL_METRICS } from '../../formats/vitals.js';
 import { matchers, type Job, type Selectors } from './scope.js';
 import { LOOK_BACK_DELTA } from './steps.js';
+import type { Queries } from './table.js';
 
 // Every query takes a `max`, which folds the copies that replicas of Prometheus make.
 
 /** One lost scrape is not a hang, so every scrape of this long must have failed. */
 const HANG_SECONDS = 3 * MINUTE;
 /** Gateways commonly refuse a request line of over 8 KiB. */
-const LONGEST_QUERY = 6000;
+const MAX_QUERY_LENGTH = 6000;
 /** The label that carries a vital's name through `or`, which ignores `__name__`. */
 export const VITAL_NAME = 'vital';
 /** These tell apart the samples that a vital adds up, so they must not be folded. */
@@ -20,7 +21,6 @@ const PART_LABELS = [
 ].join(', ');
 const START_TIMES = gaugeOf('startTime').sources.map(({ metric }) => metric);
 
-type Queries<Name extends string> = Record<Name, string | string[]>;
 export type TargetQuery = 'failing' | 'seconds' | 'series' | 'vitals';
 export type ContainerQuery = 'up' | 'memory' | 'workingSet' | 'swap' | 'started' | 'runtime';
 
@@ -47,7 +47,7 @@ function vitalQueries(job: Job, step: number): string[] {
     const series = `${metric}{${job.matchers}}`;
     const term = `label_replace(${START_TIMES.includes(metric) ? series : floor(series, step)},"${VITAL_NAME}","${metric}","${VITAL_NAME}",".*")`;
     const joined = `${batches.at(-1) ?? ''} or ${term}`;
-    if (batches.length > 0 && new URLSearchParams({ joined }).toString().length <= LONGEST_QUERY)
+    if (batches.length > 0 && new URLSearchParams({ joined }).toString().length <= MAX_QUERY_LENGTH)
       batches[batches.length - 1] = joined;
     else batches.push(term);
   }

@@ -43,9 +43,9 @@ export async function* inParts<Part extends { points: number }>(
 ): AsyncGenerator<Part> {
   let wanted = FIRST_STEPS;
   for (const { start, step, steps: total } of stretches) {
-    let most = Math.ceil(Math.min(((step > LOOK_BACK_DELTA ? 48 : 6) * HOUR) / step, 1000));
+    let maxSteps = Math.ceil(Math.min(((step > LOOK_BACK_DELTA ? 48 : 6) * HOUR) / step, 1000));
     for (let done = 0; done < total;) {
-      const steps = Math.max(1, Math.min(wanted, most, total - done));
+      const steps = Math.max(1, Math.min(wanted, maxSteps, total - done));
       let part: Part;
       try {
         part = await read({ start: start + done * step, step, steps });
@@ -56,7 +56,7 @@ export async function* inParts<Part extends { points: number }>(
             `${messageOf(error)} Even a query for one instant fails. If the server is well, ask for less with --selector or --node, or raise --timeout or its --query.max-samples.`,
           );
         }
-        most = Math.floor(steps / 2);
+        maxSteps = Math.floor(steps / 2);
         continue;
       }
       wanted = Math.min(4 * steps, Math.floor((steps * points) / (part.points + 1)));

@@ -1,7 +1,7 @@
 import type { Pod, PodContainer } from '../../model/pod.js';
 import { workloadOf } from '../../formats/workload.js';
 import type { Labels } from './answer.js';
-import type { Chunk } from './chunks.js';
+import type { Instant } from './chunks.js';
 import type { Containers } from './containers.js';
 import { SHORT_OF_MEMORY, storedLabel } from './pod-queries.js';
 import { podOf } from './table.js';
@@ -16,18 +16,13 @@ export class StoredPod {
 
   constructor(labels: Labels) {
     this.key = podOf(labels);
-    const {
-      namespace = '',
-      pod: name = '',
-      uid = this.key,
-      created_by_kind: kind,
-      created_by_name: ownerName,
-    } = labels;
+    const { namespace = '', pod: name = '', uid = this.key } = labels;
+    const { created_by_kind: kind, created_by_name: ownerName } = labels;
     const owner = kind && ownerName && kind !== '<none>' ? { kind, name: ownerName } : undefined;
     this.pod = { namespace, name, uid, owner, workload: workloadOf(name, owner), containers: [] };
   }
 
-  readSpec({ pods }: Chunk, index: number, node: string | undefined, ownerLabels: string[]): void {
+  readSpec({ pods, index }: Instant, node: string | undefined, ownerLabels: string[]): void {
     const { key } = this;
     if (node && node !== this.pod.node) this.change({ node });
     for (const owner of ownerLabels) {
@@ -59,7 +54,7 @@ export class StoredPod {
   }
 
   /** Without `containers`, the deaths that show are older than the look back, and are only noted. */
-  readDeaths({ pods, step }: Chunk, index: number, time: number, containers?: Containers): void {
+  readDeaths({ pods, step, index, time }: Instant, containers?: Containers): void {
     const { key } = this;
     for (const { labels, values } of pods.kills.rowsAt(key, index)) {
       const [name = '', ends = 0] = [labels.container, values[index]];

@@ -1,5 +1,6 @@
 import { RequestFailure } from '../../http/failure.js';
-import type { Labels } from './answer.js';
+import { getOrMake } from '../../model/collections.js';
+import type { Labels, Result } from './answer.js';
 import type { Prometheus } from './api.js';
 import type { Stretch } from './steps.js';
 
@@ -17,28 +18,12 @@ export class Table {
   readonly groups = new Map<string, Row[]>();
   points = 0;
 
-  static async load(
-    prometheus: Prometheus,
-    queries: string | string[],
-    stretch: Stretch,
-    keyOf: (labels: Labels) => string,
-  ): Promise<Table> {
-    const { start, step, steps } = stretch;
-    const table = new Table();
-    for (const query of [queries].flat()) {
-      for (const { labels, points } of await prometheus.range(query, stretch)) {
-        table.points += steps;
-        if (table.points > MAX_POINTS)
-          throw new RequestFailure('too-large', 'Prometheus gave too many series.');
-        const values = new Float64Array(steps).fill(NaN);
-        for (const [time, value] of points) values[Math.round((time - start) / step)] = value;
-        const key = keyOf(labels);
-        const rows = table.groups.get(key) ?? [];
-        rows.push({ labels, values });
-        table.groups.set(key, rows);
-      }
-    }
-    return table;
+  add(key: string, { labels, points }: Result, { start, step, steps }: Stretch): void {
+    this.points += steps;
+    if (this.points > MAX_POINTS) throw new RequestFailure('too-large', 'Prometheus gave too many series.');
+    const values = new Float64Array(steps).fill(NaN);
+    for (const [time, value] of points) values[Math.round((time - start) / step)] = value;
+    getOrMake(this.groups, key, () => []).push({ labels, values });
   }
 
   rowsAt(key: string, index: number): Row[] {
@@ -50,19 +35,26 @@ export class Table {
   }
 }
 
+export type Queries<Name extends string> = Record<Name, string | string[]>;
 export type Tables<Name extends string> = Record<Name, Table>;
 
-export async function loadTables<Name extends string>(
-  prometheus: Prometheus,
-  queries: Record<Name, string | string[]>,
-  stretch: Stretch,
+/** Asks the queries in turn, and gives a table for each name. */
+export type Load = <Name extends string>(
+  queries: Queries<Name>,
   keyOf: (labels: Labels) => string,
-): Promise<Tables<Name>> {
-  const tables: Partial<Tables<Name>> = {};
-  for (const name of Object.keys(queries) as Name[]) {
-    tables[name] = await Table.load(prometheus, queries[name], stretch, keyOf);
-  }
-  return tables as Tables<Name>;
+) => Promise<Tables<Name>>;
+
+export function loaderOf(prometheus: Prometheus, stretch: Stretch): Load {
+  return async <Name extends string>(queries: Queries<Name>, keyOf: (labels: Labels) => string) => {
+    const tables = {} as Tables<Name>;
+    for (const name of Object.keys(queries) as Name[]) {
+      tables[name] = new Table();
+      for (const query of [queries[name]].flat<(string | string[])[]>())
+        for (const result of await prometheus.range(query, stretch))
+          tables[name].add(keyOf(result.labels), result, stretch);
+    }
+    return tables;
+  };
 }
 
 export function nodeOf({ node, instance }: Labels): string {

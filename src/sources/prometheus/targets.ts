@@ -4,7 +4,7 @@ import { PATHS, type TargetId } from '../../model/target.js';
 import { MINUTE } from '../../model/units.js';
 import { VitalsReader } from '../../formats/vitals.js';
 import type { Prometheus } from './api.js';
-import type { Chunk, TargetTables } from './chunks.js';
+import type { Instant, TargetTables } from './chunks.js';
 import { Families } from './family-counts.js';
 import { VITAL_NAME } from './queries.js';
 import { equals, matchers, type Job } from './scope.js';
@@ -39,8 +39,8 @@ export class Targets {
   ) {}
 
   /** Notes which targets there are at a step. */
-  follow(chunk: Chunk, index: number, time: number): void {
-    const tables = chunk.targets.get(this.job);
+  follow({ targets, index, time }: Instant): void {
+    const tables = targets.get(this.job);
     this.present = [];
     if (!tables) return;
     const { up, vitals, series } = tables;
@@ -65,7 +65,7 @@ export class Targets {
     }
   }
 
-  async countFamilies(prometheus: Prometheus, time: number, step: number): Promise<void> {
+  async countFamilies(prometheus: Prometheus, { time, step }: Instant): Promise<void> {
     const due = this.present
       .filter(({ series, families }) => series > 0 && families.isDue(time, series, step))
       .sort((a, b) => a.families.countedAt - b.families.countedAt);
@@ -73,13 +73,13 @@ export class Targets {
       await families.count(prometheus, selector, time, series);
   }
 
-  samples(chunk: Chunk, index: number, time: number): PlainSample[] {
-    const tables = chunk.targets.get(this.job);
-    return tables ? this.present.flatMap((target) => this.samplesOf(target, tables, chunk, index, time)) : [];
+  samples(instant: Instant): PlainSample[] {
+    const tables = instant.targets.get(this.job);
+    return tables ? this.present.flatMap((target) => this.samplesOf(target, tables, instant)) : [];
   }
 
   /** Ask only while something has samples: otherwise it is Prometheus that was away. */
-  departures(time: number, step: number): Observation[] {
+  departures({ time, step }: Instant): Observation[] {
     // With no kubelet or controller-manager at all, it is their discovery that failed.
     if (this.present.length === 0 && this.job.name === undefined) return [];
     return [...this.known.values()].flatMap(({ key, id, seenAt }) => {
@@ -99,9 +99,7 @@ export class Targets {
   private samplesOf(
     target: Target,
     tables: TargetTables,
-    chunk: Chunk,
-    index: number,
-    time: number,
+    { containers, index, time }: Instant,
   ): PlainSample[] {
     const { key, id, series, families } = target;
     const sample = { kind: 'sample', time, ...id, path: PATHS.metrics } as const;
@@ -123,7 +121,7 @@ export class Targets {
     } as const;
     if (id.component !== 'kubelet') return [timeout];
     // cAdvisor's page needs no runtime, so it tells a hang from a dead node as the probes' page would.
-    const alive = chunk.containers.up.at(key, index) === 1;
+    const alive = containers.up.at(key, index) === 1;
     return [timeout, { ...(alive ? sample : timeout), path: PATHS.probes }];
   }
 }

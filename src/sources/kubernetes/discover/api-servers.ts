@@ -67,7 +67,7 @@ export async function followApiServers(discovery: Discovery): Promise<void> {
       fleet.delete(replica);
       const forget = (): void => {
         leaving.delete(url);
-        discovery.emit({ kind: 'target-gone', time: clock.now(), ...idOf(replica) });
+        discovery.emit({ kind: 'target-gone', ...idOf(replica) });
       };
       leaving.set(url, clock.after(GRACE, forget));
     }

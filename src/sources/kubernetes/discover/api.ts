@@ -79,6 +79,15 @@ export class Api {
     }
   }
 
+  async *pages(collection: Collection): AsyncGenerator<Page> {
+    let next: Cursor | undefined;
+    do {
+      const page = await this.list(collection, next);
+      yield page;
+      next = page.next;
+    } while (next);
+  }
+
   private async page(collection: Collection, next: Cursor | undefined, limit: number): Promise<Page> {
     const body = new JsonBody(LIMITS.objectBytes);
     await this.get(collection, { limit: String(limit), ...(next && { continue: next.token }) }, 0, (chunk) =>

@@ -3,7 +3,7 @@ import { MINUTE } from '../../../model/units.js';
 import { askOnce } from '../poll/exchange.js';
 import { repeat } from '../poll/schedule.js';
 import type { Target } from '../poll/target.js';
-import type { Discovery, Problem } from './context.js';
+import { dropTarget, reportSource, type Discovery, type Problem } from './context.js';
 import {
   CONTROLLER_MANAGER_PODS,
   type ControllerManagerPod,
@@ -11,7 +11,6 @@ import {
   readControllerManager,
 } from './controller-manager-pod.js';
 import { follow } from './follow.js';
-import { reportSource } from './source.js';
 
 /** One that was starting up is tried again soon; one behind a firewall, seldom. */
 const RETRY_SECONDS = MINUTE;
@@ -55,11 +54,10 @@ export async function followControllerManagers(discovery: Discovery): Promise<vo
   function drop(candidate: Candidate): void {
     candidates.delete(candidate);
     if (candidate.state !== 'polled' || !candidate.target) return;
-    const { node, component } = candidate.target;
+    const { node } = candidate.target;
     // In a rolling update, its successor on the same node may have taken over already.
     if ([...candidates].some(({ state, target }) => state === 'polled' && target?.node === node)) return;
-    fleet.delete(candidate.target);
-    discovery.emit({ kind: 'target-gone', time: clock.now(), node, component });
+    dropTarget(discovery, candidate.target);
   }
 
   function update({ target }: ControllerManagerPod, before?: Candidate): Candidate {

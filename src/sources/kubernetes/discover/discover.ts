@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Settings } from '../../../model/settings.js';
+import type { Snapshot } from '../../../model/snapshot.js';
 import type { SuspectContainer } from '../../../model/target.js';
 import { connect } from '../access/connect.js';
 import type { Fleet } from '../poll/fleet.js';
@@ -18,7 +19,7 @@ export async function discover(
   settings: Settings,
   fleet: Fleet,
   polling: Polling,
-  onSnapshot: Discovery['emit'],
+  onSnapshot: (snapshot: Snapshot) => void,
   listSuspects?: () => SuspectContainer[],
 ): Promise<() => Promise<void>> {
   const { clock, log } = polling;
@@ -30,7 +31,8 @@ export async function discover(
   log.info({ server: connection.url, access }, `Watching the cluster with ${connection.origin}.`);
 
   const api = new Api(connection, clock, signal);
-  const emit: Discovery['emit'] = (snapshot) => {
+  const emit: Discovery['emit'] = (event) => {
+    const snapshot = { ...event, time: clock.now() };
     suspects?.onSnapshot(snapshot);
     onSnapshot(snapshot);
   };

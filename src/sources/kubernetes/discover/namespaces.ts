@@ -3,18 +3,16 @@ import { pickLabels } from '../../../model/owner.js';
 import type { Namespace } from '../../../model/pod.js';
 import type { EventType } from '../../../model/snapshot.js';
 import type { Collection } from './api.js';
-import type { Discovery } from './context.js';
+import { reportSource, type Discovery } from './context.js';
 import { follow } from './follow.js';
-import { reportSource } from './source.js';
 
 export const NAMESPACES: Collection = { path: '/api/v1/namespaces' };
 
 /** Reports the owner labels of each namespace. */
 export function followNamespaces(discovery: Discovery): Promise<void> {
-  const { clock, settings } = discovery;
   function emit(type: EventType, { name, labels }: Namespace): void {
-    const namespace = { name, labels: pickLabels(labels, settings.ownerLabels) };
-    discovery.emit({ kind: 'namespace', time: clock.now(), type, namespace });
+    const namespace = { name, labels: pickLabels(labels, discovery.settings.ownerLabels) };
+    discovery.emit({ kind: 'namespace', type, namespace });
   }
   return follow<Namespace, true>(
     discovery,

@@ -5,9 +5,8 @@ import { parseNode } from '../../../formats/node.js';
 import { shardOf } from '../shard.js';
 import { kubeletTarget } from './addresses.js';
 import type { Collection } from './api.js';
-import type { Discovery, Problem } from './context.js';
+import { reportSource, type Discovery, type Problem } from './context.js';
 import { follow } from './follow.js';
-import { reportSource } from './source.js';
 
 const CONTROL_PLANE_LABELS = ['control-plane', 'master', 'controlplane'].map(
   (role) => `node-role.kubernetes.io/${role}`,
@@ -80,7 +79,7 @@ export class Nodes {
   }
 
   private update({ state, object }: ListedNode): void {
-    const { settings, clock } = this.discovery;
+    const { settings, emit } = this.discovery;
     const labels = objectOf(objectOf(objectOf(object).metadata).labels);
     // The first shard judges controller-managers, and may have to read them from their nodes' summaries.
     const isControlPlane = CONTROL_PLANE_LABELS.some((label) => label in labels);
@@ -95,18 +94,13 @@ export class Nodes {
     const before = this.own.get(state.name);
     if (JSON.stringify(before) !== JSON.stringify(state)) {
       this.own.set(state.name, state);
-      this.discovery.emit({
-        kind: 'node',
-        time: clock.now(),
-        type: before ? 'MODIFIED' : 'ADDED',
-        node: state,
-      });
+      emit({ kind: 'node', type: before ? 'MODIFIED' : 'ADDED', node: state });
     }
     this.updateTarget({ state, object });
   }
 
   private updateTarget({ state: { name, virtual, ready }, object }: ListedNode): void {
-    const { settings, connection, fleet, clock, log } = this.discovery;
+    const { settings, connection, fleet, emit, log } = this.discovery;
     const target = virtual
       ? undefined
       : kubeletTarget(name, object, settings.cluster.addressTypes, connection);
@@ -115,7 +109,7 @@ export class Nodes {
       fleet.set(target);
     } else if (target === undefined) {
       const id = { node: name, component: 'kubelet' } as const;
-      if (fleet.delete(id)) this.discovery.emit({ kind: 'target-gone', time: clock.now(), ...id });
+      if (fleet.delete(id)) emit({ kind: 'target-gone', ...id });
     } else if (ready && !this.unaddressed.has(name)) {
       // Only once it is ready: a node that is joining often has no address yet.
       this.unaddressed.add(name);
@@ -129,6 +123,6 @@ export class Nodes {
     this.own.delete(name);
     this.unaddressed.delete(name);
     this.discovery.fleet.delete({ node: name, component: 'kubelet' });
-    this.discovery.emit({ kind: 'node', time: this.discovery.clock.now(), type: 'DELETED', node });
+    this.discovery.emit({ kind: 'node', type: 'DELETED', node });
   }
 }

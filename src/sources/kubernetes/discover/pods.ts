@@ -3,10 +3,9 @@ import type { Pod } from '../../../model/pod.js';
 import type { EventType } from '../../../model/snapshot.js';
 import { parsePod } from '../../../formats/pod.js';
 import type { Collection } from './api.js';
-import type { Discovery } from './context.js';
+import { reportSource, type Discovery } from './context.js';
 import { follow } from './follow.js';
 import type { Nodes } from './nodes.js';
-import { reportSource } from './source.js';
 
 export const PODS: Collection = { path: '/api/v1/pods' };
 
@@ -49,11 +48,8 @@ function unpack(uid: string, kept: string): Pod {
 /** Reports this shard's pods. The first shard also counts the others', as churn is a matter of the whole cluster. */
 export function followPods(discovery: Discovery, nodes: Nodes): Promise<void> {
   function emit(type: EventType, whole: Pod, own: boolean): void {
-    const pod = {
-      ...whole,
-      labels: own ? pickLabels(whole.labels, discovery.settings.ownerLabels) : undefined,
-    };
-    discovery.emit({ kind: 'pod', time: discovery.clock.now(), type, pod, ...(!own && { foreign: true }) });
+    const labels = own ? pickLabels(whole.labels, discovery.settings.ownerLabels) : undefined;
+    discovery.emit({ kind: 'pod', type, pod: { ...whole, labels }, ...(!own && { foreign: true }) });
   }
   return follow<Pod, string>(
     discovery,

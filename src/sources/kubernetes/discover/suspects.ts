@@ -1,7 +1,6 @@
 import { Client } from '../../../http/client.js';
 import type { Snapshot } from '../../../model/snapshot.js';
 import {
-  idOf,
   ownPageOf,
   PATHS,
   targetKey,
@@ -12,7 +11,7 @@ import { HOUR } from '../../../model/units.js';
 import { askOnce } from '../poll/exchange.js';
 import { repeat } from '../poll/schedule.js';
 import type { Target } from '../poll/target.js';
-import type { Discovery } from './context.js';
+import { dropTarget, type Discovery } from './context.js';
 import { pageOfContainer } from './pod-page.js';
 
 const REVIEW_EVERY_POLLS = 2;
@@ -82,10 +81,10 @@ export class Suspects {
     const untried = [...suspects].filter(([key]) => !this.watched.has(key) && !this.triedAt.has(key));
     for (const [key, container] of untried.slice(0, maxPods)) {
       const full = this.watched.size >= maxPods;
-      const [least] = [...this.watched].sort(([a], [b]) => rankOf(a) - rankOf(b));
-      if (full && rankOf(least?.[0] ?? key) >= rankOf(key)) return;
+      const [weakest] = [...this.watched].sort(([a], [b]) => rankOf(a) - rankOf(b));
+      if (full && rankOf(weakest?.[0] ?? key) >= rankOf(key)) return;
       const target = await this.find(container).catch(() => undefined);
-      if (target && full && least) this.drop(least[1].target);
+      if (target && full && weakest) this.drop(weakest[1].target);
       if (target && (await this.answers(target))) {
         this.watched.set(key, { container, target, suspectedAt: now });
         fleet.set(target);
@@ -115,9 +114,7 @@ export class Suspects {
   }
 
   private drop(target: Target): void {
-    const { clock, fleet } = this.discovery;
     this.watched.delete(targetKey(target));
-    fleet.delete(target);
-    this.discovery.emit({ kind: 'target-gone', time: clock.now(), ...idOf(target) });
+    dropTarget(this.discovery, target);
   }
 }

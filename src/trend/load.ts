@@ -1,7 +1,6 @@
 // Stage 5: take out what is explained. More pods may cost memory, and so may what another cause counts.
 import type { Series } from '../history/series.js';
-import { meanRate } from './rate.js';
-import { at, sum } from './statistics.js';
+import { medianSlope, quantile, sum } from './statistics.js';
 import type { Window } from './window.js';
 
 /** Another quantity, one more of which may cost up to `each` of the one that is judged. */
@@ -19,18 +18,24 @@ export interface Claim extends Load {
 export function explainedByLoads(window: Window, loads: readonly Load[] = []): number {
   const rates = loads.map(({ series, each }) => {
     if (!series || each === 0) return 0;
-    const floors = window.floorsOf(series);
-    // Memory is given back long after its pod, so a dip near the end does not undo the rise before it.
-    const rise = Math.max(...floors.slice(-Math.ceil(floors.length / 3))) - at(floors, 0);
-    return (each * Math.max(0, rise)) / (at(window.clock, -1) - at(window.clock, 0));
+    return (each * Math.max(0, lastingRise(window.floorsOf(series)))) / lastingRise(window.clock);
   });
   return sum(rates);
+}
+
+/**
+ * From low in the first third to high in the last. Memory is given back long after its pod, so a dip near the end
+ * does not undo the rise before it, and a step at the very start cannot explain what grows from then on.
+ */
+function lastingRise(floors: number[]): number {
+  const third = Math.ceil(floors.length / 3);
+  return quantile(floors.slice(-third), 3 / 4) - quantile(floors.slice(0, third), 1 / 4);
 }
 
 /** The same for other causes. A stream is also goroutines and descriptors, so they do not add up. */
 export function explainedByClaims(window: Window, claims: readonly Claim[] = []): number {
   const rates = claims.map(({ series, each, leastPerSecond }) => {
-    const rate = series && each > 0 ? meanRate({ floors: window.floorsOf(series), clock: window.clock }) : 0;
+    const rate = series && each > 0 ? medianSlope(window.clock, window.floorsOf(series)) : 0;
     return rate >= leastPerSecond ? each * rate : 0;
   });
   return Math.max(0, ...rates);

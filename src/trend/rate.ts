@@ -15,14 +15,14 @@ export interface Rate {
 }
 
 /** The rate per second from each floor to the one `steps` later. */
-export function ratesIn({ floors, clock }: Pick<Window, 'floors' | 'clock'>, steps = 1): number[] {
+export function ratesIn({ floors, clock }: Window, steps = 1): number[] {
   return floors
     .slice(steps)
     .map((floor, index) => (floor - at(floors, index)) / (at(clock, index + steps) - at(clock, index)));
 }
 
 /** From the first floor to the last. */
-export function meanRate({ floors, clock }: Pick<Window, 'floors' | 'clock'>): number {
+export function meanRate({ floors, clock }: Window): number {
   return (at(floors, -1) - at(floors, 0)) / (at(clock, -1) - at(clock, 0));
 }
 

@@ -120,8 +120,9 @@ export function containerSearches(
     const ahead = lookAhead * (wasKilled || seconds >= DAY / 2 ? seconds : Math.min(0.6 * seconds, NEAR));
     return Math.max(minimum, UNREST * limit, (room * seconds) / ahead);
   };
+  const nearLimit: Search = { ground: 'limit', shape: NOT_SLOWING, shortest: minClimb, required: toLimit };
   return [
-    { ground: 'limit', shape: NOT_SLOWING, shortest: minClimb, required: toLimit },
+    ...(room < Infinity ? [nearLimit] : []),
     {
       ground: 'steady',
       shape: STRAIGHT,

@@ -2,7 +2,7 @@
 // has filled each fail that.
 import { meanRate, ratesIn } from './rate.js';
 import { at, sorted } from './statistics.js';
-import { FEW_PARTS, MAX_PARTS, type Window } from './window.js';
+import { FEW_PARTS, MAX_PARTS, settledWeight, type Window } from './window.js';
 
 /** How a window is cut up, and the bounds on the rate in its stretches, as shares of its mean rate. */
 export interface Shape {
@@ -31,7 +31,8 @@ export const STRAIGHT: Shape = { ...STEADY, stretch: 1 / 6, min: 0.6, minLast: 0
 
 /** The even growth per second that a window lacks to have a shape. At 0 or below, it has it. */
 export function shortfall(window: Window, shape: Shape): number {
-  const steps = Math.max(1, Math.round(shape.stretch * (window.floors.length - 1)));
+  // A stretch holds as much settled time as it would with no restart, or the error of each join would decide.
+  const steps = Math.max(1, Math.round((shape.stretch / settledWeight(window)) * (window.floors.length - 1)));
   const [mean, rates] = [meanRate(window), ratesIn(window, steps)];
   const order = sorted(rates);
   const toReach = (bound: number, rate: number): number => (rate - bound * mean) / (bound - 1);

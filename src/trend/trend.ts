@@ -9,7 +9,7 @@ import { meanRate, rateIn, ratesIn, type Rate } from './rate.js';
 import { settledShare, warmUpTails, type Restarts } from './runs.js';
 import { shortfall, STEADY, type Shape } from './shape.js';
 import { at } from './statistics.js';
-import { FEW_PARTS, MAX_PARTS, windowOf, type Window } from './window.js';
+import { FEW_PARTS, MAX_PARTS, settledWeight, windowOf, type Window } from './window.js';
 
 /** Each window is so little longer than the last that one of them nearly fits any rise. */
 const WINDOW_RATIO = 1.3;
@@ -104,7 +104,7 @@ export function windowFor(
 /** The slowest mean rate that is a leak in this window. */
 export function requiredRate(input: TrendInput, search: Search, window: Window, past: Past): number {
   const { seconds, settled, floors, runs } = window;
-  const required = search.required(seconds, at(floors, 0), past) * Math.max(0.5, settled);
+  const required = search.required(seconds, at(floors, 0), past) * settledWeight(window);
   const rise = Math.max(required + SWING_MARGIN * past.swing, NOISE_MARGIN * noiseIn(window));
   return (
     (rise + warmUpTails(runs)) / (seconds * settled) +

@@ -64,6 +64,11 @@ export function windowOf(
   };
 }
 
+/** Warm-ups leave a window less time to grow in, so less is asked of it, down to a half. */
+export function settledWeight({ settled }: Window): number {
+  return Math.max(1 / 2, settled);
+}
+
 /** The usual rate of change per second since `from`, which one step does not move, or nothing for too few samples. */
 export function perSecondOf(
   series: Series | undefined,

@@ -66,8 +66,8 @@ t.test('hourly restarts neither hide the leak nor split it into many findings', 
   );
 });
 
-t.test('hourly restarts do not delay it when the third hour ends just after a warm-up', async (t) => {
-  for (const first of [-3100, -3000, -2900, -2800]) {
+t.test('hourly restarts do not delay it, at whatever minute they come', async (t) => {
+  for (let first = -HOUR; first < 0; first += 300) {
     const restarts = Array.from({ length: 4 }, (_, hour) => first + hour * HOUR);
     const cluster = story({ controllerManagers: [leaking({ restarts })], churn: { podsPerHour: 1000 } });
     t.same(causesOf(cluster.until(3 * HOUR)), ['churn-leak'], `from ${first} s`);

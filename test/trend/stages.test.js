@@ -83,6 +83,11 @@ t.test('load: its rise is allowed the most that it could cost, and its fall noth
     allowed((time) => 20 - time / HOUR),
     0,
   );
+  t.equal(
+    allowed((time) => (time < HOUR / 2 ? 0 : 30)),
+    0,
+    'nor a step as the window opens',
+  );
 });
 
 t.test(

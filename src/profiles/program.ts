@@ -34,11 +34,8 @@ export function formOf({ kind, runtime, type }: Profile): string {
   if (runtime === undefined) return `a ${kind} profile`;
   if (runtime === 'python') return "tracemalloc's statistics";
   if (runtime === 'node') return type === 'objects' ? 'a V8 heap snapshot' : 'a V8 heap profile';
-  return type === 'objects'
-    ? 'a JVM heap dump'
-    : type === 'classes'
-      ? 'a class histogram'
-      : 'a JVM thread dump';
+  if (type === 'objects') return 'a JVM heap dump';
+  return type === 'classes' ? 'a class histogram' : 'a JVM thread dump';
 }
 
 /** Why two profiles cannot be of one program, if they cannot. Completes "They are ...". */

@@ -1,4 +1,7 @@
+import { numberOf } from '../json.js';
 import type { BadLines } from '../lines.js';
+import { withPlace } from './names.js';
+import { inTimeOrder } from './points.js';
 
 /** Numbers over time, as a file has them. Whether they are memory, and in which unit, is yet to be decided. */
 export interface Measurement {
@@ -19,4 +22,18 @@ export interface Measurement {
   overwritten?: BadLines;
   /** Points with no time. */
   untimed?: number;
+}
+
+/** A series that a query gave, with its points in any order. */
+export function measurementOf(
+  name: string,
+  labels: Measurement['labels'],
+  times: Float64Array,
+  numbers: Float64Array,
+): Measurement {
+  const ordered = inTimeOrder(times);
+  const { values } = ordered.arrange(numbers.map((value) => numberOf(value) ?? NaN));
+  // Labels alone say whose it is, and not what.
+  const heading = labels.__name__ ?? (name.startsWith('{') ? 'value' : name);
+  return { name, heading, labels: withPlace(labels), times: ordered.times, values };
 }

@@ -3,8 +3,9 @@ import type { Reading } from '../format.js';
 import { BadLines, forEachPastedLine, malformedWarning } from '../lines.js';
 import { isFiller } from '../preamble.js';
 import type { Saved } from '../saved.js';
+import { measurementOf } from './measurement.js';
 import { labelsOfLegend } from './names.js';
-import { checkSize, epochSeconds, inTimeOrder, Numbers } from './points.js';
+import { checkSize, epochSeconds, Numbers } from './points.js';
 import { memoryIn } from './select.js';
 
 /** What `promtool query range` prints: `name{labels} =>`, and then a line `value @[time]` for each point. */
@@ -22,7 +23,7 @@ export async function readPromtoolRange(saved: Saved, reading: Reading): Promise
       blocks.push({ name: text.slice(0, -2).trim(), times: new Numbers(), values: new Numbers() });
     } else if (block && time > 0) {
       block.times.push(time);
-      block.values.push(Number(value) >= 0 && Number(value) < Infinity ? Number(value) : NaN);
+      block.values.push(Number(value));
       points++;
     } else if (!isFiller(text, ended)) {
       malformed.note(line);
@@ -32,10 +33,8 @@ export async function readPromtoolRange(saved: Saved, reading: Reading): Promise
   if (malformed.lines > 0) reading.unread(malformedWarning(malformed));
   // promtool prints no series that has no point.
   if (blocks.at(-1)?.times.length === 0) saved.cutShort = true;
-  const measurements = blocks.map(({ name, times, values }) => {
-    const [labels, ordered] = [labelsOfLegend(name), inTimeOrder(times.all())];
-    const heading = labels.__name__ ?? (name.startsWith('{') ? 'value' : name);
-    return { name, heading, labels, times: ordered.times, values: ordered.arrange(values.all()).values };
-  });
+  const measurements = blocks.map(({ name, times, values }) =>
+    measurementOf(name, labelsOfLegend(name), times.all(), values.all()),
+  );
   return memoryIn(measurements, reading);
 }

@@ -3,9 +3,9 @@ import type { TimeSeries } from '../../model/time-series.js';
 import { ParseError } from '../errors.js';
 import type { Reading } from '../format.js';
 import { type Fields, isObject, objectOf, objectsOf, textOf, timeOf } from '../json.js';
-import type { Measurement } from './measurement.js';
-import { labelsOfLegend, textOfLabels, withPlace } from './names.js';
-import { checkSize, epochSeconds, inTimeOrder } from './points.js';
+import { type Measurement, measurementOf } from './measurement.js';
+import { labelsOfLegend, textOfLabels } from './names.js';
+import { checkSize, epochSeconds } from './points.js';
 import { memoryIn } from './select.js';
 import { bytesIn } from './sizes.js';
 
@@ -39,29 +39,16 @@ function unitOf(name = ''): Pick<Measurement, 'unit'> & { factor: number } {
   return { unit: /^(?:m?s|seconds|count)$|[bs]ps$|\/s/i.test(name) ? 'other' : undefined, factor: 1 };
 }
 
-function measurementOf(name: string, labels: Labels, points: Point[], unitName?: string): Measurement {
+function fromPoints(name: string, labels: Labels, points: Point[], unitName?: string): Measurement {
   const { unit, factor } = unitOf(unitName);
   const timeOfPoint = ([time]: Point): number =>
     typeof time === 'number' ? epochSeconds(time) : (timeOf(time) ?? NaN);
   const timed = points.filter((point) => timeOfPoint(point) > 0);
-  const ordered = inTimeOrder(Float64Array.from(timed, timeOfPoint));
-  const { values } = ordered.arrange(
-    Float64Array.from(timed, ([, value]) => {
-      const number = typeof value === 'number' || textOf(value) ? Number(value) * factor : NaN;
-      return number >= 0 && number <= Number.MAX_SAFE_INTEGER ? number : NaN;
-    }),
+  const values = Float64Array.from(timed, ([, value]) =>
+    typeof value === 'number' || textOf(value) ? Number(value) * factor : NaN,
   );
-  // Labels alone say whose it is, and not what.
-  const heading = labels.__name__ ?? (name.startsWith('{') ? 'value' : name);
-  return {
-    name,
-    heading,
-    labels: withPlace(labels),
-    times: ordered.times,
-    values,
-    unit,
-    untimed: points.length - timed.length,
-  };
+  const measurement = measurementOf(name, labels, Float64Array.from(timed, timeOfPoint), values);
+  return { ...measurement, unit, untimed: points.length - timed.length };
 }
 
 function fromMatrix(result: Fields[]): Measurement[] {
@@ -71,7 +58,7 @@ function fromMatrix(result: Fields[]): Measurement[] {
     );
   return result.map(({ metric, values }) => {
     const labels = labelsOf(metric);
-    return measurementOf(textOfLabels(labels), labels, listOf(values).map(listOf) as Point[]);
+    return fromPoints(textOfLabels(labels), labels, listOf(values).map(listOf) as Point[]);
   });
 }
 
@@ -87,14 +74,14 @@ function fromFrame({ schema, data }: Fields): Measurement[] {
       textOf(config.displayNameFromDS) ??
       (Object.keys(labels).length > 0 ? textOfLabels(labels) : textOf(field.name));
     const points = columns[index]?.map((value, row): Point => [times[row], value]) ?? [];
-    return measurementOf(name ?? 'Value', labels, points, textOf(config.unit));
+    return fromPoints(name ?? 'Value', labels, points, textOf(config.unit));
   });
 }
 
 /** `aws cloudwatch get-metric-data`. */
 function fromCloudWatch({ Id, Label, Timestamps, Values }: Fields): Measurement {
   const [name, values] = [textOf(Label) ?? textOf(Id) ?? 'Value', listOf(Values)];
-  return measurementOf(
+  return fromPoints(
     name,
     labelsOfLegend(name),
     listOf(Timestamps).map((time, at) => [time, values[at]]),
@@ -113,7 +100,7 @@ function fromGoogle({ metric, resource, points }: Fields, unit: unknown): Measur
     objectOf(interval).endTime,
     Object.values(objectOf(value))[0],
   ]);
-  return measurementOf(textOfLabels(labels), labels, pairs, textOf(unit));
+  return fromPoints(textOfLabels(labels), labels, pairs, textOf(unit));
 }
 
 function replyOf(json: unknown): Reply | undefined {
@@ -151,7 +138,7 @@ function replyOf(json: unknown): Reply | undefined {
       point.Timestamp,
       point.Average ?? point.Minimum ?? point.Maximum,
     ]);
-    return { series: [measurementOf(textOf(root.Label) ?? 'Value', {}, pairs, textOf(points[0]?.Unit))] };
+    return { series: [fromPoints(textOf(root.Label) ?? 'Value', {}, pairs, textOf(points[0]?.Unit))] };
   }
   if (!Array.isArray(root.timeSeries)) return undefined;
   const series = objectsOf(root.timeSeries).map((each) => fromGoogle(each, each.unit ?? root.unit));

@@ -1,12 +1,12 @@
 import type { Finding, Report, Signal } from '../../model/report.js';
 import { PATHS, type TargetId, targetKey, targetOf } from '../../model/target.js';
 import type { PollRecord, TargetView } from '../../model/view.js';
+import { STALE_SECONDS } from '../../report/html/parts.js';
 import { memorySignal } from '../../report/pictures.js';
 import type { ServerContext } from '../context.js';
 import { skipReason } from '../skip-reason.js';
 import type { Steps } from '../slices.js';
 import { growthByFindings } from './growth.js';
-import { STALE_SECONDS } from '../../report/html/parts.js';
 import { sortNameOf } from './sorted-table.js';
 
 /** One line of the node table: a target, or a node that has none. */
@@ -26,7 +26,7 @@ export interface NodeRow extends TargetId {
   failure?: PollRecord['failure'];
   /** When it was last read, if that is so long ago that its readings are left out. */
   silentSince?: number;
-  residentBytes?: number;
+  readings: Partial<Record<Signal, number>>;
   /** With that of its container runtime, which is also given apart. */
   bytesPerSecond?: number;
   runtimeBytesPerSecond?: number;
@@ -34,13 +34,8 @@ export interface NodeRow extends TargetId {
   growthNote?: string;
   /** It is listed as growing, with no verdict. */
   isGrowing?: true;
-  goroutines?: number;
-  openFds?: number;
-  series?: number;
-  statsSeconds?: number;
   /** `statsSeconds` is then only when kubeleak stopped waiting. */
   statsTimedOut?: boolean;
-  availableBytes?: number;
 }
 
 export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps<NodeRow[]> {
@@ -53,6 +48,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
       urgency: Infinity,
       unknown: new Set<string>(),
       polled: false,
+      readings: {},
     };
     rows.set(targetKey(id), Object.assign(row, fields));
   };
@@ -70,7 +66,7 @@ export function* nodeRows({ view, clock }: ServerContext, report: Report): Steps
     const target = view.target(id);
     if (target)
       add(id, {
-        ...readings(target, clock.now()),
+        ...polledState(target, clock.now()),
         bytesPerSecond: view.growth(id),
         runtimeBytesPerSecond: view.growth(id, 'runtimeBytes'),
         version: target.vitals.version ?? rowOf(id)?.version,
@@ -110,24 +106,21 @@ function withRates(row: NodeRow): NodeRow {
   return Object.assign(row, { bytesPerSecond: total, growthNote });
 }
 
-function readings({ paths, vitals, availableBytes }: TargetView, now: number): Partial<NodeRow> {
+function polledState({ paths, vitals, availableBytes }: TargetView, now: number): Partial<NodeRow> {
   const { residentBytes, goroutines, openFds } = vitals;
-  const stats = paths.find(({ path }) => path === PATHS.summary)?.recent.at(-1);
   const silent = silentSince(paths, now);
+  const series = paths.find(({ path }) => path === PATHS.metrics)?.page?.series;
+  const stats =
+    silent === undefined ? paths.find(({ path }) => path === PATHS.summary)?.recent.at(-1) : undefined;
+  // How fast a request was refused says nothing of the stats.
+  const statsSeconds = !stats?.failure || stats.failure === 'timeout' ? stats?.seconds : undefined;
   return {
     polled: paths.length > 0,
     silentSince: silent,
     answers: paths.some(({ up }) => up),
     failure: paths.find(({ up }) => !up)?.recent.findLast(({ failure }) => failure)?.failure,
-    residentBytes,
-    goroutines,
-    openFds,
-    series: paths.find(({ path }) => path === PATHS.metrics)?.page?.series,
-    // How fast a request was refused says nothing of the stats.
-    statsSeconds:
-      silent === undefined && (!stats?.failure || stats.failure === 'timeout') ? stats?.seconds : undefined,
-    statsTimedOut: silent === undefined && stats?.failure === 'timeout',
-    availableBytes,
+    readings: { residentBytes, goroutines, openFds, series, statsSeconds, availableBytes },
+    statsTimedOut: stats?.failure === 'timeout',
   };
 }
 

@@ -22,15 +22,10 @@ export function nodeTable(rows: NodeRow[], query: Query, context: ServerContext)
     names: [row.node, row.target, row.component, row.version, ...states(row).map(({ text }) => text)],
     findings: row.findings,
   });
-  const measure = (
-    key: string,
-    title: string,
-    signal: Signal & keyof NodeRow,
-    spark = false,
-  ): Column<NodeRow> => ({
+  const measure = (key: string, title: string, signal: Signal, spark = false): Column<NodeRow> => ({
     key,
     title,
-    value: (row) => row[signal],
+    value: (row) => row.readings[signal],
     cell: (row) => [spark && sparkline(context.view.chart(subjectOf(row), signal)), reading(row, signal)],
   });
   const columns: [Column<NodeRow>, ...Column<NodeRow>[]] = [
@@ -72,8 +67,8 @@ function nameCell(row: NodeRow, query: Query): Html {
   return html`<a href="${targetLink(row, query)}">${target ?? node}</a><small>${joined(note, ' · ')}</small>`;
 }
 
-function reading(row: NodeRow, signal: Signal & keyof NodeRow): Html {
-  const value = row[signal];
+function reading(row: NodeRow, signal: Signal): Html {
+  const value = row.readings[signal];
   const bound = signal === 'statsSeconds' && row.statsTimedOut && 'over ';
   return html`<span>${bound}${value === undefined ? MISSING : FORMATS[SIGNALS[signal].unit](value)}</span>`;
 }

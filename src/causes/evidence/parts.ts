@@ -89,6 +89,7 @@ export function partsOfProcess(
 }
 
 export function partsOfContainer({ memory, swap, workingSet }: Life, from: number): PartFacts[] | undefined {
+  if (!swap && !workingSet) return undefined;
   const amount = (series: Series | undefined): Amount | undefined => amountOf(series, from, NO_RESTARTS);
   const [anonymous, swapped] = [amount(memory), amount(swap)];
   const without = (whole: Amount | undefined, part: Amount | undefined): Amount | undefined =>

@@ -49,3 +49,11 @@ t.test('a limit goes to its own container, if it is of memory', async (t) => {
   t.equal(await limitWith(limit('cart-0', 'cpu', 2), limit('cart-0', 'memory', 512 * MiB)), 512 * MiB);
   t.equal(await limitWith(limit('web-0', 'memory', 512 * MiB)), undefined);
 });
+
+t.test('colours and no-break spaces change nothing in JSON or in what promtool prints', async (t) => {
+  const printed = `container_memory_rss{pod="cart-0"} =>\n${200 * MiB} @[${START}]\n${201 * MiB} @[${START + 60}]\n`;
+  for (const clean of [JSON.stringify(reply([RSS]), undefined, 2), printed]) {
+    const pasted = clean.replace(/.+/g, '\x1b[1;39m$&\x1b[0m').replaceAll(' ', '\u00a0');
+    t.strictSame(await readAny(pasted), await readAny(clean));
+  }
+});

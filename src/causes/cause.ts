@@ -63,7 +63,7 @@ export function unknown(reason: UnknownReason, detail: string): Verdict {
 export type Quantity = Cost | 'threads' | 'streams' | 'runtimeBytes';
 
 /** Something that a cause counts, and what one of them usually costs of the quantities that later causes watch. */
-export interface Counted extends Pick<Claim, 'series' | 'leastPerSecond'> {
+export interface Counted extends Pick<Claim, 'series' | 'minPerSecond'> {
   usual: Partial<Record<Quantity, number>>;
   /** The most that one can cost, as a multiple of the usual, where that is known closely. */
   margin?: number;

@@ -230,7 +230,7 @@ export const churnLeak = defineCause({
             series: cluster.churn.deletedSeries,
             usual: { bytes: maxPerDeletedPod },
             margin: 1,
-            leastPerSecond: 0,
+            minPerSecond: 0,
           },
         ]
       : [],

@@ -117,7 +117,7 @@ export const connectionLeak = defineCause({
   }),
   yieldsTo: ['stats-hang'],
   counts: ({ signals }, options) => [
-    { series: signals.openFds, usual: USUAL, leastPerSecond: slowest(options) },
+    { series: signals.openFds, usual: USUAL, minPerSecond: slowest(options) },
   ],
   components: COMPONENTS,
   judgeProcess(target, options, context) {

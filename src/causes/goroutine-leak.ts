@@ -120,8 +120,8 @@ export const goroutineLeak = defineCause({
   yieldsTo: ['stats-hang'],
   counts: ({ signals, vitals }, options) => [
     runsThreads(vitals)
-      ? { series: signals.threads, usual: THREADS.usual, leastPerSecond: slowest(options) * THREADS.scale }
-      : { series: signals.goroutines, usual: USUAL, leastPerSecond: slowest(options) },
+      ? { series: signals.threads, usual: THREADS.usual, minPerSecond: slowest(options) * THREADS.scale }
+      : { series: signals.goroutines, usual: USUAL, minPerSecond: slowest(options) },
   ],
   inProfiles: { kind: 'goroutine', rest: { growth: 500, singleProfileThreshold: 10_000 } },
   components: COMPONENTS,

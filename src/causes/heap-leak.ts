@@ -114,8 +114,8 @@ export const heapLeak = defineCause({
     // Native memory is what is left once the heap is taken out.
     const usual = nativeBytes && !residentFollowsHeap(target) ? COLLECTOR_TABLES : resident;
     const series = heapAfterGcBytes ?? heapBytes;
-    const leastPerSecond = slowest(options) * HEAP_SCALE;
-    return [{ series, usual: { bytes: usual }, margin: MAX_RESIDENT_MARGIN, leastPerSecond }];
+    const minPerSecond = slowest(options) * HEAP_SCALE;
+    return [{ series, usual: { bytes: usual }, margin: MAX_RESIDENT_MARGIN, minPerSecond }];
   },
   inProfiles: { kind: 'heap', rest: { growth: 16 * MiB } },
   components: COMPONENTS,

@@ -200,7 +200,7 @@ export const seriesLeak = defineCause({
     Array.from(pages.values(), ({ total }) => ({
       series: total,
       usual: USUAL,
-      leastPerSecond: slowest(options),
+      minPerSecond: slowest(options),
     })),
   components: COMPONENTS,
   judgeProcess(target, options, context) {

@@ -232,13 +232,13 @@ export const streamLeak = defineCause({
     const watches = {
       series: signals.watches,
       usual: USUAL_FOR_WATCH,
-      leastPerSecond: slowest(options) * WATCH_SCALE,
+      minPerSecond: slowest(options) * WATCH_SCALE,
     };
     if (vitals.inflight ?? signals.watches)
-      return [{ series: signals.streams, usual: USUAL, leastPerSecond: slowest(options) }, watches];
+      return [{ series: signals.streams, usual: USUAL, minPerSecond: slowest(options) }, watches];
     // Without the gauge, the descriptors are this cause's once it has taken them for streams.
     const usual = { openFds: 1, runtimeBytes: USUAL.runtimeBytes / FDS_PER_STREAM };
-    return open ? [{ series: signals.openFds, usual, leastPerSecond: 0 }] : [];
+    return open ? [{ series: signals.openFds, usual, minPerSecond: 0 }] : [];
   },
   components: ['kubelet', 'apiserver', 'etcd'],
   judgeProcess(target, options, context) {

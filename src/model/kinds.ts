@@ -13,7 +13,7 @@ export interface Load {
    * The most that one more unit may cost: several times the usual, so that only a leak is left over. What is not
    * listed costs nothing. The cost of a kubelet's `pods` is each cause's `perPod` option, so it is not listed here.
    */
-  most: Partial<Record<Cost, number>>;
+  maxEach: Partial<Record<Cost, number>>;
   /** While this holds, its growth is the fault and explains nothing. */
   unless?: (vitals: Vitals) => boolean;
 }
@@ -50,16 +50,16 @@ export interface Traits {
 const STORED_OBJECTS: Load = {
   signal: 'storedObjects',
   // A node or a pod is one object, and brings its own connection and watches.
-  most: { bytes: 256 * KiB, goroutines: 2, openFds: 0.5, series: 2, watches: 2 },
+  maxEach: { bytes: 256 * KiB, goroutines: 2, openFds: 0.5, series: 2, watches: 2 },
 };
-const WATCHES: Load = { signal: 'watches', most: { bytes: MiB, goroutines: 8, openFds: 1 } };
+const WATCHES: Load = { signal: 'watches', maxEach: { bytes: MiB, goroutines: 8, openFds: 1 } };
 // The file is mapped, and its keys are indexed on the heap.
 const DATABASE: Load = {
   signal: 'databaseBytes',
-  most: { bytes: 4, watches: 1 / (4 * KiB) },
+  maxEach: { bytes: 4, watches: 1 / (4 * KiB) },
   unless: isUncompacted,
 };
-const CLUSTER_PODS: Load = { signal: 'clusterPods', most: { bytes: MiB, goroutines: 1 } };
+const CLUSTER_PODS: Load = { signal: 'clusterPods', maxEach: { bytes: MiB, goroutines: 1 } };
 
 /** An etcd that still keeps most of the revisions that it has ever had. */
 export function isUncompacted({ revision = 0, compactedRevision = 0 }: Vitals): boolean {
@@ -73,7 +73,7 @@ export const KINDS: Record<Component, Kind> = {
     paths: [PATHS.metrics, PATHS.summary, PATHS.probes],
     families: /^kubelet_/,
     // On k3s the same process is also the API server, and may be etcd.
-    load: [{ signal: 'pods', most: {} }, STORED_OBJECTS, WATCHES, DATABASE],
+    load: [{ signal: 'pods', maxEach: {} }, STORED_OBJECTS, WATCHES, DATABASE],
     program: 'kubelet',
     runsAs: 'unit',
     profiles: 'node-proxy',

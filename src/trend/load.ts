@@ -9,9 +9,9 @@ export interface Load {
   each: number;
 }
 
-/** What another cause counts. Below `leastPerSecond` that cause would never report it, so it explains nothing. */
+/** What another cause counts. Below `minPerSecond` that cause would never report it, so it explains nothing. */
 export interface Claim extends Load {
-  leastPerSecond: number;
+  minPerSecond: number;
 }
 
 /** The most of a window's rate that rising loads could explain. */
@@ -34,9 +34,9 @@ function lastingRise(floors: number[]): number {
 
 /** The same for other causes. A stream is also goroutines and descriptors, so they do not add up. */
 export function explainedByClaims(window: Window, claims: readonly Claim[] = []): number {
-  const rates = claims.map(({ series, each, leastPerSecond }) => {
+  const rates = claims.map(({ series, each, minPerSecond }) => {
     const rate = series && each > 0 ? medianSlope(window.clock, window.floorsOf(series)) : 0;
-    return rate >= leastPerSecond ? each * rate : 0;
+    return rate >= minPerSecond ? each * rate : 0;
   });
   return Math.max(0, ...rates);
 }

@@ -94,7 +94,7 @@ t.test(
   'load: other causes claim the largest of their shares, and nothing below their own thresholds',
   async (t) => {
     const series = seriesOf(6 * HOUR, (time) => time);
-    const claim = (each, leastPerSecond) => ({ series, each, leastPerSecond });
+    const claim = (each, minPerSecond) => ({ series, each, minPerSecond });
     near(t, explainedByClaims(whole(series), [claim(2, 0), claim(5, 0), claim(90, 1.5)]), 5, 0.01, 'claimed');
   },
 );

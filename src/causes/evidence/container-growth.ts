@@ -1,4 +1,4 @@
-// The door through which a cause asks whether a container, or a time series, grows.
+// Whether a container, or a time series, grows.
 import { kubeletOf } from '../../history/cluster.js';
 import type { Life } from '../../history/container.js';
 import { HOUR, MiB, MINUTE } from '../../model/units.js';
@@ -13,8 +13,9 @@ import { judgeSoak } from '../../trend/soak.js';
 import { findGrowth, isAnyDue, type Growth, type Search } from '../../trend/trend.js';
 import { CLEAR, RECOVERING, type Container, type Context, type FollowUp, type Verdict } from '../cause.js';
 import { defaultsOf, option } from '../option.js';
-import { FEW_SAMPLES, isFading, MIN_IN_SOAK, SOAK_VERDICTS } from './growth.js';
+import { isFading, MIN_IN_SOAK, SOAK_VERDICTS } from './growth.js';
 import { MIN_SHARE } from './thresholds.js';
+import { FEW_SAMPLES } from './visibility.js';
 
 export const CONTAINER_OPTIONS = {
   minClimb: option(

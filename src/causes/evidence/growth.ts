@@ -14,10 +14,9 @@ import { findGrowth, hasEnough, MIN_SETTLED_SHARE, type Growth, type TrendInput 
 import { CLEAR, detected, RECOVERING, unknown, type Context, type Quantity, type Verdict } from '../cause.js';
 import { claimsOn, loadsOn } from './shares.js';
 import type { GrowthOptions } from './thresholds.js';
-import { blindTo, current, warmingUp } from './visibility.js';
+import { blindTo, current, FEW_SAMPLES, warmingUp } from './visibility.js';
 
 const RESTLESS = unknown('warming-up', 'It restarts too often to get past its warm-up.');
-export const FEW_SAMPLES = unknown('few-samples', 'Its history has too few samples to show a trend.');
 export const SOAK_VERDICTS: Record<Exclude<Soaked['state'], 'growing'>, Verdict> = {
   flat: CLEAR,
   insufficient: unknown(

@@ -1,4 +1,4 @@
-// The door through which a cause asks whether the live heap of a process grows.
+// Whether the live heap of a process grows.
 import type { Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
 import type { Diagnosis } from '../../model/report.js';

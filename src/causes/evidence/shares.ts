@@ -11,8 +11,8 @@ const MARGIN_ONCE_OPEN = 2;
 
 /** What the load on a kind of target may cost. `perPod` is the cause's own bound for a pod. */
 export function loadsOn(target: TargetHistory, cost: Quantity, perPod: number, { cluster }: Context): Load[] {
-  return KINDS[target.component].load.map(({ signal, most, unless }) => {
-    const each = unless?.(target.vitals) ? 0 : ((most as Counted['usual'])[cost] ?? 0);
+  return KINDS[target.component].load.map(({ signal, maxEach, unless }) => {
+    const each = unless?.(target.vitals) ? 0 : ((maxEach as Counted['usual'])[cost] ?? 0);
     if (signal === 'clusterPods') return { series: cluster.churn.liveSeries, each: Math.min(perPod, each) };
     return { series: target.signals[signal], each: signal === 'pods' ? perPod : each };
   });
@@ -20,9 +20,9 @@ export function loadsOn(target: TargetHistory, cost: Quantity, perPod: number, {
 
 /** What the things that earlier causes count may cost, of a signal at `scale`. */
 export function claimsOn(cost: Quantity, scale: number, { counted, open }: Context): Claim[] {
-  return counted().map(({ series, usual, leastPerSecond, margin = MARGIN }) => ({
+  return counted().map(({ series, usual, minPerSecond, margin = MARGIN }) => ({
     series,
-    leastPerSecond,
+    minPerSecond,
     each: (usual[cost] ?? 0) * scale * (open ? Math.min(margin, MARGIN_ONCE_OPEN) : margin),
   }));
 }

@@ -50,6 +50,8 @@ export function current(
   return isFresh(history, series?.time, history?.lastSuccess ?? Infinity) ? series : undefined;
 }
 
+export const FEW_SAMPLES = unknown('few-samples', 'Its history has too few samples to show a trend.');
+
 export function warmingUp(seconds: number): Verdict {
   const detail = `It takes ${formatDuration(seconds)} of history to rule this out.`;
   return { state: 'unknown', reason: 'warming-up', detail, needsSeconds: seconds };
@@ -63,9 +65,7 @@ export function tooLittleOf(
 ): Verdict | undefined {
   if (series && run === 'soak') return undefined;
   if (series && series.time - series.since < minClimb) return warmingUp(minClimb);
-  return series && hasEnough(series)
-    ? undefined
-    : unknown('few-samples', 'Its history has too few samples to show a trend.');
+  return series && hasEnough(series) ? undefined : FEW_SAMPLES;
 }
 
 /** Why pod events are not arriving, if that is so. */

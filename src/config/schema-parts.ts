@@ -28,7 +28,8 @@ const READ = Symbol('read');
 
 /** A valid config with its durations in seconds, its sizes in bytes, and its paths resolved from its `folder`. */
 export function readValues(value: unknown, schema: Schema | undefined, folder: string): unknown {
-  if (typeof value === 'string') return schema?.[READ]?.(value, folder) ?? value;
+  const read = schema?.[READ];
+  if (read && typeof value === 'string') return read(value, folder);
   if (Array.isArray(value)) return value.map((item) => readValues(item, schema?.items, folder));
   if (!isObject(value)) return value;
   return Object.fromEntries(

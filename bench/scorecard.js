@@ -11,7 +11,7 @@ import { printSimulated } from './scorecard/simulated.js';
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    every: { type: 'string', default: '1' },
+    every: { type: 'string', default: '4' },
     seed: { type: 'string', default: '300000' },
     trials: { type: 'string', default: '100' },
     days: { type: 'string', default: '1000' },

@@ -11,8 +11,11 @@ const FORECAST_EVERY = 6 * HOUR;
 /** The causes that have nothing to judge in a trace are switched off, which halves the time. */
 const only = (judge) => Object.fromEntries(causes.map((cause) => [cause.id, { enabled: judge in cause }]));
 
-/** Gives each finding with when it began, whether its kill was ever due within a week, and what it foretold. */
-function play(judged, observations) {
+/**
+ * Gives each finding with when it began, whether its kill was ever due within a week, and what it foretold. It stops
+ * once one is open at `enoughFrom` or later.
+ */
+function play(judged, observations, enoughFrom = Infinity) {
   const episodes = new Map();
   const monitor = createMonitor({ ...defaultSettings(), causes: only(judged) });
   for (const observation of observations) {
@@ -35,6 +38,7 @@ function play(judged, observations) {
             range: timeLeftRange.map((share) => time + share * (exhaustion - time)),
           });
         episodes.set(cause + since, episode);
+        if (time >= enoughFrom) return [...episodes.values()];
       }
     }
   }
@@ -47,12 +51,13 @@ function* samplesOf({ values, start, step }) {
 }
 
 /** As a column of a CSV file, which states no start time. */
-export function asSeries({ id, values, start, step, limit }) {
+export function asSeries({ id, values, start, step, limit }, enoughFrom) {
   const labels = { namespace: POD.namespace, pod: POD.name, container: 'app' };
   const times = values.map((_, index) => start + index * step);
   return play(
     'judgeContainer',
     pointsInOrder(tracksOf([{ name: id, labels, times, values, limitBytes: limit }])),
+    enoughFrom,
   );
 }
 

@@ -124,7 +124,9 @@ export function scoreAddedLeaks(every) {
   return {
     doubling: patterns.map((pattern) => ({
       pattern,
-      by: byDetector(outcomesOn(traces.filter(canDouble).map((trace) => doubling(trace, pattern)))),
+      by: byDetector(outcomesOn(traces.filter(canDouble).map((trace) => doubling(trace, pattern))), (trace) =>
+        asSeries(trace, trace.leakAt),
+      ),
     })),
     even: LEAKS.map(([share, limited, warning]) => {
       const leaking = limited ? toKill(share) : toKill(share).map(withoutLimit);

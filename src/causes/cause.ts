@@ -9,7 +9,7 @@ import type { Diagnosis, Finding, NewImage, Unknown, UnknownReason } from '../mo
 import type { Shortage } from '../model/shortage.js';
 import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
 import type { Component } from '../model/target.js';
-import type { RunKind } from '../trend/policies.js';
+import type { Policy } from '../trend/policies.js';
 import type { Claim } from '../trend/load.js';
 import type { Growth } from '../trend/trend.js';
 import type { Option } from './option.js';
@@ -84,7 +84,7 @@ export interface Context {
   others: () => (FollowUp & { cause: string })[];
   /** The leaks that are open in the pods of this container's workload, if any is. */
   replicas?: FollowUp[];
-  run: RunKind;
+  policy: Policy;
 }
 
 /** Under a limit that its pod's containers share, `limitBytes` is what the others leave. */

@@ -11,7 +11,6 @@ import { recordedPanel } from '../promql/panels.js';
 import { own } from '../promql/series.js';
 import { waitsIfKillIsFar } from '../promql/urgency.js';
 import { formatBytes, formatDuration } from '../text/format.js';
-import { policyFor } from '../trend/policies.js';
 import type { Growth } from '../trend/trend.js';
 import { FREE_SLAB, FREE_TMPFS, READ_MEMORY_STAT } from './advice/kernel-memory.js';
 import { TEST_ALLOCATOR } from './advice/runtimes.js';
@@ -251,7 +250,7 @@ export const containerLeak = defineCause({
     const seen = target.signals.availableBytes ?? target.signals.statsSeconds ?? target.signals.pods;
     return (
       blindToContainers(target, now) ??
-      (policyFor(context).steadyLoad || (seen && seen.time - seen.since >= minClimb)
+      (context.policy.steadyLoad || (seen && seen.time - seen.since >= minClimb)
         ? CLEAR
         : warmingUp(minClimb))
     );

@@ -12,7 +12,6 @@ import { scrapedGrowth } from '../promql/scraped.js';
 import { own } from '../promql/series.js';
 import { waitsIfSlower } from '../promql/urgency.js';
 import { formatBytes, formatCount, listOf, plural } from '../text/format.js';
-import { policyFor } from '../trend/policies.js';
 import type { Restarts } from '../trend/runs.js';
 import type { Growth } from '../trend/trend.js';
 import { perSecondOf } from '../trend/window.js';
@@ -232,7 +231,7 @@ export const seriesLeak = defineCause({
       source: { target, path },
       perPod: perPod(path),
       accept: (growth) =>
-        policyFor(context).steadyLoad || !isFillingResources(target.pages.get(path), growth, restarts),
+        context.policy.steadyLoad || !isFillingResources(target.pages.get(path), growth, restarts),
     }));
     return judgeGrowth(target, options, context, {
       candidates: totals.concat(...totals.map((total) => familiesOf(total, options, context))),

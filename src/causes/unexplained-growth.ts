@@ -8,7 +8,6 @@ import { gaugePanel, kubeletPanel } from '../promql/panels.js';
 import { scrapedMemoryGrowth } from '../promql/scraped.js';
 import { waitsIfMemoryIsSlow } from '../promql/urgency.js';
 import { formatBytes, formatCount } from '../text/format.js';
-import { policyFor } from '../trend/policies.js';
 import { rateSince } from '../trend/rate.js';
 import type { Restarts } from '../trend/runs.js';
 import type { Growth } from '../trend/trend.js';
@@ -245,7 +244,7 @@ export const unexplainedGrowth = defineCause({
       // One fault, one finding: a known case takes both the heap and what is outside it.
       if (verdict.diagnosis.facts?.knownCase && context.others().some(({ cause }) => cause === 'heap-leak'))
         return { state: 'clear', mistaken: true };
-      return policyFor(context).steadyLoad && mayBeHeap(target, signal, growth) ? MAY_BE_HEAP : verdict;
+      return context.policy.steadyLoad && mayBeHeap(target, signal, growth) ? MAY_BE_HEAP : verdict;
     }
     if (
       verdict.state === 'unknown' &&
@@ -253,7 +252,7 @@ export const unexplainedGrowth = defineCause({
       mayBeHeap(target, memory.at(-1)?.signal)
     )
       return MAY_BE_HEAP;
-    if (verdict.state === 'clear' && !policyFor(context).steadyLoad && isWithinHeap(target)) {
+    if (verdict.state === 'clear' && !context.policy.steadyLoad && isWithinHeap(target)) {
       if (hasGrown(target, outsideHeapCandidate(target, context), options, context)) return MAY_BE_HEAP;
     }
     if (!residentSeries(target) && verdict.state === 'clear') return NO_RESIDENT;
@@ -288,9 +287,7 @@ function diagnose(
   // In a soak test, one more thread is dozens an hour.
   const threadsGrow =
     signal === 'threads' ||
-    (signal === 'resident' &&
-      !policyFor(context).steadyLoad &&
-      (threadsPerHour ?? 0) >= MIN_THREADS_PER_HOUR);
+    (signal === 'resident' && !context.policy.steadyLoad && (threadsPerHour ?? 0) >= MIN_THREADS_PER_HOUR);
   const knownCase = threadsGrow ? undefined : findKnownCase(target, growth.perSecond, from, restarts);
   const liveHeap = residentFollowsHeap(target) ? heap : undefined;
   return {

@@ -19,7 +19,7 @@ export function verdictOnProcess(
   context: Context,
 ): Verdict<unknown> {
   const verdict =
-    (context.run === 'two-moments' ? judgeTwoPages(cause, target, options, context) : undefined) ??
+    (context.policy.timeless ? judgeTwoPages(cause, target, options, context) : undefined) ??
     cause.judgeProcess?.(target, options, context) ??
     CLEAR;
   if (verdict.state === 'unknown') {

@@ -11,7 +11,7 @@ import { HISTORY_SECONDS } from '../history/series.js';
 import type { TargetHistory } from '../history/target.js';
 import type { Judged, Subject } from '../model/report.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
-import type { RunKind } from '../trend/policies.js';
+import type { Policy } from '../trend/policies.js';
 import { rateSince } from '../trend/rate.js';
 import { NO_RESTARTS } from '../trend/runs.js';
 import { processSearches } from '../trend/searches.js';
@@ -37,10 +37,17 @@ export function listJudged(tracker: Tracker, now: number): Judged[] {
 function judgedProcess(tracker: Tracker, target: TargetHistory, now: number): Judged | undefined {
   // A closer look at a container adds to its verdict, and is no subject of its own.
   if (containerBehind(target)) return undefined;
-  const { cluster, run, statuses, tuned, today = now } = tracker;
+  const { cluster, policy, statuses, tuned, today = now } = tracker;
   const subject = subjectOf(target);
   const byCause = statuses.get(targetKey(target))?.byCause;
-  const context: Context = { now, cluster, run, notBefore: -Infinity, counted: () => [], others: () => [] };
+  const context: Context = {
+    now,
+    cluster,
+    policy,
+    notBefore: -Infinity,
+    counted: () => [],
+    others: () => [],
+  };
   const parts = Object.entries(PROCESS_CAUSES).flatMap(([id, candidateOf]) => {
     const tuning = tuned.find(({ cause }) => cause.id === id);
     const options = tuning?.optionsFor(subject) as GrowthOptions | undefined;
@@ -50,15 +57,15 @@ function judgedProcess(tracker: Tracker, target: TargetHistory, now: number): Ju
     const slowest = slowestIn(
       input,
       processSearches(options, candidate.scale ?? 1),
-      run,
+      policy,
       candidate.minInSoak,
     );
-    const rate = rateSince(input.series, judgedFrom(input.series, run), input.restarts)?.perSecond ?? 0;
+    const rate = rateSince(input.series, judgedFrom(input.series, policy), input.restarts)?.perSecond ?? 0;
     return { input, rate, slowest: isInDoubt(byCause?.get(id)) ? undefined : slowest };
   });
   const [fastest] = parts.toSorted((a, b) => b.rate - a.rate);
   const slowest = Math.max(...parts.map((part) => part.slowest ?? NaN));
-  return fastest && judgedOf(subject, fastest.input, slowest, [...(byCause?.values() ?? [])], run);
+  return fastest && judgedOf(subject, fastest.input, slowest, [...(byCause?.values() ?? [])], policy);
 }
 
 export function judgedContainer(
@@ -68,7 +75,7 @@ export function judgedContainer(
   now: number,
 ): Judged | undefined {
   const { life, name } = container;
-  const { forContainers, statuses, run, today = now } = tracker;
+  const { forContainers, statuses, policy, today = now } = tracker;
   const subject = containerSubject(pod, name);
   const tuning = forContainers[pod.series?.shows ?? 'pod'].find(({ cause }) => cause.judgesSeries);
   const options = tuning?.optionsFor(subject);
@@ -77,8 +84,8 @@ export function judgedContainer(
   const status = statuses.get(containerKey(pod, name))?.byCause.get(tuning.cause.id);
   const input = { series: life.memory, restarts: NO_RESTARTS };
   const searches = searchesFor({ ...container, pod }, life, { ...CONTAINER_DEFAULTS, ...options }, tracker);
-  const slowest = isInDoubt(status) ? undefined : slowestIn(input, searches, run);
-  return judgedOf(subject, input, slowest ?? NaN, status ? [status] : [], run);
+  const slowest = isInDoubt(status) ? undefined : slowestIn(input, searches, policy);
+  return judgedOf(subject, input, slowest ?? NaN, status ? [status] : [], policy);
 }
 
 function isInDoubt(status: CauseStatus | undefined): boolean {
@@ -88,11 +95,11 @@ function isInDoubt(status: CauseStatus | undefined): boolean {
 function slowestIn(
   input: TrendInput,
   searches: Search[],
-  run: RunKind,
+  policy: Policy,
   minInSoak = MIN_IN_SOAK.bytes,
 ): number | undefined {
-  if (run === 'two-moments') return undefined;
-  return run === 'soak' ? slowestVisibleInSoak(input, minInSoak) : slowestVisible(input, searches);
+  if (policy.timeless) return undefined;
+  return policy.steadyLoad ? slowestVisibleInSoak(input, minInSoak) : slowestVisible(input, searches);
 }
 
 /** A subject with a finding is listed however short its history, with its rate since the growth began. */
@@ -101,10 +108,10 @@ function judgedOf(
   { series, restarts }: TrendInput,
   slowest: number,
   statuses: CauseStatus[],
-  run: RunKind,
+  policy: Policy,
 ): Judged | undefined {
   const began = Math.min(...statuses.map(({ open }) => open?.followUp.growth?.from ?? Infinity));
-  const rate = rateSince(series, began < Infinity ? began : judgedFrom(series, run), restarts);
+  const rate = rateSince(series, began < Infinity ? began : judgedFrom(series, policy), restarts);
   const visible = slowest || (began < Infinity && rate?.perSecond);
   if (!rate || !visible || visible < 0) return undefined;
   return {

@@ -7,7 +7,7 @@ import type { TargetHistory } from '../history/target.js';
 import type { Growing, Subject } from '../model/report.js';
 import { containerBehind, subjectOf, targetKey } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
-import type { RunKind } from '../trend/policies.js';
+import { POLICIES, type Policy } from '../trend/policies.js';
 import { risingIn, roughRate } from '../trend/rising.js';
 import { NO_RESTARTS, type Restarts } from '../trend/runs.js';
 import { judgedFrom } from '../trend/soak.js';
@@ -35,9 +35,9 @@ export function isStale(series: Series, now: number): boolean {
 
 function growingOf(
   { subject, series, restarts = NO_RESTARTS, limitBytes, showsFree }: Measured,
-  run: RunKind = 'ongoing',
+  policy: Policy = POLICIES.ongoing,
 ): Growing | undefined {
-  const growth = risingIn({ series, restarts, notBefore: judgedFrom(series, run) });
+  const growth = risingIn({ series, restarts, notBefore: judgedFrom(series, policy) });
   if (!growth) return undefined;
   return {
     subject: subject(),
@@ -74,7 +74,7 @@ export function listGrowing(
   cluster: ClusterHistory,
   statuses: Statuses,
   now: number,
-  run: RunKind,
+  policy: Policy,
 ): Growing[] {
   const shortlist: (Measured & { rate: number })[] = [];
   /** The containers whose own page has shown what leaks. */
@@ -94,7 +94,7 @@ export function listGrowing(
       ({ unknown }) => unknown?.reason,
     );
     const hasPassed =
-      run === 'soak' &&
+      policy.steadyLoad &&
       target.signals.heapBytes &&
       doubts.every((reason = 'no-signal') => reason === 'no-signal');
     const series = behind || hasPassed ? undefined : residentSeries(target);
@@ -116,6 +116,6 @@ export function listGrowing(
     shortlist
       .sort((a, b) => b.rate - a.rate)
       .slice(0, SHORTLIST)
-      .map((measured) => growingOf(measured, run)),
+      .map((measured) => growingOf(measured, policy)),
   );
 }

@@ -35,7 +35,11 @@ export function judgeTarget(tracker: Tracker, target: TargetHistory, now: number
 
   const about = { subject, workloadKind: pod?.workload?.kind };
   judge(tracker, tuned, key, about, now, sampleTime, (cause, options, context) => {
-    context.counted = () => countedBefore(cause, context.open !== undefined && context.run === 'ongoing');
+    context.counted = () =>
+      countedBefore(
+        cause,
+        context.open !== undefined && !context.policy.steadyLoad && !context.policy.timeless,
+      );
     const verdict = verdictOnProcess(cause, target, options, context);
     return cluster.profiles.size > 0 ? withProfiles(tracker, target, cause, verdict) : verdict;
   });

@@ -3,7 +3,7 @@ import { CLEAR, type Cause, type Context, type FollowUp, type Verdict } from '..
 import type { State } from '../history/checkpoint/state.js';
 import type { Kill, Life } from '../history/container.js';
 import type { SavedBreakdowns, SeriesId } from '../model/snapshot.js';
-import type { RunKind } from '../trend/policies.js';
+import type { Policy } from '../trend/policies.js';
 import { enter, precedence, type Leaking, type OnChange, type SubjectStatus } from './status.js';
 import { ignoredBy, type TunedCause } from './tuning.js';
 
@@ -15,7 +15,7 @@ export interface Tracker extends Omit<State<SubjectStatus>, 'ended'> {
   leaking: Leaking;
   /** The kills and the ended lives that have been dealt with, so that none counts twice. */
   handled: WeakSet<Kill | Life>;
-  run: RunKind;
+  policy: Policy;
   /** The moment by which an ignore expires, if it is not the time of the data. */
   today?: number;
   onChange: OnChange;
@@ -32,7 +32,7 @@ function othersOpen({ byCause }: SubjectStatus, own: string): (FollowUp & { caus
 }
 
 export function judge(
-  { cluster, statuses, run, today, onChange }: Tracker,
+  { cluster, statuses, policy, today, onChange }: Tracker,
   tuned: TunedCause[],
   key: string,
   { subject, workloadKind }: Pick<SubjectStatus, 'subject' | 'workloadKind'>,
@@ -56,7 +56,7 @@ export function judge(
             now,
             sampleTime,
             cluster,
-            run,
+            policy,
             notBefore: allowed.notBefore,
             open: allowed.open,
             counted: NONE,
@@ -64,13 +64,13 @@ export function judge(
             replicas: undefined,
           }) ?? CLEAR);
     // Whoever saved one kind of file is not asking about the others.
-    const verdict = run === 'two-moments' && given.state === 'unknown' && given.neverRead ? CLEAR : given;
+    const verdict = policy.timeless && given.state === 'unknown' && given.neverRead ? CLEAR : given;
     if (!entry && verdict.state === 'clear') continue;
     if (!entry) statuses.set(key, (entry = { subject, byCause: new Map() }));
     entry.subject = subject;
     entry.workloadKind = workloadKind;
     // A soak test is judged whole, so a doubt about all of it withdraws a finding on its first part.
-    if (run === 'soak' && verdict.state === 'unknown' && verdict.reason === 'ambiguous')
+    if (policy.steadyLoad && verdict.state === 'unknown' && verdict.reason === 'ambiguous')
       enter(entry, cause.id, CLEAR, now, onChange);
     enter(entry, cause.id, verdict, now, onChange);
   }

@@ -11,7 +11,7 @@ import type { Observation } from '../model/snapshot.js';
 import { idOf, subjectOf, targetKey } from '../model/target.js';
 import { MINUTE } from '../model/units.js';
 import type { MonitorView } from '../model/view.js';
-import type { RunKind } from '../trend/policies.js';
+import { POLICIES } from '../trend/policies.js';
 import { adopt, type Adopted } from './adopt.js';
 import { assembleReport, type Verdicts, withOwner } from './assemble.js';
 import { listJudged } from './coverage.js';
@@ -45,7 +45,7 @@ export interface MonitorOptions extends Tuning, Pick<Tracker, 'today'> {
   /** Keeps findings that have ended in the report, for a run of bounded length. */
   keepEnded?: boolean;
   /** By default `ongoing`. */
-  run?: RunKind;
+  run?: keyof typeof POLICIES;
   /** False for the shards that leave cluster-wide causes to the first. */
   clusterWide?: boolean;
   /** Called when a finding opens, and again, with `until` set, when it ends. */
@@ -100,6 +100,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
   const owners = new Owners(options.ownerLabels ?? [], cluster.owners);
   const ownerOf = owners.of.bind(owners);
   const { run = 'ongoing', today } = options;
+  const policy = POLICIES[run];
   const isShown = (finding: Finding): boolean => !ignoredBy(tracker.tuned, finding, today ?? now);
   const tracker: Tracker = {
     cluster,
@@ -108,11 +109,11 @@ export function createMonitor(options: MonitorOptions): Monitor {
     ...tuned(options, owners),
     leaking: new Map(),
     handled: new WeakSet(),
-    run,
+    policy,
     today,
     onChange(finding, mistaken) {
       // A soak test is judged whole and saved files together, so only their last verdict on growth counts.
-      const isDraft = run === 'two-moments' || (run === 'soak' && (finding.memory ?? finding.room));
+      const isDraft = policy.timeless || (policy.steadyLoad && (finding.memory ?? finding.room));
       if (finding.until !== undefined && !mistaken && !isDraft) {
         if (options.keepEnded) ended.push(withOwner(finding, ownerOf));
         else keepEnded(ended, withOwner(finding, ownerOf));
@@ -221,7 +222,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
 
   function verdicts(clusterWide: boolean): Verdicts {
     const time = Number.isFinite(now) ? now : 0;
-    if (clusterWide && run !== 'two-moments') judgeCluster(tracker, time);
+    if (clusterWide && !policy.timeless) judgeCluster(tracker, time);
     const { findings, unknown } = listStatuses(statuses);
     return {
       time,
@@ -230,7 +231,7 @@ export function createMonitor(options: MonitorOptions): Monitor {
       unknown,
       growing() {
         if (!(time - growing.at < SWEEP_SECONDS) || options.keepEnded)
-          growing = { at: time, list: listGrowing(cluster, statuses, time, run) };
+          growing = { at: time, list: listGrowing(cluster, statuses, time, policy) };
         return growing.list;
       },
       judged: () => listJudged(tracker, time),

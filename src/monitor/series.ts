@@ -16,5 +16,5 @@ export function ingestPoint(tracker: Tracker, point: SeriesPoint): void {
   const { rssBytes, workingSetBytes, limitBytes } = memory;
   recordMemory(container, time, { name: container.name, rssBytes, workingSetBytes, limitBytes });
   // Only the last verdict of a soak test counts.
-  if (end ?? tracker.run !== 'soak') judgeContainer(tracker, pod, container, time, time);
+  if (end ?? !tracker.policy.steadyLoad) judgeContainer(tracker, pod, container, time, time);
 }

@@ -2,7 +2,7 @@
 import { read, type Series } from '../history/series.js';
 import { MINUTE } from '../model/units.js';
 import { explainedByClaims } from './load.js';
-import { policyFor, type RunKind } from './policies.js';
+import type { Policy } from './policies.js';
 import { rateIn } from './rate.js';
 import { UNREST, type Ceiling } from './searches.js';
 import { slowestVisible } from './sensitivity.js';
@@ -37,8 +37,8 @@ export function soakSearch(series: Series, minimum: number): SoakSearch | undefi
 }
 
 /** From when the rate of a series is told. In a soak test, what came before may be a warm-up. */
-export function judgedFrom({ since, time }: Series, run: RunKind): number {
-  return policyFor({ run }).steadyLoad ? time - 2 * WARM_UP_SHARE * (time - since) : since;
+export function judgedFrom({ since, time }: Series, policy: Policy): number {
+  return policy.steadyLoad ? time - 2 * WARM_UP_SHARE * (time - since) : since;
 }
 
 export function slowestVisibleInSoak(input: TrendInput, minimum: number): number | undefined {

@@ -4,7 +4,6 @@ import type { Life } from '../../history/container.js';
 import { HOUR, MiB, MINUTE } from '../../model/units.js';
 import { followGrowth } from '../../trend/follow.js';
 import { timeLeftRange } from '../../trend/forecast.js';
-import { policyFor } from '../../trend/policies.js';
 import { growthLike, rateOfRuns } from '../../trend/replicas.js';
 import { growthAcrossRestarts, restartsIn } from '../../trend/restart.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
@@ -59,7 +58,7 @@ export function judgeContainerGrowth(
 function findOrFollow(container: Container, options: ContainerThresholds, context: Context): ContainerTrend {
   const { life, workload } = container;
   const { open, now, sampleTime, notBefore, replicas } = context;
-  if (life && policyFor(context, 'container').steadyLoad) {
+  if (life && context.policy.steadyLoad) {
     const [knowsStart, ceiling] = [life.startTime !== undefined, ceilingOf(container, life, context)];
     const soaked = judgeSoak(
       { series: life.memory, restarts: NO_RESTARTS, knowsStart, ceiling },

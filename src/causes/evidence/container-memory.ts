@@ -2,7 +2,6 @@
 import type { Life } from '../../history/container.js';
 import { HOUR } from '../../model/units.js';
 import { formatBytes } from '../../text/format.js';
-import { policyFor } from '../../trend/policies.js';
 import { rateSince } from '../../trend/rate.js';
 import { roughRate } from '../../trend/rising.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
@@ -60,7 +59,7 @@ function workingSetGrowth(
   context: Context,
 ): Growth | undefined {
   const whole = inWorkingSet(container);
-  if (policyFor(context).steadyLoad) {
+  if (context.policy.steadyLoad) {
     const trend = judgeContainerGrowth(whole, options, context);
     return trend.state === 'growing' ? trend.growth : undefined;
   }

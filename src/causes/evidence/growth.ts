@@ -6,7 +6,7 @@ import { HOUR, MiB } from '../../model/units.js';
 import { formatDuration } from '../../text/format.js';
 import { followGrowth, type Followed } from '../../trend/follow.js';
 import { timeLeftRange } from '../../trend/forecast.js';
-import { policyFor } from '../../trend/policies.js';
+import { POLICIES } from '../../trend/policies.js';
 import { settledShare, type Restarts } from '../../trend/runs.js';
 import { processSearches, youngProcessSearch, type Ceiling } from '../../trend/searches.js';
 import { judgeSoak, SOAK, type Soaked } from '../../trend/soak.js';
@@ -55,9 +55,9 @@ export const MIN_IN_SOAK: Record<Quantity, number> = {
 export function restartsOf(
   target: TargetHistory,
   { warmUp }: { warmUp: number },
-  context: Pick<Context, 'run'> = { run: 'ongoing' },
+  { policy }: Pick<Context, 'policy'> = { policy: POLICIES.ongoing },
 ): Restarts {
-  return { starts: target.starts.times, warmUp: policyFor(context).skipsWarmUp ? warmUp : 0 };
+  return { starts: target.starts.times, warmUp: policy.skipsWarmUp ? warmUp : 0 };
 }
 
 /** One history in which a cause looks for growth. */
@@ -96,7 +96,7 @@ export function judgeGrowth<Facts>(
   context: Context,
   question: GrowthQuestion<Facts>,
 ): Verdict<Facts> {
-  const open = policyFor(context).steadyLoad ? undefined : context.open;
+  const open = context.policy.steadyLoad ? undefined : context.open;
   const followed = question.candidates.filter(({ signal, series }) => series && signal === open?.signal);
   // Any candidate may detect; otherwise the first that has anything to say decides, unless a later one is in doubt.
   let verdict: Verdict | undefined;
@@ -161,7 +161,7 @@ function trendOf(
   context: Context,
 ): Soaked | Followed {
   const { series, restarts } = input;
-  if (policyFor(context).steadyLoad) {
+  if (context.policy.steadyLoad) {
     const [knowsStart, ceiling] = [target.vitals.startTime !== undefined, ceilingOf(target, candidate)];
     return judgeSoak({ ...input, knowsStart, ceiling }, candidate.minInSoak ?? MIN_IN_SOAK[candidate.cost]);
   }
@@ -195,7 +195,7 @@ function verdictOf(
   wasOpen: boolean,
 ): Verdict {
   if (state === 'recovering') return RECOVERING;
-  if (policyFor(context).steadyLoad) return SOAK_VERDICTS[state];
+  if (context.policy.steadyLoad) return SOAK_VERDICTS[state];
   if (wasOpen) return state === 'insufficient' ? FEW_SAMPLES : CLEAR;
   const needed = Math.max(options.fastWindow, options.window / 2);
   if (series.time - series.since < needed) return warmingUp(needed);
@@ -212,7 +212,7 @@ export function trendInputOf(
 ): TrendInput {
   const { cost, accept, scale = 1, perPod = options.perPod } = candidate;
   const restarts = candidate.restarts ?? restartsOf(target, options);
-  const { steadyLoad, skipsWarmUp } = policyFor(context);
+  const { steadyLoad, skipsWarmUp } = context.policy;
   return {
     series,
     restarts: skipsWarmUp ? restarts : { ...restarts, warmUp: 0 },

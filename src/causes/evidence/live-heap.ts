@@ -2,7 +2,6 @@
 import type { Series } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
 import type { Diagnosis } from '../../model/report.js';
-import { policyFor } from '../../trend/policies.js';
 import { rateSince } from '../../trend/rate.js';
 import type { Restarts } from '../../trend/runs.js';
 import type { Growth } from '../../trend/trend.js';
@@ -25,10 +24,10 @@ export interface LiveHeap extends Amount {
   restarts: Restarts;
 }
 
-function uncollected({ vitals }: TargetHistory, { run }: Context): Verdict {
+function uncollected({ vitals }: TargetHistory, { policy }: Context): Verdict {
   const remedy =
     vitals.runtime === 'jvm'
-      ? `Force one with \`jcmd PID GC.run\`, ${run === 'soak' ? 'every 20 seconds of the test' : 'and see how much it frees'}.`
+      ? `Force one with \`jcmd PID GC.run\`, ${policy.steadyLoad ? 'every 20 seconds of the test' : 'and see how much it frees'}.`
       : 'It takes more time, or more load.';
   return unknown(
     'ambiguous',
@@ -69,7 +68,7 @@ export function judgeHeap<Facts>(
       MAX_RESIDENT_MARGIN * residentPerByte * heapRate(growth, 'resident') >= growth.perSecond,
   };
   const series = heapBytes ?? heapAfterGcBytes;
-  if (!series || !policyFor(context).steadyLoad) {
+  if (!series || !context.policy.steadyLoad) {
     const verdict = ask(afterGc(heapAfterGcBytes), confirmed, byResident);
     const inDoubt = verdict.state === 'clear' && growsUncollected(target, heap, options, context);
     return inDoubt ? uncollected(target, context) : verdict;
@@ -103,7 +102,7 @@ function lineOf(
 export function liveHeapCandidate(target: TargetHistory, context: Context): Candidate {
   const { heapBytes, heapAfterGcBytes } = target.signals;
   const series = heapBytes ?? heapAfterGcBytes;
-  const soaked = series && policyFor(context).steadyLoad ? lineOf(target, series) : undefined;
+  const soaked = series && context.policy.steadyLoad ? lineOf(target, series) : undefined;
   return {
     ...memoryCandidates(target, context).heap,
     series: (soaked?.isRecent ? soaked.line : undefined) ?? series,

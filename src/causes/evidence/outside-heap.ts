@@ -2,7 +2,6 @@
 import { lowest } from '../../history/series.js';
 import type { TargetHistory } from '../../history/target.js';
 import { KiB, MiB } from '../../model/units.js';
-import { policyFor } from '../../trend/policies.js';
 import { rateSince } from '../../trend/rate.js';
 import { NO_RESTARTS } from '../../trend/runs.js';
 import type { Growth } from '../../trend/trend.js';
@@ -27,7 +26,7 @@ export const MAY_BE_HEAP = unknown(
 /** In order of preference: what the page counts, then what it leaves over. */
 export function outsideHeapCandidates(target: TargetHistory, context: Context): Candidate[] {
   const { bufferBytes, classBytes, nativeBytes } = target.signals;
-  const { steadyLoad } = policyFor(context);
+  const { steadyLoad } = context.policy;
   const isGo = residentFollowsHeap(target);
   // Polls that are minutes apart miss the peaks of a JVM's heap, so then all that it has committed may be resident.
   const accept = (): boolean => steadyLoad || !isWithinHeap(target);

@@ -61,9 +61,9 @@ export function warmingUp(seconds: number): Verdict {
 export function tooLittleOf(
   series: Series | undefined,
   { minClimb = 0 }: Record<string, number>,
-  { run }: Context,
+  { policy }: Context,
 ): Verdict | undefined {
-  if (series && run === 'soak') return undefined;
+  if (series && policy.steadyLoad) return undefined;
   if (series && series.time - series.since < minClimb) return warmingUp(minClimb);
   return series && hasEnough(series) ? undefined : FEW_SAMPLES;
 }

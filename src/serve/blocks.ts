@@ -1,6 +1,6 @@
 import { MiB } from '../model/units.js';
 
-// Large, because gzip waits for a turn of the event loop after each block.
+// A block grows to this size before the next is begun, because gzip waits for a turn of the event loop after each block.
 const MAX_BLOCK_BYTES = MiB;
 
 /** A long text, kept as bytes outside the heap and never joined, which would double its memory. */
@@ -16,9 +16,11 @@ export class Blocks {
   append(text: string): void {
     const bytes = Buffer.byteLength(text);
     if (this.#used + bytes > this.#block.length) {
-      if (this.#used > 0) this.#full.push(this.#block.subarray(0, this.#used));
-      this.#block = Buffer.allocUnsafe(Math.max(bytes, Math.min(2 * this.#block.length, MAX_BLOCK_BYTES)));
-      this.#used = 0;
+      const filled = this.#block.subarray(0, this.#used);
+      const isFull = this.#used + bytes > MAX_BLOCK_BYTES;
+      if (isFull) this.#full.push(filled);
+      this.#block = Buffer.allocUnsafe(Math.max(bytes, Math.min(2 * (this.#used + bytes), MAX_BLOCK_BYTES)));
+      this.#used = isFull ? 0 : filled.copy(this.#block);
     }
     this.#used += this.#block.write(text, this.#used);
   }

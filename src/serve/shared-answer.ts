@@ -1,5 +1,4 @@
 import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { constants, createGzip } from 'node:zlib';
 import type { Clock } from '../model/runtime.js';
 import { KiB, MiB } from '../model/units.js';
@@ -56,11 +55,7 @@ export function shareAnswer(clock: Clock, render: () => Promise<Buffer[]>): Shar
 }
 
 /** zlib works on the thread pool, off the event loop. */
-async function compress(plain: Buffer[]): Promise<Buffer[]> {
-  const gzipped: Buffer[] = [];
+function compress(plain: Buffer[]): Promise<Buffer[]> {
   const gzip = createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 128 * KiB });
-  await pipeline(Readable.from(plain), gzip, async (blocks: AsyncIterable<Buffer>) => {
-    for await (const block of blocks) gzipped.push(block);
-  });
-  return gzipped;
+  return Readable.from(plain).pipe(gzip).toArray() as Promise<Buffer[]>;
 }

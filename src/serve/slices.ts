@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const SLICE_MILLISECONDS = 4;
+const SLICE_MILLISECONDS = 12;
 
 /** Work that may be paused at each `yield`. */
 export type Steps<Result = void> = Generator<undefined, Result, undefined>;

@@ -1,8 +1,7 @@
 import type { ServerContext } from '../context.js';
-import { writeCluster } from './cluster.js';
 import { Exposition } from './exposition.js';
 import { selfMetrics } from './self.js';
-import { writeTargets } from './targets.js';
+import { writeCluster, writeTargets } from './targets.js';
 import { writeVerdicts } from './verdicts.js';
 
 export async function renderMetrics(context: ServerContext): Promise<Buffer[]> {

@@ -3,11 +3,13 @@ import { METRICS, OTHER_FAMILY } from '../../model/metrics.js';
 import { containerBehind, subjectOf } from '../../model/target.js';
 import { DURATION_BUCKETS, type PathView, type TargetView } from '../../model/view.js';
 import type { ServerContext } from '../context.js';
+import { skipReason } from '../skip-reason.js';
 import type { Steps } from '../slices.js';
-import { adding, type Exposition, type Labels, labels } from './exposition.js';
+import { adding, type Exposition, type Labels, labels, NO_LABELS } from './exposition.js';
 
 const REQUEST_KINDS = new Set<string>([...STREAM_KINDS, 'stats', 'metrics']);
-const BOUNDS = DURATION_BUCKETS.map((bound) => ({ le: String(bound) }));
+const BOUNDS = DURATION_BUCKETS.map((bound) => labels({ le: String(bound) }));
+const NO_BOUND = labels({ le: '+Inf' });
 
 export function* writeTargets(out: Exposition, { view, pendingSeconds, clock }: ServerContext): Steps {
   const skew = clock.skew();
@@ -34,12 +36,24 @@ export function* writeTargets(out: Exposition, { view, pendingSeconds, clock }: 
   }
 }
 
+export function* writeCluster(out: Exposition, { view, clock, settings }: ServerContext): Steps {
+  const { shard, totalShards } = settings();
+  out.add(METRICS.shards, labels({ shard: String(shard) }), totalShards);
+  const now = clock.now() + clock.skew();
+  for (const node of view.nodes()) {
+    const reason = skipReason(node, now);
+    if (reason) out.add(METRICS.nodeExcused, labels({ node: node.name, reason }), 1);
+    yield;
+  }
+  for (const { source, up } of view.sources()) out.add(METRICS.sourceUp, labels({ source }), Number(up));
+}
+
 function toMillisecond(seconds: number): number {
   return Math.round(seconds * 1000) / 1000;
 }
 
 function writeVitals(out: Exposition, target: Labels, vitals: Vitals): void {
-  if (vitals.version) out.add(METRICS.targetInfo, adding(target, labels({ version: vitals.version })), 1);
+  if (vitals.version) out.add(METRICS.targetInfo, adding(target, { version: vitals.version }), 1);
   out.add(METRICS.residentMemory, target, vitals.residentBytes);
   out.add(METRICS.heap, target, vitals.heapAfterGcBytes ?? vitals.heapBytes);
   out.add(METRICS.goroutines, target, vitals.goroutines);
@@ -77,9 +91,9 @@ function writeDurations(out: Exposition, path: Labels, { counts, count, sum }: P
     cumulative += counts[index] ?? 0;
     out.add(metric, path, cumulative, bound, '_bucket');
   }
-  out.add(metric, path, count, { le: '+Inf' }, '_bucket');
-  out.add(metric, path, toMillisecond(sum), {}, '_sum');
-  out.add(metric, path, count, {}, '_count');
+  out.add(metric, path, count, NO_BOUND, '_bucket');
+  out.add(metric, path, toMillisecond(sum), NO_LABELS, '_sum');
+  out.add(metric, path, count, NO_LABELS, '_count');
 }
 
 function writeCensus(out: Exposition, path: Labels, page: NonNullable<PathView['page']>): void {
@@ -90,5 +104,5 @@ function writeCensus(out: Exposition, path: Labels, page: NonNullable<PathView['
     if (name === OTHER_FAMILY) other += series;
     else out.add(METRICS.familySeries, path, series, labels({ family: name }));
   }
-  out.add(METRICS.familySeries, path, other, { family: OTHER_FAMILY });
+  out.add(METRICS.familySeries, path, other, labels({ family: OTHER_FAMILY }));
 }

@@ -85,14 +85,12 @@ function workloadsFirst(findings: Findings): Findings {
 function writeFinding(out: Exposition, series: Labels, finding: Finding, skew: number): void {
   const { culprit, exhaustion, lastKill } = finding;
   out.add(METRICS.finding, series, 1);
-  out.add(METRICS.findingInfo, adding(series, labels({ culprit })), 1);
-  const name = finding.functions?.[0]?.name;
-  if (name !== undefined)
-    out.add(
-      METRICS.findingFunction,
-      adding(series, labels({ function: shortName(name).slice(0, MAX_FUNCTION_LENGTH) })),
-      1,
-    );
+  out.add(METRICS.findingInfo, adding(series, { culprit }), 1);
+  const top = finding.functions?.[0];
+  if (top) {
+    const name = shortName(top.name).slice(0, MAX_FUNCTION_LENGTH);
+    out.add(METRICS.findingFunction, adding(series, { function: name }), 1);
+  }
   if (finding.cannotWait) out.add(METRICS.findingUrgent, series, 1);
   out.add(METRICS.findingSince, series, Math.floor(finding.since + skew));
   if (exhaustion !== undefined) out.add(METRICS.findingExhaustion, series, Math.floor(exhaustion + skew));

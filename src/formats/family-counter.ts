@@ -1,4 +1,4 @@
-import type { FamilyCensus } from '../model/census.js';
+import type { FamilyCensus, LabelCensus } from '../model/census.js';
 import { formatCount } from '../text/format.js';
 import { Label } from './distinct.js';
 import { pastLimit } from './errors.js';
@@ -52,6 +52,12 @@ function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
+function labelCensus(labels: Map<string, Label>, series: number): LabelCensus[] {
+  return Array.from(labels.values(), (label) => label.census(series))
+    .filter(({ values }) => values > 0)
+    .sort((a, b) => b.values - a.values || byName(a, b));
+}
+
 /** The families of one page, and which of them a sample belongs to. */
 export class Families {
   private readonly all = new Map<string, Family>();
@@ -86,10 +92,7 @@ export class Families {
         name,
         type,
         series,
-        labels: (labels && series >= labelsFrom ? [...labels.values()] : [])
-          .map((label) => label.census(series))
-          .filter(({ values }) => values > 0)
-          .sort((a, b) => b.values - a.values || byName(a, b)),
+        labels: labels && series >= labelsFrom ? labelCensus(labels, series) : [],
       }));
   }
 

@@ -1,5 +1,5 @@
 import type { ContainerMemory, PodMemory, Summary } from '../model/summary.js';
-import { ParseError, pastLimit } from './errors.js';
+import { checkCount, ParseError } from './errors.js';
 import { countOf, type Fields, isObject, objectOf, objectsOf, textOf, timeOf } from './json.js';
 import { LIMITS } from './limits.js';
 
@@ -17,8 +17,8 @@ function usageOf(value: unknown): number | undefined {
   return value === 0 ? undefined : bytesOf(value);
 }
 
-function atMost<T extends { length: number }>(items: T, most: number, what: string): T {
-  if (items.length > most) throw pastLimit(`more than ${most.toLocaleString('en-US')} ${what}`);
+function atMost<T extends { length: number }>(items: T, max: number, what: string): T {
+  checkCount(items.length, max, what);
   return items;
 }
 
@@ -43,7 +43,7 @@ function parseContainer(container: Fields): ContainerMemory {
     rssBytes: usageOf(memory.rssBytes),
     // Some runtimes report 0 available for a container that has no limit.
     limitBytes: workingSetBytes && availableBytes ? workingSetBytes + availableBytes : undefined,
-    ...parseSwap(objectOf(container.swap)),
+    ...(isObject(container.swap) && parseSwap(container.swap)),
   };
 }
 
@@ -67,11 +67,8 @@ function parsePodMemory(pod: Fields): PodMemory {
 
 function parseNodeMemory(node: Fields): Pick<Summary, 'node'> {
   const memory = objectOf(node.memory);
-  const [workingSetBytes, rssBytes, usageBytes] = [
-    memory.workingSetBytes,
-    memory.rssBytes,
-    memory.usageBytes,
-  ].map(usageOf);
+  const workingSetBytes = usageOf(memory.workingSetBytes);
+  const [rssBytes, usageBytes] = [memory.rssBytes, memory.usageBytes].map(usageOf);
   return workingSetBytes
     ? { node: { startTime: timeOf(node.startTime), workingSetBytes, rssBytes, usageBytes } }
     : {};
@@ -82,11 +79,8 @@ export function parseSummary(json: unknown): Summary {
   const { node, pods } = objectOf(json);
   if (!isObject(node)) throw new ParseError('It is not a stats summary: it has no "node" object.');
   const listed = atMost(objectsOf(pods), LIMITS.summaryPods, 'pods').map(parsePodMemory);
-  atMost(
-    listed.flatMap((pod) => pod.containers),
-    LIMITS.summaryContainers,
-    'containers',
-  );
+  const containers = listed.reduce((sum, pod) => sum + pod.containers.length, 0);
+  checkCount(containers, LIMITS.summaryContainers, 'containers');
   return {
     nodeName: textOf(node.nodeName),
     availableBytes: bytesOf(objectOf(node.memory).availableBytes),

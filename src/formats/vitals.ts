@@ -99,9 +99,10 @@ export class VitalsReader {
     const runtime = this.runtime();
     const found: Vitals = {};
     for (const { name, sources, zeroIsUnknown } of GAUGES) {
-      found[name] = sources
-        .map((source) => numberOf(sums.get(source)))
-        .find((value) => value !== undefined && !(zeroIsUnknown && value === 0));
+      for (const source of sources) {
+        const value = numberOf(sums.get(source));
+        if (value !== undefined && !(zeroIsUnknown && value === 0)) found[name] ??= value;
+      }
     }
     // `GOGC=off` reads as a number too large to be taken for one.
     if (GC_PERCENT.some((source) => (sums.get(source) ?? 0) >= NO_LIMIT)) found.gcPercent = NO_LIMIT;

@@ -11,11 +11,19 @@ function queue(perPass: (waiting: number) => number): () => Promise<void> {
     });
 }
 
+let readers = 0;
+
+/** Polls give way while a reader waits for `answer`, though less and less once hundreds are waiting. */
+export function aheadOfPolls<Answer>(answer: Promise<Answer>): Promise<Answer> {
+  readers++;
+  return answer.finally(() => readers--);
+}
+
 /**
- * Short of CPU, polls wait here, where they hold no memory, no connection and none of a kubelet's time. A scrape takes
- * a slice of every pass, so it goes ahead of them until a few hundred are waiting.
+ * Short of CPU, polls wait here, where they hold no memory, no connection and none of a kubelet's time. A checkpoint
+ * takes a slice of every pass, so with fewer to a pass, polls fall behind while it is written.
  */
-export const turnToAsk = queue((waiting) => Math.min(8, Math.ceil(waiting / 200)));
+export const turnToAsk = queue((waiting) => Math.min(16, readers > 0 ? Math.ceil(waiting / 200) : waiting));
 
 /** However many big pages there are, they hold up the rest by one slice at a time. */
 export const turnToCount = queue(() => 1);

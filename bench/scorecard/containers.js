@@ -3,7 +3,8 @@ import { DAY, HOUR, MiB, MINUTE } from '#src/model/units.js';
 import { createRandom } from '#src/simulate/random.js';
 
 const CONTAINERS = 50;
-const DAYS = 2;
+/** Uneven growth counts only from the fourth. */
+const DAYS = 5;
 export const CONTAINER_DAYS = CONTAINERS * DAYS;
 
 /** Each takes the `room` that the container may gain, and when it does so. */

@@ -63,9 +63,34 @@ export function withLeak(trace, shareADay, pattern = 'evenly') {
 
 export const canDouble = ({ values, step }) => values.length * step >= DOUBLING.days * DAY;
 
+/** What about doubles a trace in nine days. */
+function doublingPerDay({ values, step }) {
+  const background = values.subarray(0, (DOUBLING.days * DAY) / step).filter(Number.isFinite);
+  return DOUBLING.shareADay * quantile([...background], 0.9);
+}
+
 /** The first ten days of a trace, with no limit known, and a leak that about doubles it. */
 export function doubling(trace, pattern) {
-  const background = trace.values.subarray(0, (DOUBLING.days * DAY) / trace.step).filter(Number.isFinite);
-  const perDay = DOUBLING.shareADay * quantile([...background], 0.9);
-  return { ...addLeak(trace, pattern, perDay, (_, age) => age >= DOUBLING.days * DAY), limit: undefined };
+  const isOver = (_, age) => age >= DOUBLING.days * DAY;
+  return { ...addLeak(trace, pattern, doublingPerDay(trace), isOver), limit: undefined };
+}
+
+/** The age in days at which a leak is fixed, and at which its trace ends. */
+const [FIXED_AT, FIXED_UNTIL] = [7, 16];
+
+/** Each gives the days' worth of an even leak that are held at an age in days. */
+export const COURSES = {
+  'goes on': (age) => age - 1,
+  'is restarted every four days': (age) => (age - 1) % 4,
+  'is fixed, and its memory kept': (age) => Math.min(age, FIXED_AT) - 1,
+  'is fixed, and its memory given back': (age) => (age < FIXED_AT ? age - 1 : 0),
+};
+
+/** Sixteen days of a trace, with no limit known, and an even leak that takes this course. */
+export function withCourse(trace, course) {
+  const background = addLeak(trace, 'evenly', 0, (_, age) => age >= FIXED_UNTIL * DAY);
+  const perDay = doublingPerDay(trace);
+  const held = (index) => COURSES[course](Math.max(1, (index * trace.step) / DAY));
+  const values = background.values.map((value, index) => value + perDay * held(index));
+  return { ...background, values, limit: undefined, fixedAt: trace.start + FIXED_AT * DAY };
 }

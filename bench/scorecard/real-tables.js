@@ -51,7 +51,7 @@ function compareForms(rows, verbose) {
     );
 }
 
-function printAdded({ doubling, even, uneven, slow }) {
+function printAdded({ doubling, courses, even, uneven, slow }) {
   const rateOf = (leak) => `${100 * leak.share}% of the limit a day`;
   const nameOf = (leak) =>
     `${rateOf(leak)}${leak.limited ? '' : ', no limit known'} (${formatDuration(leak.warning)} ahead)`;
@@ -99,6 +99,20 @@ function printAdded({ doubling, even, uneven, slow }) {
     row(nameOf(leak), ...cells(leak.by.kubeleak), `${whole.filter(inTime(leak)).length} of ${whole.length}`);
   }
   for (const leak of uneven) row(`${rateOf(leak)}, ${leak.pattern}`, ...cells(leak.outcomes), '');
+  console.log();
+
+  const followed = `An even leak that (${courses[0].outcomes.length} series)`;
+  heading(followed, 'Named', 'Ended and began again', 'Open at the end', 'Median time open past the fix');
+  for (const { course, outcomes } of courses) {
+    const named = outcomes.filter((outcome) => outcome.named);
+    row(
+      course,
+      percent(named.length, outcomes.length),
+      share(named, ({ flapped }) => flapped),
+      share(named, ({ isOpen }) => isOpen),
+      course.startsWith('is fixed') ? formatDuration(median(named.map(({ pastFix }) => pastFix))) : '',
+    );
+  }
   console.log();
 
   heading(`A kubelet that gains (${slow[0].days.length} traces)`, 'Named in a week', 'In four days');

@@ -2,7 +2,7 @@
 import { DAY, HOUR, MiB } from '#src/model/units.js';
 import { BASELINES } from './baselines.js';
 import { asContainer, asKubelet, asSeries } from './forms.js';
-import { canDouble, doubling, PATTERNS, withLeak } from './leaks.js';
+import { canDouble, COURSES, doubling, PATTERNS, withCourse, withLeak } from './leaks.js';
 import { BACKGROUND, daysOf, readTraces, scaledTo } from './traces.js';
 
 /** [share of the limit a day, whether the limit is known, the warning that counts as in time] */
@@ -74,6 +74,18 @@ function outcomeOf({ leakAt, killAt, mirrored }, all) {
   };
 }
 
+/** Whether a finding lasts as long as its leak, and no longer. */
+function followedOn({ leakAt, fixedAt, start, step, values }, all) {
+  const found = all.filter(({ until }) => until >= leakAt);
+  const until = found.at(-1)?.until;
+  return {
+    named: found.length > 0,
+    flapped: found.length > 1,
+    isOpen: until > start + values.length * step - DAY / 2,
+    pastFix: until - fixedAt,
+  };
+}
+
 /** Scores with kubeleak, in the form `own`, and with each baseline. */
 function byDetector(score, own = asSeries) {
   const detectors = Object.entries({ kubeleak: own, ...BASELINES });
@@ -113,7 +125,7 @@ export function scoreBackground() {
   };
 }
 
-/** `every` thins the traces that are played up to a kill, which take longest. */
+/** `every` thins the traces that are played for long with a finding, which take longest. */
 export function scoreAddedLeaks(every) {
   const traces = ['google-2011-jobs', 'bitbrains-vms'].flatMap(readTraces);
   const hosts = traces
@@ -127,6 +139,14 @@ export function scoreAddedLeaks(every) {
       by: byDetector(outcomesOn(traces.filter(canDouble).map((trace) => doubling(trace, pattern))), (trace) =>
         asSeries(trace, trace.leakAt),
       ),
+    })),
+    courses: Object.keys(COURSES).map((course) => ({
+      course,
+      outcomes: traces
+        .filter(canDouble)
+        .filter((_, index) => index % every === 0)
+        .map((trace) => withCourse(trace, course))
+        .map((trace) => followedOn(trace, asSeries(trace))),
     })),
     even: LEAKS.map(([share, limited, warning]) => {
       const leaking = limited ? toKill(share) : toKill(share).map(withoutLimit);

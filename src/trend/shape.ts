@@ -1,12 +1,14 @@
 // Stage 3: the floor must rise in several separate stretches, up to the latest. One step, a burst, and a cache that
 // has filled each fail that.
 import { meanRate, ratesIn } from './rate.js';
-import { at, sorted } from './statistics.js';
+import { at, sorted, sum } from './statistics.js';
 import { FEW_PARTS, MAX_PARTS, settledWeight, type Window } from './window.js';
 
 /** How a window is cut up, and the bounds on the rate in its stretches, as shares of its mean rate. */
 export interface Shape {
   parts: number;
+  /** Each point is already the lowest of its minutes. Of two or three, the lowest would jump about with a sawtooth. */
+  byMedian?: true;
   /** The share of the window that a stretch spans. One begins at each floor. */
   stretch: number;
   min: number;
@@ -25,7 +27,13 @@ export const BRIEF: Shape = { ...UNEVEN, parts: FEW_PARTS };
 /** Every quarter rises, and the last is not much slower. That allows for batches, and not for a warm-up. */
 export const STEADY: Shape = { parts: MAX_PARTS, stretch: 1 / 4, min: 0.45, max: Infinity, minLast: 0.6 };
 /** Stricter, for the hour or two in which a cache that fills looks much like a leak. */
-export const NOT_SLOWING: Shape = { ...STEADY, min: 0.65, minLast: 0.85 };
+export const NOT_SLOWING: Shape = {
+  ...STEADY,
+  parts: UNEVEN.parts,
+  byMedian: true,
+  min: 0.65,
+  minLast: 0.85,
+};
 /** A line to its very ends, which the upswing of a day's traffic is not. */
 export const STRAIGHT: Shape = { ...STEADY, stretch: 1 / 6, min: 0.6, minLast: 0.85 };
 
@@ -34,13 +42,13 @@ export function shortfall(window: Window, shape: Shape): number {
   // A stretch holds as much settled time as it would with no restart, or the error of each join would decide.
   const steps = Math.max(1, Math.round((shape.stretch / settledWeight(window)) * (window.floors.length - 1)));
   const [mean, rates] = [meanRate(window), ratesIn(window, steps)];
-  const order = sorted(rates);
+  const [order, smaller] = [sorted(rates), sorted(ratesIn(window)).slice(0, -2)];
   const toReach = (bound: number, rate: number): number => (rate - bound * mean) / (bound - 1);
   return Math.max(
     toReach(shape.min, at(order, 0)),
     shape.max < Infinity ? toReach(shape.max, at(order, -1)) : -Infinity,
     toReach(shape.minLast, at(rates, -1)),
-    // Two thirds of the stretches must rise, which takes three steps.
-    toReach(MIN_RISING, at(order, Math.floor((order.length - 1) / 3))),
+    // Where a stretch may be flat, one or two steps would do, so it must rise without its two largest.
+    shape.min < MIN_RISING ? toReach(MIN_RISING, sum(smaller) / smaller.length) : -Infinity,
   );
 }

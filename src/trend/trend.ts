@@ -93,9 +93,8 @@ export function windowFor(
   search: Search,
   seconds: number,
 ): Window | undefined {
-  const { parts } = search.shape;
-  const window = windowOf(series, series.time - seconds, restarts, { parts });
-  if (!window || window.values.length < Math.min(MIN_POINTS, parts + 1)) return undefined;
+  const window = windowOf(series, series.time - seconds, restarts, search.shape);
+  if (!window || window.values.length < Math.min(MIN_POINTS, search.shape.parts + 1)) return undefined;
   // One that opens in a warm-up or a gap is shorter than it was meant to be.
   const isWhole = window.seconds + Math.max(window.width, seconds / MAX_PARTS) >= search.shortest;
   return isWhole && window.settled >= MIN_SETTLED_SHARE ? window : undefined;

@@ -2,7 +2,7 @@
 // went below. Garbage and bursts come and go above it, so only what is kept lifts it.
 import { read, valuesAt, type Series } from '../history/series.js';
 import { join, runsOf, type Restarts, type Runs } from './runs.js';
-import { at, medianSlope, sorted } from './statistics.js';
+import { at, medianSlope, quantileOf, sorted } from './statistics.js';
 
 /** Low enough to follow the bottom of a sawtooth or of a day's traffic, and not so low that one stray sample sets it. */
 const FLOOR_QUANTILE = 0.15;
@@ -33,7 +33,7 @@ export function windowOf(
   series: Series,
   from: number,
   restarts: Restarts,
-  { parts = MAX_PARTS, until = series.time } = {},
+  { parts = MAX_PARTS, byMedian = false, until = series.time } = {},
 ): Window | undefined {
   const points = read(series, from, until);
   const runs = runsOf(points, restarts);
@@ -46,7 +46,8 @@ export function windowOf(
     const floors: number[] = [];
     for (let part = 0; part < count; part++) {
       const start = Math.round((part * (times.length - size)) / (count - 1));
-      floors.push(at(sorted(values, start, start + size), Math.round(FLOOR_QUANTILE * (size - 1))));
+      const order = sorted(values, start, start + size);
+      floors.push(byMedian ? quantileOf(order, 0.5) : at(order, Math.round(FLOOR_QUANTILE * (size - 1))));
     }
     return floors;
   };

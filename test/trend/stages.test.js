@@ -52,6 +52,11 @@ t.test('shapes: each takes what it is for', async (t) => {
     [],
     'one step in a drift',
   );
+  t.same(
+    fitting((x) => 1.2 * Math.max(0, Math.min(x, 0.75) - 0.45) + (x > 0.3) + (x > 0.8)),
+    [],
+    'two steps, with some drift between them',
+  );
 });
 
 t.test('movement: a swing is what rose and came back, and a restart forgets it', async (t) => {

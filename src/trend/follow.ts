@@ -31,14 +31,12 @@ export function followGrowth(input: TrendInput, growth: Growth): Followed {
   const whole = since(growth.from, FEW_PARTS);
   if (!whole || whole.floors.length < FEW_PARTS || whole.settled < MIN_SETTLED_SHARE)
     return { state: 'insufficient' };
-  // A leak is given the time to outgrow the largest fall that it has had, such as that of a night.
-  const patience = Math.max(pause, (2 * largestFall(whole.values)) / growth.firstPerSecond);
-  const recent = series.time - patience > growth.from ? since(series.time - patience) : whole;
+  const recent = series.time - pause > growth.from ? since(series.time - pause) : whole;
   if (!recent || recent.floors.length < FEW_PARTS) return { state: 'insufficient' };
   const gained = (window: Window): number =>
     (meanRate(window) - explainedByClaims(window, input.claims?.())) * window.seconds;
   const kept = Math.max(at(whole.floors, -1), at(whole.values, -1)) - at(whole.floors, 0);
-  const inPart = (window: Window): number => gain * Math.min(1, window.seconds / patience);
+  const inPart = (window: Window): number => gain * Math.min(1, window.seconds / pause);
   // Noise alone can flatten one window, so the longer one must have slowed too.
   const hasSlowed =
     gained(recent) < inPart(recent) && gained(whole) < (growth.firstPerSecond * whole.seconds) / 2;
@@ -47,7 +45,7 @@ export function followGrowth(input: TrendInput, growth: Growth): Followed {
   // Restarts that only the series shows would be lost in the coarser history of a longer one.
   const from = Math.max(
     growth.from,
-    series.time - (growth.basis?.ground === 'restarts' ? growth.seconds : 2 * patience),
+    series.time - (growth.basis?.ground === 'restarts' ? growth.seconds : 2 * pause),
   );
   return goingOn(growth, from, since(from));
 }
@@ -65,9 +63,4 @@ function followNewRun(run: Window | undefined, growth: Growth, start: number, mi
 function goingOn(growth: Growth, from: number, window: Window | undefined): Followed {
   const rate = window && rateIn(window);
   return { state: 'growing', growth: { ...growth, ...(rate && rate.perSecond > 0 && rate), from } };
-}
-
-function largestFall(values: number[]): number {
-  let peak = -Infinity;
-  return Math.max(...values.map((value) => (peak = Math.max(peak, value)) - value));
 }

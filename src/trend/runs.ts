@@ -59,15 +59,11 @@ export function join({ times, spans }: Runs, values: number[]): number[] {
   return joined;
 }
 
-/** What a process may still gain after its warm-up, as a share of its size. */
-const WARM_UP_TAIL = 0.02;
-
 /**
- * How much of the joined rise may be the tails of warm-ups, which add up over many runs. A tail is small, or else
- * shows as more growth in the first half of a run than in the second.
+ * How much of the joined rise may be the tails of warm-ups, which add up over many runs. A tail shows as more growth
+ * in the first half of a run than in the second.
  */
 export function warmUpTails({ times, values, spans }: Runs): number {
-  const whole = spans.slice(1);
   const rise = (start: number, end: number): number =>
     fitLine(times.slice(start, end), values.slice(start, end)).slope *
     (at(times, end - 1) - at(times, start));
@@ -75,7 +71,7 @@ export function warmUpTails({ times, values, spans }: Runs): number {
     const middle = Math.floor((start + end - 1) / 2);
     return rise(start, middle + 1) - rise(middle, end);
   };
-  return Math.max(WARM_UP_TAIL * sum(whole.map(([start]) => at(values, start))), 2 * sum(whole.map(slowing)));
+  return Math.max(0, 2 * sum(spans.slice(1).map(slowing)));
 }
 
 /** The share of a stretch of time that is not in a warm-up. */

@@ -46,8 +46,12 @@ export function runsOf(points: Points, { starts, warmUp }: Restarts): Runs {
 /** Shifts each run of `values` so that it starts where the one before it ended. */
 export function join({ times, spans }: Runs, values: number[]): number[] {
   if (spans.length === 1) return values;
-  const levelAt = (index: number, start: number, end: number): number =>
-    fitLine(times.slice(start, end), values.slice(start, end)).valueAt(at(times, index));
+  const levelAt = (index: number, start: number, end: number): number => {
+    const seen = values.slice(start, end);
+    const level = fitLine(times.slice(start, end), seen).valueAt(at(times, index));
+    // A line through a step overshoots at both ends, which would make three steps of one.
+    return Math.min(Math.max(level, Math.min(...seen)), Math.max(...seen));
+  };
   const points = Math.max(MIN_POINTS, Math.round(SECONDS_AT_A_JOIN / (at(times, 2) - at(times, 1))));
   const joined: number[] = [];
   let reached: number | undefined;

@@ -12,20 +12,21 @@ export interface Shape {
   /** The share of the window that a stretch spans. One begins at each floor. */
   stretch: number;
   min: number;
-  max: number;
   /** The bound for the last stretch, in which a cache that is levelling off has slowed. */
   minLast: number;
 }
 
 /** A stretch rises if it has this share of the mean rate. Less is the drift between two steps. */
 const MIN_RISING = 0.25;
+/** A stretch with more than this many times the mean rate is one step: a quarter then has two thirds of the rise. */
+const MAX_RISING = 2.5;
 
-/** Steps and bursts: no quarter gives back much, and none has two thirds of the rise. */
-export const UNEVEN: Shape = { parts: 9, stretch: 1 / 4, min: -0.25, max: 2.5, minLast: MIN_RISING };
+/** Steps and bursts: no quarter gives back much. */
+export const UNEVEN: Shape = { parts: 9, stretch: 1 / 4, min: -0.25, minLast: MIN_RISING };
 /** The same, for a run of a few samples. */
 export const BRIEF: Shape = { ...UNEVEN, parts: FEW_PARTS };
 /** Every quarter rises, and the last is not much slower. That allows for batches, and not for a warm-up. */
-export const STEADY: Shape = { parts: MAX_PARTS, stretch: 1 / 4, min: 0.45, max: Infinity, minLast: 0.6 };
+export const STEADY: Shape = { parts: MAX_PARTS, stretch: 1 / 4, min: 0.45, minLast: 0.6 };
 /** Stricter, for the hour or two in which a cache that fills looks much like a leak. */
 export const NOT_SLOWING: Shape = {
   ...STEADY,
@@ -39,16 +40,17 @@ export const STRAIGHT: Shape = { ...STEADY, stretch: 1 / 6, min: 0.6, minLast: 0
 
 /** The even growth per second that a window lacks to have a shape. At 0 or below, it has it. */
 export function shortfall(window: Window, shape: Shape): number {
-  // A stretch holds as much settled time as it would with no restart, or the error of each join would decide.
-  const steps = Math.max(1, Math.round((shape.stretch / settledWeight(window)) * (window.floors.length - 1)));
-  const [mean, rates] = [meanRate(window), ratesIn(window, steps)];
-  const [order, smaller] = [sorted(rates), sorted(ratesIn(window)).slice(0, -2)];
+  const ratesOver = (share: number): number[] =>
+    ratesIn(window, Math.max(1, Math.round(share * (window.floors.length - 1))));
+  // To be seen to rise, a stretch needs as much settled time as with no restart, or the error of a join would decide.
+  const rates = ratesOver(shape.stretch / settledWeight(window));
+  const [mean, smaller] = [meanRate(window), sorted(ratesIn(window)).slice(0, -2)];
   const toReach = (bound: number, rate: number): number => (rate - bound * mean) / (bound - 1);
   return Math.max(
-    toReach(shape.min, at(order, 0)),
-    shape.max < Infinity ? toReach(shape.max, at(order, -1)) : -Infinity,
+    toReach(shape.min, Math.min(...rates)),
     toReach(shape.minLast, at(rates, -1)),
-    // Where a stretch may be flat, one or two steps would do, so it must rise without its two largest.
+    toReach(MAX_RISING, Math.max(...ratesOver(shape.stretch))),
+    // Where a stretch may be flat, two steps would do, so it must rise without its two largest.
     shape.min < MIN_RISING ? toReach(MIN_RISING, sum(smaller) / smaller.length) : -Infinity,
   );
 }

@@ -1,5 +1,5 @@
 import t from '#tap';
-import { causesOf, HOUR, KiB, MiB, near, START, story, withVitals } from '../support/story.js';
+import { causesOf, HOUR, KiB, MiB, MINUTE, near, START, story, withVitals } from '../support/story.js';
 
 const leaking = (more) => ({
   name: 'cp-1',
@@ -71,6 +71,18 @@ t.test('hourly restarts do not delay it, at whatever minute they come', async (t
     const restarts = Array.from({ length: 4 }, (_, hour) => first + hour * HOUR);
     const cluster = story({ controllerManagers: [leaking({ restarts })], churn: { podsPerHour: 1000 } });
     t.same(causesOf(cluster.until(3 * HOUR)), ['churn-leak'], `from ${first} s`);
+  }
+});
+
+t.test('a standby that takes the lead between hourly restarts does not leak', async (t) => {
+  const restarts = Array.from({ length: 5 }, (_, hour) => hour * HOUR);
+  const change = withVitals(() => ({ leader: undefined }));
+  for (let at = 90 * MINUTE; at < 2 * HOUR; at += 5 * MINUTE) {
+    const controllerManagers = [
+      { name: 'cp-1', restarts, events: [{ kind: 'lead', at, size: 0 }] },
+      { name: 'cp-2', restarts, events: [{ kind: 'lead', at }] },
+    ];
+    t.same(story({ controllerManagers, interval: 45 }, { change }).until(4 * HOUR), [], `at ${at} s`);
   }
 });
 

@@ -21,6 +21,8 @@ export function exportedFamilies(page: PageHistory, { topFamilies, families }: M
     topFamilies === 'all'
       ? eligible
       : eligible
+          // The largest come first, so a later one can win only by having grown or by being a member.
+          .filter((name, rank) => rank < topFamilies || members.has(name) || page.grown.has(name))
           .map((name) => ({ name, score: score(name) }))
           .sort((a, b) => b.score - a.score)
           .slice(0, topFamilies)

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import { prometheusContentType } from 'prom-client';
-import { aheadOfPolls } from '../sources/kubernetes/poll/turns.js';
+import { aheadOfOtherWork } from '../system/turns.js';
 import type { ServerContext } from './context.js';
 import { renderMetrics } from './metrics/scrape.js';
 import { selfMetrics } from './metrics/self.js';
@@ -22,7 +22,8 @@ export function addDataRoutes(app: FastifyInstance, context: ServerContext): voi
     app.addHook('onClose', () => answer.close());
     app.get(path, async (request, reply) => {
       const gzip = acceptsGzip(request.headers['accept-encoding']);
-      const blocks = await aheadOfPolls(answer.get({ gzip }));
+      const pending = answer.get({ gzip });
+      const blocks = await (path === '/metrics' ? aheadOfOtherWork(pending) : pending);
       if (gzip) reply.header('content-encoding', 'gzip');
       reply.type(type).headers({ vary: 'accept-encoding', 'content-length': lengthOf(blocks) });
       return reply.send(Readable.from(blocks));

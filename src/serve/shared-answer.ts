@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { constants, createGzip } from 'node:zlib';
 import type { Clock } from '../model/runtime.js';
 import { KiB, MiB } from '../model/units.js';
@@ -54,8 +55,8 @@ export function shareAnswer(clock: Clock, render: () => Promise<Buffer[]>): Shar
   };
 }
 
-/** zlib works on the thread pool, off the event loop. */
-function compress(plain: Buffer[]): Promise<Buffer[]> {
+/** zlib works off the event loop. The result is one block, as each block that is sent waits for a pass of polls. */
+async function compress(plain: Buffer[]): Promise<Buffer[]> {
   const gzip = createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 128 * KiB });
-  return Readable.from(plain).pipe(gzip).toArray() as Promise<Buffer[]>;
+  return [await buffer(Readable.from(plain).pipe(gzip))];
 }

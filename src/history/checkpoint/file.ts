@@ -3,6 +3,7 @@ import { releaseBuffers } from '../../system/speed-ups/collector.js';
 import { fromFormat1 } from './from-format-1.js';
 import { fromFormat2 } from './from-format-2.js';
 import { shareStrings } from '../../system/speed-ups/shared-values.js';
+import { afterScrapes } from '../../system/turns.js';
 import type { State } from './state.js';
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
@@ -54,6 +55,7 @@ export async function saveCheckpoint(path: string, state: State, stamp: Stamp): 
       const map = tableOf(state, table);
       const keys = [...map.keys()];
       for (let start = 0; start < keys.length; start += size) {
+        await afterScrapes();
         const left = keys.slice(start, start + size).filter((key) => map.has(key));
         await file.appendFile(encode({ table, entries: left.map((key) => [key, map.get(key)]) }));
       }

@@ -1,5 +1,6 @@
 import { type Fields, numberOf, objectOf, textOf } from '../../../formats/json.js';
 import { failureOf, RequestFailure, statusFailure } from '../../../http/failure.js';
+import { afterScrapes } from '../../../system/turns.js';
 import type { Collection, Cursor } from './api.js';
 import type { Discovery, Problem } from './context.js';
 import { Inventory, type Handler } from './inventory.js';
@@ -53,6 +54,7 @@ export async function follow<Item, Kept>(
   async function list(): Promise<string> {
     if (nextPage === undefined) inventory.startList();
     for (;;) {
+      await afterScrapes();
       const page = await api.list(collection, nextPage);
       signal.throwIfAborted();
       for (const item of page.items) inventory.apply(item);

@@ -11,11 +11,11 @@ import { ACCEPT } from '../../../http/client.js';
 import { failureOf, RequestFailure, timedOut } from '../../../http/failure.js';
 import { explain } from '../../../http/remedy.js';
 import { inflatePage, SMALL_INFLATED_BYTES } from '../../../system/speed-ups/page-inflater.js';
-import { type Content, partOf, type Reader, readerFor } from './readers.js';
 import { releaseBuffers } from '../../../system/speed-ups/collector.js';
+import { turnToAsk, turnToCount } from '../../../system/turns.js';
+import { type Content, partOf, type Reader, readerFor } from './readers.js';
 import { type AwakeTime, Stopwatch } from './stopwatch.js';
 import type { Target } from './target.js';
-import { turnToAsk, turnToCount } from './turns.js';
 
 /** A page gives way to other work after this much, which takes a millisecond or two to count. */
 const SLICE_BYTES = 128 * KiB;

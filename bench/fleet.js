@@ -52,7 +52,7 @@ async function measure({ nodes, interval, leaking, heap }) {
   const serve = await startServe(cluster, { interval, heap, flags: ['--state-dir', stateDir] });
   try {
     await waitUntil('the server', async () => (await fetch(`${serve.url}/healthz`)).ok);
-    await scrapeFor(serve.url, CHECKPOINT_SECONDS);
+    const starting = await scrapeFor(serve.url, CHECKPOINT_SECONDS);
     await Promise.all([cluster.ask(), serve.ask()]);
     const { page: early } = await scrapeFor(serve.url, 1);
     const { slowest, page } = await scrapeFor(serve.url, MEASURED_SECONDS);
@@ -65,16 +65,20 @@ async function measure({ nodes, interval, leaking, heap }) {
     if (after.mtimeMs === before.mtimeMs) throw new Error('No checkpoint was written.');
     if (/^kubeleak_unknown\{cause="heap-leak".*warming-up/m.test(page))
       throw new Error('The history was lost.');
+    // A large fleet is still making its connections in the time above.
+    const settled = await scrapeFor(serve.url, MEASURED_SECONDS);
+    const [later, usedLater] = await Promise.all([cluster.ask(), serve.ask()]);
+    const late = (gap) => Math.max(0, gap - interval).toFixed(2);
     return {
       NODES: nodes,
       LEAKING: leaking,
       'EVERY s': interval,
-      CORES: used.cores.toFixed(2),
-      'PEAK MiB': used.peakMiB.toFixed(0),
+      CORES: `${used.cores.toFixed(2)}, ${usedLater.cores.toFixed(2)}`,
+      'PEAK MiB': usedLater.peakMiB.toFixed(0),
       'FULL GCs': used.fullCollections,
       'CHECKPOINT MiB': (after.size / MiB).toFixed(0),
-      'SCRAPE s': slowest.toFixed(2),
-      'LATEST POLL s': Math.max(0, longestGap - interval).toFixed(2),
+      'SCRAPE s': `${Math.max(starting.slowest, slowest).toFixed(2)}, ${settled.slowest.toFixed(2)}`,
+      'LATEST POLL s': `${late(longestGap)}, ${late(later.longestGap)}`,
       'LONGEST LAG ms': used.lagMs.toFixed(0),
       'POLLS OVER 0.1 s': slowPolls(page, cluster.leaking) - slowPolls(early, cluster.leaking),
       'SERIES A NODE': page.match(/^kubeleak_(?!unknown)\w+\{[^}]*node="node-1"/gm).length,
@@ -93,7 +97,7 @@ export default async function fleet(names = []) {
     rows.push(await measure(FLEETS[name]));
   }
   console.log(
-    `\nA simulated fleet with 30 pods a node, over ${MEASURED_SECONDS} s that include a checkpoint`,
+    `\nA simulated fleet with 30 pods a node, over ${MEASURED_SECONDS} s that include the first checkpoint, and after a comma over the next ${MEASURED_SECONDS}`,
   );
   const head = Object.keys(rows[0]);
   const table = [head, ...rows.map((row) => Object.values(row).map(String))];

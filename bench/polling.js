@@ -10,8 +10,9 @@ const INTERVAL = 15;
 export default async function polling([page] = []) {
   const cluster = await startCluster({ nodes: NODES, interval: INTERVAL, page });
   const pollers = {
-    'bare poller': await startBarePoller(cluster, INTERVAL),
-    'bare, eight at a time as kubeleak': await startBarePoller(cluster, INTERVAL, 8),
+    'bare poller, on node:https': await startBarePoller(cluster, INTERVAL),
+    'the same, eight at a time as kubeleak': await startBarePoller(cluster, INTERVAL, { together: 8 }),
+    'bare poller, on node-fetch as kubeleak': await startBarePoller(cluster, INTERVAL, { library: true }),
     'kubeleak serve': await startServe(cluster, { interval: INTERVAL, heap: 256 }),
   };
   const ask = () => Promise.all(Object.values(pollers).map((poller) => poller.ask()));
@@ -20,8 +21,8 @@ export default async function polling([page] = []) {
     await Promise.all([ask(), cluster.ask()]);
     await sleep(3 * INTERVAL * 1000);
     const [used, { polls }] = await Promise.all([ask(), cluster.ask()]);
-    // Three pollers, two paths and three rounds.
-    if (polls < 0.95 * 18 * NODES) throw new Error(`Only ${polls} polls were made.`);
+    // Two paths and three rounds.
+    if (polls < 0.95 * 6 * used.length * NODES) throw new Error(`Only ${polls} polls were made.`);
     const rows = Object.keys(pollers).map((name, index) => {
       const { cores, fullCollections, peakMiB } = used[index];
       return [

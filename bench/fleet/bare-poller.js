@@ -2,16 +2,20 @@
 import { readFileSync } from 'node:fs';
 import { Agent, get } from 'node:https';
 import { createSecureContext } from 'node:tls';
+import fetch from 'node-fetch';
 
-const { ports, caFile, interval, together } = JSON.parse(process.argv[2]);
+const { ports, caFile, interval, together = 1, library } = JSON.parse(process.argv[2]);
 const agent = new Agent({
   keepAlive: true,
   secureContext: createSecureContext({ ca: readFileSync(caFile) }),
 });
 for (const [index, port] of ports.entries()) {
   for (const [half, path] of ['/metrics', '/stats/summary'].entries()) {
-    const options = { host: '127.0.0.1', port, path, agent, headers: { 'accept-encoding': 'gzip' } };
-    const poll = () => get(options, (response) => response.resume());
+    const options = { agent, headers: { 'accept-encoding': 'gzip' } };
+    const poll = library
+      ? async () =>
+          (await fetch(`https://127.0.0.1:${port}${path}`, { ...options, compress: false })).body.resume()
+      : () => get({ host: '127.0.0.1', port, path, ...options }, (response) => response.resume());
     const share = ((index - (index % together)) / ports.length + half / 2) % 1;
     setTimeout(() => setInterval(poll, interval * 1000) && poll(), share * interval * 1000);
   }

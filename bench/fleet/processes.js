@@ -21,8 +21,9 @@ export async function start(script, args, execArgv = []) {
 
 export const startCluster = (options) => start('./cluster.js', [JSON.stringify(options)]);
 
-export const startBarePoller = ({ ports, caFile }, interval, together = 1) =>
-  start('./bare-poller.js', [JSON.stringify({ ports, caFile, interval, together })], [PROBE]);
+/** `manner` may have `together`, the number asked at one moment, and `library`, to ask through node-fetch. */
+export const startBarePoller = ({ ports, caFile }, interval, manner) =>
+  start('./bare-poller.js', [JSON.stringify({ ports, caFile, interval, ...manner })], [PROBE]);
 
 /** `kubeleak serve` as the chart runs it. `heap` is the cap on V8's heap in MiB. */
 export async function startServe({ kubeconfig, caFile }, { interval, heap, flags = [], nodeFlags = [] }) {

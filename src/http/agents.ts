@@ -32,6 +32,13 @@ function expecting(name: string): https.AgentOptions {
   };
 }
 
+/** Given a callback, Node 24 keeps a connection's first request, with its whole answer, for as long as it is open. */
+class TlsAgent extends https.Agent {
+  override createConnection(options: https.RequestOptions): ReturnType<https.Agent['createConnection']> {
+    return super.createConnection(options);
+  }
+}
+
 /** The connections made with one set of certificates. They share one TLS context, which is the costly part. */
 export class Agents {
   private readonly agents = new Map<string, http.Agent>();
@@ -77,7 +84,7 @@ export class Agents {
     const options = { keepAlive, keepAliveMsecs: KEEP_ALIVE_MS, timeout: IDLE_MS };
     const agent =
       this.proxy?.agent(secure, { ...options, ...this.tls }) ??
-      (secure ? new https.Agent({ ...options, ...this.tls }) : new http.Agent(options));
+      (secure ? new TlsAgent({ ...options, ...this.tls }) : new http.Agent(options));
     const add = (agent as unknown as { addRequest(...args: unknown[]): void }).addRequest.bind(agent);
     return Object.assign(agent, {
       addRequest: (request: ClientRequest, ...rest: unknown[]) => {

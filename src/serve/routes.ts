@@ -17,13 +17,18 @@ export function addProbeRoutes(app: FastifyInstance): void {
 }
 
 export function addDataRoutes(app: FastifyInstance, context: ServerContext): void {
-  function addShared(path: string, type: string, render: () => Promise<Buffer[]>): void {
+  function addShared(
+    path: string,
+    type: string,
+    render: () => Promise<Buffer[]>,
+    { goesFirst = false } = {},
+  ): void {
     const answer = shareAnswer(context.clock, render);
     app.addHook('onClose', () => answer.close());
     app.get(path, async (request, reply) => {
       const gzip = acceptsGzip(request.headers['accept-encoding']);
       const pending = answer.get({ gzip });
-      const blocks = await (path === '/metrics' ? aheadOfOtherWork(pending) : pending);
+      const blocks = await (goesFirst ? aheadOfOtherWork(pending) : pending);
       if (gzip) reply.header('content-encoding', 'gzip');
       reply.type(type).headers({ vary: 'accept-encoding', 'content-length': lengthOf(blocks) });
       return reply.send(Readable.from(blocks));
@@ -33,7 +38,8 @@ export function addDataRoutes(app: FastifyInstance, context: ServerContext): voi
   // The first scrape should already tell of the event loop's lag.
   selfMetrics();
   addProfileRoutes(app, context);
-  addShared('/metrics', prometheusContentType, () => renderMetrics(context));
+  addShared('/metrics', prometheusContentType, () => renderMetrics(context), { goesFirst: true });
+  // A large cluster's report may be too short to be kept, so if it went first, its readers could hold polls up.
   addShared('/api/v1/report', 'application/json; charset=utf-8', () => runInSlices(renderReport(context)));
 }
 

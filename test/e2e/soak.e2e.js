@@ -1,17 +1,14 @@
 // Thirty simulated days of the real feed, monitor and server, over real sockets.
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import t from '#tap';
 import { createRandom } from '#src/simulate/random.js';
 import { killedStatus, nodeObject, podObject, startApiServer } from '../support/api-server.js';
+import { collect } from '../support/collect.js';
 import { runFeed, until } from '../support/feed.js';
 import { hang, METRICS_PAGE, startKubelet, status } from '../support/kubelet.js';
 import { protobuf } from '../support/profiles.js';
 import { startServer } from '../support/status-server.js';
 import { DAY, HOUR, MiB } from '../support/story.js';
 
-setFlagsFromString('--expose-gc');
-const collect = runInNewContext('gc');
 const INTERVAL = 2 * HOUR;
 const ROUNDS_A_DAY = DAY / INTERVAL;
 const PODS_A_NODE = 40;

@@ -1,13 +1,9 @@
 import { setImmediate as pass } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import t from '#tap';
 import { Client } from '#src/http/client.js';
 import { createAuthority } from '../support/certificates.js';
+import { collect } from '../support/collect.js';
 import { listen } from '../support/kubelet.js';
-
-setFlagsFromString('--expose-gc');
-const collect = runInNewContext('gc');
 
 t.test('an open connection keeps nothing of the requests that it has carried', async (t) => {
   const authority = createAuthority();

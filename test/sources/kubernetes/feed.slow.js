@@ -1,6 +1,5 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import t from '#tap';
+import { collect } from '../../support/collect.js';
 import { runFeed, until } from '../../support/feed.js';
 import { createAuthority } from '../../support/certificates.js';
 import { METRICS_PAGE, startKubelet, SUMMARY } from '../../support/kubelet.js';
@@ -29,8 +28,6 @@ t.test('a healthy kubelet is polled at once, then every interval, over the same 
 });
 
 t.test('an idle connection keeps nothing of the answers that came over it', async (t) => {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc');
   const padded = Buffer.alloc(12e6, ' ').fill(SUMMARY, 0, SUMMARY.length);
   const kubelet = await startKubelet(t, { routes: { '/stats/summary': padded } });
   const bufferBytes = () => (collect(), collect(), process.memoryUsage().arrayBuffers);
